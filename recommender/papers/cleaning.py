@@ -1,0 +1,176 @@
+"""Turn the Markdown, HTML and LaTeX found in abstracts into plain text with inline math.
+
+Whole-text converters cut at a bare % and drop unknown macros, so commands are converted one at
+a time, and whatever is not understood keeps its words.
+"""
+
+import html
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from pylatexenc.latex2text import LatexNodes2Text
+
+# "$5 and $10" is no math: a formula has no space just inside its dollars, and no digit after
+# them, unless it holds a command or a script.
+_MATH = re.compile(
+    r"(?<!\\)\$(?:(?=[^$]{0,400}?[\\^_])(?!\d[\d.,]*[a-zA-Z%]? [a-z]{2})[^$]{1,400}(?<!\\)\$"
+    r"|[^\w\s$\\]\$| \w \$"
+    r"|(?!\s)[^$]{1,400}(?<![\s\\])\$(?!\d))"
+)
+_OTHER_MATH = re.compile(r"\$\$([^$]{1,400})\$\$|\\\((.{1,400}?)\\\)|\\\[(.{1,400}?)\\\]")
+_STYLED_WORD = re.compile(r"\$\\(?:text(?:bf|it|tt|sc|sf|rm)?|emph)\{([\w\s.+-]*)\}\$")
+_HAS_MARKUP = re.compile(r"[\\$*<&`{}_]|\]\(|---|''|\(cid:")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
+_ANCHOR = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>]*)["'][^<>]*>([^<>]*)</a>""", re.I)
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*/?>"""
+_BLOCK_TAG = re.compile(rf"</?(?:jats:\w+|p|br|div|li|ul|ol|h[1-6]){_ATTRIBUTES}", re.I)
+_INLINE_TAG = re.compile(
+    rf"</?(?:a|b|i|u|em|strong|code|tt|sub|sup|inf|span|italic|bold|scp){_ATTRIBUTES}", re.I
+)
+_MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]{1,300})\]\((https?://[^\s()]{1,500})\)")
+_EMPHASES = [
+    re.compile(r"(\*\*\*?)(?=[^\s*])(.{1,600}?)(?<=[^\s*])\1"),
+    re.compile(r"(?<![\w*\\])(\*)(?=[^\s*])([^*]{1,600})(?<=\S)\*(?![\w*])"),
+    re.compile(r"(?<![\w\\])(__?)(?=[^\W_])([^_]{1,600})(?<=[^\s\\])\1(?!\w)"),
+    re.compile(r"(?<!\S)(\*\*)(\w)"),  # opened and never closed
+    re.compile(r"(?<![`\\])(`)([^`']{1,200})`(?!`)"),
+]
+_HREF = re.compile(r"\\href\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
+_SETTING = re.compile(r"\\(?:textcolor|color|fontfamily|[hv]space\*?|label)\s*\{[^{}]*\}")
+_LATEX_TOKEN = re.compile(
+    r"""(?P<accent>\\(?:["'`^~=.]\s?|[cHkruvdb](?=[\s{])\s?)(?:\{\\?[a-zA-Z]\}|\\?[a-zA-Z])"""
+    r"|\\(?:[oOlL]|ss|ae|AE|oe|OE|aa|AA) )"
+    r"|\\(?P<command>[a-zA-Z]+)(?P<argument>\{\}|\{)?|\\(?P<escaped>.)|(?P<brace>[{}])"
+)
+_STYLE_COMMAND = re.compile(
+    r"text(?:bf|it|tt|sc|sf|rm|sl|ul|up|normal|superscript|subscript)?|emph|underline|uline|ul"
+    r"|math(?:bf|cal|bb|rm|it|sf|tt|frak|scr)|boldsymbol|bm|operatorname|ensuremath|mbox|url"
+    r"|em|bf|it|tt|sc|sf|rm|selectfont|left|right|[bB]igg?|noindent|xspace|relax|par|newline"
+    r"|(?:bf|it|sc|tt|sf)(?:series|shape|family)|mkbib\w+|enquote"
+)
+_REST_OF_SET = re.compile(r"(?![a-zA-Z -]{4,}\})[^\\{}]{0,100}\}(?!\w)")
+_ASIDE_COMMAND = re.compile(r"cite[a-z]*|footnote|ref")
+_SYMBOLS = {"textbackslash": "\\", "textless": "<", "textgreater": ">", "textbar": "|"} | {
+    "textasciicircum": "^",
+    "textasciitilde": "~",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+    "textquotedbl": '"',
+    "textunderscore": "_",
+}
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\uf8ff]")
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_HELD_MATH = "\ue000"  # a private-use character, which _INVISIBLE keeps out of the input
+
+
+def clean(text: str, *, bibtex: bool = False) -> str:
+    """Remove markup and keep every word. With `bibtex`, bare braces and ~ are markup too."""
+    # Sources escape twice or nest markup; repeating also makes cleaning idempotent.
+    for _ in range(8):
+        before, text = text, tidy(text)
+        if _HAS_MARKUP.search(text) or (bibtex and "~" in text):
+            text = tidy(_clean_once(text, bibtex))
+        if text == before:
+            break
+        bibtex = False
+    return text
+
+
+def tidy(text: str) -> str:
+    """Collapse white space, and drop characters that cannot be seen or stored."""
+    text = _INVISIBLE.sub("", text)
+    if not text.isascii():
+        text = _LIGATURE.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text)
+        text = unicodedata.normalize("NFC", text)
+    return " ".join(text.split())
+
+
+def split_math(text: str) -> list[tuple[str, bool]]:
+    """Cut text into (piece, is_math); a math piece keeps its dollars."""
+    pieces, position = [], 0
+    for match in _MATH.finditer(text):
+        pieces += [(text[position : match.start()], False), (match[0], True)]
+        position = match.end()
+    return [piece for piece in (*pieces, (text[position:], False)) if piece[0]]
+
+
+def without_math(text: str) -> str:
+    """The text with its formulas spelled in Unicode, for places that cannot typeset them."""
+    if "$" not in text:
+        return text
+    return "".join(clean(p[1:-1], bibtex=True) if math else p for p, math in split_math(text))
+
+
+def _clean_once(text: str, bibtex: bool) -> str:
+    text = _INVISIBLE.sub("", _ENTITY.sub(lambda m: html.unescape(m[0]), text))
+    text = _ANCHOR.sub(lambda m: _spell_link(m[2], m[1]), text)
+    text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text))
+    text = _OTHER_MATH.sub(lambda m: f"${(m[1] or m[2] or m[3]).strip()}$", text)
+    pieces = split_math(text)
+    formulas = (_STYLED_WORD.sub(r"\1", piece) for piece, math in pieces if math)
+    text = "".join(_HELD_MATH if math else piece for piece, math in pieces)
+
+    text = _MARKDOWN_LINK.sub(lambda m: _spell_link(m[1], m[2]), text)
+    for emphasis in () if bibtex else _EMPHASES:
+        text = emphasis.sub(r"\2", text)
+    text = re.sub(r"\(cid:\d+\)", "", text).replace("``", "“").replace("''", "”")
+    text = re.sub(r"(?<![\s-])---(?![\s-])| --- ", "—", text)
+    text = re.sub(r"(?<![\\/])~" if bibtex else r"~(?=\\(?:cite|ref))", " ", text)
+    text = _HREF.sub(lambda m: _spell_link(m[2], m[1]), text)
+    text = _unwrap_latex(_SETTING.sub(lambda m: _HELD_MATH * m[0].count(_HELD_MATH), text), bibtex)
+    return re.sub(_HELD_MATH, lambda _: next(formulas), text)
+
+
+def _spell_link(label: str, address: str) -> str:
+    return address if label in address else f"{label} ({address})"
+
+
+def _unwrap_latex(text: str, drop_braces: bool) -> str:
+    closers: list[str] = []  # what each open brace's partner becomes
+
+    def convert(token: re.Match[str]) -> str:
+        if token["accent"]:
+            return _accented(token[0]) or token[0][1:]
+        if token["escaped"]:
+            return " " if token["escaped"] in "\\,;:!" else token["escaped"]
+        if token["command"]:
+            opener, closer = _command(token["command"], token["argument"] == "{")
+            if token["argument"] == "{":
+                closers.append(closer)
+            return opener
+        if token["brace"] == "}":
+            return closers.pop() if closers else ""
+        # In prose, "{0, 1}" is a set; "{\em word}" and "{B}ayes" are LaTeX groups.
+        is_set = not drop_braces and _REST_OF_SET.match(text, token.end())
+        closers.append("}" if is_set else "")
+        return "{" if is_set else ""
+
+    return _LATEX_TOKEN.sub(convert, text)
+
+
+def _command(name: str, has_argument: bool) -> tuple[str, str]:
+    """What stands for a command, and for the brace that closes its argument."""
+    if _STYLE_COMMAND.fullmatch(name):
+        return "", ""
+    if has_argument and _ASIDE_COMMAND.fullmatch(name):
+        return " (", ")"
+    symbol = _SYMBOLS.get(name) or _symbol(name) or name
+    return (f"{symbol}(", ")") if has_argument else (symbol, "")
+
+
+@lru_cache(maxsize=4096)
+def _accented(latex: str) -> str:
+    return str(_converter().latex_to_text(latex)).strip()
+
+
+def _symbol(name: str) -> str:
+    """The character that a command stands for, if it takes no arguments."""
+    spec = _converter().latex_context.get_macro_spec(name)
+    symbol = spec and spec.simplify_repl
+    return symbol.strip() if isinstance(symbol, str) and "%" not in symbol else ""
+
+
+@cache
+def _converter() -> LatexNodes2Text:
+    return LatexNodes2Text()

@@ -1,0 +1,67 @@
+"""Sentences, and short labels for papers that came without a title."""
+
+import re
+
+from recommender.papers.cleaning import without_math
+
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bal\.)(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])"
+)
+_ANNOUNCEMENT = re.compile(
+    r"\b[Ww]e (?:\w+ )?(?:propose|introduce|present|develop|design|release|instantiate)\b:? "
+    r"|\bby (?:introducing|proposing) "
+)
+_CLAIM = re.compile(
+    r"\b(?:[Ww]e|[Tt]his (?:paper|work)) (?:\w+ )?(?:stud(?:y|ies)|investigates?|shows?|generate"
+    r"|demonstrat(?:e|ing)|identif(?:y|ies)|analy[sz]es?|provides?|examines?|explores?|asks?)"
+    r"(?: that| whether)?:? "
+)
+# A coined name has a second capital or a digit: DyLLM, KVP, ARC-Decode, Any3D.
+_NAME = r"[A-Z][a-z]*-?[A-Z0-9][A-Za-z0-9]*(?:-[A-Za-z0-9]+)*"
+_NAMINGS = [
+    re.compile(rf"(?P<long>[^,.():]{{3,90}}) \((?P<name>{_NAME})\)(?:[,:] (?P<rest>.*))?"),
+    re.compile(rf"(?P<name>{_NAME}|[A-Z][a-z]+) \((?P<long>[^()]+)\)(?P<rest>.*)"),
+    re.compile(rf"(?P<name>{_NAME}|[A-Z][a-z]+)(?:[,:] |\s?[—–]\s?)(?P<rest>.*)"),
+    re.compile(rf"(?P<rest>.*?),? (?:called|named|termed|dubbed) (?P<name>{_NAME})"),
+    re.compile(rf"(?P<rest>an? [^,.]{{10,120}}), (?P<name>{_NAME})[,.]"),
+]
+_CLAUSE_END = re.compile(r"[,;:.?!](?:\s|$)|[，。；]|\s?—| \((?![A-Z]\w+\))| (?:that|which) ")
+_DANGLING = re.compile(
+    r"(?:\s+(?:a|an|the|of|for|to|in|on|by|with|and|or|via|from|as|at|is|are|can|be|by \w+ing))+$"
+)
+_LABEL_LENGTH = 80
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
+
+
+def derive_label(abstract: str) -> str:
+    """A stand-in for a title: "Name: what it is" where the abstract names its method."""
+    parts = sentences(without_math(abstract))
+    announced = [s[m.end() :] for s in parts if (m := _ANNOUNCEMENT.search(s))]
+    for statement in announced:
+        for naming in _NAMINGS:
+            if found := naming.match(statement):
+                description = found.groupdict().get("long") or found["rest"]
+                if len(description.split()) < 3 and found["rest"]:
+                    description = found["rest"]
+                return f"{found['name']}: {_first_clause(description)}"
+    claimed = [s[m.end() :] for s in parts if (m := _CLAIM.search(s))]
+    statement = next((s for s in announced + claimed + parts if len(s.split()) > 4), abstract)
+    label = _first_clause(statement)
+    return label[:1].upper() + label[1:] if label.split(" ")[0].islower() else label
+
+
+def _first_clause(statement: str) -> str:
+    statement = re.sub(r"^[,: ]*(?:(?:an?|the|which|novel|new) )*", "", statement) or statement
+    # The first few words seldom say enough, so a clause that ends among them runs on.
+    end = _CLAUSE_END.search(statement, min(36, len(statement) - 1))
+    clause = statement[: end.start()] if end and end.start() else statement
+    return shorten(_DANGLING.sub("", clause[: 2 * _LABEL_LENGTH]), _LABEL_LENGTH)
+
+
+def shorten(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    return _DANGLING.sub("", text[:length].rsplit(" ", 1)[0]).rstrip(",:;") + "…"

@@ -1,0 +1,89 @@
+"""The record that every other part passes around."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Self
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """Where and when a paper is presented. Times are ISO 8601, with the source's offset."""
+
+    session: str = ""
+    room: str = ""
+    board: str = ""
+    start: str = ""
+    end: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Paper:
+    """A paper. Its text is plain, but for inline math between dollar signs."""
+
+    id: str
+    title: str = ""
+    abstract: str = ""
+    authors: tuple[str, ...] = ()
+    year: int | None = None
+    date: str = ""  # YYYY-MM-DD, of publication
+    venue: str = ""
+    url: str = ""
+    pdf_url: str = ""
+    links: tuple[str, ...] = ()  # any others
+    doi: str = ""
+    arxiv_id: str = ""
+    openreview_id: str = ""
+    topic: str = ""
+    decision: str = ""
+    presentation: str = ""  # "oral", "spotlight" or "poster"
+    poster: Slot | None = None
+    oral: Slot | None = None
+    title_derived: bool = False  # the source had no title, and this one comes from the abstract
+
+    @property
+    def own_title(self) -> str:
+        """The title that the authors gave it, or nothing."""
+        return "" if self.title_derived else self.title
+
+    @property
+    def text(self) -> str:
+        return ". ".join(part for part in (self.own_title, self.abstract) if part)
+
+    @property
+    def link(self) -> str:
+        """The best page to read about the paper, or nothing."""
+        if self.url:
+            return self.url
+        if self.arxiv_id:
+            return f"https://arxiv.org/abs/{self.arxiv_id}"
+        return f"https://doi.org/{self.doi}" if self.doi else ""
+
+    @property
+    def pdf_link(self) -> str:
+        if self.pdf_url:
+            return self.pdf_url
+        if self.openreview_id:
+            return f"https://openreview.net/pdf?id={self.openreview_id}"
+        return f"https://arxiv.org/pdf/{self.arxiv_id}" if self.arxiv_id else ""
+
+    @property
+    def sessions(self) -> list[str]:
+        return [slot.session for slot in (self.poster, self.oral) if slot and slot.session]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that are set, as JSON can hold them."""
+        values = ((name, getattr(self, name)) for name in FIELD_NAMES)
+        return {k: asdict(v) if isinstance(v, Slot) else v for k, v in values if v}
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> Self:
+        values = values.copy()
+        for name in ("authors", "links"):
+            if name in values:
+                values[name] = tuple(values[name])
+        for name in ("poster", "oral"):
+            if name in values:
+                values[name] = Slot(**values[name])
+        return cls(**values)
+
+
+FIELD_NAMES = tuple(field.name for field in fields(Paper))
