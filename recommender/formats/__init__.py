@@ -1,0 +1,1 @@
+"""Bytes to papers and papers to bytes, one module a format."""

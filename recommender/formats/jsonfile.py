@@ -1,0 +1,172 @@
+"""JSON and JSON Lines: plain records, CSL-JSON, OpenReview notes, Zotero items, conference rows."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from recommender.formats.fields import meaning
+from recommender.formats.records import MAX_NESTING, Entry, Heading, Item, Problem, Row, too_deep
+
+_COMMENT = re.compile(r"^[ \t]*(?://|#|/\*).*", re.M)
+_GAP = re.compile(r"[\s,]*")
+_ENVELOPE = re.compile(
+    r'"(?:results|notes|papers|items|data|records|entries)"\s*:\s*\[(?=\s*[{\]])'
+)
+
+
+def recognises(start: str) -> bool:
+    start = _COMMENT.sub("", start)
+    return bool(re.match(r'\s*(?:\{\s*["\'}]|\[\s*(?:[\[{"]|\]\s*$))', start)) or bool(
+        re.search(r'^\{".*\}\s*\n\{"', start, re.M)  # JSON Lines under a broken first line
+    )
+
+
+def read(text: str) -> Iterator[Item]:
+    text = _COMMENT.sub("", text)
+    try:
+        start = len(text) - len(text.lstrip())
+        if text[start] == "[":
+            yield from _array(text, start + 1)
+        elif re.match(r"\s*\S.*\n\s*?^\{", text, re.M) or re.search(r"\}[ \t]*\n\{\"", text):
+            yield from _lines(text)
+        else:
+            yield from _object(text, start)
+    except RecursionError:
+        raise too_deep() from None
+
+
+def _decode(text: str, position: int = 0) -> tuple[Any, int]:
+    # Numbers stay text, so that the id 2401.12340 keeps its last zero.
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+    return decoder.raw_decode(text, position)
+
+
+def _lines(text: str) -> Iterator[Item]:
+    for number, line in enumerate(text.split("\n"), 1):
+        position = 0
+        while (position := _skip(line, position)) < len(line):
+            try:
+                value, position = _decode(line, position)
+            except json.JSONDecodeError as error:
+                yield _invalid(number, error)
+                break
+            yield from _items(number, value)
+
+
+def _array(text: str, position: int) -> Iterator[Item]:
+    """Elements one by one, which gives each its line and lets reading go on after a bad one."""
+    line, counted = 1, 0
+    while (position := _skip(text, position)) < len(text):
+        line, counted = line + text.count("\n", counted, position), position
+        if text[position] == "]":
+            rest = _skip(text, position + 1)
+            if not text.startswith("[", rest):  # two exports pasted into one file go on
+                return
+            position = rest + 1
+            continue
+        try:
+            value, position = _decode(text, position)
+            yield from _items(line, value)
+        except json.JSONDecodeError as error:
+            yield _invalid(line, error)
+            position = _next_record(text, position)
+            if position < 0:
+                return
+    yield Problem(line, "The file ends before its list is closed, so it may be cut short.")
+
+
+def _next_record(text: str, broken: int) -> int:
+    """Where the next element starts: at the same indent or, on one long line, the same key."""
+    indent = text[text.rfind("\n", 0, broken) + 1 : broken]
+    if not indent.strip():
+        found = text.find(f"\n{indent}{{", broken)
+        return found + 1 + len(indent) if found >= 0 else -1
+    opening = re.match(r'\{\s*"[^"]{1,50}"', text[broken : broken + 100])
+    return text.find(opening[0], broken + 1) if opening else -1
+
+
+def _object(text: str, start: int) -> Iterator[Item]:
+    envelope = _ENVELOPE.search(text)
+    if envelope and not re.search(r'"abstract"\s*:', text[: envelope.start()]):
+        yield from _array(text, envelope.end())
+        return
+    line = 1
+    while start < len(text):
+        try:
+            value, end = _decode(text, start)
+        except json.JSONDecodeError as error:
+            yield _invalid(error.lineno, error)
+            return
+        yield from _items(line, value)
+        end = _skip(text, end)
+        line, start = line + text.count("\n", start, end), end
+
+
+def _items(line: int, value: Any) -> Iterator[Item]:
+    _check_nesting(value, 1)
+    if isinstance(value, str) and not re.fullmatch(r"[\d.eE+-]*", value):
+        yield Row(line, {"abstract" if len(value.split()) > 30 else "title": value})
+    elif not isinstance(value, dict):
+        yield Problem(line, "The record is not a JSON object.")
+    elif _names_paper(record := flatten(value)):
+        is_paper = record.get("itemType") not in ("note", "attachment", "annotation")
+        yield Row(line, record) if is_paper else Heading(line)
+    else:
+        # Papers may be filed under their ids, or in lists under names of any kind.
+        inner = [
+            {"id": key} | child if isinstance(part, dict) else child
+            for key, part in value.items()
+            for child in (part if isinstance(part, list) else [part])
+            if isinstance(child, dict) and _names_paper(flatten(child), by_name=False)
+        ]
+        yield from (Row(line, flatten(child)) for child in inner or [value])
+
+
+def flatten(record: dict[str, Any]) -> dict[str, Any]:
+    """Lift the fields that OpenReview keeps under "content" and Zotero under "data"."""
+    for wrapper in ("content", "data"):
+        if isinstance(inner := record.get(wrapper), dict):
+            values = {k: v.get("value", v) if isinstance(v, dict) else v for k, v in inner.items()}
+            record = {key: record[key] for key in ("id", "key", "forum") if key in record} | values
+    if "forum" in record and str(record.get("pdf")).startswith("/"):
+        record["pdf"] = f"https://openreview.net{record['pdf']}"
+    return record
+
+
+def _names_paper(record: dict[str, Any], by_name: bool = True) -> bool:
+    keys = (key for key in record if by_name or key != "name")
+    return any(meaning(key)[0] in ("title", "abstract") for key in keys) or "itemType" in record
+
+
+def _check_nesting(value: Any, depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise too_deep()
+    for child in (
+        value.values() if isinstance(value, dict) else value if type(value) is list else ()
+    ):
+        if isinstance(child, dict | list):
+            _check_nesting(child, depth + 1)
+
+
+def _skip(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def _invalid(line: int, error: json.JSONDecodeError) -> Problem:
+    return Problem(line, f"The record is not valid JSON ({error.msg.removesuffix(' at')}).")
+
+
+def write(entries: Sequence[Entry]) -> str:
+    records = []
+    for entry in entries:
+        remarks = {
+            "status": entry.status,
+            "my_note": entry.note,
+            "why": entry.why,
+            "interest": entry.interest,
+        }
+        record = {"id": "", "title": "", "abstract": ""} | entry.paper.to_dict()
+        records.append(record | {"score": entry.score} | {k: v for k, v in remarks.items() if v})
+    return json.dumps(records, ensure_ascii=False, indent=2) + "\n"

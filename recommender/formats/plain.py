@@ -1,0 +1,258 @@
+"""Plain text and Markdown: abstracts, titles, or both, with headings between them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from recommender.formats.records import MAX_RECORDS, Entry, Heading, Item, Row, too_many
+from recommender.papers.cleaning import split_math
+
+_HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
+_BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[[ xX]\]\s+)?")
+_LABEL = re.compile(
+    r"(?:[-*] )?\**(title|abstract|authors?|year|date|venue|url|link|links|pdf|doi|arxiv|status"
+    r"|note|why|interest|title derived)\**\s*[:：]\**\s*(.*)",
+    re.I,
+)
+_LEAD = re.compile(
+    r"(?:\*\*(?P<bold>.+?)\*\*|(?P<link>\[.+?\]\(http\S+\)))(?:[\s:.–—-]+(?P<rest>.*))?$"
+)
+_LINK = re.compile(r"\[(.+)\]\((https?://\S+)\)")
+_CLOSED = re.compile(r"[.。][\"”')\]*}]*$")
+_RULE = re.compile(r"\s*([-=*_]\s*){3,}$")
+_SHORT_WORDS = 30
+
+
+@dataclass
+class _Piece:
+    """A paragraph, a short line or a labelled field."""
+
+    line: int
+    text: str
+    kind: str  # "prose", "short", "title", or a field's name
+    level: int = 0  # of a Markdown heading
+    attached: bool = False  # no blank line above it
+
+
+@dataclass
+class _Section:
+    """A short line, and what stands under it."""
+
+    head: _Piece | None
+    prose: list[_Piece] = field(default_factory=list)
+    fields: dict[str, str] = field(default_factory=dict)
+
+
+def read(text: str) -> Iterator[Item]:
+    sections = _sections(text)
+    titled = sum(bool(s.head and len(s.prose) == 1) for s in sections)
+    has_prose = any(section.prose for section in sections)
+    for position, section in enumerate(sections):
+        head, prose = section.head, section.prose
+        following = sections[position + 1].head if position + 1 < len(sections) else None
+        if head is None or _is_heading(section, following, position == 0 and has_prose, titled):
+            if head:
+                yield Heading(head.line)
+            extra = section.fields if len(prose) == 1 else {}
+            yield from (Row(piece.line, extra | {"abstract": piece.text}) for piece in prose)
+            continue
+        # Under a plain title only the first paragraph is its abstract; the rest are untitled.
+        own = prose if head.level or head.kind == "title" else prose[:1]
+        link = _LINK.fullmatch(head.text)
+        title = {"title": link[1], "url": link[2]} if link else {"title": head.text}
+        yield Row(head.line, section.fields | title | {"abstract": " ".join(p.text for p in own)})
+        yield from (Row(piece.line, {"abstract": piece.text}) for piece in prose[len(own) :])
+
+
+def _is_heading(
+    section: _Section, following: _Piece | None, opens_prose: bool, titled: int
+) -> bool:
+    head, prose = section.head, section.prose
+    assert head
+    if head.kind == "title" or section.fields or len(prose) == 1 or _LINK.fullmatch(head.text):
+        return False
+    if not prose:
+        if head.level:
+            return head.level == 1 if following is None else not 0 < following.level <= head.level
+        return opens_prose or head.text.endswith(":")
+    if head.level:  # a paper's own abstract may run to a few paragraphs
+        words = sum(len(piece.text.split()) for piece in prose)
+        return head.level == 1 or len(head.text.split()) < 4 or words > 450
+    return not (prose[0].attached and titled)
+
+
+def _sections(text: str) -> list[_Section]:
+    sections = [_Section(None)]
+    lines = enumerate(text.split("\n"), 1)
+    for is_gap, block in groupby(
+        lines, lambda row: not row[1].strip() or bool(_RULE.match(row[1]))
+    ):
+        for count, piece in enumerate(() if is_gap else _pieces(list(block))):
+            piece.attached = count > 0
+            last = sections[-1]
+            if piece.kind == "prose":
+                last.prose.append(piece)
+            elif piece.kind in ("short", "title"):
+                sections.append(_Section(piece))
+            else:
+                last.fields.setdefault(piece.kind, piece.text)
+            if len(sections) + len(last.prose) > MAX_RECORDS + 2:
+                raise too_many()
+    return sections if sections[0].prose else sections[1:]
+
+
+def _pieces(block: list[tuple[int, str]]) -> Iterator[_Piece]:
+    """Split lines with no blank between them at headings, bullets and labels."""
+    runs: list[list[tuple[int, str]]] = []
+    in_list = False
+    for number, raw in block:
+        line = raw.strip()
+        # In wrapped prose, a line may start with a dash or "2. " by chance.
+        previous = runs[-1][-1][1] if runs else ""
+        after_break = len(previous) < 50 or previous.endswith(":") or _HEADING.match(previous)
+        bullet = bool(_BULLET.match(line)) and (in_list or bool(after_break))
+        in_list = in_list or bullet
+        if (
+            not runs
+            or bullet
+            or _HEADING.match(line)
+            or _HEADING.match(previous)
+            or _LABEL.match(line)
+        ):
+            runs.append([])
+        runs[-1].append((number, line))
+        if max(len(runs), len(runs[-1])) > MAX_RECORDS:
+            raise too_many()
+    for run in runs:
+        number, first = run[0]
+        if heading := _HEADING.match(first):
+            yield _Piece(number, re.sub(r"^\d{1,4}\. ", "", heading[2]), "short", len(heading[1]))
+        elif label := _LABEL.match(first):
+            name = label[1].lower()
+            if name == "title":
+                yield _Piece(number, label[2], "title")
+                yield from _unmarked(run[1:])
+            elif value := _join([label[2], *(line for _, line in run[1:])]):
+                yield _Piece(number, value, "prose" if name == "abstract" else name)
+        elif bullet_mark := _BULLET.match(first):
+            yield from _list_item([(number, first[bullet_mark.end() :]), *run[1:]])
+        else:
+            yield from _unmarked(run)
+
+
+def _list_item(run: list[tuple[int, str]]) -> Iterator[_Piece]:
+    number, first = run[0]
+    if (lead := _LEAD.match(first)) and (not lead["rest"] or not lead["rest"][0].islower()):
+        yield _Piece(number, lead["bold"] or lead["link"], "title")
+        if rest := _join([lead["rest"] or "", *(line for _, line in run[1:])]):
+            yield _Piece(number, rest, "authors" if _is_names(rest) else "prose")
+        return
+    pieces = list(_unmarked(run))
+    if pieces and pieces[0].kind == "prose" and _is_short(pieces[0].text):
+        pieces[0].kind = "short"
+    if pieces and pieces[0].kind == "short":
+        pieces[0].kind = "title"
+    elif pieces:  # an item of its own, whatever title stands above it
+        yield _Piece(number, "", "title")
+    yield from pieces
+
+
+def _unmarked(run: list[tuple[int, str]]) -> Iterator[_Piece]:
+    lines = [line for _, line in run]
+    wrapped_from = _wrapped_from(lines)
+    has_prose = wrapped_from < len(lines) or not all(map(_is_short, lines))
+    for position, (number, line) in enumerate(run[:wrapped_from]):
+        is_last = position == len(run) - 1
+        # One sentence is an abstract when alone or under a title, and a title among its like.
+        is_sentence = _CLOSED.search(line) and (
+            has_prose or len(run) == 1 or (is_last and not any(map(_CLOSED.search, lines[:-1])))
+        )
+        if re.fullmatch(r"<?https?://\S+", line):
+            yield _Piece(number, line.strip("<>"), "url")
+        elif position and has_prose and _is_names(line):
+            yield _Piece(number, line, "authors")
+        elif line.lower() != "abstract":
+            yield _Piece(number, line, "short" if _is_short(line) and not is_sentence else "prose")
+    if wrapped_from < len(run):
+        yield _Piece(run[wrapped_from][0], _join(lines[wrapped_from:]), "prose")
+
+
+def _wrapped_from(lines: list[str]) -> int:
+    """The line at which a hard-wrapped paragraph starts, or the count of lines if there is none."""
+    width = max(map(len, lines), default=0)
+    if len(lines) < 2:
+        return len(lines)
+    breaks = list(pairwise(lines))
+    # A line was wrapped if the next word would not have fitted on it.
+    full = [len(a) + 1 + len(b.split()[0]) > 0.85 * width for a, b in breaks]
+    start = next((i for i, is_full in enumerate(full) if is_full), len(lines))
+    if start + 1 < len(breaks) and lines[start].istitle() and lines[start + 1][0].isupper():
+        start += 1
+    running_on = sum(not _CLOSED.search(a) and not b[0].isupper() for a, b in breaks[start:])
+    has_sentences = any(re.search(r"\w\w\. [A-Z]|。", line) for line in lines[start:])
+    closed = sum(bool(_CLOSED.search(line)) for line in lines[start:])
+    ends = bool(_CLOSED.search(lines[-1]))
+    is_prose = (ends or has_sentences) and running_on >= max(1, len(breaks[start:]) / 4)
+    is_prose = is_prose or (ends and closed == 1 and all(full[start:]) and width > 65)
+    return start if is_prose else len(lines)
+
+
+def _join(lines: list[str]) -> str:
+    # A line broken after a hyphen or inside Chinese text takes no space.
+    text = "\n".join(lines).strip()
+    return re.sub(r"(?<=\w-)\n|(?<=[\u3000-\u9fff，])\n(?=[\u3000-\u9fff])", "", text).replace(
+        "\n", " "
+    )
+
+
+def _is_short(text: str) -> bool:
+    limit = _SHORT_WORDS // 2 if re.search(r"[a-z]{3}\. [A-Z]", text[:400]) else _SHORT_WORDS
+    return len(text) < 400 and len(text.split()) <= limit and "。" not in text
+
+
+def _is_names(text: str) -> bool:
+    names = re.split(r",? and |[,;] ", text)
+    return (
+        len(names) > 1
+        and all(1 < len(n.split()) < 5 and n[0].isupper() for n in names)
+        and (not re.search(r"\b[a-z]{4,}\b", text))
+    )
+
+
+def write(entries: Sequence[Entry], heading: str = "Reading list") -> str:
+    return "\n".join([f"# {_escape(heading)}\n", *map(_markdown, entries)])
+
+
+def _markdown(entry: Entry) -> str:
+    paper = entry.paper
+    title = _escape(paper.title)
+    details = {
+        "Authors": _escape("; ".join(paper.authors) + ";" * (" and " in "".join(paper.authors))),
+        "Venue": _escape(paper.venue),
+        "Year": str(paper.year or ""),
+        "DOI": paper.doi.replace("<", "%3C").replace("[", "%5B"),
+        "arXiv": paper.arxiv_id,
+        "PDF": paper.pdf_url,
+        "Title derived": "yes" if paper.title_derived else "",
+        "Status": entry.status,
+        "Note": _escape(" ".join(entry.note.split())),
+        "Interest": _escape(entry.interest),
+        "Why": _escape(entry.why),
+    }
+    lines = [f"## [{title}]({paper.url})" if paper.url else f"## {title}", ""]
+    lines += [f"- {label}: {value}" for label, value in details.items() if value]
+    if paper.abstract:
+        lines += ["", f"**Abstract:** {_escape(paper.abstract)}"]
+    return "\n".join(lines).replace("\n\n\n", "\n\n").rstrip() + "\n"
+
+
+def _escape(text: str) -> str:
+    """Nothing in the text may become a tag, link, image or emphasis. Math stays math."""
+    text = "".join(
+        piece.replace("](", "]&#40;")
+        if math
+        else re.sub(r"[\[\]`]", lambda m: f"&#{ord(m[0])};", re.sub(r"([*_#\\])", r"\\\1", piece))
+        for piece, math in split_math(text)
+    )
+    return re.sub(r"^(\d+)\. ", r"\1&#46; ", re.sub("<(?=[^\\s\\d])", "&lt;", text))

@@ -1,0 +1,173 @@
+"""Recognise a file by its content, and account for every record in it."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+
+from recommender.formats import atom, bibtex, excel, jsonfile, plain, ris, table
+from recommender.formats.decoding import MAX_BYTES, decode, unpack
+from recommender.formats.fields import meaning, to_paper
+from recommender.formats.records import (
+    MAX_RECORDS,
+    Heading,
+    Item,
+    Problem,
+    Row,
+    Unreadable,
+    too_big,
+    too_many,
+)
+from recommender.papers import Paper
+from recommender.papers.merging import merge_duplicates
+
+# Which header holds "title" and which "abstract"; "" says that there is none.
+Columns = Mapping[str, str]
+
+_NOT_AN_ABSTRACT = re.compile(r"note|why|comment|referenc|affiliat|fund|address|keyword|tldr", re.I)
+
+
+@dataclass(frozen=True)
+class ReadResult:
+    """What a file held. With no papers, `problems` says why."""
+
+    records: list[Paper] = field(default_factory=list)  # as listed, duplicates included
+    problems: list[Problem] = field(default_factory=list)
+    headings: int = 0
+    warnings: list[str] = field(default_factory=list)
+    headers: list[str] = field(default_factory=list)  # set when the reader has to pick columns
+
+    @cached_property
+    def papers(self) -> list[Paper]:
+        """Each paper once."""
+        return merge_duplicates(self.records)
+
+
+def read_papers(path: str | os.PathLike[str], columns: Columns | None = None) -> ReadResult:
+    """Read a file in any supported format. Only a file that cannot be opened raises."""
+    with Path(path).open("rb") as file:
+        if os.fstat(file.fileno()).st_size > MAX_BYTES:
+            return _refusal(str(too_big()))
+        return read_bytes(file.read(MAX_BYTES + 1), columns)
+
+
+def read_bytes(data: bytes, columns: Columns | None = None) -> ReadResult:
+    try:
+        items, has_free_headers = _parse(unpack(data))
+        if has_free_headers:
+            top = list(islice(items, 100))
+            rows = [item for item in top if isinstance(item, Row)]
+            headers = list(dict.fromkeys(header for row in rows for header in row.fields))
+            if doubt := _doubt(rows, headers, columns or {}):
+                listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
+                return replace(_refusal(f"{doubt}; the headers are {listed}."), headers=headers)
+            items = (_with_columns(item, columns or {}) for item in chain(top, items))
+        return collect(items)
+    except Unreadable as error:
+        return _refusal(str(error))
+
+
+def collect(items: Iterable[Item]) -> ReadResult:
+    """Make papers of rows, each with an id of its own."""
+    records: list[Paper] = []
+    problems: list[Problem] = []
+    warnings: list[str] = []
+    headings = 0
+    uses: Counter[str] = Counter()
+    # Counting before converting refuses an oversized file quickly.
+    pending = list(islice(items, MAX_RECORDS + 1))[::-1]
+    if len(pending) > MAX_RECORDS:
+        raise too_many()
+    while pending:
+        item = pending.pop()
+        if isinstance(item, Heading):
+            headings += 1
+        elif isinstance(item, Problem):
+            problems.append(item)
+        else:
+            try:
+                records.append(_with_own_id(to_paper(item.fields, warnings), uses))
+            except Unreadable as error:
+                problems.append(Problem(item.line, str(error)))
+    if not records and not problems:
+        problems.append(Problem(1, "The file holds no papers."))
+    return ReadResult(records, problems, headings, list(dict.fromkeys(warnings)))
+
+
+def with_distinct_ids(papers: Iterable[Paper]) -> list[Paper]:
+    """Papers from several files, which may all count their rows from 1."""
+    uses: Counter[str] = Counter()
+    return [_with_own_id(paper, uses) for paper in papers]
+
+
+def _with_own_id(paper: Paper, uses: Counter[str]) -> Paper:
+    name = paper.id
+    while uses[name]:
+        uses[paper.id] += 1
+        name = f"{paper.id}~{uses[paper.id]}"
+    uses[name] += 1
+    return paper if name == paper.id else replace(paper, id=name)
+
+
+def _parse(data: bytes) -> tuple[Iterator[Item], bool]:
+    """The file's items, and whether its author chose the names of their fields."""
+    if excel.recognises(data):
+        return excel.read(data), True
+    text = decode(data)
+    if not text.strip():
+        raise Unreadable("The file is empty.")
+    start = text[:100_000]
+    if jsonfile.recognises(start):
+        return jsonfile.read(text), True
+    if atom.recognises(start):
+        return atom.read(text), False
+    # A table may hold BibTeX in its cells, but only a table has a header on its first line.
+    if not table.recognises(start.lstrip().partition("\n")[0]):
+        if ris.recognises(start):
+            return ris.read(text), False
+        if bibtex.recognises(start):
+            return bibtex.read(text), False
+    return (table.read(text), True) if table.recognises(start) else (plain.read(text), False)
+
+
+def _doubt(rows: list[Row], headers: list[str], columns: Columns) -> str:
+    """Why the columns cannot be told without asking, if they cannot."""
+    if missing := [header for header in columns.values() if header and header not in headers]:
+        return f"There is no column “{missing[0]}”"
+    if not rows or columns:
+        return ""
+    known = {meaning(header)[0] for header in headers}
+    if any(re.match(r"(title|abstract) \(column \d+\)", header, re.I) for header in headers):
+        return "Two columns have the same name, so pick the one to use"
+    unknown = [h for h in headers if not meaning(h)[0] and not _NOT_AN_ABSTRACT.search(h)]
+    if "title" not in known and ("abstract" not in known or _holds_text(rows, unknown, 3)):
+        return "It is not clear which column holds the title"
+    if "abstract" not in known and _holds_text(rows, unknown, 15):
+        return "It is not clear which column holds the abstract"
+    return ""
+
+
+def _holds_text(rows: list[Row], headers: list[str], words: int) -> bool:
+    def is_text(value: object) -> bool:
+        return isinstance(value, str) and len(value.split()) >= words and value.count(";") < 4
+
+    return any(sum(is_text(row.fields.get(h)) for row in rows) > len(rows) / 2 for h in headers)
+
+
+def _with_columns(item: Item, columns: Columns) -> Item:
+    if not columns or not isinstance(item, Row):
+        return item
+    others = {
+        header: value
+        for header, value in item.fields.items()
+        if meaning(header)[0] not in columns and header not in columns.values()
+    }
+    return Row(item.line, others | {name: item.fields.get(h) for name, h in columns.items()})
+
+
+def _refusal(message: str) -> ReadResult:
+    return ReadResult(problems=[Problem(1, message)])

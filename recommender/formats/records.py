@@ -1,0 +1,66 @@
+"""What every format's reader yields and every writer takes, and the limits they share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from recommender.errors import ShortlistError
+from recommender.papers import Paper
+
+MAX_MEGABYTES = 300  # packed or unpacked; ICML 2026 takes 13
+MAX_LINES = 5_000_000
+MAX_RECORDS = 300_000
+MAX_NESTING = 100
+MAX_FIELD_LENGTH = 100_000
+
+
+class Unreadable(ShortlistError):
+    """The file as a whole, or one record in it, cannot be read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One record's fields, under the names that its file uses."""
+
+    line: int
+    fields: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A line that organises a file and is no paper."""
+
+    line: int
+
+
+Item = Row | Heading | Problem
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A paper on its way out, with what the reader or the ranking had to say about it."""
+
+    paper: Paper
+    status: str = ""
+    note: str = ""
+    score: float | None = None
+    why: str = ""
+    interest: str = ""  # the one that it serves
+
+
+def too_deep() -> Unreadable:
+    return Unreadable(f"The file nests deeper than the limit of {MAX_NESTING} levels.")
+
+
+def too_big(what: str = "The file is") -> Unreadable:
+    return Unreadable(f"{what} larger than the limit of {MAX_MEGABYTES} MB.")
+
+
+def too_many() -> Unreadable:
+    return Unreadable(f"The file has more than the limit of {MAX_RECORDS:,} records.")

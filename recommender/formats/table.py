@@ -1,0 +1,186 @@
+"""CSV, TSV and other separated values, and the rows of any sheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from recommender.formats.fields import meaning
+from recommender.formats.records import Entry, Heading, Item, Problem, Row, Unreadable
+from recommender.papers import Slot
+
+Cells = tuple[int, list[str]]  # a line number and the cells that start there
+
+_SEPARATORS = "\t,;|"
+_HEADER_WITHIN = 30
+_CELL_LIMIT = 2**24  # columns that we ignore, such as cited references, can be huge
+_FORMULA = re.compile(r"\s*'*[=+\-@＝＋－＠]")
+
+
+def recognises(start: str) -> bool:
+    return bool(_separator(start))
+
+
+def read(text: str) -> Iterator[Item]:
+    return rows(_cells(text.split("\n"), _separator(text[:100_000])))
+
+
+def rows(table: Iterable[Cells | Problem]) -> Iterator[Item]:
+    """Find the header among the first rows, and name the cells of the rows below it."""
+    filled = (row for row in table if isinstance(row, Problem) or any(map(str.strip, row[1])))
+    top = list(islice(filled, _HEADER_WITHIN))
+    candidates = [row for row in top if not isinstance(row, Problem)]
+    if not candidates:
+        yield from (row for row in top if isinstance(row, Problem))
+        return
+    header_line, cells = max(candidates, key=lambda row: _header_fitness(row[1]))
+    if not _is_header_like(cells):
+        raise Unreadable("The table has no header row; add one that names a title column.")
+    headers = _distinct(cells)
+    for row in chain(top, filled):
+        if isinstance(row, Problem):
+            yield row
+        elif row[0] < header_line or (row[0] > header_line and row[1] == cells):
+            yield Heading(row[0])
+        elif row[0] > header_line and not all(re.fullmatch(r"[\s:-]*", c) for c in row[1]):
+            yield _named(row, headers)
+
+
+def _named(row: Cells, headers: list[str]) -> Item:
+    line, cells = row
+    if len(headers) == 1:
+        cells = [",".join(cells).rstrip(",")]
+    if any(map(str.strip, cells[len(headers) :])):
+        message = f"The row has {len(cells)} cells under {len(headers)} headers"
+        return Problem(line, f"{message}; put quotes around text that holds the separator.")
+    values = [c[1:] if c.startswith("'") and _FORMULA.match(c) else c for c in cells]
+    return Row(line, dict(zip(headers, values + [""] * len(headers), strict=False)))
+
+
+def _distinct(cells: list[str]) -> list[str]:
+    headers: dict[str, None] = {}
+    for number, cell in enumerate(cells, 1):
+        name = " ".join(cell.split())
+        headers[name if name and name not in headers else f"{name} (column {number})".strip()] = (
+            None
+        )
+    return list(headers)
+
+
+def _header_fitness(cells: list[str]) -> tuple[int, bool]:
+    known = {meaning(cell)[0] for cell in cells} - {""}
+    return len(known), sum(map(bool, cells)) > 1
+
+
+def _is_header_like(cells: list[str]) -> bool:
+    return _header_fitness(cells)[0] > 1 or all(len(cell.split()) <= 5 for cell in cells)
+
+
+def _separator(start: str) -> str:
+    """The separator that reveals a known header or, failing that, even columns."""
+    lines = start.split("\n")[:200]
+    best, best_fitness = "", (0, 0)
+    for separator in _SEPARATORS:
+        table = [row[1] for row in _cells(lines, separator) if not isinstance(row, Problem)]
+        table = [cells for cells in table if any(map(str.strip, cells))][:_HEADER_WITHIN]
+        for position, cells in enumerate(table):
+            known = {meaning(cell)[0] for cell in cells} - {""}
+            is_lone = len(cells) == 1
+            if re.match(r"#+ " if is_lone else r"##+ ", cells[0]):  # a Markdown heading
+                continue
+            if is_lone and (separator != "," or position > 2 or "title" not in known):
+                continue
+            if known & {"title", "abstract"} and _is_header_like(cells) and ":" not in cells[0]:
+                best_fitness, best = max(
+                    (best_fitness, best), ((len(known), len(cells)), separator)
+                )
+        if not best and _has_even_columns(table, separator, lines):
+            best = separator
+    return best
+
+
+def _has_even_columns(table: list[list[str]], separator: str, lines: list[str]) -> bool:
+    body = table[1:] if len(table) > 2 and len(table[0]) == 1 else table
+    widths = {len(cells) for cells in body[:-1]}  # the sample may end mid-row
+    if len(body) < 2 or len(widths) > 1 or len(body[0]) < 2 or len(body[1]) != len(body[0]):
+        return False
+    # Prose puts a space after its commas, and may indent with a tab.
+    is_tight = any(re.search(rf"\S{re.escape(separator)}[^\s\d]", line) for line in lines[:3])
+    return is_tight and not re.match(r"\s*[\d*-]+[.)]?$", body[0][0])
+
+
+def _cells(lines: list[str], separator: str) -> Iterator[Cells | Problem]:
+    """Strict parsing, resumed on the next line after a fault: a stray quote costs one row."""
+    csv.field_size_limit(_CELL_LIMIT)
+    position = 0
+    while position < len(lines):
+        resumed_at = position
+        source = (lines[i] + "\n" for i in range(resumed_at, len(lines)))
+        reader = csv.reader(source, delimiter=separator, strict=True, skipinitialspace=True)
+        try:
+            for cells in reader:
+                yield position + 1, cells
+                position = resumed_at + reader.line_num
+        except csv.Error:
+            line = lines[position]
+            position += 1
+            if len(line) > _CELL_LIMIT:
+                yield Problem(position, "The row is longer than the limit for a field.")
+            elif separator == "\t":  # tab exports use no quoting, so a quote is just text
+                yield position, line.split(separator)
+            else:
+                yield Problem(position, "The row has a quote that is never closed, or not doubled.")
+
+
+def write(entries: Sequence[Entry]) -> str:
+    table = [_columns(entry) for entry in entries]
+    always = ("title", "abstract")
+    headers = [
+        h for h in (table[0] if table else always) if h in always or any(r[h] for r in table)
+    ]
+    output = io.StringIO()
+    output.write("\ufeff")  # without it, Excel assumes the local code page
+    writer = csv.writer(output, quoting=csv.QUOTE_ALL)
+    writer.writerow(headers)
+    for row in table:
+        writer.writerow(f"'{row[h]}" if _FORMULA.match(row[h]) else row[h] for h in headers)
+    return output.getvalue()
+
+
+def _columns(entry: Entry) -> dict[str, str]:
+    paper = entry.paper
+    poster, oral = paper.poster or Slot(), paper.oral or Slot()
+    return {
+        "title": paper.title,
+        # A last semicolon tells one name that holds "and" from two names.
+        "authors": "; ".join(paper.authors) + ";" * (" and " in "".join(paper.authors)),
+        "status": entry.status,
+        "my note": entry.note,
+        "score": "" if entry.score is None else f"{entry.score:.6g}",
+        "why": entry.why,
+        "interest": entry.interest,
+        "year": str(paper.year or ""),
+        "date": paper.date,
+        "venue": paper.venue,
+        "url": paper.url,
+        "pdf_url": paper.pdf_url,
+        "links": " ".join(paper.links),
+        "doi": paper.doi,
+        "arxiv_id": paper.arxiv_id and f"arXiv:{paper.arxiv_id}",  # bare, Excel makes it a number
+        "topic": paper.topic,
+        "decision": paper.decision,
+        "presentation": paper.presentation,
+        "session": poster.session,
+        "room": poster.room,
+        "board": poster.board,
+        "start_time": poster.start,
+        "end_time": poster.end,
+        "oral_session": oral.session,
+        "oral_room": oral.room,
+        "oral_start_time": oral.start,
+        "oral_end_time": oral.end,
+        "abstract": paper.abstract,
+        "title_derived": "yes" if paper.title_derived else "",
+        "id": paper.id,
+    }
