@@ -1,0 +1,159 @@
+"""Measure a ranking against relevance labels. docs/figures.md describes the folders."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from recommender.errors import ShortlistError
+from recommender.papers import Paper
+from recommender.papers.cleaning import clean
+from recommender.ranking.arrays import Floats, best
+from recommender.ranking.interests import Method
+from recommender.ranking.outcome import Outcome
+from recommender.ranking.ranker import Ranker
+
+# Every paper's score, given interest text and the rows of the liked and the disliked papers.
+Scorer = Callable[[str, list[int], list[int]], Floats]
+
+Record = TypeVar("Record")
+
+METRICS = {"interest": "nDCG@10", "likes": "nDCG@10", "pairs": "loss", "thumbs": "found"}
+_ROUNDS, _THUMBS_A_ROUND = 20, 5
+
+
+@dataclass(frozen=True)
+class Case:
+    interest: str = ""
+    liked: list[int] = field(default_factory=list)
+    disliked: list[int] = field(default_factory=list)
+    grades: dict[int, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LabelledSet:
+    name: str
+    papers: list[Paper]
+    cases: list[Case]
+
+    @property
+    def kind(self) -> str:
+        return self.name.split("-")[0]
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    standard_error: float  # over cases
+
+
+def load_set(folder: Path) -> LabelledSet:
+    """Papers keep their ids and are not merged, since the labels name each one."""
+    name = folder.resolve().name
+    if name.split("-")[0] not in METRICS:
+        kinds = ", ".join(f"{kind}-" for kind in METRICS)
+        raise ShortlistError(f"The name of {folder} must start with its metric: one of {kinds}.")
+    papers = _read_lines(
+        folder / "papers.jsonl",
+        lambda r: Paper(str(r["id"]), clean(r.get("title") or ""), clean(r.get("abstract") or "")),
+    )
+    rows = {paper.id: row for row, paper in enumerate(papers)}
+    if len(rows) < len(papers):
+        raise ShortlistError(f"{folder / 'papers.jsonl'} repeats an id.")
+
+    def case(record: dict[str, Any]) -> Case:
+        liked, disliked = (
+            [rows[str(i)] for i in record.get(k) or []] for k in ("liked", "disliked")
+        )
+        grades = {rows[paper]: float(grade) for paper, grade in record["labels"].items()}
+        return Case(record.get("interest") or "", liked, disliked, grades)
+
+    return LabelledSet(name, papers, _read_lines(folder / "cases.jsonl", case))
+
+
+def without_interests(labelled: LabelledSet) -> LabelledSet:
+    return replace(labelled, cases=[replace(case, interest="") for case in labelled.cases])
+
+
+def _read_lines(path: Path, convert: Callable[[dict[str, Any]], Record]) -> list[Record]:
+    records = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        try:
+            if line.strip():
+                records.append(convert(json.loads(line)))
+        except KeyError as error:
+            raise ShortlistError(f"{path}, line {number}: no field or paper {error}.") from None
+        except (ValueError, TypeError, AttributeError):
+            raise ShortlistError(f"{path}, line {number}: not a valid record.") from None
+    if not records:
+        raise ShortlistError(f"{path} is empty.")
+    return records
+
+
+def shortlist_scorer(ranker: Ranker, method: Method = "best") -> Scorer:
+    def score(interest: str, liked: list[int], disliked: list[int]) -> Floats:
+        rated = ([ranker.papers[row] for row in rows] for rows in (liked, disliked))
+        outcome = Outcome(ranker, interest, next(rated), next(rated), method)
+        return np.where(outcome.listed, outcome.scores, -1e9)
+
+    return score
+
+
+def evaluate(labelled: LabelledSet, score: Scorer) -> Figure:
+    """The mean over cases; for pairs, each case weighs as much as its grade gaps."""
+    measure = {"pairs": _pair_loss, "thumbs": _found_by_thumbs}.get(labelled.kind, _ndcg)
+    values, weights = np.array([measure(case, score) for case in labelled.cases]).T
+    if not weights.any():
+        raise ShortlistError(f"No case in {labelled.name} has labels to measure with.")
+    mean = np.average(values, weights=weights)
+    variance = np.average((values - mean) ** 2, weights=weights)
+    return Figure(float(mean), float(np.sqrt(variance / max(1, np.count_nonzero(weights) - 1))))
+
+
+def _top_unrated(score: Scorer, case: Case, count: int) -> list[int]:
+    scores = score(case.interest, case.liked, case.disliked).copy()
+    scores[case.liked + case.disliked] = -np.inf
+    return [row for row in best(scores, count).tolist() if scores[row] > -np.inf]
+
+
+def _unrated_grades(case: Case) -> list[float]:
+    rated = {*case.liked, *case.disliked}
+    return sorted((g for row, g in case.grades.items() if row not in rated and g > 0), reverse=True)
+
+
+def _ndcg(case: Case, score: Scorer) -> tuple[float, float]:
+    """Järvelin and Kekäläinen's measure at 10, with the grade as the gain."""
+
+    def gain(grades: Sequence[float]) -> float:
+        return float(sum(grade / np.log2(place + 2) for place, grade in enumerate(grades[:10])))
+
+    ideal = gain(_unrated_grades(case))
+    found = gain([case.grades.get(row, 0) for row in _top_unrated(score, case, 10)])
+    return (found / ideal, 1) if ideal else (0, 0)
+
+
+def _pair_loss(case: Case, score: Scorer) -> tuple[float, float]:
+    """Stelmakh et al.'s loss: the share of grade gaps ordered wrongly; a tie counts half."""
+    scores = score(case.interest, case.liked, case.disliked)[list(case.grades)]
+    grades = np.array(list(case.grades.values()))
+    gaps = np.maximum(grades[:, None] - grades, 0)
+    lost = gaps * ((scores[:, None] < scores) + 0.5 * (scores[:, None] == scores))
+    return (lost.sum() / gaps.sum(), gaps.sum()) if gaps.any() else (0, 0)
+
+
+def _found_by_thumbs(case: Case, score: Scorer) -> tuple[float, float]:
+    """The share found of what could have been found, averaged over rounds of five thumbs."""
+    findable = len(_unrated_grades(case))
+    if not findable:
+        return 0, 0
+    reader = Case(case.interest, list(case.liked), list(case.disliked))
+    shares = []
+    for round_number in range(1, _ROUNDS + 1):
+        for row in _top_unrated(score, reader, _THUMBS_A_ROUND):
+            (reader.liked if case.grades.get(row, 0) > 0 else reader.disliked).append(row)
+        found = len(reader.liked) - len(case.liked)
+        shares.append(found / min(_THUMBS_A_ROUND * round_number, findable))
+    return float(np.mean(shares)), 1

@@ -1,0 +1,88 @@
+"""Why a paper has its score."""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice, permutations, takewhile
+
+from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
+from recommender.papers.labels import shorten
+from recommender.ranking import tokens
+
+NO_MATCH = "Matches nothing you asked for"
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    name: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`terms`, `meaning`, `balance` and `no_match` add up to the score; `parts` lists them all."""
+
+    terms: tuple[Part, ...]  # every word and phrase that counted, the most raising first
+    meaning: float  # from the embeddings
+    balance: float  # added so that a smaller interest gets its share of the top
+    no_match: float  # taken off so that a paper that matches nothing comes last
+    interest: str  # the one that it serves, if the reader has several
+    resembles: tuple[Paper, ...]  # liked papers, the closest first
+    sentence: str = ""  # the closest in meaning
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        others = {"meaning": self.meaning, "balance": self.balance, "no match": self.no_match}
+        return self.terms + tuple(Part(f"({n})", value) for n, value in others.items() if value)
+
+    @property
+    def meaning_share(self) -> float:
+        """Meaning's share of all that raised the paper."""
+        raised = sum(part.value for part in self.parts if part.value > 0)
+        return max(self.meaning, 0) / raised if raised else 0.0
+
+    def leading_terms(self, count: int, *, lowering: bool = False) -> list[Part]:
+        """The strongest terms that raise the paper, or lower it, without stop words."""
+        sign = -1 if lowering else 1
+        floor = max(self.terms[0].value, -self.terms[-1].value) / 12 if self.terms else 0
+        return telling(takewhile(lambda part: sign * part.value > floor, self.terms[::sign]), count)
+
+    def __str__(self) -> str:
+        phrases = {part.name for part in self.terms if part.value > 0}
+        share = self.meaning_share
+        reasons = {
+            "matches": ", ".join(as_phrases(self.leading_terms(6), phrases)[:4]),
+            "close in meaning": f"({share:.0%})" * (share >= 0.1),
+            "like": "".join(f"“{shorten(without_math(p.title), 60)}”" for p in self.resembles[:1]),
+            "lowered by": ", ".join(as_phrases(self.leading_terms(2, lowering=True), ())),
+        }
+        line = "; ".join(f"{label} {text}" for label, text in reasons.items() if text)
+        return line[:1].upper() + line[1:] if line else NO_MATCH
+
+
+def telling(parts: Iterable[Part], count: int) -> list[Part]:
+    """The first parts that name a subject."""
+
+    def tells(part: Part) -> bool:
+        words = part.name.split()
+        is_stop = any(tokens.term(word) in tokens.STOP_WORDS for word in words)
+        return not is_stop and not part.name.isdigit() and len(part.name) > 1
+
+    return list(islice(filter(tells, parts), count))
+
+
+def as_phrases(parts: Sequence[Part], phrases: Container[str]) -> list[str]:
+    """Their names with no word twice, and joined where they form one of the known phrases."""
+    runs: list[list[str]] = []
+    for words in (tokens.words(part.name) for part in parts):
+        said = {word for run in runs for word in run}
+        if said.isdisjoint(words):
+            runs.append(words)
+        elif len(words) == 2 and not said.issuperset(words):
+            runs.append([word for word in words if word not in said])
+    for first, second in permutations(runs, 2):
+        fits = first and second and (len(first + second) < 4 or tokens.is_cjk(first[0]))
+        if fits and tokens.joined([first[-1], second[0]]) in phrases:
+            stronger, weaker = sorted((first, second), key=runs.index)
+            stronger[:], weaker[:] = first + second, []
+    return [tokens.joined(run) for run in runs if run]
