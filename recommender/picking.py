@@ -1,0 +1,116 @@
+"""From a ranking to a reading list of a given size, shared among the reader's interests."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from recommender.ranking.arrays import Floats, Ints
+from recommender.ranking.facets import Facet
+from recommender.ranking.outcome import Outcome
+
+MAX_PICKS = 500
+# A product of TF-IDF rows. About one ICML paper in fifty has a neighbour this close. A bare
+# title's row is too short to reach it, and says too little to be called a twin.
+TWIN = 0.3
+GUARANTEED = 0.6  # of the picks are shared out evenly; the rest go to the best papers
+_DEPTH = 10  # candidates looked at for each pick
+
+
+@dataclass
+class Pick:
+    row: int
+    facet: int
+    is_long_shot: bool = False
+    twins: list[int] = field(default_factory=list)
+
+
+def pick(
+    outcome: Outcome, count: int, long_shots: int = 0, passed: Collection[int] = ()
+) -> list[Pick]:
+    """The interests take turns until each has its share. Rows in `passed` are never picked.
+
+    Long shots are among the `count`: good matches from further down, least like the other picks.
+    """
+    if not outcome.facets:
+        return []
+    queues = [
+        [row for row in queue.tolist() if row not in passed]
+        for queue in outcome.queues(max(300, _DEPTH * count))
+    ]
+    candidates = np.array([row for queue in queues for row in queue], int)
+    if not len(candidates):
+        return []
+    place = {row: position for position, row in enumerate(candidates.tolist())}
+    words = outcome.ranker.index.tfidf[candidates]
+    owed = _owed(outcome.facets, count)
+
+    picks: list[Pick] = []
+    likeness: list[Floats] = []  # of each pick to every candidate
+    served = [0] * len(queues)
+    while len(picks) < count and any(queues):
+        waiting = [f for f, queue in enumerate(queues) if queue]
+        if short := [f for f in waiting if served[f] < owed[f]]:
+            facet = min(short, key=lambda f: (served[f] + 0.5) / owed[f])
+        else:
+            facet = max(waiting, key=lambda f: float(outcome.merit[queues[f][0]]))
+        is_long_shot = bool(picks) and len(picks) >= count - long_shots
+        queue = queues[facet]
+        row = queue.pop(_least_alike(queue[:count], place, likeness) if is_long_shot else 0)
+        to_picks = [float(alike[place[row]]) for alike in likeness]
+        if to_picks and max(to_picks) >= TWIN:
+            picks[int(np.argmax(to_picks))].twins.append(row)
+        else:
+            picks.append(Pick(row, facet, is_long_shot))
+            likeness.append(words @ words[[place[row]]].toarray()[0])
+            served[facet] += 1
+    return picks
+
+
+def _owed(facets: list[Facet], count: int) -> list[int]:
+    """Written interests share evenly. A field of likes is owed in proportion to its likes."""
+    written = sum(facet.interest is not None for facet in facets)
+    return [
+        math.ceil(GUARANTEED * count / written)
+        if facet.interest
+        else round(GUARANTEED * count * min(facet.share, 1 / len(facets)))
+        for facet in facets
+    ]
+
+
+def swap(outcome: Outcome, picks: list[Pick], row: int, passed: set[int]) -> bool:
+    """Put the next best paper for the same interest in a pick's place, if there is one."""
+    position = next((n for n, chosen in enumerate(picks) if chosen.row == row), None)
+    if position is None:
+        return True
+    old, taken = picks[position], {chosen.row for chosen in picks}
+    longer = pick(outcome, len(picks) + 2 * len(outcome.facets), passed=passed | {row, *old.twins})
+    spare = sorted((p for p in longer if p.row not in taken), key=lambda p: p.facet != old.facet)
+    if spare:
+        passed |= {row, *old.twins}
+        picks[position] = spare[0]
+    return bool(spare)
+
+
+def _least_alike(rows: list[int], place: dict[int, int], likeness: list[Floats]) -> int:
+    return int(np.array(likeness)[:, [place[row] for row in rows]].max(axis=0).argmin())
+
+
+def varied(outcome: Outcome, count: int) -> Ints:
+    """Papers from all over the collection, for a reader who has not said yet what they want."""
+    index = outcome.ranker.index
+    rows = np.flatnonzero(outcome.listed)
+    if len(rows) > 2 * count:  # away from what was turned down, and with something to read
+        rows = rows[outcome.merit[rows] >= np.median(outcome.merit[rows])]
+        rows = rows[~index.title_only[rows]] if (~index.title_only[rows]).sum() >= count else rows
+    rows = rows[np.argsort(rows * 2654435761 % 2**32)[: 5 * count]]  # a fixed shuffle
+    words = index.tfidf[rows]
+    likeness = (words @ words.T).toarray()
+    chosen: list[int] = []
+    nearest = np.zeros(len(rows))
+    for _ in range(min(count, len(rows))):
+        chosen.append(int(nearest.argmin()))
+        nearest = np.maximum(nearest, likeness[chosen[-1]])
+        nearest[chosen[-1]] = np.inf
+    return rows[chosen]

@@ -1,0 +1,169 @@
+"""A reading list as a walk through a conference."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from itertools import combinations, groupby
+from zoneinfo import ZoneInfo
+
+from recommender.errors import ShortlistError
+from recommender.papers import Paper, Slot
+from recommender.papers.cleaning import without_math
+from recommender.papers.labels import shorten
+
+# A site's own offsets say nothing about the venue: ICML 2026 was in Seoul, and writes -07:00.
+_VENUE_ZONES = {
+    "icml 2023": "Pacific/Honolulu",
+    "icml 2024": "Europe/Vienna",
+    "icml 2025": "America/Vancouver",
+    "icml 2026": "Asia/Seoul",
+    "iclr 2024": "Europe/Vienna",
+    "iclr 2025": "Asia/Singapore",
+    "neurips 2023": "America/Chicago",
+    "neurips 2024": "America/Vancouver",
+    "cvpr 2024": "America/Los_Angeles",
+    "cvpr 2025": "America/Chicago",
+}
+_SITE = re.compile(r"//(?:www\.)?(\w+)\.[\w.]+/virtual/(\d{4})/")
+_USUAL_LENGTH = {"poster": timedelta(hours=2), "talk": timedelta(minutes=15)}
+
+
+@dataclass(frozen=True)
+class Visit:
+    paper: Paper
+    board: str
+    is_saved: bool  # otherwise suggested
+
+
+@dataclass
+class Session:
+    """A poster session with its visits, or one talk."""
+
+    kind: str  # "poster" or "talk"
+    name: str
+    room: str
+    start: datetime
+    end: datetime
+    visits: list[Visit] = field(default_factory=list)
+    clash: str = ""
+
+    @property
+    def hours(self) -> str:
+        return f"{self.start:%H:%M}–{self.end:%H:%M}"
+
+
+@dataclass(frozen=True)
+class Schedule:
+    title: str
+    zone: str
+    sessions: list[Session]
+    without_slot: list[Paper]
+
+    def days(self) -> list[tuple[str, list[Session]]]:
+        by_day = groupby(self.sessions, lambda session: session.start.date())
+        return [(_day_name(day), list(sessions)) for day, sessions in by_day]
+
+
+def has_times(papers: Iterable[Paper]) -> bool:
+    return any(slot and slot.start for paper in papers for slot in (paper.poster, paper.oral))
+
+
+def venue_zone(papers: Sequence[Paper]) -> str:
+    """The time zone of the conference that these papers are from, if we know it."""
+    venues = set()
+    for paper in papers:
+        if has_times([paper]):
+            site = _SITE.search(" ".join([paper.url, *paper.links]))
+            venues.add(" ".join(site.groups()) if site else f"{paper.venue} {paper.year}".lower())
+    zones = {_VENUE_ZONES.get(venue, "") for venue in venues - {" none"}}
+    return zones.pop() if len(zones) == 1 else ""
+
+
+def check_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ShortlistError(f"“{name}” is no time zone; write it like Asia/Seoul.") from None
+
+
+def plan(
+    title: str,
+    zone_name: str,
+    saved: Sequence[Paper],
+    suggestions: Iterable[Paper],
+    visits_per_session: int,
+    elsewhere: Sequence[Paper] = (),
+) -> Schedule:
+    """Saved papers get their slots, and `suggestions`, best first, fill poster sessions up.
+
+    `elsewhere` are saved papers that this conference does not have.
+    """
+    zone = check_zone(zone_name)
+    posters: list[Session] = []
+    talks = []
+    wishes = [(paper, True) for paper in saved] + [(paper, False) for paper in suggestions]
+    for paper, is_saved in wishes:
+        if paper.poster and paper.poster.start:
+            found = _session("poster", paper.poster, zone)
+            session = _same_session(found, posters)
+            if is_saved or len(session.visits) < visits_per_session:
+                session.visits.append(Visit(paper, paper.poster.board, is_saved))
+        if is_saved and paper.oral and paper.oral.start:
+            talks.append(_session("talk", paper.oral, zone))
+            talks[-1].visits.append(Visit(paper, "", is_saved))
+    for session in posters:
+        session.visits.sort(key=lambda visit: _board_order(visit.board))
+    _flag_clashes(talks, zone)
+    sessions = sorted((s for s in posters + talks if s.visits), key=lambda s: s.start)
+    without_slot = [paper for paper in saved if not has_times([paper])]
+    return Schedule(title, zone_name, sessions, [*without_slot, *elsewhere])
+
+
+def _session(kind: str, slot: Slot, zone: ZoneInfo) -> Session:
+    start = _at_venue(slot.start, zone)
+    end = _at_venue(slot.end, zone) if slot.end else start
+    end = end if end > start else start + _USUAL_LENGTH[kind]
+    return Session(kind, slot.session, slot.room, start, end)
+
+
+def _same_session(found: Session, posters: list[Session]) -> Session:
+    """A poster whose session has no name belongs to the named one that starts with it."""
+    for session in posters:
+        if session.start == found.start and len({session.name, found.name} - {""}) < 2:
+            session.name, session.room = session.name or found.name, session.room or found.room
+            return session
+    posters.append(found)
+    return found
+
+
+def _at_venue(text: str, zone: ZoneInfo) -> datetime:
+    moment = datetime.fromisoformat(text)
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def _board_order(board: str) -> tuple[bool, list[str]]:
+    """#912 comes before #1003, and posters without a board come last."""
+    return not board, [part.zfill(9) for part in re.findall(r"\d+|[^\W\d]+", board.lower())]
+
+
+def _flag_clashes(talks: list[Session], zone: ZoneInfo) -> None:
+    rivals = defaultdict(list)
+    for (i, first), (j, second) in combinations(enumerate(talks), 2):
+        if first.start < second.end and second.start < first.end:
+            rivals[i].append(second.visits[0].paper.title)
+            rivals[j].append(first.visits[0].paper.title)
+    for number, titles in rivals.items():
+        talk = talks[number]
+        talk.clash = "Clashes with " + " and ".join(
+            f"“{shorten(without_math(t), 50)}”" for t in titles
+        )
+        if (poster := talk.visits[0].paper.poster) and (poster.session or poster.start):
+            where = poster.session or f"the session of {_at_venue(poster.start, zone):%A, %H:%M}"
+            talk.clash += f"; see its poster in {where} instead"
+        talk.clash += "."
+
+
+def _day_name(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B %Y}"

@@ -1,0 +1,1 @@
+"""What a reader takes along: a calendar, a printable schedule, a digest."""

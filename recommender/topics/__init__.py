@@ -1,0 +1,1 @@
+"""What a collection holds: labelled clusters of papers, and a map of them."""

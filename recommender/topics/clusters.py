@@ -1,0 +1,79 @@
+"""Group papers into topics, and lay them out in two dimensions. Both are reproducible."""
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA, TruncatedSVD
+from sklearn.manifold import TSNE
+from sklearn.preprocessing import normalize
+
+from recommender.ranking.arrays import Floats, Ints
+from recommender.ranking.index import Index
+
+VERSION = 1  # raise it when topics, labels or the layout change, so that stored ones are remade
+MAP_SIZE = 8000  # more points slow the browser, and add nothing that the eye can see
+
+# Chosen by agreement with the topics that ICML 2026's authors gave their papers.
+_WORD_DIMENSIONS = 200
+_MEANING_SHARE = 0.7
+_NEIGHBOURS = 15
+_RARE_WORDS = 1.5  # the weight, in finding neighbours, of the words that the reduction drops
+_SMOOTHINGS = 2
+_BLOCK = 500
+
+
+def topic_count(papers: int) -> int:
+    return max(1, min(papers // 6, 8), min(int(papers**0.5 / 2), 60))
+
+
+def sample(papers: int) -> Ints:
+    """The rows that topics are fitted on and that the map shows."""
+    return np.sort(np.random.default_rng(0).permutation(papers)[:MAP_SIZE])
+
+
+def positions(index: Index, embeddings: Floats | None) -> Floats:
+    """A short unit vector for each paper, averaged with those of its nearest neighbours."""
+    fitted = sample(len(index))
+    columns = np.flatnonzero(index.papers_having >= max(2, len(index) // 1500))
+    dimensions = min(_WORD_DIMENSIONS, len(columns) - 1, len(index) - 1)
+    if dimensions < 2:
+        return np.zeros((len(index), 2), np.float32)
+    words = normalize(index.tfidf[:, columns])
+    with np.errstate(all="ignore"):  # identical papers have no variance to explain
+        reduction = TruncatedSVD(dimensions, random_state=0).fit(words[fitted])
+    parts = [(reduction.transform(words), 1 - _MEANING_SHARE)]
+    if embeddings is not None:
+        parts.append((embeddings, _MEANING_SHARE))
+    scaled = [normalize(part - part.mean(axis=0)) * share**0.5 for part, share in parts]
+    points: Floats = np.hstack(scaled, dtype=np.float32)
+
+    if not (count := min(_NEIGHBOURS, len(index) // 12)):
+        return np.asarray(normalize(points))
+    anchors, anchor_words, nearest = points[fitted].T, words[fitted].T.tocsr(), []
+    for start in range(0, len(points), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        closeness = points[block] @ anchors + _RARE_WORDS * (words[block] @ anchor_words).toarray()
+        nearest.append(fitted[np.argpartition(closeness, -count)[:, -count:]])
+    neighbours = np.vstack(nearest).T
+    for _ in range(_SMOOTHINGS):
+        points = normalize(sum(points[rows] for rows in neighbours))
+    return points
+
+
+def cluster(points: Floats) -> Ints:
+    """Each paper's topic; topic 0 is the largest."""
+    fitted = points[sample(len(points))]
+    count = min(topic_count(len(points)), len(np.unique(fitted.round(4), axis=0)))
+    topics = KMeans(count, n_init=8, random_state=0).fit(fitted).predict(points)
+    return np.asarray(np.argsort(np.argsort(-np.bincount(topics), kind="stable"))[topics])
+
+
+def lay_out(points: Floats) -> Floats:
+    """Map coordinates for the rows of `sample`."""
+    shown = points[sample(len(points))]
+    if len(np.unique(shown.round(4), axis=0)) < 5:
+        angles = np.linspace(0, 2 * np.pi, len(shown), endpoint=False)
+        return np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
+    reduced = PCA(min(40, *shown.shape), random_state=0).fit_transform(shown)
+    perplexity = min(30, len(shown) / 5)
+    layout = TSNE(perplexity=perplexity, max_iter=450, angle=0.8, random_state=0)
+    return np.asarray(layout.fit_transform(reduced), np.float32)
