@@ -1,0 +1,165 @@
+"""The library as a whole: its profiles, its collections, and what goes in and out."""
+
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from recommender import settings
+from recommender.errors import ShortlistError
+from recommender.library import adding
+from recommender.library.adding import Receipt
+from recommender.library.semantics import Semantics
+from recommender.library.shelf import Shelf
+from recommender.library.worker import Worker
+from recommender.papers import Paper
+from recommender.sources import Fetched, Progress
+from recommender.storage import collections, papers, profiles
+from recommender.storage.collections import Collection, Import
+from recommender.storage.database import Connection, Database, get_state, set_state
+from recommender.storage.profiles import Profile
+
+Named = TypeVar("Named", Profile, Collection)
+
+FIRST_PROFILE = "My interests"
+_SHELVES_KEPT = 2
+
+
+class Library:
+    """One for each process, shared by its threads."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or settings.data_folder()
+        self.database = Database(self.folder / "library.db")
+        self.worker = Worker()
+        self.semantics = Semantics(self.folder / "cache", self.worker)
+        self._shelves: dict[int, tuple[int, Shelf]] = {}  # by collection, with their revision
+        self._shelving = threading.Lock()
+        self._papers: tuple[int, dict[str, Paper]] = (-1, {})
+
+    def profiles(self) -> list[Profile]:
+        """There is always one."""
+        with self.database.reading() as db:
+            if found := profiles.all_profiles(db):
+                return found
+        with self.database.writing() as db:
+            if not profiles.all_profiles(db):
+                profiles.create(db, FIRST_PROFILE)
+            return profiles.all_profiles(db)
+
+    def collections(self) -> list[Collection]:
+        """There is always one: at first, or when all are deleted, the sample."""
+        with self.database.reading() as db:
+            if found := collections.all_collections(db):
+                return found
+        adding.store(self.database, adding.sample())
+        return self.collections()
+
+    def profile(self, name: str = "") -> Profile:
+        """By name; by default, the current one."""
+        return self._choose("profile", self.profiles(), name)
+
+    def collection(self, name: str = "") -> Collection:
+        return self._choose("collection", self.collections(), name)
+
+    def _choose(self, kind: str, choices: list[Named], name: str) -> Named:
+        if not name:
+            with self.database.reading() as db:
+                current = get_state(db, kind)
+            return next((choice for choice in choices if choice.id == current), choices[-1])
+        for choice in sorted(choices, key=lambda choice: choice.name != name):
+            if choice.name.casefold() == name.casefold():
+                return choice
+        names = ", ".join(f"“{choice.name}”" for choice in choices)
+        raise ShortlistError(f"There is no {kind} “{name}”, only {names}.")
+
+    def make_current(self, kind: Literal["profile", "collection"], chosen: int) -> None:
+        with self.database.writing() as db:
+            set_state(db, kind, chosen)
+
+    def uses_meaning(self) -> bool:
+        with self.database.reading() as db:
+            return bool(get_state(db, "meaning", 1)) and settings.model_choice().lower() != "off"
+
+    def use_meaning(self, wanted: bool) -> None:
+        with self.database.writing() as db:
+            set_state(db, "meaning", wanted)
+        self.semantics.switch(wanted)
+
+    def create_profile(self, name: str) -> int:
+        self.profiles()
+        with self.database.writing() as db:
+            created = profiles.create(db, _free_profile_name(db, name))
+            set_state(db, "profile", created)
+            return created
+
+    def rename_profile(self, profile: int, name: str) -> None:
+        with self.database.writing() as db:
+            profiles.rename(db, profile, _free_profile_name(db, name))
+
+    def delete_profile(self, profile: int) -> None:
+        with self.database.writing() as db:
+            profiles.delete(db, profile)
+
+    def delete_collection(self, collection: int) -> None:
+        with self.database.writing() as db:
+            collections.delete(db, collection)
+
+    def collection_size(self, collection: int) -> int:
+        with self.database.reading() as db:
+            return collections.size(db, collection)
+
+    def add(self, fetched: Fetched, *, into: str = "", liked_by: int | None = None) -> Receipt:
+        self.collections()  # the sample comes first, so that it is there to go back to
+        return adding.store(self.database, fetched, into=into, liked_by=liked_by)
+
+    def imports(self) -> list[Import]:
+        with self.database.reading() as db:
+            return collections.all_imports(db)
+
+    def import_size(self, import_id: int) -> int:
+        with self.database.reading() as db:
+            return len(collections.keys_of_import(db, import_id))
+
+    def take_back(self, import_id: int) -> None:
+        with self.database.writing() as db:
+            collections.delete_import(db, import_id)
+
+    def refresh(self, source: Import, progress: Progress) -> Receipt:
+        """Fetch what is new. The current collection stays the current one."""
+        fetched = adding.fetch_again(source, progress)
+        name = next((c.name for c in self.collections() if c.id == source.collection), "")
+        return adding.store(
+            self.database, fetched, into=name, liked_by=source.profile, turn_to=False
+        )
+
+    def shelf(self, collection: int) -> Shelf:
+        with self._shelving:
+            with self.database.reading() as db:
+                revision = papers.revision(db)
+                loaded_at, shelf = self._shelves.pop(collection, (-1, None))
+                content = papers.in_collection(db, collection) if loaded_at != revision else None
+            if content and not (shelf and shelf.holds(*content)):
+                shelf = Shelf(*content, self.folder / "cache")
+            assert shelf
+            self._shelves[collection] = (revision, shelf)
+            for oldest in list(self._shelves)[:-_SHELVES_KEPT]:
+                del self._shelves[oldest]
+            return shelf
+
+    def papers(self, keys: Iterable[str]) -> list[Paper]:
+        """From any collection. They are kept, since every thumb asks for the liked ones."""
+        keys = list(keys)
+        with self.database.reading() as db:
+            revision = papers.revision(db)
+            known = self._papers[1] if self._papers[0] == revision else {}
+            known |= {p.id: p for p in papers.by_keys(db, (k for k in keys if k not in known))}
+        self._papers = (revision, known)
+        return [known[key] for key in keys if key in known]
+
+
+def _free_profile_name(db: Connection, name: str) -> str:
+    name = adding.checked_name(name)
+    if any(profile.name == name for profile in profiles.all_profiles(db)):
+        raise ShortlistError(f"There is already a profile “{name}”.")
+    return name

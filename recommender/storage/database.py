@@ -1,0 +1,164 @@
+"""The SQLite file: opening it safely, transactions, and its faults in plain words."""
+
+import errno
+import queue
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+
+from recommender.errors import ShortlistError
+from recommender.storage import schema
+
+Connection = sqlite3.Connection
+_WAIT_FOR_WRITER = 120  # seconds; the largest import holds the lock for a fraction of that
+
+
+class StorageError(ShortlistError):
+    pass
+
+
+class Database:
+    """A transaction borrows a connection, so no two threads ever share one."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._idle: queue.SimpleQueue[Connection] = queue.SimpleQueue()
+        if sqlite3.sqlite_version_info < (3, 35):
+            raise StorageError(
+                f"Shortlist needs SQLite 3.35, and this Python has {sqlite3.sqlite_version}."
+            )
+        with self._explained():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            version = self._inspect() if path.exists() else 0
+            if version < len(schema.MIGRATIONS):
+                self._migrate(version)
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self._transaction("BEGIN")
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        """Everything in the block is on disk when it ends, or nothing is."""
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self._explained():
+            try:
+                connection = self._idle.get_nowait()
+            except queue.Empty:
+                connection = self._connect()
+            try:
+                connection.execute(begin)
+                yield connection
+                connection.execute("COMMIT")
+            finally:
+                # Kept even after a fault: on a full disk, a new connection could not even read.
+                connection.rollback()
+                self._idle.put(connection)
+
+    def _connect(self, mode: str = "rwc") -> Connection:
+        address = f"{self.path.resolve().as_uri()}?mode={mode}"
+        connection = sqlite3.connect(
+            address, _WAIT_FOR_WRITER, isolation_level=None, check_same_thread=False, uri=True
+        )
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = FULL")
+        return connection
+
+    def _inspect(self) -> int:
+        """The file's version, found without writing to it."""
+        # A journal means that creating the file was cut short, which only a writer can undo.
+        was_cut_short = self.path.with_name(f"{self.path.name}-journal").exists()
+        with closing(self._connect("rw" if was_cut_short else "ro")) as connection:
+            owner, version, tables = connection.execute(
+                "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+                " FROM pragma_application_id, pragma_user_version"
+            ).fetchone()
+            if tables and owner != schema.APPLICATION_ID:
+                raise self._refusal("belongs to another program", "move it away")
+            if version > len(schema.MIGRATIONS):
+                raise self._refusal("was written by a newer Shortlist", "upgrade to open it")
+            if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise self._damage()
+        return int(version)
+
+    def _migrate(self, version: int) -> None:
+        with closing(self._connect()) as connection:
+            if version:
+                backup = self.path.with_name(f"{self.path.stem}-version-{version}.backup.db")
+                with closing(sqlite3.connect(backup)) as copy:
+                    connection.backup(copy)
+            _switch_to_wal(connection)
+        with self.writing() as connection:
+            # Another process may have done some steps while this one waited.
+            version = connection.execute("PRAGMA user_version").fetchone()[0]
+            for step in schema.MIGRATIONS[version:]:
+                for statement in step.split(";\n"):
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {max(version, len(schema.MIGRATIONS))}")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        folder = self.path.parent
+        unwritable = (
+            f"Nothing was stored, because {folder} cannot be written to;"
+            " make it writable, or set SHORTLIST_HOME to another folder."
+        )
+        full = f"Nothing was stored, because the disk that holds {folder} is full or failing."
+        try:
+            yield
+        except OSError as error:
+            raise StorageError(full if error.errno == errno.ENOSPC else unwritable) from error
+        except sqlite3.DatabaseError as error:
+            match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+                case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                    raise StorageError(full) from error
+                case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+                    raise StorageError(unwritable) from error
+                case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                    raise self._damage() from error
+                case sqlite3.SQLITE_BUSY:
+                    message = (
+                        "Nothing was stored, because another program keeps the library locked."
+                    )
+                    raise StorageError(message) from error
+                case _ if error.args == ("FOREIGN KEY constraint failed",):
+                    message = "Nothing was stored, because that profile or collection was deleted."
+                    raise StorageError(message) from error
+            raise
+
+    def _damage(self) -> StorageError:
+        return self._refusal(
+            "is damaged", "put a backup in its place, or move it away to start anew"
+        )
+
+    def _refusal(self, fault: str, remedy: str) -> StorageError:
+        return StorageError(f"The library {self.path} {fault} and was left untouched; {remedy}.")
+
+
+def _switch_to_wal(connection: Connection) -> None:
+    # SQLite does not wait for this lock, which two first starts at once both want.
+    for patience in reversed(range(50)):
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if not patience or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+            time.sleep(0.1)
+
+
+def get_state(connection: Connection, name: str, default: int = 0) -> int:
+    found = connection.execute("SELECT value FROM state WHERE name = ?", (name,)).fetchone()
+    return int(found[0]) if found else default
+
+
+def set_state(connection: Connection, name: str, value: int) -> None:
+    connection.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, value))
