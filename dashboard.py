@@ -1,0 +1,5 @@
+"""Start with: streamlit run dashboard.py"""
+
+from recommender.ui.app import main
+
+main()

@@ -1,0 +1,53 @@
+"""The evaluate command."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from recommender import evaluation
+from recommender.cli import options, terminal
+from recommender.library.unstored import ranker_for
+
+
+def evaluate(
+    folders: Annotated[list[Path], Argument(metavar="FOLDER...", help="Labelled sets.")],
+    method: options.Method = "best",
+    no_model: options.NoModel = False,
+    no_interest: Annotated[bool, Option("--no-interest", help="Leave interest text out.")] = False,
+    format: Annotated[Literal["table", "json"], Option()] = "table",
+) -> None:
+    """Measure the ranking on labelled sets, with the code that the dashboard ranks with."""
+    # A shell pattern such as sets/* also catches the README beside the sets.
+    sets = [evaluation.load_set(f) for f in [f for f in folders if not f.is_file()] or folders]
+    results: list[dict[str, Any]] = []
+    for labelled in sets:
+        if no_interest:
+            labelled = evaluation.without_interests(labelled)
+        with terminal.showing_progress() as progress:
+            ranker, notice = ranker_for(
+                labelled.papers, [], method == "best" and not no_model, progress
+            )
+            progress(f"Measuring {labelled.name}", None)
+            figure = evaluation.evaluate(labelled, evaluation.shortlist_scorer(ranker, method))
+        if notice and not results:
+            terminal.tell(notice)
+        metric, model = evaluation.METRICS[labelled.kind], ranker.meaning is not None
+        results.append({"set": labelled.name, "metric": metric, "model": model} | vars(figure))
+    if format == "json":
+        terminal.put(json.dumps(results, indent=2) + "\n")
+        return
+    rows = [
+        [
+            r["set"],
+            r["metric"],
+            "yes" if r["model"] else "no",
+            f"{r['value']:.3f}",
+            f"{r['standard_error']:.3f}",
+        ]
+        for r in results
+    ]
+    if len(found := [r["value"] for r in results if r["metric"] == "found"]) > 1:
+        rows.append(["thumbs, mean", "found", "", f"{sum(found) / len(found):.3f}", ""])
+    terminal.put(terminal.table(["Set", "Metric", "Model", "Value", "Standard error"], rows))

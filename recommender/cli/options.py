@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from recommender.library import Desk, Library
+from recommender.ranking import interests
+
+Files = Annotated[
+    list[Path] | None,
+    Argument(metavar="[FILE]...", help="Files of papers; with none, a stored collection."),
+]
+Interest = Annotated[
+    list[str] | None,
+    Option(
+        help="What you want to read; repeat it for several interests. Stands in for the profile's."
+    ),
+]
+Like = Annotated[list[Path] | None, Option(metavar="FILE", help="A file of papers that you like.")]
+Dislike = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="A file of papers that you do not.")
+]
+Method = Annotated[interests.Method, Option(help="How to rank.")]
+NoModel = Annotated[bool, Option("--no-model", help="Rank by keywords only.")]
+Top = Annotated[int, Option(min=1, help="How many papers to list.")]
+Output = Annotated[Path | None, Option(metavar="FILE", help="Write here, not to standard output.")]
+Profile = Annotated[str, Option(metavar="NAME", help="Not the current profile, but this one.")]
+Collection = Annotated[
+    str, Option(metavar="NAME", help="Not the current collection, but this one.")
+]
+
+
+def open_desk(profile: str, collection: str = "") -> Desk:
+    library = Library()
+    return Desk(library, library.profile(profile), library.collection(collection))

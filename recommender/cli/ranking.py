@@ -1,0 +1,229 @@
+"""Commands that rank: rank, pick, digest and schedule."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from recommender import picking
+from recommender.cli import options, terminal
+from recommender.errors import ShortlistError
+from recommender.formats import plain
+from recommender.formats.reader import with_distinct_ids
+from recommender.formats.records import Entry
+from recommender.formats.writer import FORMATS
+from recommender.library import Desk
+from recommender.library.unstored import ranker_for
+from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
+from recommender.papers.merging import as_known, merge_duplicates
+from recommender.ranking.arrays import Mask
+from recommender.ranking.explanation import NO_MATCH
+from recommender.ranking.interests import Method
+from recommender.ranking.outcome import Outcome
+from recommender.schedule import Schedule, has_times
+from recommender.sheets import calendar, pages
+
+ListFormat = Annotated[Literal["table", "json", "csv", "markdown", "bibtex", "ris"], Option()]
+
+
+def rank(
+    files: options.Files = None,
+    interest: options.Interest = None,
+    like: options.Like = None,
+    dislike: options.Dislike = None,
+    top: options.Top = 20,
+    method: options.Method = "best",
+    format: ListFormat = "table",
+    no_model: options.NoModel = False,
+    profile: options.Profile = "",
+    collection: options.Collection = "",
+) -> None:
+    """Rank files, storing nothing, or the current collection for the current profile."""
+    source = _source(files, profile, collection)
+    outcome = _outcome(source, interest, method, no_model, _papers(like), _papers(dislike))
+    _print([_entry(outcome, row) for row in outcome.top(top).tolist()], format)
+
+
+def pick(
+    count: Annotated[int, Argument(min=1, max=picking.MAX_PICKS, help="How many papers.")],
+    files: options.Files = None,
+    interest: options.Interest = None,
+    like: options.Like = None,
+    dislike: options.Dislike = None,
+    long_shots: Annotated[int, Option(min=0, help="How many of them are long shots.")] = 0,
+    save: Annotated[bool, Option("--save", help="Put them on the reading list.")] = False,
+    method: options.Method = "best",
+    format: ListFormat = "table",
+    no_model: options.NoModel = False,
+    profile: options.Profile = "",
+    collection: options.Collection = "",
+) -> None:
+    """Propose a reading list that is shared among your interests, with near-twins folded."""
+    if save and files:
+        raise ShortlistError("Only stored papers can be saved; add the files first.")
+    source = _source(files, profile, collection)
+    outcome = _outcome(source, interest, method, no_model, _papers(like), _papers(dislike))
+    saved = source.saved_rows() if isinstance(source, Desk) else set()
+    picks = picking.pick(outcome, count, long_shots, saved)
+    entries = []
+    for chosen in picks:
+        entry = _entry(outcome, chosen.row)
+        twins = "; ".join(without_math(outcome.papers[row].title) for row in chosen.twins)
+        why = (
+            "Long shot. " * chosen.is_long_shot + entry.why + f". Stands for: {twins}" * bool(twins)
+        )
+        entries.append(replace(entry, why=why, interest=outcome.facet_names[chosen.facet]))
+    _print(entries, format)
+    for facet, name in enumerate(outcome.facet_names):
+        terminal.tell(f"{sum(chosen.facet == facet for chosen in picks)} for {name}")
+    if len(picks) < count and len(outcome.top(1)):
+        terminal.tell(f"Only {len(picks)} unsaved papers match what you want.")
+    if save and isinstance(source, Desk):
+        source.save(entry.paper.id for entry in entries)
+
+
+def digest(
+    interest: options.Interest = None,
+    top: options.Top = 10,
+    format: Annotated[Literal["markdown", "html"], Option()] = "markdown",
+    output: options.Output = None,
+    no_model: options.NoModel = False,
+    profile: options.Profile = "",
+    collection: options.Collection = "",
+) -> None:
+    """Write the best papers that arrived since the last digest, with their reasons."""
+    desk = options.open_desk(profile, collection)
+    if not (interest or desk.profile.interests.strip() or desk.marks.rated(1)):
+        raise ShortlistError("A digest needs --interest, or a profile with interests or likes.")
+    is_new, entries = desk.undigested(), []
+    remark = desk.why_nothing_is_new("the last digest")
+    if is_new.any():
+        outcome = _outcome(desk, interest, "best", no_model, within=is_new)
+        entries = [
+            _entry(outcome, row) for row in outcome.top(top).tolist() if outcome.matches[row]
+        ]
+        remark = f"{len(entries)} of {is_new.sum():,} new papers"
+    title = f"New in {desk.collection.name}"
+    if format == "html":
+        terminal.put(pages.digest_page(title, entries, remark), output)
+    else:
+        terminal.put(plain.write(entries, f"{title}: {remark}"), output)
+    desk.note_digest(entry.paper.id for entry in entries)
+
+
+def schedule(
+    interest: options.Interest = None,
+    visits: Annotated[int, Option(min=0, help="Fill each poster session up to so many.")] = 8,
+    time_zone: Annotated[str, Option(help="The venue's, such as Asia/Seoul; it is kept.")] = "",
+    format: Annotated[Literal["table", "ics", "html"], Option()] = "table",
+    output: options.Output = None,
+    no_model: options.NoModel = False,
+    profile: options.Profile = "",
+    collection: options.Collection = "",
+) -> None:
+    """Lay the reading list out by day and session."""
+    desk = options.open_desk(profile, collection)
+    if not has_times(desk.shelf.papers):
+        raise ShortlistError(f"The collection “{desk.collection.name}” has no session times.")
+    if time_zone:
+        desk.set_time_zone(time_zone)
+    if not (zone := time_zone or desk.time_zone()):
+        raise ShortlistError(
+            "The venue's time zone is unknown; give it, as in --time-zone Asia/Seoul."
+        )
+    plan = desk.plan(_outcome(desk, interest, "best", no_model), zone, visits)
+    writers: dict[str, Callable[[Schedule], str | bytes]] = {
+        "table": _schedule_table,
+        "ics": calendar.calendar,
+        "html": pages.schedule_page,
+    }
+    terminal.put(writers[format](plan), output)
+
+
+def _schedule_table(plan: Schedule) -> str:
+    lines = [f"{plan.title}, in {plan.zone} time"]
+    for day, sessions in plan.days():
+        lines += ["", day]
+        for session in sessions:
+            lines.append(f"  {session.hours}  {session.name}  {session.room}".rstrip())
+            for visit in session.visits:
+                place = "Talk" if session.kind == "talk" else visit.board
+                title = without_math(visit.paper.title) + " (suggested)" * (not visit.is_saved)
+                lines.append(f"    {place:6} {title}")
+            lines += [f"    ! {session.clash}"] * bool(session.clash)
+    lines += ["", "Saved, without a slot here"] * bool(plan.without_slot)
+    lines += [f"    {without_math(paper.title)}" for paper in plan.without_slot]
+    return "\n".join(lines) + "\n"
+
+
+def _source(files: list[Path] | None, profile: str, collection: str) -> Desk | list[Paper]:
+    if files and (profile or collection):
+        raise ShortlistError("Give files, or a stored --profile and --collection, but not both.")
+    return _papers(files) if files else options.open_desk(profile, collection)
+
+
+def _papers(files: list[Path] | None) -> list[Paper]:
+    records = []
+    for path in files or ():
+        result = terminal.read(path)
+        terminal.report(str(path), result)
+        records += result.records
+    return with_distinct_ids(merge_duplicates(records))
+
+
+def _outcome(
+    source: Desk | list[Paper],
+    interests: list[str] | None,
+    method: Method,
+    no_model: bool,
+    liked: Sequence[Paper] = (),
+    disliked: Sequence[Paper] = (),
+    within: Mask | None = None,
+) -> Outcome:
+    text = "\n\n".join(interests or ())
+    wants_meaning = method == "best" and not no_model
+    with terminal.showing_progress() as progress:
+        if isinstance(source, Desk):
+            ranker, notice = source.shelf.by_keywords, ""
+            if wants_meaning:
+                ranker, status = source.ranker(progress, [*liked, *disliked])
+                notice = status.message
+            text = source.profile.interests if interests is None else text
+        else:
+            ranker, notice = ranker_for(source, [*liked, *disliked], wants_meaning, progress)
+    liked, disliked = as_known(liked, ranker.papers), as_known(disliked, ranker.papers)
+    muted: list[str] = []
+    if isinstance(source, Desk):
+        liked += source.papers(source.marks.rated(1))
+        disliked += source.papers(source.marks.rated(-1))
+        muted = source.marks.muted
+    outcome = Outcome(ranker, text, liked, disliked, method, muted, within)
+    for message in filter(None, [notice, *outcome.notices]):
+        terminal.tell(message)
+    return outcome
+
+
+def _entry(outcome: Outcome, row: int) -> Entry:
+    explanation = outcome.explain_all([row])[0]
+    why = str(explanation) if outcome.matches[row] else NO_MATCH
+    score = float(outcome.scores[row])
+    return Entry(outcome.papers[row], score=score, why=why, interest=explanation.interest)
+
+
+def _print(entries: list[Entry], format: str) -> None:
+    if format != "table":
+        terminal.put(FORMATS[format].write(entries))
+    elif entries:
+        rows = [
+            (str(place), entry.paper.id, f"{entry.score:.2f}", _described(entry))
+            for place, entry in enumerate(entries, 1)
+        ]
+        terminal.put(terminal.table(["#", "Id", "Score", "Paper"], rows, wide="Paper"))
+
+
+def _described(entry: Entry) -> str:
+    title = without_math(entry.paper.title) + " (derived label)" * entry.paper.title_derived
+    return f"{title}\n  " + f"[{entry.interest}] " * bool(entry.interest) + entry.why

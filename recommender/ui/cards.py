@@ -1,0 +1,182 @@
+"""The list of paper cards: one component, and the data that it is drawn from."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from recommender.library import Desk
+from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
+from recommender.papers.labels import sentences, shorten
+from recommender.ranking import tokens
+from recommender.ranking.explanation import NO_MATCH, Explanation, Part
+from recommender.ranking.outcome import Outcome
+from recommender.ui.events import component_key
+from recommender.ui.segments import segments
+from recommender.ui.sidebar import area_name
+from recommender.ui.tab import Tab, View
+
+Card = dict[str, Any]
+
+_SNIPPET_LENGTH = 260
+_AUTHORS_SHOWN = 6
+_HIGHLIGHTED = 6
+
+
+def show_cards(
+    tab: Tab,
+    desk: Desk,
+    name: str,
+    cards: list[Card],
+    outcome: Outcome | None = None,
+    **options: str | bool,
+) -> None:
+    """Draw the view `name`. The options are listed at the top of cards/list.js."""
+    view, marks = tab.views[name], desk.marks
+    opened = (desk.shelf.row_of[key] for key in view.opened if outcome and key in desk.shelf.row_of)
+    data = {
+        "context": view.context,
+        "profile": desk.profile.id,
+        "cards": cards,
+        "ratings": marks.ratings,
+        "saved": marks.saved,
+        "details": {outcome.papers[row].id: _details(outcome, row) for row in opened}
+        if outcome
+        else None,
+        "applied": dict(tab.applied),
+        "fault": tab.fault,
+    }
+    script, style = _assets()
+    component = st.components.v2.component("shortlist_cards", js=script, css=style)
+    component(
+        key=component_key(name), data=data | options | {"name": name}, on_outbox_change=lambda: None
+    )
+
+
+@cache
+def _assets() -> tuple[str, str]:
+    folder = Path(__file__).with_name("component")
+    scripts = ("dom.js", "outbox.js", "card.js", "list.js")
+    script = "\n".join((folder / name).read_text(encoding="utf-8") for name in scripts)
+    return script, (folder / "cards.css").read_text(encoding="utf-8")
+
+
+def plain_card(desk: Desk, paper: Paper, explanation: Explanation | None = None) -> Card:
+    raising, lowering = _highlights(explanation)
+    unnamed = len(paper.authors) - _AUTHORS_SHOWN
+    return {
+        "id": paper.id,
+        "name": without_math(paper.title),
+        "title": segments(paper.title, raising),
+        "url": paper.link,
+        "pdf": paper.pdf_link,
+        "authors": ", ".join(paper.authors[:_AUTHORS_SHOWN])
+        + f" and {unnamed} more" * (unnamed > 0),
+        "badges": _badges(desk, paper),
+        "snippet": segments(_snippet(paper.abstract, raising), raising, lowering),
+        "abstract": segments(paper.abstract, raising, lowering),
+    }
+
+
+def ranked_cards(
+    desk: Desk, outcome: Outcome, rows: Sequence[int], view: View | None = None
+) -> list[Card]:
+    """Cards with their rank, match and reasons. With a view, those that rose in it say so."""
+    ranks = outcome.ranks
+    best_score = max((float(outcome.scores[row]) for row in outcome.top(3)), default=0)
+    cards = []
+    for row, explanation in zip(rows, outcome.explain_all(rows), strict=True):
+        card = plain_card(desk, outcome.papers[row], explanation)
+        is_match = outcome.matches[row] and best_score > 0
+        card |= {
+            "rank": int(ranks[row]),
+            "match": round(min(1, max(0, float(outcome.scores[row]) / best_score)), 2)
+            if is_match
+            else 0,
+            "why": str(explanation) if outcome.matches[row] else NO_MATCH,
+            "interest": explanation.interest,
+        }
+        if view and view.earlier_ranks is not None and (was := int(view.earlier_ranks[row])):
+            # Moving up because a rated paper left the list is not rising.
+            still_ahead = (
+                (view.earlier_ranks > 0) & (view.earlier_ranks < was) & (ranks > 0)
+            ).sum()
+            card["rose"] = max(0, int(still_ahead) + 1 - card["rank"])
+        cards.append(card)
+    if view and view.earlier_ranks is None:
+        view.earlier_ranks = ranks
+    return cards
+
+
+def _highlights(explanation: Explanation | None) -> tuple[set[str], set[str]]:
+    def terms(parts: list[Part]) -> set[str]:
+        return {term for part in parts for term in tokens.content_terms(part.name)}
+
+    if not explanation:
+        return set(), set()
+    return terms(explanation.leading_terms(_HIGHLIGHTED)), terms(
+        explanation.leading_terms(2, lowering=True)
+    )
+
+
+def _snippet(abstract: str, raising: set[str]) -> str:
+    """From the sentence with most of the raising terms on."""
+    parts, terms = _sentences_with_terms(abstract[:5000])
+    hits = [len(raising & own) for own in terms]
+    first = hits.index(max(hits)) if hits else 0
+    return "… " * bool(first) + shorten(" ".join(parts[first:]), 2 * _SNIPPET_LENGTH)
+
+
+@lru_cache(maxsize=256)
+def _sentences_with_terms(text: str) -> tuple[list[str], list[set[str]]]:
+    parts = sentences(text)
+    return parts, [set(tokens.terms(sentence)) for sentence in parts]
+
+
+def _badges(desk: Desk, paper: Paper) -> list[tuple[str, str]]:
+    """Each with its kind: "strong" ones stand out."""
+    poster = paper.poster
+    where = " ".join([poster.session, poster.board]).strip() if poster else ""
+    published = paper.date or " ".join(
+        filter(None, [shorten(paper.venue, 40), str(paper.year or "")])
+    )
+    strong = [
+        paper.presentation * (paper.presentation != "poster"),
+        "in your library" * (paper.id in desk.marks.library),
+    ]
+    plain = [
+        area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1],
+        where or published,
+        "no abstract" * (not paper.abstract),
+        "derived label" * paper.title_derived,
+    ]
+    return [(text, "strong") for text in strong if text] + [(text, "") for text in plain if text]
+
+
+def _details(outcome: Outcome, row: int) -> dict[str, Any]:
+    explanation = outcome.explain(row)
+    leading = explanation.leading_terms(8) + explanation.leading_terms(4, lowering=True)
+    rest = [part for part in explanation.terms if part not in leading]
+    others = [Part(f"{len(rest)} smaller terms", sum(part.value for part in rest))] * bool(rest)
+    named = {
+        f"meaning ({explanation.meaning_share:.0%} of what raised it)": explanation.meaning,
+        "fair share for this interest": explanation.balance,
+        "matches nothing": explanation.no_match,
+    }
+    others += [Part(name, value) for name, value in named.items() if value]
+    is_scored = bool(explanation.parts)
+    return {
+        "terms": [(part.name, part.value) for part in leading],
+        "others": [(part.name, part.value) for part in others],
+        "total": float(outcome.scores[row]) if is_scored else None,
+        "sentence": segments(explanation.sentence),
+        "resembles": [linked(paper) for paper in explanation.resembles],
+        "similar": [linked(outcome.papers[other]) for other in outcome.ranker.similar(row, 4)],
+    }
+
+
+def linked(paper: Paper) -> dict[str, Any]:
+    return {"title": segments(paper.title), "url": paper.link}

@@ -1,0 +1,139 @@
+// One paper's card. `list` supplies its state and takes its actions.
+
+const STATUSES = ["to read", "reading", "done"];
+
+function buildCard(list, card) {
+  const badges = card.badges.map(([text, kind]) => el("span", { class: `badge ${kind}` }, text));
+  const thumb = (value, label, key) =>
+    button(
+      { class: `act ${value > 0 ? "up" : "down"}`, "aria-label": `${label}: ${card.name}`, title: `${label} (${key})` },
+      () => list.rate(card, list.rating(card.id) === value ? 0 : value),
+      icon("thumb"),
+    );
+  const hasMore = card.abstract.length > 0 || list.data.details;
+  return el(
+    "article",
+    { class: "card", tabindex: "-1", "data-id": card.id, "aria-label": card.name, onpointerdown: () => (list.cursor = card.id) },
+    el("div", { class: "place" }, el("span", { class: "rank" }), matchBar(card), el("span", { class: "rose" })),
+    el(
+      "div",
+      { class: "body" },
+      el("h3", {}, link(card.url, rich(card.title))),
+      el("div", { class: "meta" }, card.authors && el("span", { class: "authors" }, card.authors), card.pdf && link(card.pdf, "PDF"), badges),
+      card.snippet.length > 0 && el("p", { class: "snippet" }, rich(card.snippet)),
+      el("p", { class: "abstract" }, rich(card.abstract)),
+      el(
+        "div",
+        { class: "foot" },
+        card.interest && el("span", { class: "badge interest", title: "The interest that it serves" }, `for ${card.interest}`),
+        el("span", { class: "why" }, card.why),
+        list.data.swappable && button({ class: "link swap", "aria-label": `Swap: ${card.name}` }, () => list.send("swap", card.id), "Swap"),
+        hasMore && button({ class: "link open" }, () => list.toggleOpen(card.id)),
+      ),
+      card.twins?.length > 0 &&
+        el("details", {}, el("summary", {}, `Stands for ${card.twins.length} near-twin${card.twins.length > 1 ? "s" : ""}`), paperList(card.twins)),
+      card.status && editor(list, card),
+      el("div", { class: "details" }),
+    ),
+    el(
+      "div",
+      { class: "acts" },
+      thumb(1, "Thumbs up", "y"),
+      thumb(-1, "Thumbs down", "n"),
+      button(
+        { class: "act save", "aria-label": `Save: ${card.name}`, title: "Save to the reading list (s)" },
+        () => list.save(card, !list.isSaved(card.id)),
+        icon("save"),
+      ),
+    ),
+  );
+}
+
+// What changes without the card being rebuilt, so that focus and typing are not disturbed.
+function updateCard(list, node, card, rank) {
+  const find = (selector) => node.querySelector(selector);
+  const rating = list.rating(card.id);
+  const isOpen = list.opened.has(card.id);
+  const rose = list.risen.get(card.id);
+  find(".rank").textContent = rank || "";
+  find(".rose").textContent = rose ? `▲${rose > 999 ? "999+" : rose}` : "";
+  find(".rose").title = rose ? `Rose ${rose} places` : "";
+  find(".act.up").setAttribute("aria-pressed", rating === 1);
+  find(".act.down").setAttribute("aria-pressed", rating === -1);
+  find(".act.save").setAttribute("aria-pressed", list.isSaved(card.id));
+  find(".open")?.replaceChildren(isOpen ? "Less" : "More");
+  find(".open")?.setAttribute("aria-expanded", isOpen);
+  node.classList.toggle("is-open", isOpen);
+  node.classList.toggle("is-disliked", rating === -1);
+  node.classList.toggle("is-current", list.cursor === card.id);
+
+  // An open card keeps its details as they were, or the cards below it would move.
+  const details = isOpen ? list.data.details?.[card.id] : null;
+  if (!isOpen) find(".details").replaceChildren();
+  else if (details && !find(".details").hasChildNodes()) find(".details").append(...detailParts(list, details));
+}
+
+function matchBar(card) {
+  if (card.match === undefined) return null;
+  const label = `Match: ${Math.round(card.match * 100)}% of the best paper's`;
+  const bar = el("span", { class: "match", role: "img", "aria-label": label, title: label }, el("span"));
+  bar.firstChild.style.width = `${card.match * 100}%`;
+  return bar;
+}
+
+function editor(list, card) {
+  const status = el(
+    "select",
+    { "aria-label": `Status: ${card.name}`, onchange: () => list.send("status", card.id, status.value) },
+    STATUSES.map((name) => el("option", {}, name)),
+  );
+  let timer;
+  const store = () => {
+    clearTimeout(timer);
+    list.send("note", card.id, note.value);
+  };
+  const note = el("textarea", {
+    rows: 1,
+    placeholder: "Add a note",
+    "aria-label": `Note: ${card.name}`,
+    onchange: store,
+    oninput: () => {
+      clearTimeout(timer);
+      timer = setTimeout(store, 500);
+    },
+  });
+  status.value = list.outbox.pending("status", card.id) ?? card.status;
+  note.value = list.outbox.pending("note", card.id) ?? card.note;
+  return el("div", { class: "editor" }, status, note);
+}
+
+function detailParts(list, details) {
+  const section = (title, ...content) => el("section", {}, el("h4", {}, title), ...content);
+  const largest = Math.max(...[...details.terms, ...details.others].map(([, value]) => Math.abs(value)));
+  const part = ([name, value], canMute) => {
+    const bar = el("span", { class: value < 0 ? "part lowers" : "part" });
+    bar.style.width = `${(100 * Math.abs(value)) / largest}%`;
+    const mute = button({ class: "link", "aria-label": `Mute ${name}`, title: "Ignore this term in all rankings" }, () => list.mute(name), "mute");
+    return el("tr", {}, el("th", {}, name), el("td", {}, bar), el("td", {}, signed(value)), el("td", {}, canMute && mute));
+  };
+  const total = details.total !== null && el("tr", { class: "total" }, el("th", {}, "score"), el("td"), el("td", {}, signed(details.total)), el("td"));
+  const parts = [...details.terms.map((row) => part(row, true)), ...details.others.map((row) => part(row, false))];
+  return [
+    total && section("What the score is made of", el("table", {}, parts, total)),
+    el(
+      "div",
+      {},
+      details.sentence.length > 0 && section("Closest in meaning", el("blockquote", {}, rich(details.sentence))),
+      details.resembles.length > 0 && section("Like papers you liked", paperList(details.resembles)),
+      details.similar.length > 0 && section("Similar papers", paperList(details.similar)),
+    ),
+  ].filter(Boolean);
+}
+
+function paperList(papers) {
+  return el("ul", {}, papers.map((paper) => el("li", {}, link(paper.url, rich(paper.title)))));
+}
+
+function signed(value) {
+  return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+}

@@ -1,0 +1,57 @@
+// Building blocks. Text only ever enters the page as text nodes.
+
+const ICONS = {
+  thumb: "M7 11v9H4v-9zM7 11l4-8c1.5 0 2.5 1 2.5 2.5V9h5a2 2 0 0 1 2 2.4l-1.4 7A2 2 0 0 1 17 20H7",
+  save: "M6 4h12v17l-6-4.5L6 21z",
+};
+
+function el(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node[name] = value;
+    else node.setAttribute(name, value);
+  }
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+function icon(name) {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  const path = document.createElementNS(svg.namespaceURI, "path");
+  svg.setAttribute("viewBox", "0 0 24 24");
+  svg.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", ICONS[name]);
+  svg.append(path);
+  return svg;
+}
+
+function math([tag, ...children]) {
+  const node = document.createElementNS("http://www.w3.org/1998/Math/MathML", tag);
+  if (tag === "mo") node.setAttribute("stretchy", "false");
+  node.append(...children.map((child) => (Array.isArray(child) ? math(child) : child)));
+  return node;
+}
+
+function rich(segments) {
+  return segments.map((segment) => {
+    if (typeof segment === "string") return segment;
+    if (segment.math) return math(segment.math);
+    if (segment.up) return el("mark", {}, segment.up);
+    return el("mark", { class: "down", title: "Lowers this paper" }, segment.down);
+  });
+}
+
+function link(url, ...children) {
+  if (!/^https?:\/\//.test(url)) return el("span", {}, ...children);
+  return el("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, ...children);
+}
+
+// The second click of a double click would take the first one back.
+function button(attributes, action, ...children) {
+  const onclick = (event) => event.detail < 2 && action();
+  return el("button", { type: "button", ...attributes, onclick }, ...children);
+}
+
+function clip(text, length) {
+  return text.length > length ? `${text.slice(0, length).trimEnd()}…` : text;
+}

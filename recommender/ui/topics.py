@@ -1,0 +1,162 @@
+"""Topics: what the collection holds, and where the reader's interests lie in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from recommender.library import Desk
+from recommender.library.shelf import Topics
+from recommender.ranking.arrays import Floats, Ints
+from recommender.ui import charts, events, sidebar
+from recommender.ui.cards import plain_card, ranked_cards, show_cards
+from recommender.ui.tab import Tab
+from recommender.ui.text import counted, line, notice
+
+_BARS_AT_FIRST = 10
+
+
+@dataclass(frozen=True)
+class Selection:
+    collection: str  # its fingerprint, since rows mean nothing in another
+    name: str
+    rows: list[int]
+
+
+def show() -> None:
+    tab = Tab.current()
+    desk = tab.desk()
+    ranker = sidebar.ranking_controls(tab, desk)
+    papers = desk.shelf.papers
+    st.header("Topics", anchor=False)
+    if not papers:
+        notice("This collection has no papers yet.")
+        return
+    topics = desk.topics(ranker, start=True)
+    if not topics or topics.places is None:
+        _wait(tab, topics)
+    if not topics:
+        return
+
+    outcome = desk.rank(ranker, tab.method)
+    best = outcome.top(min(60, max(3, len(papers) // 5)) if outcome.is_guided else 0)
+    best = best[outcome.matches[best]]
+    if topics.places is not None:
+        _map(desk, topics, best)
+    _bars(desk, topics, best)
+    _selected_papers(tab)
+
+
+@st.fragment(run_every=1)
+def _wait(tab: Tab, so_far: Topics | None) -> None:
+    desk = tab.desk()
+    if desk.topics(desk.ranker()[0], start=True) is not so_far:
+        st.rerun()
+    st.progress(0.6 if so_far else 0.15, "Laying out the map…" if so_far else "Finding the topics…")
+
+
+def _map(desk: Desk, topics: Topics, best: Ints) -> None:
+    shelf = desk.shelf
+    liked = np.array([shelf.row_of[key] for key in desk.marks.rated(1) if key in shelf.row_of], int)
+    shown = f"A sample of {len(topics.mapped):,} papers. " * (
+        len(topics.mapped) < len(shelf.papers)
+    )
+    line(quiet=f"{shown}Similar papers lie close. To list some, draw around them or click a bar.")
+
+    def select() -> None:
+        points = st.session_state["map"]["selection"]["points"]
+        _select(
+            desk,
+            "Your selection on the map",
+            sorted({int(np.ravel(p["customdata"])[0]) for p in points}),
+        )
+
+    figure = charts.topic_map(
+        shelf.papers, topics, best, liked, _by_interest(topics.of_paper, best)
+    )
+    charts.show(figure, tools=True, key="map", on_select=select, selection_mode=["points", "lasso"])
+
+
+def _bars(desk: Desk, topics: Topics, best: Ints) -> None:
+    names, groups = topics.labels, topics.of_paper
+    areas, of_area = np.unique(
+        [p.topic or "(no area)" for p in desk.shelf.papers], return_inverse=True
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(
+            "Where your best matches lie" if len(best) else "The largest topics",
+            anchor=False,
+            width="stretch",
+        )
+        if len(areas) > 1 and st.toggle("The source's own areas"):
+            names, groups = [sidebar.area_name(area) for area in areas.tolist()], of_area
+        show_all = len(names) > _BARS_AT_FIRST and st.toggle(f"All {len(names)}", key="all bars")
+    order = _by_interest(groups, best)[: None if show_all else _BARS_AT_FIRST]
+
+    def share(rows: Ints) -> Floats:
+        return np.bincount(rows, minlength=len(names))[order] / len(rows)
+
+    def choose(group: int | None) -> None:
+        rows = [] if group is None else np.flatnonzero(groups == group).tolist()
+        _select(desk, "" if group is None else names[group], rows)
+
+    def on_bar() -> None:
+        points = st.session_state["bars"]["selection"]["points"]
+        choose(order[points[0]["point_index"]] if points else None)
+
+    figure = charts.shares(
+        [names[g] for g in order], share(groups), share(groups[best]) if len(best) else None
+    )
+    charts.show(figure, key="bars", on_select=on_bar, selection_mode="points")
+    key = f"topic {topics.name} {len(names)}"
+    st.selectbox(
+        "List a topic's papers",  # the same as a click on a bar, for the keyboard
+        _by_interest(groups, best),
+        None,
+        names.__getitem__,
+        key,
+        on_change=lambda: choose(st.session_state[key]),
+    )
+
+
+def _by_interest(groups: Ints, best: Ints) -> list[int]:
+    """The groups with most of the best matches first, then the largest."""
+    sizes = np.bincount(groups)
+    order: list[int] = np.lexsort(
+        (-sizes, -np.bincount(groups[best], minlength=len(sizes)))
+    ).tolist()
+    return order
+
+
+def _select(desk: Desk, name: str, rows: list[int]) -> None:
+    st.session_state["selection"] = Selection(desk.shelf.fingerprint, name, rows)
+
+
+@st.fragment  # so that a thumb does not draw the charts again
+def _selected_papers(tab: Tab) -> None:
+    events.apply_pending(tab)
+    desk = tab.desk()
+    selection: Selection | None = st.session_state.get("selection")
+    if not selection or not selection.rows or selection.collection != desk.shelf.fingerprint:
+        return
+    view = tab.view("topics", selection)
+    within = np.isin(np.arange(len(desk.shelf.papers)), selection.rows)
+    outcome = desk.rank(desk.ranker()[0], tab.method, within)
+    if len(rows := outcome.top(view.length).tolist()) and outcome.is_guided:
+        cards = ranked_cards(desk, outcome, rows, view)
+    else:
+        rows = np.flatnonzero(outcome.listed)[: view.length].tolist()
+        cards = [plain_card(desk, desk.shelf.papers[row]) for row in rows]
+    total = int(outcome.listed.sum())
+    summary = f"{selection.name}: {counted(total, 'unrated paper')}"
+    show_cards(
+        tab,
+        desk,
+        "topics",
+        cards,
+        outcome,
+        summary=summary,
+        more=total > len(rows),
+        numbered=True,
+        reveal=True,
+    )
