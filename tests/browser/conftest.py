@@ -1,0 +1,52 @@
+import os
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driving import PATIENCE, dashboard, find_browser
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not (path := find_browser()):
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("needs Chromium or Chrome on the PATH, or its path in SHORTLIST_TEST_BROWSER")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+
+
+@pytest.fixture
+def open_tab(browser):
+    """Opens tabs, and fails the test if one contacts another host or runs into an error."""
+    context = browser.new_context(viewport={"width": 1366, "height": 850})
+    context.set_default_timeout(PATIENCE)
+    allowed, faults = set(), []
+
+    def check(route):
+        if urlsplit(route.request.url).netloc in allowed:
+            route.continue_()
+        else:
+            faults.append(route.request.url)
+            route.abort()
+
+    context.route("**", check)
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on("dialog", lambda dialog: faults.append(dialog.message))
+
+    def open_at(url):
+        allowed.add(urlsplit(url).netloc)
+        page = context.new_page()
+        page.goto(url)
+        page.locator(".list").wait_for()
+        return page
+
+    yield open_at
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def url(site, tmp_path):
+    with dashboard(tmp_path) as (address, _):
+        yield address

@@ -1,0 +1,98 @@
+"""Start the dashboard, and drive it as a reader would."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.helpers import ROOT
+
+STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "dashboard.py")]
+PATIENCE = 60_000  # milliseconds
+_NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome", "msedge"]
+
+expect.set_options(timeout=PATIENCE)
+
+
+def find_browser():
+    return os.environ.get("SHORTLIST_TEST_BROWSER") or next(
+        filter(None, map(shutil.which, _NAMES)), None
+    )
+
+
+@contextmanager
+def dashboard(folder, command=STREAMLIT):
+    """Yields the address and the process. It runs in `folder`, away from the checkout."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    log = folder / "server.log"
+    with (
+        log.open("wb") as output,
+        subprocess.Popen([*command, *flags], cwd=folder, stdout=output, stderr=output) as server,
+    ):
+        try:
+            while server.poll() is None and not _is_listening(port):
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}", server
+        finally:
+            server.kill()
+    assert "Traceback" not in (text := log.read_text(errors="replace")), text
+
+
+def _is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).locator("visible=true").first.click()
+
+
+def go_to(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def interest_box(page):
+    return page.get_by_role("textbox", name="What do you want to read about?")
+
+
+def rank_by(page, text):
+    interest_box(page).fill(text)
+    page.get_by_role("button", name="Rank", exact=True).click()
+    expect(page.locator(".card .match").first).to_be_visible()
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option).click()
+
+
+def card_titles(page):
+    return page.locator(".card h3").all_inner_texts()
+
+
+def settle(page):
+    """Wait until the server has acknowledged every event."""
+    expect(page.locator(".list")).to_have_attribute("data-pending", "0")
+
+
+def upload(page, path, *, as_liked=False):
+    go_to(page, "Library")
+    page.locator("input[type=file]").first.set_input_files(path)
+    expect(page.get_by_role("button", name=f"Remove {path.name}")).to_be_visible()
+    if as_liked:
+        page.get_by_text("Papers I like", exact=True).first.click()
+    press(page, "Add the files")
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        press(page, name)
+    return started.value.path().read_bytes()

@@ -1,0 +1,180 @@
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from recommender import Paper
+from tests.browser.driving import (
+    card_titles,
+    choose,
+    dashboard,
+    download,
+    go_to,
+    interest_box,
+    press,
+    rank_by,
+    settle,
+    upload,
+)
+from tests.helpers import COMMAND, INPUTS, add, desk_of
+
+INFERENCE = "efficient LLM inference, KV cache, speculative decoding"
+
+
+def thumb(page, position, kind="up"):
+    return page.locator(f".card .act.{kind}").nth(position)
+
+
+def ids(page):
+    return page.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.id)")
+
+
+def test_paste_rank_thumb_reorder_reload_restart(open_tab, tmp_path):
+    with dashboard(tmp_path) as (url, _):
+        page = open_tab(url)
+        assert len(card_titles(page)) == 20
+        rank_by(page, INFERENCE)
+        assert {title.split(":")[0] for title in card_titles(page)[:3]} == {
+            "KVP",
+            "ARC-Decode",
+            "DyLLM",
+        }
+        assert "KV cache" in page.locator(".card mark").all_inner_texts()
+
+        before, place = card_titles(page), thumb(page, 1).bounding_box()
+        thumb(page, 0).click()
+        expect(thumb(page, 0)).to_have_attribute("aria-pressed", "true")
+        expect(page.locator(".bar")).to_contain_text("Rising")
+        assert card_titles(page)[:3] == before[:3] and thumb(page, 1).bounding_box() == place
+
+        press(page, "Show new order")
+        settle(page)
+        after = card_titles(page)
+        assert before[0] not in after and after[: len(before) - 1] != before[1:]
+        assert any(page.locator(".rose").all_inner_texts())
+        page.reload()
+        expect(page.locator(".card h3")).to_have_text(after, use_inner_text=True)
+    with dashboard(tmp_path) as (url, _):
+        page = open_tab(url)
+        expect(interest_box(page)).to_have_value(INFERENCE)
+        assert card_titles(page) == after
+
+
+def test_quick_clicks_and_keys_all_land_where_they_were_aimed(url, open_tab, library):
+    page = open_tab(url)
+    rank_by(page, "language models")
+    shown = ids(page)
+    thumb(page, 0).dblclick()  # which also puts the keyboard's cursor on this card
+    page.locator(".card .act.down").evaluate_all(
+        "buttons => buttons.slice(1, 3).forEach(b => b.click())"
+    )
+    for key in "jjjysuyu":  # to the fourth card: like, save, undo, and undo again
+        page.keyboard.press(key)
+    page.keyboard.press("s")
+    settle(page)
+    marks = desk_of(library).marks
+    assert (marks.ratings, marks.saved) == ({shown[0]: 1, shown[1]: -1, shown[2]: -1}, [shown[3]])
+
+    thumb(page, 3).click()
+    page.reload()  # before any answer
+    page.locator(".list").wait_for()
+    settle(page)
+    assert desk_of(library).marks.ratings[shown[3]] == 1
+
+
+def test_text_that_is_left_for_another_page_is_kept(url, open_tab):
+    page = open_tab(url)
+    interest_box(page).fill("agents")
+    go_to(page, "Library")
+    expect(page.get_by_text("Add papers")).to_be_visible()
+    go_to(page, "Discover")
+    expect(interest_box(page)).to_have_value("agents", timeout=5000)
+
+
+def test_why_mute_and_look_up(url, open_tab, library):
+    page = open_tab(url)
+    rank_by(page, INFERENCE)
+    press(page, "More")
+    expect(page.locator(".details").first).to_contain_text("What the score is made of")
+    press(page, "Mute cache")
+    settle(page)
+    assert desk_of(library).marks.muted == ["cache"]
+    press(page, "What it learned")
+    expect(page.locator(".js-plotly-plot")).to_contain_text("decoding")
+    page.keyboard.press("Escape")
+
+    page.get_by_placeholder("Find a paper").fill("tsef")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card")).to_have_count(1)
+    assert int(page.locator(".rank").inner_text()) > 10
+
+    page.get_by_placeholder("Find a paper").fill("")
+    interest_box(page).fill("the of and")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".notice")).to_contain_text("names no subject")
+    expect(page.locator(".head")).to_contain_text("Not ranked")
+
+
+def test_two_tabs_and_the_command(url, open_tab, library):
+    papers = desk_of(library).shelf.papers
+    library.create_profile("Other")
+    first, second, other = open_tab(url), open_tab(url), open_tab(url)
+    choose(other, "Profile", "My interests")
+    other.wait_for_url("**/?*profile=1*")
+    shown = ids(first)
+    by_command = next(paper.id for paper in papers if paper.id not in shown)
+    with subprocess.Popen([*COMMAND, "rate", by_command, "up", "--profile", "Other"]):
+        for position, page in enumerate([first, second, other]):
+            thumb(page, position).click()
+    for page in (first, second, other):
+        settle(page)
+    assert set(desk_of(library, "Other").marks.ratings) == {shown[0], shown[1], by_command}
+    assert set(desk_of(library, "My interests").marks.ratings) == {shown[2]}
+
+    first.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(thumb(first, 1)).to_have_attribute("aria-pressed", "true")
+    expect(thumb(first, 2)).to_have_attribute("aria-pressed", "false")
+    first.reload()
+    expect(first.get_by_role("combobox", name="Profile")).to_have_value("Other")
+
+
+def test_a_rating_that_was_not_stored_is_not_shown_as_stored(site, open_tab, tmp_path):
+    resource = pytest.importorskip("resource")
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("needs Linux's resource limits")
+    with dashboard(tmp_path) as (url, server):
+        page = open_tab(url)
+        resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (1000, resource.RLIM_INFINITY))
+        thumb(page, 0).click()
+        expect(page.locator(".bar")).to_contain_text("Nothing was stored, because the disk")
+        expect(thumb(page, 0)).to_have_attribute("aria-pressed", "false")
+
+
+def test_a_papers_text_stays_text_on_every_page(url, open_tab):
+    page = open_tab(url)
+    upload(page, INPUTS / "markup.jsonl")
+    expect(page.get_by_text("2 read")).to_be_visible()
+    rank_by(page, "![x](http://127.0.0.1:9/x.png) <img src=y> alert\nFastPlan")
+    assert sorted(card_titles(page)) == [
+        "<img src=x onerror=alert(1)> :red[Alert] ![x](http://127.0.0.1:9/x.png)",
+        "A* and D* for $5 and $10",
+    ]
+    expect(page.locator(".snippet math")).to_have_count(1)
+    for name, landmark in [("Topics", ".js-plotly-plot"), ("Give me 40", ".card .swap")]:
+        assert page.locator("img, .card a").count() == 0
+        go_to(page, name)
+        page.locator(landmark).first.wait_for()
+    press(page, "Save all")
+    press(page, "Export")
+    assert b"\"'=HYPERLINK" in download(page, "CSV") and page.locator("img, .card a").count() == 0
+
+
+def test_the_smallest_collections_give_sensible_pages(url, open_tab, library):
+    for papers in ([Paper("a", "The Of And")], [Paper("b", "Only Boats Here")]):
+        add(library, papers, papers[0].title)
+        page = open_tab(url)
+        assert card_titles(page) == [papers[0].title]
+        thumb(page, 0).click()
+        expect(page.locator(".bar")).to_contain_text("Liked")
+        go_to(page, "Topics")
+        expect(page.locator(".js-plotly-plot")).to_have_count(2)

@@ -1,0 +1,79 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from recommender import read_papers
+from recommender.library import Library, adding
+from tests.helpers import ROOT, SERVICES
+from tests.mock_site import MockSite
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A data folder of the test's own, no model, and no way to a real service."""
+    monkeypatch.setenv("SHORTLIST_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SHORTLIST_MODEL", "off")
+    monkeypatch.setenv("SHORTLIST_OFFLINE", "1")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def site(monkeypatch):
+    """One server on loopback that stands in for every service."""
+    with MockSite() as mock:
+        monkeypatch.delenv("SHORTLIST_OFFLINE")
+        for service in SERVICES:
+            monkeypatch.setenv(f"SHORTLIST_{service}_URL", mock.url)
+        yield mock
+
+
+@pytest.fixture
+def library(home):
+    opened = Library()
+    yield opened
+    opened.database.close()
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return adding.sample().result.papers
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("SHORTLIST_TEST_DATA", ROOT.parent / "shared"))
+    if not (folder / "corpora").is_dir():
+        pytest.skip("needs the full corpora and exports; set SHORTLIST_TEST_DATA to their folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def icml(shared):
+    return read_papers(shared / "corpora" / "icml2026.jsonl").papers
+
+
+@pytest.fixture
+def shortlist(monkeypatch, capsys):
+    """Runs the command in this process, and returns (status, output, errors)."""
+    from recommender.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["shortlist", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,62 @@
+import json
+import random
+import sys
+from itertools import product
+from pathlib import Path
+
+from recommender import Paper, ReadResult
+from recommender.formats.reader import read_bytes
+from recommender.library import Desk, adding
+
+ROOT = Path(__file__).parents[1]
+INPUTS = ROOT / "tests" / "inputs"
+SERVICES = ["ARXIV", "CONFERENCE", "PMLR", "ZOTERO"]
+COMMAND = [sys.executable, "-c", "from recommender.cli import main; main()"]
+
+SUBJECTS = {
+    "birds": "sparrow finch nest migration plumage songbird flock hatchling beak wetland",
+    "boats": "hull keel rudder harbour sailing mast anchor ballast regatta tide",
+    "bread": "sourdough yeast oven crust gluten flour kneading rye starter crumb",
+}
+
+
+def read(text, **options):
+    return read_bytes(text.encode() if isinstance(text, str) else text, **options)
+
+
+def titles(result):
+    return [paper.title for paper in result.papers]
+
+
+def named(papers, start):
+    return next(paper for paper in papers if paper.title.startswith(start))
+
+
+def made_up_papers(counts, seed=0):
+    """So many papers on each subject, with ids such as "birds-3"."""
+    chance = random.Random(seed)
+    rare = [
+        "".join(parts)
+        for parts in product("bdfgklmnprtv", ["ara", "olo", "uni"], "bdgkmpt", ["ox", "um", "ik"])
+    ]
+    papers = []
+    for subject, count in counts.items():
+        for number in range(count):
+            words = chance.sample(SUBJECTS[subject].split(), 7) + chance.sample(rare, 25)
+            chance.shuffle(words)
+            title = f"On {subject} and {words[0]} of {subject}{seed}x{number}"
+            papers.append(Paper(f"{subject}-{number}", title, " ".join(words) + "."))
+    return papers
+
+
+def write_papers(path, papers):
+    path.write_text("\n".join(json.dumps(paper.to_dict()) for paper in papers), encoding="utf-8")
+    return path
+
+
+def add(library, papers, name="papers", **options):
+    return library.add(adding.from_file(name, ReadResult(list(papers))), **options)
+
+
+def desk_of(library, profile=""):
+    return Desk(library, library.profile(profile), library.collection())

@@ -1,0 +1,154 @@
+import json
+import math
+import os
+import subprocess
+
+import numpy as np
+import pytest
+
+from recommender import Paper, evaluation
+from tests.helpers import COMMAND, INPUTS, ROOT, made_up_papers, read, write_papers
+from tests.mock_site import conference_records
+
+PAPERS = made_up_papers({"birds": 8, "boats": 8})
+
+
+@pytest.fixture
+def papers(tmp_path):
+    return write_papers(tmp_path / "papers.jsonl", PAPERS)
+
+
+@pytest.fixture
+def ranked(shortlist):
+    return lambda *arguments: json.loads(shortlist(*arguments, "--format", "json")[1])
+
+
+def test_ranking_files_stores_nothing_but_caches(ranked, papers, home):
+    items = ranked("rank", papers, "--interest", "boats", "--top", 3, "--method", "bm25")
+    assert [item["id"][:5] for item in items] == ["boats"] * 3
+    assert {"id", "title", "abstract", "score"} <= set(items[0])
+    assert [path.name for path in home.iterdir()] == ["cache"]
+
+
+def test_files_are_merged_and_liked_papers_left_out(ranked, papers, tmp_path):
+    assert (
+        len(ranked("rank", *(ROOT / "seeds").glob("*.txt"), "--interest", "agents", "--top", 99))
+        == 31
+    )
+    liked = write_papers(tmp_path / "liked.jsonl", [Paper("birds-0", PAPERS[-1].title.upper())])
+    items = ranked("rank", papers, "--like", liked)
+    assert items[0]["id"].startswith("boats")
+    assert {item["id"] for item in items} == {paper.id for paper in PAPERS[:-1]}
+
+
+def test_add_rate_pick_export(shortlist, ranked, papers):
+    assert len(ranked("rank", "--interest", "agents", "--top", 99)) == 31
+    assert shortlist("add", papers)[1].startswith("papers.jsonl → papers: 16 read, 16 new")
+    assert shortlist("rate", "boats-2", "up")[1] == f"Liked: {PAPERS[10].title}\n"
+    best = ranked("rank")[0]
+    assert "boats" in best["title"]
+    shortlist("rate", best["id"], "down")
+    assert best["id"] not in [item["id"] for item in ranked("rank")]
+    shortlist("rate", best["id"], "clear")
+
+    picked = ranked("pick", 3, "--save")
+    assert picked[0]["id"] == best["id"]
+    for format in ("bibtex", "ris", "csv", "markdown", "json"):
+        exported = read(shortlist("export", "--format", format)[1]).papers
+        assert [paper.title for paper in exported] == [item["title"] for item in picked]
+
+
+def test_the_receipt_names_each_failure(shortlist):
+    status, output, errors = shortlist("add", INPUTS / "unclosed-quote.csv")
+    assert status == 0 and "2 read" in output and "1 failed" in output
+    assert "unclosed-quote.csv, line 2: The row has a quote that is never closed" in errors
+
+
+def test_one_unreadable_file_stops_the_whole_import(shortlist, papers, tmp_path, library):
+    (tmp_path / "odd.csv").write_text("Heading,Blurb\nBirds by Sound,We count birds.\n")
+    status, _, errors = shortlist("add", papers, tmp_path / "odd.csv")
+    assert status == 1 and "“Heading”, “Blurb”" in errors and len(library.collections()) == 1
+    assert "1 new" in shortlist("add", tmp_path / "odd.csv", "--title-column", "Heading")[1]
+
+
+def test_nothing_matching_is_an_empty_array_and_a_reason(shortlist, papers):
+    status, output, errors = shortlist("rank", papers, "--interest", "xqzzv", "--format", "json")
+    assert (status, json.loads(output)) == (0, []) and "No paper matches" in errors
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["rank", "absent.txt"], "absent.txt: no such file"),
+        (["rank", "--top", "0"], "--top"),
+        (["rank", "--method", "magic"], "--method"),
+        (["rank", "--profile", "Nobody"], "no profile “Nobody”"),
+        (["add", "icml2062x"], "is no file or source"),
+        (["rate", "nothing", "up"], "No paper in the library has the id"),
+        (["schedule"], "no session times"),
+        (["refresh"], "no source to refresh"),
+        (["digest"], "needs --interest"),
+        (["evaluate", "."], "must start with its metric"),
+        (["restore", INPUTS / "markup.jsonl"], "not a profile backup"),
+        (["export", "--output", "absent/list.md"], "absent/list.md".replace("/", os.sep)),
+    ],
+)
+def test_an_error_is_one_line(shortlist, arguments, says):
+    status, output, errors = shortlist(*arguments)
+    assert status and not output and errors.count("\n") == 1 and says in errors
+
+
+def test_output_is_utf_8_and_text_whatever_the_terminal():
+    done = subprocess.run(
+        [*COMMAND, "rank", "-", "--interest", "boats"],
+        input="[bold]Élan[/bold] of 强化 Boats\n".encode(),
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+    )
+    assert "[bold]Élan[/bold] of 强化 Boats" in done.stdout.decode()
+
+
+def test_schedule_asks_for_an_unknown_zone_and_keeps_it(shortlist, tmp_path):
+    (tmp_path / "meeting.json").write_text(json.dumps(conference_records(PAPERS)))
+    shortlist("add", tmp_path / "meeting.json")
+    assert "--time-zone" in shortlist("schedule")[2]
+    assert "no time zone" in shortlist("schedule", "--time-zone", "Mars")[2]
+    shortlist("schedule", "--time-zone", "Asia/Seoul")
+    table = shortlist("schedule", "--interest", "boats", "--visits", 2)[1]
+    assert "14:00–15:45  Poster Session 1" in table and table.count("(suggested)") == 4
+    shortlist("schedule", "--interest", "boats", "--format", "ics", "--output", tmp_path / "a.ics")
+    assert (tmp_path / "a.ics").read_bytes().count(b"BEGIN:VEVENT\r\n") == 2
+
+
+def test_a_digest_in_html_keeps_text_as_text(shortlist):
+    shortlist("add", INPUTS / "markup.jsonl")
+    page = shortlist("digest", "--interest", "alert", "--format", "html")[1]
+    assert "&lt;img src=x" in page and "<img" not in page and "javascript:" not in page
+
+
+def test_backup_and_restore(shortlist, tmp_path):
+    shortlist("backup", tmp_path / "me.json")
+    assert "My interests (2)" in shortlist("restore", tmp_path / "me.json")[1]
+
+
+def test_evaluate_runs_the_real_ranking(ranked, tmp_path):
+    folder = tmp_path / "interest-toy"
+    folder.mkdir()
+    write_papers(folder / "papers.jsonl", PAPERS)
+    labels = {paper.id: 1 for paper in PAPERS[:8]}
+    (folder / "cases.jsonl").write_text(json.dumps({"interest": "birds", "labels": labels}))
+    assert [(r["set"], r["value"]) for r in ranked("evaluate", folder)] == [("interest-toy", 1.0)]
+
+
+@pytest.mark.parametrize(
+    ("kind", "grades", "expected"),
+    [
+        ("interest", {1: 1, 20: 1}, (1 / math.log2(3)) / (1 + 1 / math.log2(3))),
+        ("pairs", {0: 3, 1: 5, 2: 1}, 2 / 8),
+        ("thumbs", {0: 1, 7: 1, 150: 1}, (1 / 3 + 19 * 2 / 3) / 20),
+    ],
+)
+def test_the_metrics_against_values_worked_out_by_hand(kind, grades, expected):
+    labelled = evaluation.LabelledSet(f"{kind}-toy", [], [evaluation.Case(grades=grades)])
+    figure = evaluation.evaluate(labelled, lambda *_: -np.arange(200.0))
+    assert figure.value == pytest.approx(expected)

@@ -1,0 +1,155 @@
+"""The real model, loaded by name. Its download is the tests' only outside contact."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from recommender import Paper, Recommender, ShortlistError, model
+from recommender.embeddings import BATCH
+from recommender.library import Library
+from tests.helpers import COMMAND, INPUTS, add, desk_of, made_up_papers, named, write_papers
+from tests.mock_site import Reply
+
+PAPERS = [
+    Paper(
+        "car", "Steering on Motorways", "We thank our funders. We teach a car to drive in traffic."
+    ),
+    Paper("bread", "Better Crusts", "Sourdough rises more in a humid oven."),
+    Paper("birds", "Songs at Dawn", "Finches sing earlier in noisy towns."),
+]
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHORTLIST_MODEL", "")
+        patch.setenv("SHORTLIST_OFFLINE", "0")
+        try:
+            model.load_model()
+        except ShortlistError as error:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+    from huggingface_hub import try_to_load_from_cache
+
+    return Path(try_to_load_from_cache(model.NAME, "tokenizer.json")).parent
+
+
+@pytest.fixture
+def with_model(model_folder, monkeypatch):
+    monkeypatch.delenv("SHORTLIST_MODEL")
+
+
+@pytest.fixture
+def embedded(with_model, monkeypatch):
+    """The texts that the model is run on."""
+    texts, run = [], model.Model.embed
+    monkeypatch.setattr(
+        model.Model, "embed", lambda self, text: texts.append(text) or run(self, text)
+    )
+    return texts
+
+
+def wait_for_meaning(library):
+    deadline = time.monotonic() + 120
+    while (
+        status := desk_of(library).ranker()[1]
+    ).state == "working" and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return status
+
+
+def test_meaning_finds_other_words_and_explains_itself(with_model):
+    assert Recommender(PAPERS).rank("autonomous automobile") == []
+    best = Recommender(PAPERS, semantic=True).rank("autonomous automobile")[0]
+    assert best.paper.id == "car" and best.explanation.meaning_share > 0.5
+    assert best.explanation.sentence == "We teach a car to drive in traffic."
+
+
+def test_the_sample_with_meaning(with_model, sample):
+    engine = Recommender(sample, semantic=True)
+    assert engine.rank(liked=[named(sample, "AgentHijack")])[0].paper is named(
+        sample, "WinDeskGround"
+    )
+    top = engine.rank("efficient LLM inference, KV cache, speculative decoding", limit=4)
+    assert {"KVP", "ARC-Decode", "DyLLM"} <= {item.paper.title.split(":")[0] for item in top}
+    for item in engine.rank("agents\ndiffusion", [sample[0], PAPERS[0]], sample[1:3], limit=None)[
+        ::4
+    ]:
+        assert item.explanation.meaning
+        assert sum(part.value for part in item.explanation.parts) == pytest.approx(
+            item.score, abs=1e-4
+        )
+    for nonsense in [
+        "asdf qwerzx",
+        "xkcd zzqj vvbnm",
+        "我对强化学习感兴趣",
+        "обучение с подкреплением",
+        "sourdough bread",
+    ]:
+        assert engine.rank(nonsense) == [], nonsense
+
+
+def test_chinese_papers_are_still_found_by_their_words(with_model, shortlist):
+    output = shortlist(
+        "rank", INPUTS / "chinese.txt", "--interest", "我对强化学习感兴趣", "--format", "json"
+    )[1]
+    assert "强化学习" in json.loads(output)[0]["abstract"]
+
+
+def test_keywords_answer_first_and_each_paper_is_embedded_once(embedded, library, home):
+    papers = made_up_papers({"birds": 2 * BATCH + 5})
+    add(library, papers[:-5])
+    ranker, status = desk_of(library).ranker()
+    assert (ranker.meaning, status.state) == (None, "working")
+    assert wait_for_meaning(library).state == "on" and len(embedded) == 2 * BATCH
+
+    # As if the process had been stopped half-way, and more papers had come since.
+    next((home / "cache").glob("embeddings-*/*.npz")).write_bytes(b"damaged")
+    embedded.clear()
+    restarted = Library()
+    add(restarted, papers[-5:], into="papers")
+    assert wait_for_meaning(restarted).state == "on" and len(embedded) == BATCH + 5
+
+    restarted.use_meaning(False)
+    assert desk_of(restarted).ranker()[0].meaning is None
+
+
+def test_a_model_from_a_folder(model_folder, tmp_path, monkeypatch):
+    folder = shutil.copytree(model_folder, tmp_path / "model")
+    monkeypatch.setenv("SHORTLIST_MODEL", str(folder))
+    assert Recommender(PAPERS, semantic=True).rank("automobile")[0].paper.id == "car"
+    (folder / "onnx" / "model_quantized.onnx").write_bytes(b"half a download")
+    with pytest.raises(ShortlistError, match="damaged"):
+        Recommender(PAPERS, semantic=True)
+    assert "Ranking by keywords" in wait_for_meaning(Library()).message
+
+
+@pytest.mark.parametrize(
+    ("offline", "says"), [("1", "SHORTLIST_OFFLINE"), ("0", "could not be downloaded")]
+)
+def test_without_the_model_the_command_falls_back_and_says_so(
+    site, tmp_path, monkeypatch, offline, says
+):
+    monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)
+    site.routes[f"/{model.NAME}/resolve/main/onnx/model_quantized.onnx"] = Reply("No", 403)
+    hub = {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": site.url}
+    done = subprocess.run(
+        [
+            *COMMAND,
+            "rank",
+            write_papers(tmp_path / "p.jsonl", PAPERS),
+            "--interest",
+            "finches",
+            "--format",
+            "json",
+        ],
+        env=os.environ | hub | {"SHORTLIST_MODEL": "", "SHORTLIST_OFFLINE": offline},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert json.loads(done.stdout)[0]["id"] == "birds" and says in done.stderr
+    assert bool(site.requests) == ("Downloading" in done.stderr) == (offline == "0")

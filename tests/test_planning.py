@@ -1,0 +1,126 @@
+"""Topics, picks and the schedule."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import icalendar
+import numpy as np
+import pytest
+
+from recommender import Paper, Slot, picking, schedule
+from recommender.library.shelf import Shelf
+from recommender.ranking.outcome import Outcome
+from recommender.sheets import calendar, pages
+from tests.helpers import made_up_papers, read
+from tests.mock_site import conference_records
+
+PAPERS = made_up_papers({"birds": 150, "boats": 30, "bread": 30})
+
+
+def shelf_of(papers, folder):
+    return Shelf(papers, [0] * len(papers), folder)
+
+
+def topics_of(papers, folder):
+    shelf = shelf_of(papers, folder)
+    list(shelf.work_out_topics(with_meaning=False))
+    return shelf.topics(with_meaning=False)
+
+
+def subject(paper):
+    return paper.id.split("-")[0]
+
+
+def test_topics_follow_subjects_and_are_reproducible_and_kept(tmp_path):
+    topics = topics_of(PAPERS, tmp_path / "one")
+    assert len(set(topics.labels)) == len(topics.labels) == 8
+    for number, label in enumerate(topics.labels):
+        (name,) = {subject(PAPERS[row]) for row in np.flatnonzero(topics.of_paper == number)}
+        assert name == "birds" or name in label
+    assert np.array_equal(topics_of(PAPERS, tmp_path / "two").places, topics.places)
+    assert shelf_of(PAPERS, tmp_path / "one").topics(with_meaning=False).labels == topics.labels
+
+
+@pytest.mark.parametrize(
+    "texts", [["boats"], ["the of", "and to"], ["red boats"] * 40, ["强化学习"] * 2]
+)
+def test_odd_collections_get_one_topic(tmp_path, texts):
+    topics = topics_of([Paper(str(n), text) for n, text in enumerate(texts)], tmp_path)
+    assert len(topics.labels) == 1 and topics.labels[0] and np.isfinite(topics.places).all()
+
+
+def test_picks_are_shared_folded_and_swappable(tmp_path):
+    papers = [*PAPERS, *(replace(p, id=f"{p.id}-twin") for p in PAPERS[150:180])]
+    outcome = Outcome(shelf_of(papers, tmp_path).by_keywords, "birds\nboats\nbread")
+    picks = picking.pick(outcome, 15, long_shots=3)
+    shares = Counter(subject(papers[p.row]) for p in picks)
+    assert min(shares[name] for name in ("birds", "boats", "bread")) >= 15 / 5
+    assert [p.is_long_shot for p in picks] == [False] * 12 + [True] * 3
+    assert len({papers[p.row].text for p in picks}) == 15
+    boat = next(p for p in picks if subject(papers[p.row]) == "boats")
+    assert papers[boat.row].text in [papers[twin].text for twin in boat.twins]
+
+    before, passed = [p.row for p in picks], set()
+    assert picking.swap(outcome, picks, boat.row, passed)
+    (new,) = [p for p in picks if p.row not in before]
+    assert subject(papers[new.row]) == "boats" and new.row not in boat.twins
+    assert picks.index(new) == before.index(boat.row)
+
+
+@pytest.fixture
+def conference():
+    records = conference_records(made_up_papers({"birds": 40}))
+    return read(
+        json.dumps([r | {"url": "https://icml.cc/virtual/2026/poster/1"} for r in records])
+    ).papers
+
+
+@pytest.fixture
+def plan(conference):
+    saved = [*conference[:3], conference[30], Paper("x", "<script>No Slot</script>")]
+    return schedule.plan("ICML 2026", schedule.venue_zone(conference), saved, conference[3:30], 4)
+
+
+def test_a_schedule_in_the_venues_time(plan):
+    assert plan.zone == "Asia/Seoul"
+    assert [(day, [s.hours for s in sessions]) for day, sessions in plan.days()] == [
+        ("Tuesday 7 July 2026", ["10:00–10:15", "10:00–10:15", "14:00–15:45"]),
+        ("Wednesday 8 July 2026", ["14:00–15:45"]),
+    ]
+    visits = [(visit.board, visit.is_saved) for visit in plan.sessions[2].visits]
+    assert visits == [("#890", True), ("#1072", False), ("#1086", True), ("#1100", True)]
+    assert plan.sessions[1].clash.endswith("see its poster in Poster Session 2 instead.")
+    assert [paper.id for paper in plan.without_slot] == ["x"]
+
+
+def test_an_unknown_venue_has_no_zone_and_bare_times_are_its_own():
+    paper = Paper("x", "Birds by Sound", poster=Slot(start="2026-07-07T09:00:00"))
+    assert schedule.venue_zone([paper]) == ""
+    assert schedule.plan("X", "Europe/Vienna", [paper], [], 0).sessions[0].hours == "09:00–11:00"
+
+
+def test_the_calendar_is_in_utc_with_stable_ids(plan, conference):
+    def events(plan):
+        return icalendar.Calendar.from_ical(calendar.calendar(plan)).walk("VEVENT")
+
+    first = events(plan)
+    assert len({event["uid"] for event in first}) == len(first) == 4
+    assert first[2].start == datetime(2026, 7, 7, 5, tzinfo=UTC)
+    assert [line.split()[0] for line in first[2]["description"].splitlines()] == [
+        "#890",
+        "#1072",
+        "#1086",
+        "#1100",
+    ]
+    assert b"TZID" not in calendar.calendar(plan)
+    shorter = events(schedule.plan("ICML 2026", "UTC", conference[:1], [], 0))
+    assert [event["uid"] for event in shorter] == [first[0]["uid"], first[2]["uid"]]
+
+
+def test_the_sheet_stands_alone(plan):
+    sheet = pages.schedule_page(plan)
+    assert "&lt;script&gt;No Slot" in sheet and "#1072" in sheet
+    assert not re.search(r"<script|<link|<img|src=|url\(", sheet)

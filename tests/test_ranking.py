@@ -1,0 +1,328 @@
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recommender import Paper, Recommender, ShortlistError
+from recommender.ranking import feedback, tokens
+from recommender.ranking.bm25 import PositiveBM25
+from recommender.ranking.index import TITLE_COUNTS_IN_BM25, Index
+from recommender.ranking.outcome import Outcome
+from recommender.ranking.ranker import Ranker
+from recommender.ranking.wishes import Wishes, read_wishes
+from tests.helpers import made_up_papers, named
+
+every_method = pytest.mark.parametrize("method", ["best", "bm25", "tfidf"])
+INFERENCE = "efficient LLM inference, KV cache, speculative decoding"
+
+
+@pytest.fixture(scope="module")
+def engine(sample):
+    return Recommender(sample)
+
+
+@pytest.fixture(scope="module")
+def conference(icml):
+    return Recommender(icml)
+
+
+def names(ranking):
+    return [item.paper.title.split(":")[0] for item in ranking]
+
+
+def ids(ranking):
+    return [item.paper.id for item in ranking]
+
+
+def of_texts(*texts):
+    return Recommender(Paper(str(n), abstract=text) for n, text in enumerate(texts))
+
+
+@every_method
+def test_interest_text_alone(engine, method):
+    assert {"KVP", "ARC-Decode", "DyLLM"} <= set(
+        names(engine.rank(INFERENCE, method=method, limit=4))
+    )
+
+
+@every_method
+def test_a_like_alone(engine, sample, method):
+    ranking = engine.rank(liked=[named(sample, "AgentHijack")], method=method, limit=None)
+    assert "WinDeskGround" in names(ranking)[: 1 if method == "best" else 2] and len(ranking) == 30
+    assert ranking[0].explanation.resembles == (named(sample, "AgentHijack"),)
+    assert ranking[-1].explanation.resembles == ()
+
+
+@every_method
+def test_a_page_of_prose(engine, sample, method):
+    ranked = names(engine.rank(named(sample, "AgentHijack").abstract, method=method, limit=3))
+    assert ranked[0] == "AgentHijack" and "WinDeskGround" in ranked
+
+
+@every_method
+@pytest.mark.parametrize("interest", ["", "agents and benchmarks", INFERENCE])
+def test_a_thumb_down_lowers_its_neighbour(engine, sample, method, interest):
+    def score(**thumbs):
+        ranking = engine.rank(interest, method=method, limit=None, **thumbs)
+        mean = np.mean([item.score - item.explanation.no_match for item in ranking] or [0])
+        found = [item for item in ranking if item.paper.title.startswith("WinDeskGround")]
+        return sum(item.score - item.explanation.no_match for item in found) - mean
+
+    disliked = [named(sample, "AgentHijack")]
+    assert score(disliked=disliked) < score()
+    if not interest:
+        assert (
+            "WinDeskGround" in names(engine.rank(disliked=disliked, method=method, limit=None))[-2:]
+        )
+
+
+def test_papers_from_outside_teach_as_much(sample):
+    liked = named(sample, "AgentHijack")
+    others = [paper for paper in sample if paper is not liked]
+    ranking = Recommender(others).rank(liked=[replace(liked, id=others[0].id)], limit=None)
+    assert names(ranking)[0] == "WinDeskGround" and len(ranking) == len(others)
+
+
+def test_the_fast_path_equals_rank_bm25(sample):
+    papers = [replace(paper, title_derived=False) for paper in sample]
+    papers = [replace(p, abstract=p.abstract.replace("(", "")) for p in papers]  # no acronyms
+    index = Index.build(papers)
+    corpus = [
+        TITLE_COUNTS_IN_BM25 * tokens.content_terms(p.title) + tokens.content_terms(p.abstract)
+        for p in papers
+    ]
+    query = tokens.content_terms("models of language models for decoding")
+    fast = index.bm25_scores(Counter(index.vocabulary.column_of[term] for term in query))
+    assert fast.any() and fast == pytest.approx(PositiveBM25(corpus).get_scores(query), rel=1e-5)
+
+
+@every_method
+def test_stems_and_phrases(method):
+    engine = of_texts("attention is sparse in time", "sparse attention is in time", "boats at sea")
+    assert ids(engine.rank("Sparse attentions", method=method)) == ["1", "0", "2"]
+
+
+@every_method
+def test_acronyms_match_their_long_forms(method):
+    engine = of_texts("A key-value (KV) store.", "Small KV caches.", "Key-value pairs.", "Boats.")
+    assert set(ids(engine.rank("KV", method=method, limit=3))) == {"0", "1", "2"}
+    assert set(ids(engine.rank("key-value", method=method, limit=3))) == {"0", "1", "2"}
+
+
+@pytest.mark.parametrize(
+    ("interest", "says"),
+    [
+        ("", "nothing to rank by"),
+        ("the of and", "no subject"),
+        ("xqzzv", "No paper has “xqzzv”"),
+        ("speculatve", "Did you mean “speculative”"),
+        ("我对强化学习感兴趣", "in Chinese, but the papers are in English"),
+        ("Lernen mit der Verstärkung für die Maschinen", "in German"),
+        ("agents +xqzzv", "required"),
+    ],
+)
+@every_method
+def test_an_empty_result_says_why(engine, method, interest, says):
+    ranking = engine.rank(interest, method=method)
+    assert ranking == [] and says.lower() in ranking.message.lower()
+
+
+@every_method
+@pytest.mark.parametrize("texts", [[], [""], ["the of and", "to be"], ["boats"]])
+def test_tiny_collections(method, texts):
+    engine = of_texts(*texts)
+    expected = ["0"] if texts == ["boats"] else []
+    assert ids(engine.rank("boats", method=method)) == expected
+    assert ids(engine.rank(liked=[Paper("x", "the boats")], method=method)) == expected
+
+
+def test_what_matches_nothing_comes_last_even_below_a_lowered_match():
+    engine = of_texts("red boats race far", "red boats race fast", "bread", "red birds")
+    ranking = engine.rank("red", disliked=[engine.papers[0]], limit=None)
+    assert ids(ranking) == ["3", "1", "2"]
+
+
+def test_bad_arguments_are_refused(engine):
+    with pytest.raises(ValueError, match="'a' is repeated"):
+        Recommender([Paper("a", "One"), Paper("a", "Two")])
+    with pytest.raises(ValueError, match="method"):
+        engine.rank("agents", method="magic")
+    with pytest.raises(ValueError, match="limit"):
+        engine.rank("agents", limit=-1)
+    with pytest.raises(ShortlistError, match="limit of 50,000"):
+        engine.rank("a" * 50_001)
+    with pytest.raises(ShortlistError, match="limit of 100 interests"):
+        engine.rank("\n".join(map(str, range(101))))
+
+
+INTERESTS = [
+    "",
+    INFERENCE,
+    "agents\ndiffusion\nunlearning",
+    "models, not interested in agents",
+    "+LLM -code",
+]
+
+
+@every_method
+@given(
+    st.sampled_from(INTERESTS),
+    st.lists(st.integers(0, 30), max_size=8, unique=True),
+    st.integers(0, 8),
+)
+def test_parts_add_up_and_order_follows_score(engine, sample, method, interest, rated, likes):
+    papers = [sample[row] for row in rated]
+    ranking = engine.rank(interest, papers[:likes], papers[likes:], method, limit=None)
+    scores = [item.score for item in ranking]
+    assert scores == sorted(scores, reverse=True) and np.isfinite(scores).all()
+    assert not {paper.id for paper in papers} & set(ids(ranking))
+    for item in ranking[::5]:
+        assert sum(part.value for part in item.explanation.parts) == pytest.approx(
+            item.score, abs=1e-4
+        )
+
+
+def test_reasons_are_the_papers_own_words():
+    engine = of_texts(
+        "On differential privacy.", "Differentiable boats, differentiable birds.", "Bread."
+    )
+    assert str(engine.rank("differential privacy")[0].explanation) == "Matches differential privacy"
+
+
+def test_a_result_depends_on_nothing_but_its_arguments(engine, sample):
+    def rank(order):
+        return [(item.paper.id, item.score) for item in engine.rank("agents", sample[:4][::order])]
+
+    fresh = [(i.paper.id, i.score) for i in Recommender(sample).rank("agents", sample[:4])]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(rank, [1, -1] * 4)) == [fresh] * 8
+
+
+@every_method
+def test_a_muted_term_counts_for_nothing(sample, method):
+    ranker = Ranker(sample, Index.build(sample), None)
+
+    def terms(muted):
+        outcome = Outcome(ranker, INFERENCE, [named(sample, "DyLLM")], method=method, muted=muted)
+        return " ".join(
+            part.name for part in outcome.explain(0).terms + tuple(outcome.profile_terms(20))
+        )
+
+    assert "cach" in terms([]) and "cach" not in terms(["caches"])
+
+
+@pytest.mark.parametrize(
+    ("text", "wishes"),
+    [
+        ("I'm interested in birds.\n- boats", (["birds", "boats"], [], [], [])),
+        ("birds, but I am not interested in nests or eggs", (["birds"], ["nests or eggs"], [], [])),
+        ("birds\nAvoid:\n- boats\n- bread", (["birds"], ["boats", "bread"], [], [])),
+        (
+            'birds +"song length" -nests no-regret',
+            (["birds song length no-regret"], [], ["song length"], ["nests"]),
+        ),
+        (
+            "We study how the songs of young birds change when\nraised alone. It is slow.",
+            (
+                ["We study how the songs of young birds change when raised alone. It is slow"],
+                [],
+                [],
+                [],
+            ),
+        ),
+    ],
+)
+def test_reading_interest_text(text, wishes):
+    assert read_wishes(text) == Wishes(*wishes)
+
+
+@every_method
+def test_required_excluded_and_unwanted_words(engine, method):
+    def rank(text):
+        return [item.paper for item in engine.rank(text, method=method, limit=None)]
+
+    assert {"agent" in paper.abstract.lower() for paper in rank("models +agents")} == {True}
+    assert names(engine.rank('models +"speculative decoding"', method=method)) == ["ARC-Decode"]
+    assert not any("cache" in paper.abstract for paper in rank("decoding -cache"))
+    first = rank(INFERENCE)[0]
+    assert "eviction" in first.abstract
+    lowered = engine.rank(f"{INFERENCE}. Not interested in eviction", method=method, limit=None)
+    assert (
+        next(i.score for i in lowered if i.paper is first)
+        < engine.rank(INFERENCE, method=method)[0].score
+    )
+    assert rank("not interested in eviction")[-1] is first
+
+
+@every_method
+def test_a_small_interest_is_not_drowned(method):
+    papers = made_up_papers({"birds": 300, "boats": 12, "bread": 12})
+    ranking = Recommender(papers).rank("birds\nboats\nbread", liked=papers[:5], method=method)
+    served = Counter((item.paper.id.split("-")[0], item.explanation.interest) for item in ranking)
+    assert min(served[subject, subject] for subject in ("birds", "boats", "bread")) >= 4
+
+
+@every_method
+def test_many_likes_do_not_drown_what_was_typed(method):
+    papers = made_up_papers({"birds": 200, "boats": 20})
+    ranking = Recommender(papers).rank("boats", liked=papers[:40], method=method)
+    typed = [item.paper.id.startswith("boats") for item in ranking]
+    assert typed[0] and 10 <= sum(typed) < 20 and np.isfinite(ranking[0].score)
+    assert [item.explanation.interest == "boats" for item in ranking] == typed
+
+
+def test_a_disputed_interest_is_not_forced_into_the_first_places():
+    papers = made_up_papers({"birds": 200, "boats": 20})
+    ranking = Recommender(papers).rank("boats", liked=papers[:40], disliked=papers[-1:])
+    assert not any(item.explanation.balance for item in ranking[:8])
+    assert sum(item.paper.id.startswith("boats") for item in ranking) >= 5
+
+
+THREE = {
+    "large language models": "Deep Learning->Large Language Models",
+    "differential privacy": "Social Aspects->Privacy",
+    "causal inference and discovery": "General Machine Learning->Causality",
+}
+
+
+@every_method
+def test_three_interests_on_a_conference(conference, icml, method):
+    written = conference.rank("\n".join(THREE), method=method)
+    for interest, topic in THREE.items():
+        assert (
+            sum(i.explanation.interest == interest and i.paper.topic == topic for i in written) >= 2
+        )
+    by_topic = [[p for p in icml if p.topic == topic and p.abstract] for topic in THREE.values()]
+    liked = conference.rank(
+        liked=by_topic[0][:8] + by_topic[1][:3] + by_topic[2][:3], method=method
+    )
+    assert set(THREE.values()) <= {item.paper.topic for item in liked}
+    assert len({item.explanation.interest for item in liked} - {""}) >= 3
+
+
+@every_method
+def test_bare_titles_neither_crowd_the_top_nor_vanish(conference, icml, method):
+    queries = {paper.topic.split("->")[1] for paper in icml if paper.topic}
+    tops = [item.paper for query in queries for item in conference.rank(query, method=method)]
+    share = np.mean([not p.abstract for p in tops]) / np.mean([not p.abstract for p in icml])
+    assert 0.3 < share < 1.5
+
+
+def test_a_big_library_gets_the_same_answer_by_iteration(monkeypatch):
+    papers = made_up_papers({"birds": 200, "boats": 100})
+    engine = Recommender(papers)
+
+    def scores():
+        ranking = engine.rank(liked=papers[:150], disliked=papers[-20:], limit=None)
+        return [
+            item.score - item.explanation.balance
+            for item in sorted(ranking, key=lambda i: i.paper.id)
+        ]
+
+    iterated = scores()
+    monkeypatch.setattr(feedback, "_SOLVE_DIRECTLY", 1000)
+    assert iterated != scores() and iterated == pytest.approx(scores(), abs=0.3)

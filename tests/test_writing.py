@@ -1,0 +1,151 @@
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from recommender import Paper, Slot, read_papers
+from recommender.formats.records import Entry
+from recommender.formats.writer import FORMATS
+from tests.helpers import INPUTS, read
+
+FULL = Paper(
+    id="one",
+    title=r"100% of R&D_2 #1: Schrödinger's $\mathbb{R}^d$, $\ourname_k$ and α ~ {0, 1} for $5",
+    abstract='=1+1 is <b two> "quoted", with a; semicolon. And $x_i < y$, $\\tt{\\}$ [1].',
+    authors=("Jörg van Doe", "Research and Testing Group"),
+    year=2026,
+    venue="Birds & Boats",
+    url="https://example.org/a_b?x=1&y=%20",
+    doi="10.1234/a_b",
+    arxiv_id="2401.12340",
+    poster=Slot(
+        "Session 1", "Hall A", "#12", "2026-07-08T01:00:00-07:00", "2026-07-08T02:00:00-07:00"
+    ),
+)
+PIECES = [
+    *"`%&_#$~^{}\\*[]<>=+-@\"',;:|",
+    " ",
+    " ",
+    "word",
+    "Élan",
+    "强化",
+    "α",
+    "$x_1$",
+    "12",
+    ".",
+]
+
+
+def essentials(paper):
+    return (
+        paper.title,
+        paper.title_derived,
+        paper.abstract,
+        paper.authors,
+        paper.year,
+        paper.url,
+        paper.doi,
+        paper.arxiv_id,
+    )
+
+
+def round_trip(papers, format):
+    result = read(
+        FORMATS[format].write([Entry(paper, "done", "A note\n@on{two} lines") for paper in papers])
+    )
+    assert result.problems == []
+    return result.papers
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_exports_read_back(sample, format):
+    papers = [
+        FULL,
+        Paper("two", "Only a Title Here"),
+        *sample,
+        *read_papers(INPUTS / "markup.jsonl").papers,
+    ]
+    assert list(map(essentials, round_trip(papers, format))) == list(map(essentials, papers))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_conference_reads_back(icml, format):
+    papers = icml[::12]
+    assert list(map(essentials, round_trip(papers, format))) == list(map(essentials, papers))
+
+
+@pytest.mark.parametrize("format", FORMATS)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), min_size=2, max_size=2))
+def test_any_paper_reads_back(format, texts):
+    papers = read(json.dumps({"title": f"{texts[0]} title", "abstract": f"{texts[1]} text"})).papers
+    assert list(map(essentials, round_trip(papers, format))) == list(map(essentials, papers))
+
+
+@pytest.mark.parametrize("format", ["csv", "json"])
+def test_sheets_keep_the_schedule(format):
+    assert round_trip([FULL], format) == [FULL]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_notes_and_statuses_are_included(format):
+    text = FORMATS[format].write([Entry(FULL, "reading", "Ask about the proof")])
+    assert "Ask about the proof" in text and re.search(r"\breading\b", text)
+
+
+def test_no_cell_is_a_formula():
+    papers = [Paper(start, f"{start}SUM(A1)", f"{start}1", (f"{start}x",)) for start in "=+-@"]
+    text = FORMATS["csv"].write([Entry(paper, note="\t=1") for paper in papers])
+    assert text.startswith("\ufeff")
+    cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+    assert len(cells) > 20 and not [cell for cell in cells if re.match(r"\s*[=+@-]", cell)]
+
+
+def test_markdown_turns_no_text_into_markup():
+    hostile = "<img src=x> ![x](http://127.0.0.1:9/x) [y](javascript:go()) $<img src=y>$ *z*"
+    text = FORMATS["markdown"].write(
+        [Entry(Paper("x", hostile, hostile, (hostile,)), note=f"\n# {hostile}")]
+    )
+    assert set(re.findall(r"<(\w+)", MarkdownIt().render(text))) == {
+        "h1",
+        "h2",
+        "ul",
+        "li",
+        "p",
+        "strong",
+    }
+
+
+def test_bibtex_keys_are_unique():
+    text = FORMATS["bibtex"].write([Entry(FULL)] * 2 + [Entry(Paper(n, "强化学习")) for n in "ab"])
+    assert re.findall(r"@(?:inproceedings|misc)\{(.*),", text) == [
+        "doe2026schrodinger",
+        "doe2026schrodinger-2",
+        "paper",
+        "paper-2",
+    ]
+
+
+def test_bibtex_compiles(tmp_path):
+    if not (shutil.which("pdflatex") and shutil.which("bibtex")):
+        pytest.skip("needs pdflatex and bibtex")
+    papers = [FULL, replace(FULL, title=r"Top-$k$ at 5× – “Łódź”, ąĐð, $50\%$ and ${x$ ≤ ∞ 🚀")]
+    (tmp_path / "list.bib").write_text(
+        FORMATS["bibtex"].write(list(map(Entry, papers))), encoding="utf-8"
+    )
+    body = r"\nocite{*}\bibliographystyle{plain}\bibliography{list}"
+    (tmp_path / "main.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}x{body}\end{{document}}"
+    )
+    latex = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "main"]
+    for command in (latex, ["bibtex", "main"], latex):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-800:]
+    assert (tmp_path / "main.bbl").read_text(encoding="utf-8").count(r"\bibitem") == 2
