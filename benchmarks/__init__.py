@@ -1,0 +1,1 @@
+"""Measurements against peers. Run from the project root, as in python -m benchmarks.speed DATA."""

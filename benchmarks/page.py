@@ -1,0 +1,119 @@
+"""The dashboard in a browser: python -m benchmarks.page DATA
+
+Times a thumb from click to answer on the sample and on ICML 2026, then gives 1,000 more
+while watching memory, and 100 from ten tabs at once.
+"""
+
+import os
+import re
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import Page, expect, sync_playwright
+
+from benchmarks.speed import INTEREST, icml_meaning, peak_megabytes
+from recommender import settings
+from recommender.library import Library
+from tests.browser import driving
+from tests.helpers import desk_of
+
+TABS = 10
+# Clicks a thumb, and resolves with the times until it is marked and until the answer is drawn.
+_TIMED_THUMB = """(list, position) => new Promise((resolve) => {
+    const button = list.querySelectorAll(".act.up, .act.down")[position], start = performance.now();
+    button.click();
+    const marked = performance.now() - start;
+    const check = () => list.dataset.pending === "0"
+        ? resolve([marked, performance.now() - start]) : requestAnimationFrame(check);
+    check();
+})"""
+
+
+def time_thumbs(page: Page, name: str) -> float:
+    times = []
+    for card in range(12):
+        times.append(page.locator(".list").evaluate(_TIMED_THUMB, 2 * card + card % 2))
+        page.wait_for_timeout(1000)  # long enough for background work to resume
+    marked, answered = map(statistics.median, zip(*times, strict=True))
+    print(f"{name}: marked in {marked:.0f} ms, answered in {answered:.0f} ms", flush=True)
+    return answered
+
+
+def wait_for_meaning(page: Page) -> None:
+    page.wait_for_timeout(2000)
+    expect(page.get_by_text("Keywords rank meanwhile")).to_have_count(0)
+    page.wait_for_timeout(2000)
+
+
+def many_thumbs(page: Page, server: psutil.Process) -> None:
+    print(f"peak so far: {peak_megabytes(server.pid):.0f} MB")
+    for batch in range(1, 101):
+        page.keyboard.press("f")
+        for card in range(10):
+            page.locator(".list").evaluate(_TIMED_THUMB, 2 * card + card % 2)
+        if batch % 20 == 0:
+            print(f"{10 * batch} thumbs: {server.memory_info().rss / 1e6:.0f} MB", flush=True)
+
+
+def many_tabs(first: Page) -> None:
+    tabs = [first, *(first.context.new_page() for _ in range(TABS - 1))]
+    for tab in tabs:
+        tab.goto(first.url)
+        tab.locator(".card").first.wait_for()
+    expected = desk_of(Library()).marks.ratings
+    for _ in range(5):
+        # Every tab shows the same 20 cards, and rates two of them.
+        for number, tab in enumerate(tabs):
+            for kind, value, card in (("up", 1, 2 * number), ("down", -1, 2 * number + 1)):
+                click = f"card => (card.querySelector('.act.{kind}').click(), card.dataset.id)"
+                expected[tab.locator(".card").nth(card).evaluate(click)] = value
+        for tab in tabs:
+            driving.settle(tab)
+        for tab in tabs:
+            tab.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            tab.keyboard.press("f")
+        for tab in tabs:
+            driving.settle(tab)
+            assert not tab.locator(".is-fault, .notice.error, [data-testid=stException]").count()
+    stored = desk_of(Library()).marks.ratings
+    print(
+        f"{len(expected)} papers rated, {sum(stored.get(k) != v for k, v in expected.items())} lost"
+    )
+
+
+def main(data: Path) -> None:
+    icml_meaning(data)
+    cache = settings.data_folder() / "cache"
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=driving.find_browser())
+        for is_embedded in (False, True):
+            folder = Path(name) / str(is_embedded)
+            folder.mkdir()
+            if is_embedded:
+                shutil.copytree(cache, folder / "cache")
+            os.environ["SHORTLIST_HOME"] = str(folder)
+            with driving.dashboard(folder) as (url, server):
+                page = browser.new_context().new_page()
+                page.context.set_default_timeout(driving.PATIENCE)
+                page.goto(url)
+                driving.rank_by(page, INTEREST)
+                wait_for_meaning(page)
+                on_sample = time_thumbs(page, "sample")
+                driving.upload(page, data / "corpora" / "icml2026.jsonl")
+                expect(page.locator(".head")).to_contain_text(re.compile(r"6,6\d\d papers"))
+                if is_embedded:
+                    wait_for_meaning(page)
+                on_icml = time_thumbs(page, "ICML 2026" + ", while embedding" * (not is_embedded))
+                print(f"  {on_icml / on_sample:.2f} times the sample's")
+                if is_embedded:
+                    many_thumbs(page, psutil.Process(server.pid))
+                    many_tabs(page)
+                page.context.close()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
