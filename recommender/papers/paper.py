@@ -39,6 +39,18 @@ class Paper:
     oral: Slot | None = None
     title_derived: bool = False  # the source had no title, and this one comes from the abstract
 
+    def __post_init__(self) -> None:
+        """Take values as JSON gives them: null for no text, and lists."""
+        for name in ("title", "abstract"):
+            if (text := getattr(self, name)) is None:
+                object.__setattr__(self, name, "")
+            elif not isinstance(text, str):
+                raise TypeError(f"The {name} of paper {self.id!r} must be text, not {text!r}.")
+        for name in ("authors", "links"):
+            if not isinstance(values := getattr(self, name), tuple):
+                many = [values] if values and isinstance(values, str) else values or ()
+                object.__setattr__(self, name, tuple(many))
+
     @property
     def own_title(self) -> str:
         """The title that the authors gave it, or nothing."""
@@ -76,14 +88,8 @@ class Paper:
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
-        values = values.copy()
-        for name in ("authors", "links"):
-            if name in values:
-                values[name] = tuple(values[name])
-        for name in ("poster", "oral"):
-            if name in values:
-                values[name] = Slot(**values[name])
-        return cls(**values)
+        slots: dict[str, Any] = {n: Slot(**values[n]) for n in ("poster", "oral") if n in values}
+        return cls(**values | slots)
 
 
 FIELD_NAMES = tuple(field.name for field in fields(Paper))
