@@ -131,11 +131,11 @@ def through_the_library(path: Path, folder: Path, data: Path) -> dict[str, float
         library = Library(folder)
         return library.shelf(library.collection().id).by_keywords
 
-    times = {
-        "import": seconds(
-            lambda: Library(folder).add(adding.from_file("papers", read_papers(path)))
-        )
-    }
+    def add() -> None:
+        library = Library(folder)
+        library.add([adding.from_file("papers", read_papers(path))], library.profile().id)
+
+    times = {"import": seconds(add)}
     times["first opening"] = seconds(open_collection)
     times |= medians({"reopening": open_collection}, range(3))
     ranker = with_meaning(open_collection(), icml_meaning(data))

@@ -55,7 +55,8 @@ def write_papers(path, papers):
 
 
 def add(library, papers, name="papers", **options):
-    return library.add(adding.from_file(name, ReadResult(list(papers))), **options)
+    arrival = adding.from_file(name, ReadResult(list(papers)))
+    return library.add([arrival], library.profile().id, **options)[0]
 
 
 def desk_of(library, profile=""):

@@ -92,9 +92,10 @@ for paper in desk.shelf.papers[int(sys.argv[1])::3]:
 def test_a_full_disk_is_named_and_changes_nothing(library, tmp_path):
     desk_of(library).rate(desk_of(library).shelf.papers[0].id, 1)
     library.database.close()
+    small = write_papers(tmp_path / "small.jsonl", made_up_papers({"boats": 2}))
     big = write_papers(tmp_path / "big.jsonl", made_up_papers({"birds": 1500}))
     done = subprocess.run(
-        [*COMMAND, "add", big],
+        [*COMMAND, "add", small, big],
         preexec_fn=limited("RLIMIT_FSIZE", 400_000),
         capture_output=True,
         text=True,

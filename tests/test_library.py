@@ -95,7 +95,7 @@ def test_taking_a_paper_off_the_list_keeps_its_note(library):
 def test_a_library_of_liked_papers(library):
     add(library, PAPERS)
     own = [PAPERS[-1], *made_up_papers({"boats": 3}, seed=1)]
-    add(library, own, "mine.bib", liked_by=library.profile().id)
+    add(library, own, "mine.bib", as_liked=True)
 
     desk = desk_of(library)
     assert desk.collection.name == "papers" and all("boats" in title for title in top_titles(desk))
@@ -141,7 +141,7 @@ def test_only_what_arrived_since_the_last_visit_is_new(library):
 
 
 def test_a_backup_restores_on_another_machine(library, tmp_path):
-    add(library, PAPERS[:3], "mine.bib", liked_by=library.profile().id)
+    add(library, PAPERS[:3], "mine.bib", as_liked=True)
     desk = desk_of(library)
     desk.set_interests("agents")
     desk.rate(named(desk.shelf.papers, "KVP").id, -1)

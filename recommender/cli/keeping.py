@@ -44,21 +44,13 @@ def add(
     library = Library()
     profile_id = library.profile(profile).id
 
-    # Everything is read before anything is stored, so that a failure changes nothing.
     wanted = [item for item in items if _is_source(item)]
     files = [Path(item) for item in items if item not in wanted]
     arrivals = [adding.from_file(path.name, terminal.read(path, columns)) for path in files]
-    places = [to or adding.collection_name(arrivals[0])] * len(arrivals) if arrivals else []
     with terminal.showing_progress() as progress:
-        for source in sources.grouped(wanted):
-            arrivals.append(sources.fetch(source, progress, *days))
-            places.append(to)
-    receipts = [
-        library.add(
-            fetched, into=place, liked_by=profile_id if like or fetched.is_own_library else None
-        )
-        for fetched, place in zip(arrivals, places, strict=True)
-    ]
+        arrivals += [sources.fetch(source, progress, *days) for source in sources.grouped(wanted)]
+        progress("Merging them into your library", None)
+        receipts = library.add(arrivals, profile_id, into=to, as_liked=like)
     for receipt in receipts:
         _print_receipt(receipt)
     if not all(receipt.is_complete for receipt in receipts):

@@ -1,6 +1,7 @@
-"""Bring files and sources into the library, each in one transaction and with a receipt."""
+"""Bring files and sources into the library, all or nothing, and each with a receipt."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -12,10 +13,19 @@ from recommender.papers.cleaning import tidy
 from recommender.sources import Fetched, Progress, arxiv
 from recommender.storage import collections, papers
 from recommender.storage.collections import FILE_ORIGIN, Import
-from recommender.storage.database import Database, set_state
+from recommender.storage.database import Connection, Database, set_state
 
 SAMPLE = "Sample"
 _NAME_LENGTH = 80
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Papers, and where they go: among a profile's likes, or else into a collection."""
+
+    fetched: Fetched
+    into: str = ""  # by default, a collection named after them
+    liked_by: int | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +79,20 @@ def sample() -> Fetched:
     return Fetched(SAMPLE, "", ReadResult(with_distinct_ids(records)))
 
 
-def collection_name(fetched: Fetched) -> str:
+def deliveries(
+    arrivals: Sequence[Fetched], profile: int, into: str, as_liked: bool
+) -> list[Delivery]:
+    """Files given together share a collection, and each source has its own."""
+    of_files = next((_collection_name(f) for f in arrivals if not f.origin), "")
+    return [
+        Delivery(f, liked_by=profile)
+        if as_liked or f.is_own_library
+        else Delivery(f, into or ("" if f.origin else of_files))
+        for f in arrivals
+    ]
+
+
+def _collection_name(fetched: Fetched) -> str:
     """A source's name, or a file's without its ending."""
     ending = r"(?<=.)(\.[a-z]{2,6})?(\.gz)?$"
     name = fetched.name if fetched.complete_until else re.sub(ending, "", fetched.name, count=1)
@@ -83,41 +106,42 @@ def checked_name(name: str) -> str:
     return name
 
 
-def store(
-    database: Database,
-    fetched: Fetched,
-    *,
-    into: str = "",
-    liked_by: int | None = None,
-    turn_to: bool = True,
-) -> Receipt:
-    """Add papers to the collection `into`, by default one named after them, or as liked."""
-    result, name = fetched.result, tidy(fetched.name)
-    if not result.records and not fetched.complete_until:  # a quiet day on arXiv is no fault
-        require_papers(name, result)
-    place = "your liked papers" if liked_by else checked_name(into or collection_name(fetched))
-    incoming = papers.prepare(result.records)
-    origin = fetched.origin or FILE_ORIGIN + incoming.digest
+def store(database: Database, batch: Sequence[Delivery], *, turn_to: bool = True) -> list[Receipt]:
+    """In one transaction. With `turn_to`, the last collection added to becomes the current one."""
+    for fetched in (delivery.fetched for delivery in batch):
+        if not fetched.complete_until:  # a quiet day on arXiv is no fault
+            require_papers(tidy(fetched.name), fetched.result)
+    prepared = [(delivery, papers.prepare(delivery.fetched.result.records)) for delivery in batch]
     with database.writing() as db:
-        collection = None if liked_by else collections.find_or_create(db, place)
-        import_id = collections.open_import(
-            db, collection, liked_by, name, origin, fetched.complete_until
-        )
-        new = papers.store(db, incoming, import_id)[1]
-        if collection and turn_to:
-            set_state(db, "collection", collection)
-    title_only = sum(not record.abstract for record in result.records)
+        receipts = [_store_one(db, delivery, incoming) for delivery, incoming in prepared]
+        for receipt in receipts:
+            if turn_to and receipt.collection:
+                set_state(db, "collection", receipt.collection)
+    return receipts
+
+
+def _store_one(db: Connection, delivery: Delivery, incoming: papers.Incoming) -> Receipt:
+    fetched, liked_by = delivery.fetched, delivery.liked_by
+    result, name = fetched.result, tidy(fetched.name)
+    place, collection = "your liked papers", None
+    if not liked_by:
+        place = checked_name(delivery.into or _collection_name(fetched))
+        collection = collections.find_or_create(db, place)
+    origin = fetched.origin or FILE_ORIGIN + incoming.digest
+    import_id = collections.open_import(
+        db, collection, liked_by, name, origin, fetched.complete_until
+    )
     return Receipt(
         name,
         collection,
         place,
-        len(result.records),
-        new,
-        title_only,
-        result.headings,
-        result.problems,
-        result.warnings,
-        fetched.is_complete,
+        read=len(result.records),
+        new=papers.store(db, incoming, import_id)[1],
+        title_only=sum(not record.abstract for record in result.records),
+        headings=result.headings,
+        problems=result.problems,
+        warnings=result.warnings,
+        is_complete=fetched.is_complete,
     )
 
 

@@ -1,14 +1,14 @@
 """The library as a whole: its profiles, its collections, and what goes in and out."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal, TypeVar
 
 from recommender import settings
 from recommender.errors import ShortlistError
 from recommender.library import adding
-from recommender.library.adding import Receipt
+from recommender.library.adding import Delivery, Receipt
 from recommender.library.semantics import Semantics
 from recommender.library.shelf import Shelf
 from recommender.library.worker import Worker
@@ -52,7 +52,7 @@ class Library:
         with self.database.reading() as db:
             if found := collections.all_collections(db):
                 return found
-        adding.store(self.database, adding.sample())
+        adding.store(self.database, [Delivery(adding.sample())])
         return self.collections()
 
     def profile(self, name: str = "") -> Profile:
@@ -109,9 +109,12 @@ class Library:
         with self.database.reading() as db:
             return collections.size(db, collection)
 
-    def add(self, fetched: Fetched, *, into: str = "", liked_by: int | None = None) -> Receipt:
+    def add(
+        self, arrivals: Sequence[Fetched], profile: int, *, into: str = "", as_liked: bool = False
+    ) -> list[Receipt]:
+        """All of them or none. `profile` gets those that are added as liked."""
         self.collections()  # the sample comes first, so that it is there to go back to
-        return adding.store(self.database, fetched, into=into, liked_by=liked_by)
+        return adding.store(self.database, adding.deliveries(arrivals, profile, into, as_liked))
 
     def imports(self) -> list[Import]:
         with self.database.reading() as db:
@@ -129,9 +132,8 @@ class Library:
         """Fetch what is new. The current collection stays the current one."""
         fetched = adding.fetch_again(source, progress)
         name = next((c.name for c in self.collections() if c.id == source.collection), "")
-        return adding.store(
-            self.database, fetched, into=name, liked_by=source.profile, turn_to=False
-        )
+        delivery = Delivery(fetched, name, source.profile)
+        return adding.store(self.database, [delivery], turn_to=False)[0]
 
     def shelf(self, collection: int) -> Shelf:
         with self._shelving:

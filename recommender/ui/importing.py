@@ -8,7 +8,7 @@ import streamlit as st
 
 from recommender import sources
 from recommender.errors import ShortlistError
-from recommender.library import Import, Receipt, adding
+from recommender.library import Import, Receipt
 from recommender.sources import Fetched, Progress
 from recommender.sources.conference import SITES
 from recommender.ui.tab import Tab
@@ -27,13 +27,8 @@ def add(
         with showing_progress() as progress:
             arrivals = get(progress)
             progress("Merging them into your library", 0.5)
-            into = into or adding.collection_name(arrivals[0])
-            tab.receipts = [
-                library.add(
-                    f, into=into, liked_by=tab.profile if as_liked or f.is_own_library else None
-                )
-                for f in arrivals
-            ]
+            profile = tab.desk().profile.id
+            tab.receipts = library.add(arrivals, profile, into=into, as_liked=as_liked)
             tab.collection = tab.receipts[-1].collection or tab.collection
             tab.receipts_for = (tab.profile, tab.collection)
             progress("Building the index", 0.8)
@@ -44,12 +39,8 @@ def add(
         tab.go_to("discover")
 
 
-def fetch(
-    tab: Tab, source: str, *, as_liked: bool = False, into: str = "", days: Sequence[date] = ()
-) -> None:
-    add(
-        tab, lambda progress: [sources.fetch(source, progress, *days)], into=into, as_liked=as_liked
-    )
+def fetch(tab: Tab, source: str, days: Sequence[date] = ()) -> None:
+    add(tab, lambda progress: [sources.fetch(source, progress, *days)])
 
 
 def refresh(tab: Tab, due: Sequence[Import]) -> None:
