@@ -12,28 +12,31 @@ from recommender.papers import Paper
 from recommender.ranking.explanation import Explanation
 from recommender.ranking.index import Index
 from recommender.ranking.interests import Method
+from recommender.ranking.notices import notices
 from recommender.ranking.outcome import Outcome
 from recommender.ranking.ranker import Ranker
+from recommender.ranking.reasons import Reasons
 
 
 @dataclass(frozen=True)
 class Recommendation:
     paper: Paper
     score: float
-    _outcome: Outcome = field(repr=False, compare=False)
+    _reasons: Reasons = field(repr=False, compare=False)
     _row: int = field(repr=False, compare=False)
 
     @cached_property
     def explanation(self) -> Explanation:
-        return self._outcome.explain(self._row)
+        return self._reasons.explain(self._row)
 
 
 class Ranking(list[Recommendation]):
     """Recommendations, best first."""
 
     def __init__(self, outcome: Outcome, limit: int | None) -> None:
+        reasons = Reasons(outcome)
         super().__init__(
-            Recommendation(outcome.papers[row], float(outcome.scores[row]), outcome, row)
+            Recommendation(outcome.papers[row], float(outcome.scores[row]), reasons, row)
             for row in outcome.top(limit).tolist()
         )
         self._outcome = outcome
@@ -41,7 +44,7 @@ class Ranking(list[Recommendation]):
     @property
     def message(self) -> str:
         """Why the list is empty, and which words no paper has; otherwise nothing."""
-        return " ".join(self._outcome.notices)
+        return " ".join(notices(self._outcome))
 
 
 class Recommender:

@@ -13,6 +13,7 @@ from recommender.ranking.bm25 import PositiveBM25
 from recommender.ranking.index import TITLE_COUNTS_IN_BM25, Index
 from recommender.ranking.outcome import Outcome
 from recommender.ranking.ranker import Ranker
+from recommender.ranking.reasons import Reasons
 from recommender.ranking.wishes import Wishes, read_wishes
 from tests.helpers import made_up_papers, named
 
@@ -146,6 +147,15 @@ def test_what_matches_nothing_comes_last_even_below_a_lowered_match():
     assert ids(ranking) == ["3", "1", "2"]
 
 
+def test_papers_are_taken_as_json_gives_them():
+    bare = Paper("a", "Red Boats", None, authors=["A", "B"], links="https://example.org")
+    assert (bare.abstract, bare.authors, bare.links) == ("", ("A", "B"), ("https://example.org",))
+    engine = of_texts("boats at sea", "none of the birds")
+    assert ids(engine.rank(liked=[bare]))[0] == "0"
+    with pytest.raises(TypeError, match="abstract of paper 'a' must be text, not nan"):
+        Paper("a", "Red Boats", float("nan"))
+
+
 def test_bad_arguments_are_refused(engine):
     with pytest.raises(ValueError, match="'a' is repeated"):
         Recommender([Paper("a", "One"), Paper("a", "Two")])
@@ -208,9 +218,8 @@ def test_a_muted_term_counts_for_nothing(sample, method):
 
     def terms(muted):
         outcome = Outcome(ranker, INFERENCE, [named(sample, "DyLLM")], method=method, muted=muted)
-        return " ".join(
-            part.name for part in outcome.explain(0).terms + tuple(outcome.profile_terms(20))
-        )
+        reasons = Reasons(outcome)
+        return " ".join(p.name for p in (*reasons.explain(0).terms, *reasons.profile_terms(20)))
 
     assert "cach" in terms([]) and "cach" not in terms(["caches"])
 

@@ -22,7 +22,9 @@ from recommender.papers.merging import as_known, merge_duplicates
 from recommender.ranking.arrays import Mask
 from recommender.ranking.explanation import NO_MATCH
 from recommender.ranking.interests import Method
+from recommender.ranking.notices import notices
 from recommender.ranking.outcome import Outcome
+from recommender.ranking.reasons import Reasons
 from recommender.schedule import Schedule, has_times
 from recommender.sheets import calendar, pages
 
@@ -44,7 +46,7 @@ def rank(
     """Rank files, storing nothing, or the current collection for the current profile."""
     source = _source(files, profile, collection)
     outcome = _outcome(source, interest, method, no_model, _papers(like), _papers(dislike))
-    _print([_entry(outcome, row) for row in outcome.top(top).tolist()], format)
+    _print(_entries(outcome, outcome.top(top).tolist()), format)
 
 
 def pick(
@@ -68,16 +70,15 @@ def pick(
     outcome = _outcome(source, interest, method, no_model, _papers(like), _papers(dislike))
     saved = source.saved_rows() if isinstance(source, Desk) else set()
     picks = picking.pick(outcome, count, long_shots, saved)
-    entries = []
-    for chosen in picks:
-        entry = _entry(outcome, chosen.row)
+    names, entries = Reasons(outcome).facet_names, []
+    for chosen, entry in zip(picks, _entries(outcome, [p.row for p in picks]), strict=True):
         twins = "; ".join(without_math(outcome.papers[row].title) for row in chosen.twins)
         why = (
             "Long shot. " * chosen.is_long_shot + entry.why + f". Stands for: {twins}" * bool(twins)
         )
-        entries.append(replace(entry, why=why, interest=outcome.facet_names[chosen.facet]))
+        entries.append(replace(entry, why=why, interest=names[chosen.facet]))
     _print(entries, format)
-    for facet, name in enumerate(outcome.facet_names):
+    for facet, name in enumerate(names):
         terminal.tell(f"{sum(chosen.facet == facet for chosen in picks)} for {name}")
     if len(picks) < count and len(outcome.top(1)):
         terminal.tell(f"Only {len(picks)} unsaved papers match what you want.")
@@ -102,9 +103,7 @@ def digest(
     remark = desk.why_nothing_is_new("the last digest")
     if is_new.any():
         outcome = _outcome(desk, interest, "best", no_model, within=is_new)
-        entries = [
-            _entry(outcome, row) for row in outcome.top(top).tolist() if outcome.matches[row]
-        ]
+        entries = _entries(outcome, [r for r in outcome.top(top).tolist() if outcome.matches[r]])
         remark = f"{len(entries)} of {is_new.sum():,} new papers"
     title = f"New in {desk.collection.name}"
     if format == "html":
@@ -201,16 +200,21 @@ def _outcome(
         disliked += source.papers(source.marks.rated(-1))
         muted = source.marks.muted
     outcome = Outcome(ranker, text, liked, disliked, method, muted, within)
-    for message in filter(None, [notice, *outcome.notices]):
+    for message in filter(None, [notice, *notices(outcome)]):
         terminal.tell(message)
     return outcome
 
 
-def _entry(outcome: Outcome, row: int) -> Entry:
-    explanation = outcome.explain_all([row])[0]
-    why = str(explanation) if outcome.matches[row] else NO_MATCH
-    score = float(outcome.scores[row])
-    return Entry(outcome.papers[row], score=score, why=why, interest=explanation.interest)
+def _entries(outcome: Outcome, rows: list[int]) -> list[Entry]:
+    return [
+        Entry(
+            outcome.papers[row],
+            score=float(outcome.scores[row]),
+            why=str(explanation) if outcome.matches[row] else NO_MATCH,
+            interest=explanation.interest,
+        )
+        for row, explanation in zip(rows, Reasons(outcome).explain_all(rows), strict=True)
+    ]
 
 
 def _print(entries: list[Entry], format: str) -> None:

@@ -1,4 +1,4 @@
-"""The one ranking function, behind the dashboard, the command, the API and the evaluation."""
+"""A collection, ready to be scored by interest text and by ratings."""
 
 import re
 from collections import Counter
@@ -37,7 +37,7 @@ class Prior:
 
 
 class Ranker:
-    """A collection, ready to be ranked. Its caches never change a result."""
+    """Shared between threads. Its caches never change a result."""
 
     def __init__(self, papers: Sequence[Paper], index: Index, meaning: Meaning | None) -> None:
         self.papers = papers

@@ -14,6 +14,7 @@ from recommender.papers.labels import sentences, shorten
 from recommender.ranking import tokens
 from recommender.ranking.explanation import NO_MATCH, Explanation, Part
 from recommender.ranking.outcome import Outcome
+from recommender.ranking.reasons import Reasons
 from recommender.ui.events import component_key
 from recommender.ui.segments import segments
 from recommender.ui.sidebar import area_name
@@ -34,7 +35,7 @@ def show_cards(
     outcome: Outcome | None = None,
     **options: str | bool,
 ) -> None:
-    """Draw the view `name`. The options are listed at the top of cards/list.js."""
+    """Draw the view `name`. The options are listed at the top of component/list.js."""
     view, marks = tab.views[name], desk.marks
     opened = (desk.shelf.row_of[key] for key in view.opened if outcome and key in desk.shelf.row_of)
     data = {
@@ -88,7 +89,7 @@ def ranked_cards(
     ranks = outcome.ranks
     best_score = max((float(outcome.scores[row]) for row in outcome.top(3)), default=0)
     cards = []
-    for row, explanation in zip(rows, outcome.explain_all(rows), strict=True):
+    for row, explanation in zip(rows, Reasons(outcome).explain_all(rows), strict=True):
         card = plain_card(desk, outcome.papers[row], explanation)
         is_match = outcome.matches[row] and best_score > 0
         card |= {
@@ -157,7 +158,7 @@ def _badges(desk: Desk, paper: Paper) -> list[tuple[str, str]]:
 
 
 def _details(outcome: Outcome, row: int) -> dict[str, Any]:
-    explanation = outcome.explain(row)
+    explanation = Reasons(outcome).explain(row)
     leading = explanation.leading_terms(8) + explanation.leading_terms(4, lowering=True)
     rest = [part for part in explanation.terms if part not in leading]
     others = [Part(f"{len(rest)} smaller terms", sum(part.value for part in rest))] * bool(rest)

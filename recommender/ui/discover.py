@@ -10,7 +10,9 @@ from recommender.library import Desk, Filters
 from recommender.library.adding import SAMPLE
 from recommender.library.shelf import authors_named
 from recommender.papers.cleaning import without_math
+from recommender.ranking.notices import notices
 from recommender.ranking.outcome import Outcome
+from recommender.ranking.reasons import Reasons
 from recommender.ui import charts, importing, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.tab import Tab
@@ -31,7 +33,7 @@ def show() -> None:
     tab = Tab.current()
     desk = tab.desk()
     ranker = sidebar.ranking_controls(tab, desk)
-    topics = desk.topics(ranker, start=False)
+    topics = desk.topics(ranker)
     filters = sidebar.filter_controls(desk, topics)
 
     with st.container(gap="small"):
@@ -115,7 +117,7 @@ def _keeping_up(tab: Tab, desk: Desk) -> float | None:
 
 
 def _what_it_learned(desk: Desk, outcome: Outcome) -> None:
-    terms = outcome.profile_terms(12)
+    terms = Reasons(outcome).profile_terms(12)
     if terms:
         charts.show(charts.learned_terms(terms), width=420)
     else:
@@ -162,8 +164,8 @@ def _ranking(tab: Tab, desk: Desk, outcome: Outcome, filters: Filters) -> None:
             and not (desk.shelf.arrivals > filters.arrived_after).any()
         ):
             notice(desk.why_nothing_is_new("your last visit"))
-        elif outcome.notices and (outcome.is_guided or not total):
-            notice(" ".join(outcome.notices), "info" if is_ranked else "warning")
+        elif (outcome.is_guided or not total) and (remarks := notices(outcome)):
+            notice(" ".join(remarks), "info" if is_ranked else "warning")
         _already_in_library(desk)
 
     if is_ranked:

@@ -8,6 +8,7 @@ import streamlit as st
 from recommender import picking
 from recommender.library import Desk
 from recommender.ranking.outcome import Outcome
+from recommender.ranking.reasons import Reasons
 from recommender.ui import sidebar
 from recommender.ui.cards import linked, ranked_cards, show_cards
 from recommender.ui.tab import Tab, View
@@ -61,7 +62,8 @@ def show() -> None:
     with save_place:
         _save_all(tab, desk, [outcome.papers[pick.row].id for pick in picks])
 
-    got = Counter(outcome.facet_names[pick.facet] for pick in picks)
+    names = Reasons(outcome).facet_names
+    got = Counter(names[pick.facet] for pick in picks)
     notice(" · ".join(f"{number} for {name}" for name, number in got.most_common()))
     cards = ranked_cards(desk, outcome, [pick.row for pick in picks])
     for card, pick in zip(cards, picks, strict=True):
