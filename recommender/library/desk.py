@@ -113,18 +113,18 @@ class Desk:
             ranker, self.profile.interests, liked, disliked, method, self.marks.muted, within
         )
 
-    def topics(self, ranker: Ranker, *, start: bool) -> Topics | None:
-        """The best topics at hand. With `start`, better ones are worked out in the background."""
-        shelf, with_meaning = self.shelf, ranker.meaning is not None
-        topics = shelf.topics(with_meaning)
-        if start and shelf.papers and (not topics or topics.places is None):
-            job = ("topics", id(shelf), with_meaning)
-            if self.library.worker.has_failed(job):
-                raise ShortlistError("The topics of this collection could not be worked out.")
-            self.library.worker.request(
-                job, lambda: shelf.work_out_topics(with_meaning), urgent=True
-            )
-        return topics
+    def topics(self, ranker: Ranker) -> Topics | None:
+        """As far as they are worked out."""
+        return self.shelf.topics(ranker.meaning is not None)
+
+    def prepare_topics(self, ranker: Ranker, *, awaited: bool = False) -> None:
+        """Have topics and map worked out in the background; if `awaited`, before other work."""
+        shelf, with_meaning, worker = self.shelf, ranker.meaning is not None, self.library.worker
+        topics, job = self.topics(ranker), ("topics", id(shelf), with_meaning)
+        if awaited and worker.has_failed(job):
+            raise ShortlistError("The topics of this collection could not be worked out.")
+        if shelf.papers and (not topics or topics.places is None):
+            worker.request(job, lambda: shelf.work_out_topics(with_meaning), urgent=awaited)
 
     def saved_rows(self) -> set[int]:
         return {self.shelf.row_of[key] for key in self.marks.saved if key in self.shelf.row_of}

@@ -9,9 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from recommender.embeddings import Embeddings
+from recommender.library.finding import Finder, authors_named
 from recommender.papers import Paper
-from recommender.papers.cleaning import without_math
-from recommender.papers.identity import plain_words
 from recommender.ranking import index as indexing
 from recommender.ranking.arrays import Floats, Ints, Mask
 from recommender.ranking.index import Index
@@ -67,23 +66,14 @@ class Shelf:
         self._model_version = embeddings.version
         self.by_meaning = Ranker(self.papers, self.index, embeddings.meaning(self.papers))
 
-    def find(self, text: str) -> list[int]:
-        """Rows whose title and authors have all these words, or words that start so."""
-        starts = _starts(text)
-        return [
-            r
-            for r, words in enumerate(self._findable)
-            if starts and all(s in words for s in starts)
-        ]
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder(self.papers)
 
     def by_author(self, name: str) -> Mask:
         passes = np.zeros(len(self.papers), bool)
-        passes[[row for row in self.find(name) if authors_named(self.papers[row], name)]] = True
+        passes[[r for r in self.finder.find(name) if authors_named(self.papers[r], name)]] = True
         return passes
-
-    @cached_property
-    def _findable(self) -> list[str]:
-        return [_spaced(" ".join([without_math(p.title), *p.authors])) for p in self.papers]
 
     def topics(self, with_meaning: bool) -> Topics | None:
         """Those already worked out, in this run or an earlier one."""
@@ -116,16 +106,3 @@ class Shelf:
             name, {"labels": np.array(labels), "topics": of_paper, "places": places}
         )
         self._topics[with_meaning] = replace(topics, places=places)
-
-
-def authors_named(paper: Paper, name: str) -> list[str]:
-    starts = _starts(name)
-    return [author for author in paper.authors if all(s in _spaced(author) for s in starts)]
-
-
-def _starts(text: str) -> list[str]:
-    return [f" {word}" for word in plain_words(text)]
-
-
-def _spaced(text: str) -> str:
-    return " ".join(["", *plain_words(text), ""])

@@ -8,7 +8,7 @@ from recommender import picking
 from recommender.errors import ShortlistError
 from recommender.library import Desk, Filters
 from recommender.library.adding import SAMPLE
-from recommender.library.shelf import authors_named
+from recommender.library.finding import authors_named
 from recommender.papers.cleaning import without_math
 from recommender.ranking.notices import notices
 from recommender.ranking.outcome import Outcome
@@ -139,7 +139,7 @@ def _what_it_learned(desk: Desk, outcome: Outcome) -> None:
 
 def _found(tab: Tab, desk: Desk, outcome: Outcome, search: str) -> None:
     view = tab.view("discover", "find", search)
-    rows = sorted(desk.shelf.find(search), key=lambda row: outcome.ranks[row])
+    rows = sorted(desk.shelf.finder.find(search), key=lambda row: outcome.ranks[row])
     shown = rows[: view.length]
     if len(outcome.top(1)):
         cards = ranked_cards(desk, outcome, shown)

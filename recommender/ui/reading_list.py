@@ -2,19 +2,16 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from recommender.errors import ShortlistError
 from recommender.formats.writer import FORMATS, Format
 from recommender.library import STATUSES, Desk
-from recommender.papers.cleaning import without_math
+from recommender.library.finding import Finder
 from recommender.ui.cards import plain_card, show_cards
 from recommender.ui.tab import Tab
-from recommender.ui.text import counted, notice
+from recommender.ui.text import counted
 
-_SHOWN = {1: "Liked", -1: "Disliked", 0: "In my library"}
-_THUMBS = {"Liked": 1, "Disliked": -1, "No thumb": 0}
+_PAGES_AT_ONCE = 3  # these cards need no explaining, so more are quick to draw
 
 
 def show() -> None:
@@ -41,13 +38,13 @@ def show() -> None:
                     width="stretch",
                 )
     if shown == "ratings":
-        _ratings(desk)
+        _ratings(tab, desk)
         return
     view = tab.view("reading-list", shown)
     entries = [entry for entry in desk.reading_list() if shown in ("all", entry.status)]
     cards = [
         plain_card(desk, entry.paper) | {"status": entry.status, "note": entry.note}
-        for entry in entries[: 3 * view.length]
+        for entry in entries[: _PAGES_AT_ONCE * view.length]
     ]
     summary = (
         counted(len(entries), "paper")
@@ -62,43 +59,27 @@ def _export(desk: Desk, format: Format) -> bytes:
     return format.write(Desk(desk.library, desk.profile, desk.collection).reading_list()).encode()
 
 
-def _ratings(desk: Desk) -> None:
-    ratings = dict.fromkeys(desk.marks.library, 0) | desk.marks.ratings
-    if not ratings:
-        notice("No ratings yet. Give some thumbs under Discover.")
-        return
-    papers = desk.library.papers(sorted(ratings))
-    papers.sort(key=lambda paper: paper.title.casefold())
-    table = pd.DataFrame(
-        {
-            "Rating": [_SHOWN[ratings[paper.id]] for paper in papers],
-            "Paper": [without_math(paper.title) for paper in papers],
-        }
+def _ratings(tab: Tab, desk: Desk) -> None:
+    marks = desk.marks
+    search = st.text_input(
+        "Find a rating",
+        placeholder="Find by title or author",
+        label_visibility="collapsed",
+        icon=":material/search:",
     )
-    # Edits are reported by position, so the editor's key is tied to the very rows that it shows.
-    key = f"ratings {desk.profile.id} {hash(tuple((p.id, ratings[p.id]) for p in papers))}"
-
-    def store() -> None:
-        for position, change in st.session_state[key]["edited_rows"].items():
-            try:
-                desk.rate(papers[position].id, _THUMBS.get(change["Rating"], 0))
-            except ShortlistError as error:
-                st.session_state["rating fault"] = str(error)
-
-    fault = st.session_state.pop("rating fault", "")
-    if fault:
-        notice(fault, "error")
-    key += " unstored" * bool(fault)
-    st.caption("Select a rating twice to change it. Papers in your library count as liked.")
-    column = st.column_config.SelectboxColumn(
-        options=[*_THUMBS, _SHOWN[0]], required=True, width=120, pinned=True
-    )
-    st.data_editor(
-        table,
-        hide_index=True,
-        disabled=["Paper"],
-        column_config={"Rating": column},
-        key=key,
-        on_change=store,
-        height="content" if len(papers) < 15 else 560,
-    )
+    view = tab.view("reading-list", "ratings", search)
+    # The latest first. A row keeps its place when its thumb is changed or taken back.
+    rated, listed = [*reversed(marks.ratings), *marks.library], set(view.listed)
+    view.listed[:0] = [key for key in dict.fromkeys(rated) if key not in listed]
+    papers = desk.library.papers(view.listed)
+    if search.strip():
+        papers = [papers[position] for position in Finder(papers).find(search)]
+    rows = [plain_card(desk, paper) for paper in papers[: _PAGES_AT_ONCE * view.length]]
+    for row in rows:
+        row["unrated"] = "In your library" if row["id"] in marks.library else "No thumb"
+    summary = "No ratings yet. Give some thumbs under Discover."
+    if view.listed:
+        summary = f"{len(marks.rated(1)):,} liked, {len(marks.rated(-1)):,} disliked"
+        summary += ". Papers in your library count as liked." * bool(marks.library)
+    more = len(rows) < len(papers)
+    show_cards(tab, desk, "reading-list", rows, summary=summary, more=more, fixed=True, table=True)

@@ -80,7 +80,9 @@ def ranking_controls(tab: Tab, desk: Desk) -> Ranker:
         ranker, status = desk.ranker()
         if status.state == "working":
             _meaning_progress(tab)
-        elif status.state == "unavailable":
+        else:
+            desk.prepare_topics(ranker)
+        if status.state == "unavailable":
             notice(status.message, "warning")
             st.button("Try again", on_click=desk.library.semantics.switch, args=(True,))
     return ranker

@@ -25,6 +25,7 @@ class View:
     opened: list[str] = field(default_factory=list)
     earlier_ranks: Ints | None = None  # when the order on the screen was last taken over
     swaps: list[str] = field(default_factory=list)
+    listed: list[str] = field(default_factory=list)  # for a list that keeps its order
 
 
 @dataclass

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from recommender.library import Desk
 from recommender.library.shelf import Topics
-from recommender.ranking.arrays import Floats, Ints
+from recommender.ranking.arrays import Ints
 from recommender.ui import charts, events, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.tab import Tab
 from recommender.ui.text import counted, line, notice
+from recommender.ui.topic_map import topic_map
 
 _BARS_AT_FIRST = 10
 
@@ -32,7 +34,8 @@ def show() -> None:
     if not papers:
         notice("This collection has no papers yet.")
         return
-    topics = desk.topics(ranker, start=True)
+    desk.prepare_topics(ranker, awaited=True)
+    topics = desk.topics(ranker)
     if not topics or topics.places is None:
         _wait(tab, topics)
     if not topics:
@@ -50,7 +53,9 @@ def show() -> None:
 @st.fragment(run_every=1)
 def _wait(tab: Tab, so_far: Topics | None) -> None:
     desk = tab.desk()
-    if desk.topics(desk.ranker()[0], start=True) is not so_far:
+    ranker = desk.ranker()[0]
+    desk.prepare_topics(ranker, awaited=True)
+    if desk.topics(ranker) is not so_far:
         st.rerun()
     st.progress(0.6 if so_far else 0.15, "Laying out the map…" if so_far else "Finding the topics…")
 
@@ -71,9 +76,8 @@ def _map(desk: Desk, topics: Topics, best: Ints) -> None:
             sorted({int(np.ravel(p["customdata"])[0]) for p in points}),
         )
 
-    figure = charts.topic_map(
-        shelf.papers, topics, best, liked, _by_interest(topics.of_paper, best)
-    )
+    named = _shares(topics.labels, topics.of_paper, best).index.tolist()
+    figure = topic_map(shelf.papers, topics, best, liked, named)
     charts.show(figure, tools=True, key="map", on_select=select, selection_mode=["points", "lasso"])
 
 
@@ -91,10 +95,7 @@ def _bars(desk: Desk, topics: Topics, best: Ints) -> None:
         if len(areas) > 1 and st.toggle("The source's own areas"):
             names, groups = [sidebar.area_name(area) for area in areas.tolist()], of_area
         show_all = len(names) > _BARS_AT_FIRST and st.toggle(f"All {len(names)}", key="all bars")
-    order = _by_interest(groups, best)[: None if show_all else _BARS_AT_FIRST]
-
-    def share(rows: Ints) -> Floats:
-        return np.bincount(rows, minlength=len(names))[order] / len(rows)
+    shares = _shares(names, groups, best)
 
     def choose(group: int | None) -> None:
         rows = [] if group is None else np.flatnonzero(groups == group).tolist()
@@ -102,16 +103,14 @@ def _bars(desk: Desk, topics: Topics, best: Ints) -> None:
 
     def on_bar() -> None:
         points = st.session_state["bars"]["selection"]["points"]
-        choose(order[points[0]["point_index"]] if points else None)
+        choose(shares.index[points[0]["point_index"]] if points else None)
 
-    figure = charts.shares(
-        [names[g] for g in order], share(groups), share(groups[best]) if len(best) else None
-    )
+    figure = charts.shares(shares if show_all else shares.head(_BARS_AT_FIRST))
     charts.show(figure, key="bars", on_select=on_bar, selection_mode="points")
     key = f"topic {topics.name} {len(names)}"
     st.selectbox(
         "List a topic's papers",  # the same as a click on a bar, for the keyboard
-        _by_interest(groups, best),
+        shares.index.tolist(),
         None,
         names.__getitem__,
         key,
@@ -119,13 +118,17 @@ def _bars(desk: Desk, topics: Topics, best: Ints) -> None:
     )
 
 
-def _by_interest(groups: Ints, best: Ints) -> list[int]:
-    """The groups with most of the best matches first, then the largest."""
-    sizes = np.bincount(groups)
-    order: list[int] = np.lexsort(
-        (-sizes, -np.bincount(groups[best], minlength=len(sizes)))
-    ).tolist()
-    return order
+def _shares(names: list[str], groups: Ints, best: Ints) -> pd.DataFrame:
+    """Each group's share of all papers and of the best matches. The reader's groups come first."""
+    of_paper = pd.Series(groups)
+    shares = pd.DataFrame(
+        {
+            "name": pd.Series(names),
+            "of_all": of_paper.value_counts(normalize=True),
+            "of_best": of_paper[best].value_counts(normalize=True),
+        }
+    )
+    return shares.fillna(0).sort_values(["of_best", "of_all"], ascending=False)
 
 
 def _select(desk: Desk, name: str, rows: list[int]) -> None:

@@ -13,7 +13,7 @@ def browser():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("needs Chromium or Chrome on the PATH, or its path in SHORTLIST_TEST_BROWSER")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
+        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

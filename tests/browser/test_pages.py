@@ -13,7 +13,7 @@ from tests.browser.driving import (
     settle,
     upload,
 )
-from tests.helpers import desk_of, made_up_papers, read, write_papers
+from tests.helpers import add, desk_of, made_up_papers, read, write_papers
 from tests.mock_site import Reply, arxiv_feed, conference_records
 
 
@@ -93,6 +93,26 @@ def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site):
     press(page, "Refresh")
     page.get_by_text("Only new (1)").click()
     expect(page.locator(".card h3")).to_have_text(["Bread in Space"])
+
+
+def test_ratings_are_changed_in_their_table(url, open_tab, library):
+    desk = desk_of(library)
+    older, latest = desk.shelf.papers[:2]
+    desk.rate(older.id, 1)
+    desk.rate(latest.id, 1)
+    add(library, made_up_papers({"birds": 1}), as_liked=True)
+    page = open_tab(url)
+    go_to(page, "Reading list")
+    page.get_by_text("Ratings", exact=True).click()
+    expect(page.locator(".verdict")).to_have_text(["Liked", "Liked", "In your library"])
+    page.locator(".act.down").nth(1).click()
+    page.locator(".act.up").first.click()
+    settle(page)
+    expect(page.locator(".verdict")).to_have_text(["No thumb", "Disliked", "In your library"])
+    assert desk_of(library).marks.ratings == {older.id: -1}
+    page.get_by_role("textbox", name="Find a rating").fill("bird")
+    page.keyboard.press("Enter")
+    expect(page.locator(".verdict")).to_have_text(["In your library"])
 
 
 def test_picking_columns_liking_a_library_and_deleting(url, open_tab, library, tmp_path):

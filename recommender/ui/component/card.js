@@ -38,6 +38,7 @@ function buildCard(list, card) {
     el(
       "div",
       { class: "acts" },
+      list.data.table && el("span", { class: "verdict" }),
       thumb(1, "Thumbs up", "y"),
       thumb(-1, "Thumbs down", "n"),
       button(
@@ -61,6 +62,7 @@ function updateCard(list, node, card, rank) {
   find(".act.up").setAttribute("aria-pressed", rating === 1);
   find(".act.down").setAttribute("aria-pressed", rating === -1);
   find(".act.save").setAttribute("aria-pressed", list.isSaved(card.id));
+  find(".verdict")?.replaceChildren(["Disliked", card.unrated, "Liked"][rating + 1]);
   find(".open")?.replaceChildren(isOpen ? "Less" : "More");
   find(".open")?.setAttribute("aria-expanded", isOpen);
   node.classList.toggle("is-open", isOpen);

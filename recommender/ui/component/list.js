@@ -2,7 +2,8 @@
 //
 // Options from the server: `summary` (the line above the list), `more` (there are further
 // cards), `numbered` (count places from the top), `fixed` (always take the server's order),
-// `swappable` and `reveal` (scroll to a new list).
+// `table` (one line for each paper, with its rating in words), `swappable` and
+// `reveal` (scroll to a new list).
 
 const KEYS = "j k move · y n rate · s save · o open · u undo · f new order";
 
@@ -73,6 +74,7 @@ class CardList {
     });
     this.nodes = nodes;
     this.summary.textContent = this.data.summary ?? "";
+    this.cards.classList.toggle("is-table", Boolean(this.data.table));
     this.more.hidden = !this.data.more;
     this.element.dataset.pending = this.outbox.events.length;
     this.drawBar();
