@@ -121,7 +121,11 @@ def test_finding_and_filtering(library):
         ],
     )
     shelf = desk_of(library).shelf
-    assert (shelf.finder.find("jorg"), shelf.find("birds du"), shelf.find("?")) == ([0], [1], [])
+    assert (shelf.finder.find("jorg"), shelf.finder.find("birds du"), shelf.finder.find("?")) == (
+        [0],
+        [1],
+        [],
+    )
     for filters, passing in [
         (Filters(author="jane doe"), [False, True]),
         (Filters(presentations=("oral",)), [True, False]),
