@@ -54,6 +54,18 @@ def bare_titles(ranker: Ranker) -> None:
         print(f"  {method}: bare titles have {ratio:.2f} times their share of the top 20")
 
 
+def served(outcome: Outcome, chosen: list[picking.Pick], wanted: list[str]) -> np.ndarray:
+    """How many picks each topic got. A field's picks are split as its liked papers are."""
+    got = np.zeros(len(wanted))
+    for facet in (outcome.facets[pick.facet] for pick in chosen):
+        if facet.interest:
+            got[list(map(subject, wanted)).index(facet.interest.text)] += 1
+        else:
+            for like in facet.likes:
+                got[wanted.index(outcome.learned.liked[like].topic)] += 1 / len(facet.likes)
+    return got
+
+
 def picks(ranker: Ranker, *, write: bool, like: bool) -> None:
     chance, results = random.Random(0), []
     for wanted in readers(ranker):
@@ -61,30 +73,25 @@ def picks(ranker: Ranker, *, write: bool, like: bool) -> None:
         liked = [paper for papers in members for paper in chance.sample(papers, LIKES * like)]
         outcome = Outcome(ranker, "\n".join(map(subject, wanted)) * write, liked)
         chosen = picking.pick(outcome, PICKS)
-        lists = (
-            [p.row for p in chosen],
-            best(np.where(outcome.listed, outcome.merit, -np.inf), PICKS),
-            outcome.top(20),
-        )
+        highest = best(np.where(outcome.listed, outcome.merit, -np.inf), PICKS)
         picked, plain, first = (
-            np.array([sum(ranker.papers[r].topic == t for r in rows) for t in wanted])
-            for rows in lists
+            np.array([sum(ranker.papers[row].topic == topic for row in rows) for topic in wanted])
+            for rows in ([pick.row for pick in chosen], highest, outcome.top(20))
         )
-        served = Counter(p.facet for p in chosen)
-        least_served = min(served[facet] for facet in range(3)) / PICKS if write else np.nan
-        shares = [
-            picked.sum() / PICKS,
-            plain.sum() / PICKS,
-            picked.min() / PICKS,
-            plain.min() / PICKS,
-        ]
-        results.append([*shares, least_served, least_served >= 0.2, first.all()])
-    mean = np.mean(results, axis=0)
-    print(
-        f"  text {write}, likes {like}: on topic {mean[0]:.3f} (plain {mean[1]:.3f});"
-        f" weakest topic by label {mean[2]:.3f} (plain {mean[3]:.3f}); weakest interest served"
-        f" {mean[4]:.3f}, a fifth for {mean[5]:.0%}; all three in the top 20 for {mean[6]:.0%}"
-    )
+        least_served = served(outcome, chosen, wanted).min() / PICKS
+        results.append(
+            {
+                "on topic": picked.sum() / PICKS,
+                "on topic, plain": plain.sum() / PICKS,
+                "weakest interest": least_served,
+                "a fifth each": least_served >= 0.199,
+                "weakest by filing": picked.min() / PICKS,
+                "weakest by filing, plain": plain.min() / PICKS,
+                "all three in the top 20": first.all(),
+            }
+        )
+    means = (f"{name} {np.mean([r[name] for r in results]):.3f}" for name in results[0])
+    print(f"  text {write}, likes {like}:", " | ".join(means))
 
 
 def main(data: Path) -> None:

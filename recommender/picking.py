@@ -14,7 +14,7 @@ MAX_PICKS = 500
 # A product of TF-IDF rows. About one ICML paper in fifty has a neighbour this close. A bare
 # title's row is too short to reach it, and says too little to be called a twin.
 TWIN = 0.3
-GUARANTEED = 0.6  # of the picks are shared out evenly; the rest go to the best papers
+GUARANTEED = 0.6  # of the picks are shared out among the interests; the rest go to the best papers
 _DEPTH = 10  # candidates looked at for each pick
 
 
@@ -69,12 +69,12 @@ def pick(
 
 
 def _owed(facets: list[Facet], count: int) -> list[int]:
-    """Written interests share evenly. A field of likes is owed in proportion to its likes."""
+    """Written interests share evenly, and fields by their likes; beside the written, by half."""
     written = sum(facet.interest is not None for facet in facets)
+    shared = GUARANTEED * count
+    for_fields = shared / 2 if written else shared
     return [
-        math.ceil(GUARANTEED * count / written)
-        if facet.interest
-        else round(GUARANTEED * count * min(facet.share, 1 / len(facets)))
+        math.ceil(shared / written) if facet.interest else round(for_fields * facet.share)
         for facet in facets
     ]
 

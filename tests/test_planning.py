@@ -70,6 +70,14 @@ def test_picks_are_shared_folded_and_swappable(tmp_path):
     assert picks.index(new) == before.index(boat.row)
 
 
+def test_picks_follow_a_small_field_of_likes(tmp_path):
+    by_subject = {name: [p for p in PAPERS if subject(p) == name] for name in ("birds", "boats")}
+    liked = by_subject["birds"][:8] + by_subject["boats"][:4]
+    picks = picking.pick(Outcome(shelf_of(PAPERS, tmp_path).by_keywords, liked=liked), 20)
+    shares = Counter(subject(PAPERS[p.row]) for p in picks)
+    assert shares["birds"] >= 8 and shares["boats"] >= 4
+
+
 @pytest.fixture
 def conference():
     records = conference_records(made_up_papers({"birds": 40}))
