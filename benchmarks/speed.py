@@ -80,11 +80,8 @@ def their_thumb(score: Scorer, rated: Rated) -> None:
 def with_meaning(ranker: Ranker, source: Meaning) -> Ranker:
     """The large corpus borrows ICML's vectors, repeated: their values cost no time."""
     vectors = np.resize(source.vectors, (len(ranker.papers), source.vectors.shape[1]))
-    return Ranker(
-        ranker.papers,
-        ranker.index,
-        Meaning(vectors, ranker.index.title_only, source.embed, source.knows),
-    )
+    meaning = Meaning.build(ranker.index, vectors, source.embed, source.knows)
+    return Ranker(ranker.papers, ranker.index, meaning)
 
 
 def icml_meaning(data: Path) -> Meaning:

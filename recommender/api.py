@@ -58,12 +58,12 @@ class Recommender:
         for paper_id, uses in Counter(paper.id for paper in self.papers).most_common(1):
             if uses > 1:
                 raise ValueError(f"The id {paper_id!r} is repeated; each paper needs its own.")
-        meaning = None
+        index, meaning = Index.build(self.papers), None
         if semantic:
             embeddings = Embeddings(load_model(), settings.data_folder() / "cache")
             embeddings.complete(self.papers, lambda done, total: None)
-            meaning = embeddings.meaning(self.papers)
-        self._ranker = Ranker(self.papers, Index.build(self.papers), meaning)
+            meaning = embeddings.meaning(self.papers, index)
+        self._ranker = Ranker(self.papers, index, meaning)
 
     def rank(
         self,

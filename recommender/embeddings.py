@@ -13,6 +13,7 @@ from recommender.model import Model
 from recommender.papers import Paper
 from recommender.papers.identity import digest
 from recommender.ranking.arrays import Floats
+from recommender.ranking.index import Index
 from recommender.ranking.meaning import Meaning
 from recommender.storage.cache import ArrayCache
 
@@ -66,12 +67,11 @@ class Embeddings:
             report(done, len(texts))
             self.add(texts[done : done + BATCH], CORES)
 
-    def meaning(self, papers: Sequence[Paper]) -> Meaning:
+    def meaning(self, papers: Sequence[Paper], index: Index) -> Meaning:
         """For papers that are all embedded."""
         vectors = np.array([self._vectors[digest(paper.text)] for paper in papers], np.float32)
-        title_only = np.array([not paper.abstract for paper in papers], bool)
         vectors = vectors.reshape(len(papers), self._model.width)
-        return Meaning(vectors, title_only, self._embed, self._model.knows)
+        return Meaning.build(index, vectors, self._embed, self._model.knows)
 
     def _stored_or_new(self, text: str) -> Floats:
         stored = self._vectors.get(digest(text))

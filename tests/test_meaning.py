@@ -7,11 +7,16 @@ import subprocess
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from recommender import Paper, Recommender, ShortlistError, model
 from recommender.embeddings import BATCH
 from recommender.library import Library
+from recommender.ranking.index import Index
+from recommender.ranking.meaning import Meaning
+from recommender.ranking.outcome import Outcome
+from recommender.ranking.ranker import Ranker
 from tests.helpers import COMMAND, INPUTS, add, desk_of, made_up_papers, named, write_papers
 from tests.mock_site import Reply
 
@@ -91,6 +96,29 @@ def test_the_sample_with_meaning(with_model, sample):
         "sourdough bread",
     ]:
         assert engine.rank(nonsense) == [], nonsense
+
+
+def test_a_paper_borrows_meaning_from_its_neighbours_until_dislikes_come():
+    places = {
+        "liked": ("Automobiles", [1, 0, 0]),
+        "bridge": ("Zorbix cars", [0.8, 0.6, 0]),
+        "vague": ("Zorbix", [0, 1, 0]),
+        "control": ("Quenta", [0, 1, 0]),
+        "unread": ("Zorbix", [0, 0, 0]),
+        **{f"bread {n}": ("Bread", [0, 0, 1]) for n in range(20)},
+    }
+    papers = [Paper(name, text, text) for name, (text, _) in places.items()]
+    vectors = np.array([vector for _, vector in places.values()], np.float32)
+    index = Index.build(papers)
+    ranker = Ranker(papers, index, Meaning.build(index, vectors, None, None))
+
+    def lead(disliked):
+        learned = Outcome(ranker, liked=papers[:1], disliked=disliked).learned
+        return learned.meaning_part(2) - learned.meaning_part(3)
+
+    assert lead([]) > 5 * lead(papers[-9:]) > 0
+    blurred = ranker.meaning.blurred(1).places(np.arange(5))
+    assert np.linalg.norm(blurred, axis=1) == pytest.approx([1, 1, 1, 1, 0])
 
 
 def test_chinese_papers_are_still_found_by_their_words(with_model, shortlist):

@@ -64,7 +64,8 @@ class Shelf:
 
     def add_meaning(self, embeddings: Embeddings) -> None:
         self._model_version = embeddings.version
-        self.by_meaning = Ranker(self.papers, self.index, embeddings.meaning(self.papers))
+        meaning = embeddings.meaning(self.papers, self.index)
+        self.by_meaning = Ranker(self.papers, self.index, meaning)
 
     @cached_property
     def finder(self) -> Finder:

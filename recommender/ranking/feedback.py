@@ -16,7 +16,7 @@ from recommender.ranking.weights import Weights
 
 # Tuned on the thumbs, likes and pairs sets, as docs/figures.md describes.
 LIKE_TARGET = 12.0  # where an interest's best papers score 1
-MEANING_SHARE = 0.2
+MEANING_SHARE = 0.25
 MEANING_CENTRING = 0.3
 LIKE_RIDGE = 0.5
 DISLIKE_RIDGE = 1.0
@@ -88,7 +88,7 @@ class Examples:
         words -= np.outer(self.index.typicality[rows] - self.index.centre_square, mixes.sum(axis=0))
         kernel: Floats = self.word_share * (words - self.typicality @ mixes)
         if self.meaning:
-            around = self.meaning.vectors[rows] - self.meaning.centre
+            around = self.meaning.places(rows) - self.meaning.centre
             kernel += MEANING_SHARE * around @ (self.centred_vectors.T @ mixes)
         return kernel
 
@@ -149,6 +149,12 @@ class Feedback:
     interest_scores: Floats  # interests × examples
     pulls: Floats
     weights: Weights
+
+    def scores(self) -> Floats:
+        return self.weights.scores(self.examples.index, self.examples.meaning)
+
+    def meaning_part(self, position: int) -> float:
+        return self.weights.meaning_part(self.examples.meaning, position)
 
 
 def learn_pulls(rated: Examples, likes: int, expected: Floats) -> Floats:

@@ -41,7 +41,7 @@ class Outcome:
             rows = [ranker.locate(paper) for paper in rated]
             self.listed[[row for row in rows if row is not None]] = False
             self.learned = ranker.feedback(self.prior, rated, rows, len(liked), method)
-            self.scores += self.learned.weights.scores(ranker.index, self.meaning)
+            self.scores += self.learned.scores()
         self.is_guided = bool(self.prior.texts or liked)  # by more than what is not wanted
         self.matches: Mask = self._find_matches(bool(disliked) or self.has_text)
         self.merit: Floats = self.scores.copy()  # before the two adjustments to the order

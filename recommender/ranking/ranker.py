@@ -124,9 +124,10 @@ class Ranker:
         ]
         vectors: Floats = np.zeros((len(papers), 0), np.float32)
         if meaning:
-            vectors = np.array(
-                [meaning.embed(p.text) if r is None else meaning.vectors[r] for p, r in located]
-            )
+            vectors = meaning.places(np.array([row or 0 for row in rows]))
+            for place, (paper, row) in enumerate(located):
+                if row is None:
+                    vectors[place] = meaning.embed(paper.text)
         return Examples(self.index, meaning, stack(words, len(self.index.vocabulary)), vectors)
 
     def similar(self, position: int, count: int) -> list[int]:
@@ -139,7 +140,9 @@ class Ranker:
     def feedback(
         self, prior: Prior, rated: list[Paper], rows: list[int | None], likes: int, method: Method
     ) -> Feedback:
-        examples = self.examples(rated, rows, self.meaning_for(method))
+        meaning, dislikes = self.meaning_for(method), len(rated) - likes
+        # Likes alone point to a subject. Dislikes draw lines within it, which a blur would hide.
+        examples = self.examples(rated, rows, meaning and meaning.blurred(1 / (1 + dislikes)))
         inside = [(place, row) for place, row in enumerate(rows) if row is not None]
         places, inside_rows = np.array(inside, int).reshape(-1, 2).T
         interest_scores = np.zeros((len(prior.interests), len(rated)), np.float32)

@@ -48,7 +48,7 @@ class Reasons:
             explanations.append(
                 Explanation(
                     terms=tuple(map(Part, names, values.tolist())),
-                    meaning=weights.meaning_part(outcome.meaning, row),
+                    meaning=self._meaning_part(row),
                     balance=outcome.lifts.get(row, 0.0),
                     no_match=0.0 if is_match else outcome.sunk,
                     interest=interest if is_match else "",
@@ -57,9 +57,18 @@ class Reasons:
             )
         return explanations
 
-    def _weights_for(self, row: int) -> Weights:
+    def _best_fit(self, row: int) -> int:
         fits = [interest.scores[row] for interest in self._prior.interests]
-        return self._weights_by_interest[int(np.argmax(fits)) if fits else 0]
+        return int(np.argmax(fits)) if fits else 0
+
+    def _weights_for(self, row: int) -> Weights:
+        return self._weights_by_interest[self._best_fit(row)]
+
+    def _meaning_part(self, row: int) -> float:
+        part = self._learned.meaning_part(row) if self._learned else 0.0
+        if interests := self._prior.interests:
+            part += interests[self._best_fit(row)].weights.meaning_part(self._outcome.meaning, row)
+        return part
 
     @cached_property
     def _weights_by_interest(self) -> list[Weights]:
@@ -80,7 +89,7 @@ class Reasons:
         if not self._learned or not (liked := self._learned.liked):
             return [()] * len(rows)
         papers = [self._papers[row] for row in rows]
-        these = self._outcome.ranker.examples(papers, rows, self._outcome.meaning)
+        these = self._outcome.ranker.examples(papers, rows, self._learned.examples.meaning)
         closeness = self._learned.examples.similarity_to(these)[: len(liked)].T
         # In a small collection a paper is much of the centre, which makes all others less alike.
         least = RESEMBLES - 1 / len(self._papers)

@@ -53,7 +53,7 @@ class Weights:
     def meaning_part(self, meaning: Meaning | None, position: int) -> float:
         if not meaning or self.direction is None:
             return 0.0
-        return float(meaning.scores(self.direction, np.array([position]))[0])
+        return meaning.score(self.direction, position)
 
 
 def _sum(first: Floats | None, second: Floats | None) -> Floats | None:
