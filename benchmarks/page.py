@@ -1,7 +1,7 @@
 """The dashboard in a browser: python -m benchmarks.page DATA
 
-Times a thumb from click to answer on the sample and on ICML 2026, then gives 1,000 more
-while watching memory, and 100 from ten tabs at once.
+Times a thumb from click to answer on the sample and on ICML 2026, also during background work.
+Then gives 1,000 more while watching memory, and 100 from ten tabs at once.
 """
 
 import os
@@ -10,6 +10,7 @@ import shutil
 import statistics
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -33,14 +34,38 @@ _TIMED_THUMB = """(list, position) => new Promise((resolve) => {
 })"""
 
 
-def time_thumbs(page: Page, name: str) -> float:
-    times = []
-    for card in range(12):
+def time_thumbs(
+    page: Page, name: str, on_sample: float = 0, until: Callable[[], bool] | None = None
+) -> float:
+    """The median time to an answer, over twelve thumbs or `until` some work is done."""
+    times: list[tuple[float, float]] = []
+    while not (until() if until else len(times) == 12):
+        card = len(times) % 12
         times.append(page.locator(".list").evaluate(_TIMED_THUMB, 2 * card + card % 2))
         page.wait_for_timeout(1000)  # long enough for background work to resume
+    page.keyboard.press("f")
+    driving.settle(page)
     marked, answered = map(statistics.median, zip(*times, strict=True))
-    print(f"{name}: marked in {marked:.0f} ms, answered in {answered:.0f} ms", flush=True)
+    print(
+        f"{name}: {len(times)} thumbs marked in {marked:.0f} ms, answered in {answered:.0f} ms"
+        f" (slowest {max(time for _, time in times):.0f} ms),"
+        f" {answered / (on_sample or answered):.2f} times the sample's",
+        flush=True,
+    )
     return answered
+
+
+def maps_in(folder: Path) -> int:
+    return len(list(folder.glob("cache/topics/*.npz")))
+
+
+def with_embeddings(page: Page, folder: Path, on_sample: float, server: psutil.Process) -> None:
+    wait_for_meaning(page)
+    time_thumbs(page, "ICML 2026, while mapping", on_sample, lambda: maps_in(folder) > 1)
+    time_thumbs(page, "ICML 2026", on_sample)
+    many_thumbs(page, server)
+    many_tabs(page)
+    print(f"peak: {peak_megabytes(server.pid):.0f} MB")
 
 
 def wait_for_meaning(page: Page) -> None:
@@ -94,7 +119,7 @@ def main(data: Path) -> None:
             folder = Path(name) / str(is_embedded)
             folder.mkdir()
             if is_embedded:
-                shutil.copytree(cache, folder / "cache")
+                shutil.copytree(cache, folder / "cache", ignore=shutil.ignore_patterns("topics"))
             os.environ["SHORTLIST_HOME"] = str(folder)
             with driving.dashboard(folder) as (url, server):
                 page = browser.new_context().new_page()
@@ -106,12 +131,9 @@ def main(data: Path) -> None:
                 driving.upload(page, data / "corpora" / "icml2026.jsonl")
                 expect(page.locator(".head")).to_contain_text(re.compile(r"6,6\d\d papers"))
                 if is_embedded:
-                    wait_for_meaning(page)
-                on_icml = time_thumbs(page, "ICML 2026" + ", while embedding" * (not is_embedded))
-                print(f"  {on_icml / on_sample:.2f} times the sample's")
-                if is_embedded:
-                    many_thumbs(page, psutil.Process(server.pid))
-                    many_tabs(page)
+                    with_embeddings(page, folder, on_sample, psutil.Process(server.pid))
+                else:
+                    time_thumbs(page, "ICML 2026, while embedding", on_sample)
                 page.context.close()
 
 

@@ -2,9 +2,11 @@
 
 import json
 import re
+import time
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
+from queue import Queue
 
 import icalendar
 import numpy as np
@@ -12,6 +14,7 @@ import pytest
 
 from recommender import Paper, Slot, picking, schedule
 from recommender.library.shelf import Shelf
+from recommender.library.worker import PAUSE, Worker
 from recommender.ranking.outcome import Outcome
 from recommender.sheets import calendar, pages
 from tests.helpers import made_up_papers, read
@@ -50,6 +53,20 @@ def test_topics_follow_subjects_and_are_reproducible_and_kept(tmp_path):
 def test_odd_collections_get_one_topic(tmp_path, texts):
     topics = topics_of([Paper(str(n), text) for n, text in enumerate(texts)], tmp_path)
     assert len(topics.labels) == 1 and topics.labels[0] and np.isfinite(topics.places).all()
+
+
+def test_any_background_work_pauses_for_a_thumb():
+    worker, waits = Worker(), Queue()
+
+    def job():
+        start = time.monotonic()
+        worker.give_way()
+        json.dumps("a library that knows nothing of pausing")
+        waits.put(time.monotonic() - start)
+        yield
+
+    worker.request("job", job)
+    assert waits.get(timeout=60) >= 0.9 * PAUSE
 
 
 def test_picks_are_shared_folded_and_swappable(tmp_path):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator
 from threadpoolctl import threadpool_limits
 
 Job = Callable[[], Iterator[None]]  # yields wherever another job may take a turn
-_PAUSE = 0.5  # seconds, which is enough to answer a thumb
+PAUSE = 0.5  # seconds, which is enough to answer a thumb
 
 
 class Worker:
@@ -35,11 +35,12 @@ class Worker:
                 threading.Thread(target=self._run, name="shortlist-worker", daemon=True).start()
 
     def give_way(self) -> None:
-        """Someone is waiting for an answer, so work that can pause should."""
-        self._quiet_until = time.monotonic() + _PAUSE
+        """Someone is waiting for an answer, so the work pauses."""
+        self._quiet_until = time.monotonic() + PAUSE
 
-    def wait_for_turn(self) -> None:
-        time.sleep(max(0, self._quiet_until - time.monotonic()))
+    def wait_for_turn(self, *_: object) -> None:
+        if (pause := self._quiet_until - time.monotonic()) > 0:
+            time.sleep(pause)
 
     def has_failed(self, name: Hashable) -> bool:
         return name in self._failed
@@ -48,6 +49,8 @@ class Worker:
         if sys.platform == "linux":  # the one system where a single thread can be made nice
             with contextlib.suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 15)
+        # Libraries hold the interpreter for seconds and offer no pause, so check at every call.
+        sys.settrace(self.wait_for_turn)
         while True:
             with self._lock:
                 if not self._jobs:

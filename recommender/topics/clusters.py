@@ -18,7 +18,7 @@ _MEANING_SHARE = 0.7
 _NEIGHBOURS = 15
 _RARE_WORDS = 1.5  # the weight, in finding neighbours, of the words that the reduction drops
 _SMOOTHINGS = 2
-_BLOCK = 500
+_BLOCK = 100
 
 
 def topic_count(papers: int) -> int:

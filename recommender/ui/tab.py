@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from recommender import settings
 from recommender.library import Desk, Library, Receipt
@@ -73,4 +74,5 @@ class Tab:
 
 @st.cache_resource(show_spinner=False)
 def _library(folder: Path) -> Library:
+    threadpool_limits(1, "blas")  # more threads spin while idle, on a core that the browser needs
     return Library(folder)
