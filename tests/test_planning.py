@@ -11,6 +11,7 @@ from queue import Queue
 import icalendar
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
 from recommender import Paper, Slot, picking, schedule
 from recommender.library.shelf import Shelf
@@ -45,6 +46,13 @@ def test_topics_follow_subjects_and_are_reproducible_and_kept(tmp_path):
         assert name == "birds" or name in label
     assert np.array_equal(topics_of(PAPERS, tmp_path / "two").places, topics.places)
     assert shelf_of(PAPERS, tmp_path / "one").topics(with_meaning=False).labels == topics.labels
+
+
+def test_a_small_collection_fills_its_map_with_every_paper_visible(sample, tmp_path):
+    topics = topics_of(sample, tmp_path)
+    places = topics.places / np.ptp(topics.places, axis=0)
+    assert pdist(places).min() > 0.005 and np.median(pdist(places)) > 0.35
+    assert not re.search("propos|approach|improv|techniq", " ".join(topics.labels))
 
 
 @pytest.mark.parametrize(

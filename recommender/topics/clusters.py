@@ -1,6 +1,7 @@
 """Group papers into topics, and lay them out in two dimensions. Both are reproducible."""
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.manifold import TSNE
@@ -14,10 +15,12 @@ MAP_SIZE = 8000  # more points slow the browser, and add nothing that the eye ca
 
 # Chosen by agreement with the topics that ICML 2026's authors gave their papers.
 _WORD_DIMENSIONS = 200
-_MEANING_SHARE = 0.7
-_NEIGHBOURS = 15
+_MEANING_SHARE = 0.85
+_NEIGHBOURS = 10
 _RARE_WORDS = 1.5  # the weight, in finding neighbours, of the words that the reduction drops
-_SMOOTHINGS = 2
+_HUB_PENALTY = 0.5  # a paper that is close to everything would join topics that are apart
+_SMOOTHINGS = 3
+_OWN_SHARE = 0.3  # without it, papers with the same neighbours share one spot on the map
 _BLOCK = 100
 
 
@@ -48,15 +51,28 @@ def positions(index: Index, embeddings: Floats | None) -> Floats:
 
     if not (count := min(_NEIGHBOURS, len(index) // 12)):
         return np.asarray(normalize(points))
-    anchors, anchor_words, nearest = points[fitted].T, words[fitted].T.tocsr(), []
-    for start in range(0, len(points), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        closeness = points[block] @ anchors + _RARE_WORDS * (words[block] @ anchor_words).toarray()
-        nearest.append(fitted[np.argpartition(closeness, -count)[:, -count:]])
-    neighbours = np.vstack(nearest).T
+    links, smooth = _links(points, words, count), points
     for _ in range(_SMOOTHINGS):
-        points = normalize(sum(points[rows] for rows in neighbours))
-    return points
+        smooth = normalize(links @ smooth)
+    return np.asarray(normalize(smooth + _OWN_SHARE * points))
+
+
+def _links(points: Floats, words: csr_array, count: int) -> csr_array:
+    """Joins each paper, both ways, to its `count` nearest among the sample."""
+    fitted, papers, wide = sample(len(points)), len(points), 3 * count
+    anchors, anchor_words = points[fitted].T, words[fitted].T.tocsr()
+    candidates, closeness = np.zeros((papers, wide), int), np.zeros((papers, wide))
+    for start in range(0, papers, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        to_all = points[block] @ anchors + _RARE_WORDS * (words[block] @ anchor_words).toarray()
+        nearest = np.argpartition(to_all, -wide)[:, -wide:]
+        candidates[block] = fitted[nearest]
+        closeness[block] = np.take_along_axis(to_all, nearest, axis=1)
+    hubness = np.sort(closeness)[:, -count:].mean(axis=1)
+    kept = np.argsort(closeness - _HUB_PENALTY * hubness[candidates])[:, -count:]
+    ends = np.arange(papers).repeat(count), np.take_along_axis(candidates, kept, axis=1).ravel()
+    links = csr_array((np.ones(papers * count, np.float32), ends), shape=(papers, papers))
+    return links + links.T
 
 
 def cluster(points: Floats) -> Ints:
@@ -74,6 +90,14 @@ def lay_out(points: Floats) -> Floats:
         angles = np.linspace(0, 2 * np.pi, len(shown), endpoint=False)
         return np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
     reduced = PCA(min(40, *shown.shape), random_state=0).fit_transform(shown)
-    perplexity = min(30, len(shown) / 5)
-    layout = TSNE(perplexity=perplexity, max_iter=450, angle=0.8, random_state=0)
+    # The defaults pull a few dozen papers into one spot, or fling some far out.
+    exaggeration = min(12, max(1, len(shown) / 100))
+    layout = TSNE(
+        perplexity=min(30, len(shown) / 4),
+        early_exaggeration=exaggeration,
+        learning_rate=len(shown) / exaggeration / 4,
+        max_iter=450,
+        angle=0.8,
+        random_state=0,
+    )
     return np.asarray(layout.fit_transform(reduced), np.float32)
