@@ -13,14 +13,16 @@ from recommender.library.shelf import Topics
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
-from recommender.ranking.arrays import Ints
+from recommender.ranking.arrays import Floats, Ints, Mask
 from recommender.ui.charts import ACCENT, LEGEND, MARGIN, WARM
 
 Label = tuple[float, float, str]
 
 _PALETTE = qualitative.Bold[:10] + qualitative.Pastel[:10]
 _OUTLINE = {"width": 1, "color": "white"}
-_PHONE_PIXELS, _LAPTOP_PIXELS = 250, 800
+_PHONE_PIXELS, _LAPTOP_PIXELS = 220, 760
+_PHONE_LABELS = 30
+_STARS_KEPT_CLEAR = 30  # of labels; more would leave no room for any
 
 
 def topic_map(
@@ -66,49 +68,65 @@ def topic_map(
         ]
     )
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
+    marked = np.isin(topics.mapped, liked[:_STARS_KEPT_CLEAR])
     return figure.update_layout(
-        annotations=_annotations(topics, named),
-        height=600 if is_large else 380,
+        annotations=_annotations(_labels(papers, topics, named, best), places, marked),
+        height=600 if is_large else 480,
         margin=MARGIN,
         dragmode="lasso",
         legend=LEGEND,
     )
 
 
-def _annotations(topics: Topics, named: Sequence[int]) -> list[dict[str, Any]]:
+def _labels(
+    papers: Sequence[Paper], topics: Topics, named: Sequence[int], best: Ints
+) -> list[Label]:
+    """Each name in a topic's label, at the papers that use it: two names may lie apart."""
+    assert topics.places is not None
+    # A second name waits for all the first ones, unless its topic is one of the reader's.
+    names = sorted(
+        (part > 0 and topic not in topics.of_paper[best], place, part, topic, name)
+        for place, topic in enumerate(named)
+        for part, name in enumerate(topics.labels[topic].split(" · "))
+    )
+    spots: dict[str, tuple[float, float]] = {}
+    for *_, topic, name in names:
+        members = np.flatnonzero(topics.of_paper[topics.mapped] == topic)
+        using = [m for m in members if name.lower() in papers[topics.mapped[m]].text.lower()]
+        if len(members):
+            x, y = topics.places[using or members].T
+            spots.setdefault(name, (float(np.median(x)), float(np.quantile(y, 0.7))))
+    return [(x, y, name) for name, (x, y) in spots.items()]
+
+
+def _annotations(labels: list[Label], places: Floats, marked: Mask) -> list[dict[str, Any]]:
     # The server cannot know the page's width, so a style hides what a phone has no room for.
-    on_phone = _uncrowded(topics, named, _PHONE_PIXELS, [])
+    on_phone = _uncrowded(labels[:_PHONE_LABELS], places, marked, _PHONE_PIXELS, [])
     hidden = f".annotation:nth-child(n + {len(on_phone) + 1} of .annotation) {{ display: none }}"
     st.html(f"<style>@media (max-width: 900px) {{ {hidden} }}</style>")
     backing = "rgba(18,24,26,0.75)" if st.context.theme.type == "dark" else "rgba(255,255,255,0.6)"
-    look = {"showarrow": False, "font_size": 11, "bgcolor": backing, "borderpad": 0, "yshift": 14}
+    look = {"showarrow": False, "font_size": 11, "bgcolor": backing, "borderpad": 0}
     return [
         look | {"x": x, "y": y, "text": f"<b>{escape(label, quote=False)}</b>"}
-        for x, y, label in _uncrowded(topics, named, _LAPTOP_PIXELS, on_phone)
+        for x, y, label in _uncrowded(labels, places, marked, _LAPTOP_PIXELS, on_phone)
     ]
 
 
 def _uncrowded(
-    topics: Topics, named: Sequence[int], pixels: int, placed: list[Label]
+    labels: list[Label], places: Floats, marked: Mask, pixels: int, placed: list[Label]
 ) -> list[Label]:
-    """Adds labels, just above their topics or nudged aside, that cover no other at this width."""
-    assert topics.places is not None
-    width, height = np.ptp(topics.places, axis=0)
-    first_names = [label.split(" · ")[0] for label in topics.labels]
-    placed = list(placed)
-    for topic in named:
-        members = topics.places[topics.of_paper[topics.mapped] == topic]
-        names = topics.labels[topic].split(" · ")
-        label = names[0] if first_names.count(names[0]) == 1 else names[-1]
-        if not len(members) or any(label == other for _, _, other in placed):
+    """Adds the labels that, nudged if need be, cover no other label and no mark at this width."""
+    width, height = np.ptp(places, axis=0)
+    half_letter, line = 3.3 * width / pixels, height / 29
+    placed, marks = list(placed), [(x, y, "*") for x, y in places[marked].tolist()]
+    for x, top, label in labels:
+        if any(label == other for _, _, other in placed):
             continue
-        x, top = float(np.median(members[:, 0])), float(np.quantile(members[:, 1], 0.8))
-        for y in (top, top + height / 28, top - height / 28):
+        for y in top + 1.02 * line * np.array([1, 0, 2, -1]):
             if all(
-                abs(y - other_y) > height / 29
-                or abs(x - other_x) > width * 3.3 * (len(label) + len(other)) / pixels
-                for other_x, other_y, other in placed
+                abs(y - other_y) > line or abs(x - other_x) > half_letter * len(label + other)
+                for other_x, other_y, other in placed + marks
             ):
-                placed.append((x, y, label))
+                placed.append((x, float(y), label))
                 break
     return placed
