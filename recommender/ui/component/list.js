@@ -5,7 +5,7 @@
 // `table` (one line for each paper, with its rating in words), `swappable` and
 // `reveal` (scroll to a new list).
 
-const KEYS = "j k move · y n rate · s save · o open · u undo · f new order";
+const KEYS = "j k move · y n rate · s save · o open · u undo";
 
 class CardList {
   constructor(root, name) {
@@ -23,7 +23,8 @@ class CardList {
     this.undoButton = button({ title: "Undo (u)" }, () => this.undo(), "Undo");
     this.reorderButton = button({ class: "primary", title: "Show new order (f)" }, () => this.reorder(), "Show new order");
     this.bar = el("div", { class: "bar" }, this.message, this.undoButton, this.reorderButton);
-    this.head = el("div", { class: "head" }, this.summary, el("span", { class: "keys" }, KEYS));
+    this.keys = el("span", { class: "keys" });
+    this.head = el("div", { class: "head" }, this.summary, this.keys);
     this.element = el("div", { class: "list" }, this.head, this.cards, this.more, this.bar);
     root.append(this.element);
   }
@@ -74,6 +75,7 @@ class CardList {
     });
     this.nodes = nodes;
     this.summary.textContent = this.data.summary ?? "";
+    this.keys.textContent = this.data.fixed ? KEYS : `${KEYS} · f new order`;
     this.cards.classList.toggle("is-table", Boolean(this.data.table));
     this.more.hidden = !this.data.more;
     this.element.dataset.pending = this.outbox.events.length;
