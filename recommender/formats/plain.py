@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from recommender.formats.records import MAX_RECORDS, Entry, Heading, Item, Row, too_many
+from recommender.formats.records import MAX_RECORDS, Entry, Heading, Item, Row, Unreadable, too_many
 from recommender.papers.cleaning import split_math
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
@@ -21,6 +21,9 @@ _LEAD = re.compile(
 _LINK = re.compile(r"\[(.+)\]\((https?://\S+)\)")
 _CLOSED = re.compile(r"[.。][\"”')\]*}]*$")
 _RULE = re.compile(r"\s*([-=*_]\s*){3,}$")
+_CODE = re.compile(
+    r"""^(?:[\w.-]{1,60} ?= ?\S|def \w+\(|from [\w.]+ import )|^[\])}]|(?:[\[({]|\);|",)$"""
+)
 _SHORT_WORDS = 30
 
 
@@ -45,6 +48,9 @@ class _Section:
 
 
 def read(text: str) -> Iterator[Item]:
+    lines = [line for line in text[:20_000].split("\n") if line.strip()]
+    if sum(bool(_CODE.search(line.strip())) for line in lines) > max(3, len(lines) / 3):
+        raise Unreadable("This looks like a program or its settings, and holds no papers.")
     sections = _sections(text)
     titled = sum(bool(s.head and len(s.prose) == 1) for s in sections)
     has_prose = any(section.prose for section in sections)

@@ -13,6 +13,7 @@ from recommender.formats import atom, bibtex, excel, jsonfile, plain, ris, table
 from recommender.formats.decoding import MAX_BYTES, decode, unpack
 from recommender.formats.fields import meaning, to_paper
 from recommender.formats.records import (
+    BACKUP_FORMAT,
     MAX_RECORDS,
     Heading,
     Item,
@@ -121,6 +122,8 @@ def _parse(data: bytes) -> tuple[Iterator[Item], bool]:
     if not text.strip():
         raise Unreadable("The file is empty.")
     start = text[:100_000]
+    if re.match(rf'\s*{{\s*"format"\s*:\s*"{BACKUP_FORMAT}"', start):
+        raise Unreadable("This is a profile backup, not a file of papers; restore it instead.")
     if jsonfile.recognises(start):
         return jsonfile.read(text), True
     if atom.recognises(start):

@@ -13,6 +13,8 @@ MAX_RECORDS = 300_000
 MAX_NESTING = 100
 MAX_FIELD_LENGTH = 100_000
 
+BACKUP_FORMAT = "shortlist-profile"  # the first value in a profile backup
+
 
 class Unreadable(ShortlistError):
     """The file as a whole, or one record in it, cannot be read."""

@@ -7,6 +7,7 @@ from typing import Any
 from recommender.errors import ShortlistError
 from recommender.formats.decoding import decode, unpack
 from recommender.formats.fields import to_paper
+from recommender.formats.records import BACKUP_FORMAT
 from recommender.library.adding import checked_name
 from recommender.library.core import Library
 from recommender.library.desk import Desk
@@ -14,7 +15,7 @@ from recommender.ranking.ranker import check_interest
 from recommender.storage import collections, papers, profiles
 from recommender.storage.database import Connection, set_state
 
-_FORMAT, _VERSION = "shortlist-profile", 1
+_VERSION = 1
 
 
 def back_up(desk: Desk) -> bytes:
@@ -31,7 +32,7 @@ def back_up(desk: Desk) -> bytes:
             for i in imports
         ]
     content = {
-        "format": _FORMAT,
+        "format": BACKUP_FORMAT,
         "version": _VERSION,
         "name": desk.profile.name,
         "interests": desk.profile.interests,
@@ -50,7 +51,7 @@ def restore(library: Library, data: bytes) -> str:
     """Make a new profile of a backup, and return its name. Nothing already there is changed."""
     try:
         content = json.loads(decode(unpack(data)))
-        if content["format"] != _FORMAT:
+        if content["format"] != BACKUP_FORMAT:
             raise ValueError
         if content["version"] > _VERSION:
             raise ShortlistError("This backup is from a newer Shortlist; upgrade to restore it.")
