@@ -83,6 +83,7 @@ def test_nothing_matching_is_an_empty_array_and_a_reason(shortlist, papers):
         (["rank", "--top", "0"], "--top"),
         (["rank", "--method", "magic"], "--method"),
         (["rank", "--profile", "Nobody"], "no profile “Nobody”"),
+        (["add", ROOT / "pyproject.toml"], "holds no papers"),
         (["add", "icml2062x"], "is no file or source"),
         (["rate", "nothing", "up"], "No paper in the library has the id"),
         (["schedule"], "no session times"),
@@ -116,8 +117,27 @@ def test_schedule_asks_for_an_unknown_zone_and_keeps_it(shortlist, tmp_path):
     shortlist("schedule", "--time-zone", "Asia/Seoul")
     table = shortlist("schedule", "--interest", "boats", "--visits", 2)[1]
     assert "14:00–15:45  Poster Session 1" in table and table.count("(suggested)") == 4
-    shortlist("schedule", "--interest", "boats", "--format", "ics", "--output", tmp_path / "a.ics")
+    shortlist("schedule", "--interest", "boats", "--output", tmp_path / "a.ics")
     assert (tmp_path / "a.ics").read_bytes().count(b"BEGIN:VEVENT\r\n") == 2
+    assert "Nothing is planned" in shortlist("schedule")[2]
+    shortlist("pick", 3, "--interest", "boats", "--save")
+    assert shortlist("schedule")[2] == ""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name", "start"),
+    [
+        (["export"], "list.BIB", "@"),
+        (["export"], "list.json", "["),
+        (["export"], "list.txt", "# "),
+        (["export", "--format", "ris"], "list.bib", "TY  - "),
+        (["digest", "--interest", "agents"], "new.html", "<!"),
+    ],
+)
+def test_a_files_ending_chooses_the_default_format(shortlist, tmp_path, arguments, name, start):
+    shortlist("pick", 1, "--interest", "agents", "--save")
+    shortlist(*arguments, "--output", tmp_path / name)
+    assert (tmp_path / name).read_text(encoding="utf-8").startswith(start)
 
 
 def test_a_digest_in_html_keeps_text_as_text(shortlist):
@@ -128,7 +148,12 @@ def test_a_digest_in_html_keeps_text_as_text(shortlist):
 
 def test_backup_and_restore(shortlist, tmp_path):
     shortlist("backup", tmp_path / "me.json")
-    assert "My interests (2)" in shortlist("restore", tmp_path / "me.json")[1]
+    assert "restore it instead" in shortlist("add", tmp_path / "me.json")[2]
+    assert "(2)”, which is now the current" in shortlist("restore", tmp_path / "me.json")[1]
+
+
+def test_version(shortlist):
+    assert shortlist("--version")[1].startswith("Shortlist 1.")
 
 
 def test_evaluate_runs_the_real_ranking(ranked, tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import typer
 
@@ -36,6 +37,9 @@ def main() -> None:
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("--") and "." in arguments[0]):
         _open_dashboard(arguments)
+    if arguments == ["--version"]:
+        print(f"Shortlist {version('reading-list-recommender')}")
+        sys.exit(0)
     try:
         sys.exit(app(arguments, prog_name="shortlist", standalone_mode=False))
     except BrokenPipeError:  # the reader of the output, such as head, has had enough

@@ -102,13 +102,15 @@ def rate(
 
 
 def export(
-    format: Annotated[Literal["bibtex", "ris", "csv", "markdown", "json"], Option()] = "markdown",
+    format: Annotated[Literal["bibtex", "ris", "csv", "markdown", "json"] | None, Option()] = None,
     output: options.Output = None,
     profile: options.Profile = "",
 ) -> None:
     """Write the reading list, with statuses and notes."""
     entries = options.open_desk(profile).reading_list()
-    terminal.put(FORMATS[format].write(entries), output)
+    by_ending = {known.extension: name for name, known in FORMATS.items()}
+    chosen = format or options.format_of(output, by_ending, "markdown")
+    terminal.put(FORMATS[chosen].write(entries), output)
     if not entries:
         terminal.tell("The reading list is empty; save papers on the page, or with pick --save.")
 
@@ -122,4 +124,4 @@ def restore(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     """Make a new profile of a backup file."""
     with file.open("rb") as opened:
         name = backups.restore(Library(), opened.read(MAX_BYTES + 1))
-    terminal.put(f"Restored as the profile “{name}”.\n")
+    terminal.put(f"Restored as the profile “{name}”, which is now the current one.\n")

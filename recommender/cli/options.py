@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -25,11 +26,18 @@ Dislike = Annotated[
 Method = Annotated[interests.Method, Option(help="How to rank.")]
 NoModel = Annotated[bool, Option("--no-model", help="Rank by keywords only.")]
 Top = Annotated[int, Option(min=1, help="How many papers to list.")]
-Output = Annotated[Path | None, Option(metavar="FILE", help="Write here, not to standard output.")]
+Output = Annotated[
+    Path | None, Option(metavar="FILE", help="Write here. Its ending chooses the default format.")
+]
 Profile = Annotated[str, Option(metavar="NAME", help="Not the current profile, but this one.")]
 Collection = Annotated[
     str, Option(metavar="NAME", help="Not the current collection, but this one.")
 ]
+
+
+def format_of(output: Path | None, by_ending: Mapping[str, str], usual: str) -> str:
+    """The format that a file's name asks for."""
+    return by_ending.get(output.suffix[1:].lower(), usual) if output else usual
 
 
 def open_desk(profile: str, collection: str = "") -> Desk:

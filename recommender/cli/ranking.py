@@ -29,6 +29,7 @@ from recommender.schedule import Schedule, has_times
 from recommender.sheets import calendar, pages
 
 ListFormat = Annotated[Literal["table", "json", "csv", "markdown", "bibtex", "ris"], Option()]
+_HTML = {"html": "html", "htm": "html"}
 
 
 def rank(
@@ -89,7 +90,7 @@ def pick(
 def digest(
     interest: options.Interest = None,
     top: options.Top = 10,
-    format: Annotated[Literal["markdown", "html"], Option()] = "markdown",
+    format: Annotated[Literal["markdown", "html"] | None, Option()] = None,
     output: options.Output = None,
     no_model: options.NoModel = False,
     profile: options.Profile = "",
@@ -97,7 +98,7 @@ def digest(
 ) -> None:
     """Write the best papers that arrived since the last digest, with their reasons."""
     desk = options.open_desk(profile, collection)
-    if not (interest or desk.profile.interests.strip() or desk.marks.rated(1)):
+    if not _has_wishes(desk, interest):
         raise ShortlistError("A digest needs --interest, or a profile with interests or likes.")
     is_new, entries = desk.undigested(), []
     remark = desk.why_nothing_is_new("the last digest")
@@ -106,7 +107,7 @@ def digest(
         entries = _entries(outcome, [r for r in outcome.top(top).tolist() if outcome.matches[r]])
         remark = f"{len(entries)} of {is_new.sum():,} new papers"
     title = f"New in {desk.collection.name}"
-    if format == "html":
+    if (format or options.format_of(output, _HTML, "markdown")) == "html":
         terminal.put(pages.digest_page(title, entries, remark), output)
     else:
         terminal.put(plain.write(entries, f"{title}: {remark}"), output)
@@ -117,7 +118,7 @@ def schedule(
     interest: options.Interest = None,
     visits: Annotated[int, Option(min=0, help="Fill each poster session up to so many.")] = 8,
     time_zone: Annotated[str, Option(help="The venue's, such as Asia/Seoul; it is kept.")] = "",
-    format: Annotated[Literal["table", "ics", "html"], Option()] = "table",
+    format: Annotated[Literal["table", "ics", "html"] | None, Option()] = None,
     output: options.Output = None,
     no_model: options.NoModel = False,
     profile: options.Profile = "",
@@ -133,13 +134,20 @@ def schedule(
         raise ShortlistError(
             "The venue's time zone is unknown; give it, as in --time-zone Asia/Seoul."
         )
-    plan = desk.plan(_outcome(desk, interest, "best", no_model), zone, visits)
+    if _has_wishes(desk, interest):
+        outcome = _outcome(desk, interest, "best", no_model)
+    else:  # the saved papers alone, with nothing to rank or to remark on
+        outcome = desk.rank(desk.shelf.by_keywords)
+    plan = desk.plan(outcome, zone, visits)
     writers: dict[str, Callable[[Schedule], str | bytes]] = {
         "table": _schedule_table,
         "ics": calendar.calendar,
         "html": pages.schedule_page,
     }
-    terminal.put(writers[format](plan), output)
+    chosen = format or options.format_of(output, {"ics": "ics"} | _HTML, "table")
+    terminal.put(writers[chosen](plan), output)
+    if not plan.sessions:
+        terminal.tell("Nothing is planned yet; give --interest, or save papers with pick --save.")
 
 
 def _schedule_table(plan: Schedule) -> str:
@@ -156,6 +164,10 @@ def _schedule_table(plan: Schedule) -> str:
     lines += ["", "Saved, without a slot here"] * bool(plan.without_slot)
     lines += [f"    {without_math(paper.title)}" for paper in plan.without_slot]
     return "\n".join(lines) + "\n"
+
+
+def _has_wishes(desk: Desk, interest: list[str] | None) -> bool:
+    return bool(interest or desk.profile.interests.strip() or desk.marks.rated(1))
 
 
 def _source(files: list[Path] | None, profile: str, collection: str) -> Desk | list[Paper]:
