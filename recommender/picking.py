@@ -73,9 +73,11 @@ def _owed(facets: list[Facet], count: int) -> list[int]:
     written = sum(facet.interest is not None for facet in facets)
     shared = GUARANTEED * count
     for_fields = shared / 2 if written else shared
+    shares = [shared / written if facet.interest else for_fields * facet.share for facet in facets]
+    # Stray likes, which a big library is full of, are owed nothing.
     return [
-        math.ceil(shared / written) if facet.interest else round(for_fields * facet.share)
-        for facet in facets
+        math.ceil(share) if facet.interest or share >= 1 else 0
+        for facet, share in zip(facets, shares, strict=True)
     ]
 
 

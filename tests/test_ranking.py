@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recommender import Paper, Recommender, ShortlistError
+from recommender import Explanation, Paper, Part, Recommender, ShortlistError
 from recommender.ranking import feedback, tokens
 from recommender.ranking.bm25 import PositiveBM25
 from recommender.ranking.index import TITLE_COUNTS_IN_BM25, Index
@@ -335,3 +335,26 @@ def test_a_big_library_gets_the_same_answer_by_iteration(monkeypatch):
     iterated = scores()
     monkeypatch.setattr(feedback, "_SOLVE_DIRECTLY", 1000)
     assert iterated != scores() and iterated == pytest.approx(scores(), abs=0.3)
+
+
+def test_reasons_put_typed_words_first_and_leave_out_the_trivial():
+    def line(typed, **terms):
+        parts = tuple(Part(name, value) for name, value in terms.items())
+        return str(Explanation(parts, 0, 0, 0, "", (), _typed=frozenset(tokens.terms(typed))))
+
+    assert line("cache", convex=1, framework=0.9, cache=0.01) == "Matches cache, convex"
+    assert line("framework", convex=1, framework=0.9) == "Matches framework, convex"
+    assert line("", convex=1, video=-0.5) == "Matches convex; lowered by video"
+    assert line("video", convex=1, video=-0.5) == "Matches convex"
+    assert "lowered" not in line("", convex=1, hull=1, cone=1, video=-0.1)
+
+
+def test_an_interest_gets_no_place_for_a_paper_that_only_shares_a_word(conference):
+    ranker = conference._ranker
+    is_off_subject = np.array(["priva" not in paper.text.lower() for paper in ranker.papers])
+    is_oral = np.array([paper.presentation == "oral" for paper in ranker.papers])
+    outcome = Outcome(
+        ranker, "differential privacy\nlanguage models", within=is_oral & is_off_subject
+    )
+    served = Reasons(outcome).explain_all(outcome.top(20).tolist())
+    assert "differential privacy" not in [explanation.interest for explanation in served]

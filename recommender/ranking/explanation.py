@@ -1,7 +1,7 @@
 """Why a paper has its score."""
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, permutations, takewhile
 
 from recommender.papers import Paper
@@ -10,6 +10,7 @@ from recommender.papers.labels import shorten
 from recommender.ranking import tokens
 
 NO_MATCH = "Matches nothing you asked for"
+_NOTABLE = 0.05  # of the score
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Explanation:
     interest: str  # the one that it serves, if the reader has several
     resembles: tuple[Paper, ...]  # liked papers, the closest first
     sentence: str = ""  # the closest in meaning
+    _typed: frozenset[str] = field(default=frozenset(), repr=False)  # the interest's own terms
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -45,28 +47,47 @@ class Explanation:
         """The strongest terms that raise the paper, or lower it, without stop words."""
         sign = -1 if lowering else 1
         floor = max(self.terms[0].value, -self.terms[-1].value) / 12 if self.terms else 0
-        return telling(takewhile(lambda part: sign * part.value > floor, self.terms[::sign]), count)
+        strong = takewhile(lambda part: sign * part.value > floor, self.terms[::sign])
+        return telling(strong, count, self._typed)
+
+    def reasons_for(self, count: int) -> list[Part]:
+        """The raising terms worth naming, the reader's own words first."""
+        raising = takewhile(lambda part: part.value > 0, self.terms if self._typed else ())
+        typed = telling(filter(self._is_typed, raising), count, self._typed)
+        return list(dict.fromkeys(typed + self.leading_terms(count)))[:count]
+
+    def reasons_against(self) -> list[Part]:
+        """The lowering terms that make a difference."""
+        floor = _NOTABLE * abs(sum(part.value for part in self.parts))
+        lowering = self.leading_terms(2, lowering=True)
+        return [part for part in lowering if -part.value > floor and not self._is_typed(part)]
+
+    def _is_typed(self, part: Part) -> bool:
+        return self._typed.issuperset(map(tokens.term, part.name.split()))
 
     def __str__(self) -> str:
         phrases = {part.name for part in self.terms if part.value > 0}
         share = self.meaning_share
-        reasons = {
-            "matches": ", ".join(as_phrases(self.leading_terms(6), phrases)[:4]),
-            "close in meaning": f"({share:.0%})" * (share >= 0.1),
-            "like": "".join(f"“{shorten(without_math(p.title), 60)}”" for p in self.resembles[:1]),
-            "lowered by": ", ".join(as_phrases(self.leading_terms(2, lowering=True), ())),
-        }
-        line = "; ".join(f"{label} {text}" for label, text in reasons.items() if text)
+        matches = ", ".join(as_phrases(self.reasons_for(6), phrases)[:4])
+        like = "".join(shorten(without_math(paper.title), 60) for paper in self.resembles[:1])
+        against = ", ".join(as_phrases(self.reasons_against(), ()))
+        reasons = (
+            matches and f"matches {matches}",
+            share >= 0.1 and f"{share:.0%} from meaning",
+            like and f"like “{like}”",
+            against and f"lowered by {against}",
+        )
+        line = "; ".join(reason for reason in reasons if reason)
         return line[:1].upper() + line[1:] if line else NO_MATCH
 
 
-def telling(parts: Iterable[Part], count: int) -> list[Part]:
-    """The first parts that name a subject."""
+def telling(parts: Iterable[Part], count: int, typed: frozenset[str]) -> list[Part]:
+    """The first parts that name a subject. A stock word does so only if the reader typed it."""
+    dull = tokens.STOP_WORDS | (tokens.STOCK_TERMS - typed)
 
     def tells(part: Part) -> bool:
-        words = part.name.split()
-        is_stop = any(tokens.term(word) in tokens.STOP_WORDS for word in words)
-        return not is_stop and not part.name.isdigit() and len(part.name) > 1
+        is_dull = not dull.isdisjoint(map(tokens.term, part.name.split()))
+        return not is_dull and not part.name.isdigit() and len(part.name) > 1
 
     return list(islice(filter(tells, parts), count))
 

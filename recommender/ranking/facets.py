@@ -32,8 +32,13 @@ class Facet:
     """A written interest or a field of liked papers."""
 
     interest: Interest | None
-    likes: list[int] = field(default_factory=list)  # positions among the rated papers
+    likes: list[int] = field(default_factory=list)  # positions among the sampled likes
     share: float = 1.0  # the most that it is guaranteed
+
+
+def sample_of(likes: int) -> Ints:
+    """The positions of the liked papers that fields are found among."""
+    return np.linspace(0, likes - 1, min(likes, SAMPLED_LIKES)).astype(int)
 
 
 def find_facets(
@@ -44,7 +49,7 @@ def find_facets(
     if not liked:
         return facets
     others: list[int] = []
-    bars = np.array([interest.bar for interest in interests])
+    bars = np.array([interest.bar / 2 for interest in interests])  # a like needs less proof
     for position, fit in enumerate(interest_scores.T / bars):
         is_written = len(fit) and fit.max() >= 1
         (facets[int(fit.argmax())].likes if is_written else others).append(position)

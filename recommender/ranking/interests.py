@@ -25,7 +25,7 @@ ECHO_TERMS = 100
 
 CLOSE_IN_MEANING = 0.3  # a cosine; off-topic text stays below it
 CLOSE_TO_THE_BEST = 0.25  # a share of the best score
-ON_SUBJECT = 0.15  # the least such share; a broad subject needs more
+ON_SUBJECT = 0.3  # the least such share; a broad subject needs more
 
 
 @dataclass(frozen=True, eq=False)

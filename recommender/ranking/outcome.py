@@ -32,16 +32,17 @@ class Outcome:
         self.prior = ranker.prior(interest, method, tuple(muted))
         self.has_text = bool(interest.strip())
         self.learned: Feedback | None = None
-        self.listed: Mask = self.prior.allowed & (True if within is None else within)
+        self.unrated: Mask = np.ones(len(self.papers), bool)
         self.scores: Floats = self.prior.scores.astype(np.float64)
 
         liked, disliked = _in_fixed_order(liked), _in_fixed_order(disliked)
         if (liked or disliked) and self.papers:
             rated = liked + disliked
             rows = [ranker.locate(paper) for paper in rated]
-            self.listed[[row for row in rows if row is not None]] = False
+            self.unrated[[row for row in rows if row is not None]] = False
             self.learned = ranker.feedback(self.prior, rated, rows, len(liked), method)
             self.scores += self.learned.scores()
+        self.listed: Mask = self.unrated & self.prior.allowed & (True if within is None else within)
         self.is_guided = bool(self.prior.texts or liked)  # by more than what is not wanted
         self.matches: Mask = self._find_matches(bool(disliked) or self.has_text)
         self.merit: Floats = self.scores.copy()  # before the two adjustments to the order
@@ -91,9 +92,8 @@ class Outcome:
         learned = self.learned
         if not learned or not learned.liked:
             return None, np.zeros(0), np.zeros((len(self.prior.interests), 0))
-        likes = len(learned.liked)
-        chosen = np.linspace(0, likes - 1, min(likes, facets.SAMPLED_LIKES)).astype(int)
-        pulls = learned.pulls[chosen] * (likes / len(chosen))
+        chosen = facets.sample_of(len(learned.liked))
+        pulls = learned.pulls[chosen] * (len(learned.liked) / len(chosen))
         return learned.examples.subset(chosen), pulls, learned.interest_scores[:, chosen]
 
     @cached_property

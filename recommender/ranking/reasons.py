@@ -7,14 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
 from recommender.papers.labels import sentences, shorten
-from recommender.ranking import arrays
+from recommender.ranking import arrays, facets, tokens
 from recommender.ranking.arrays import best
 from recommender.ranking.explanation import Explanation, Part, as_phrases, telling
+from recommender.ranking.feedback import Examples
 from recommender.ranking.outcome import Outcome
 from recommender.ranking.weights import Weights
 
 RESEMBLES = 0.045  # the least kernel value at which a liked paper is named as similar
+_PHRASE_AS_NAME = 2.5  # a phrase names a subject so much better than a word does
 
 
 class Reasons:
@@ -53,6 +56,7 @@ class Reasons:
                     no_match=0.0 if is_match else outcome.sunk,
                     interest=interest if is_match else "",
                     resembles=resembles,
+                    _typed=self._typed[self._best_fit(row)],
                 )
             )
         return explanations
@@ -69,6 +73,12 @@ class Reasons:
         if interests := self._prior.interests:
             part += interests[self._best_fit(row)].weights.meaning_part(self._outcome.meaning, row)
         return part
+
+    @cached_property
+    def _typed(self) -> list[frozenset[str]]:
+        """Each interest's terms."""
+        texts = [interest.text for interest in self._prior.interests] or [""]
+        return [frozenset(tokens.content_terms(text)) for text in texts]
 
     @cached_property
     def _weights_by_interest(self) -> list[Weights]:
@@ -100,17 +110,29 @@ class Reasons:
 
     @cached_property
     def facet_names(self) -> list[str]:
-        liked, pulls, _ = self._outcome.sampled_likes
-        names = []
+        liked = self._outcome.sampled_likes[0]
+        papers, names = self._learned.liked if self._learned else [], []
         for facet in self._outcome.facets:
             if facet.interest or not liked:
                 names.append(shorten(facet.interest.text if facet.interest else "", 48))
-                continue
-            weights = liked.subset(np.array(facet.likes)).weights(pulls[facet.likes])
-            strongest = self._strongest(weights, 30, 1)
-            subjects = as_phrases(strongest[:5], {part.name for part in strongest})[:2]
-            names.append(f"likes on {' and '.join(sorted(subjects))}")
+            elif len(facet.likes) < 3:  # too few for the words that they share to mean much
+                title = papers[facets.sample_of(len(papers))[facet.likes[0]]].title
+                names.append(f"more like “{shorten(without_math(title), 40)}”")
+            else:
+                names.append(f"likes on {self._subject_of(liked.subset(np.array(facet.likes)))}")
         return names
+
+    def _subject_of(self, field: Examples) -> str:
+        """The words and, above all, the phrases that a field's papers share."""
+        words, vocabulary = field.words, self._index.vocabulary
+        columns, places, uses = np.unique(words.indices, return_inverse=True, return_counts=True)
+        strength = np.bincount(places, words.data) * np.sqrt(uses)
+        strength *= np.where(columns < len(vocabulary.terms), 1, _PHRASE_AS_NAME)
+        strength *= self._index.papers_having[columns] > 1
+        order = best(strength, 60)
+        parts = map(Part, vocabulary.names(columns[order]), strength[order].tolist())
+        strongest = telling(parts, 30, frozenset())
+        return " and ".join(as_phrases(strongest[:3], {part.name for part in strongest})[:2])
 
     def profile_terms(self, count: int) -> list[Part]:
         """The terms that raise papers most, then those that lower them most."""
@@ -136,4 +158,6 @@ class Reasons:
         liked = self._learned.liked[:10] if self._learned else []
         as_in = " ".join([*self._prior.texts, *(paper.text for paper in liked)])
         names = index.vocabulary.names(order, as_in)
-        return telling(map(Part, names, worth[order].tolist()), count)
+        return telling(
+            map(Part, names, worth[order].tolist()), count, frozenset().union(*self._typed)
+        )

@@ -20,6 +20,12 @@ _SUBJECT_WORDS = (
     " second third move call name detail mill interest fill cry part serious amount"
 )
 _FILLER = "s t et al does did doing just paper papers using"
+# Any abstract may say these. They count in a score, but make a poor reason or label.
+_STOCK_WORDS = (
+    "achieve approach based better demonstrate enable enhance existing experiment extensive"
+    " framework important improve introduce method new non novel outperform paradigm performance"
+    " present problem propose provide result significantly study technique use work"
+)
 STOP_WORDS = (ENGLISH_STOP_WORDS - set(_SUBJECT_WORDS.split())) | set(_FILLER.split()) | {BREAK}
 
 
@@ -58,6 +64,9 @@ def term(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     return [term(word) for word in words(text)]
+
+
+STOCK_TERMS = frozenset(terms(_STOCK_WORDS))
 
 
 def content_terms(text: str) -> list[str]:

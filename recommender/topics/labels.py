@@ -18,14 +18,6 @@ _SINGLE_WORD = 0.4  # a phrase names a subject better than a word does
 _FULLER_NAME = 0.3  # of the strength of the word in it
 _SECOND_NAME = 0.35  # of the first one's strength
 _LONGEST = 48
-# Any abstract may say these. A small collection has too few papers to show that they are common.
-_STOCK_TERMS = set(
-    tokens.terms(
-        "achieve approach demonstrate enable enhance existing experiment extensive framework"
-        " improve introduce novel outperform paradigm performance present propose result"
-        " significantly technique"
-    )
-)
 
 
 def label_topics(papers: Sequence[Paper], index: Index, topics: Ints) -> list[str]:
@@ -60,7 +52,7 @@ def _names(members: list[Paper], index: Index, rows: Ints) -> Iterator[tuple[str
         chosen = next((c for c in fuller if strength[c] > _FULLER_NAME * strength[column]), column)
         core = [vocabulary.terms[part] for part in vocabulary.parts(chosen)]
         name = _as_written(core, texts, terms)
-        if len(name) > 1 and not name.isdigit() and _STOCK_TERMS.isdisjoint(core):
+        if len(name) > 1 and not name.isdigit() and tokens.STOCK_TERMS.isdisjoint(core):
             yield name, float(strength[column])
 
 

@@ -44,6 +44,7 @@ def show_cards(
         "cards": cards,
         "ratings": marks.ratings,
         "saved": marks.saved,
+        "muted": marks.muted,
         "details": {outcome.papers[row].id: _details(outcome, row) for row in opened}
         if outcome
         else None,
@@ -87,7 +88,8 @@ def ranked_cards(
 ) -> list[Card]:
     """Cards with their rank, match and reasons. With a view, those that rose in it say so."""
     ranks = outcome.ranks
-    best_score = max((float(outcome.scores[row]) for row in outcome.top(3)), default=0)
+    # Against the whole collection's best, or a filter would make poor matches look good.
+    best_score = float(outcome.scores[outcome.unrated].max(initial=0))
     cards = []
     for row, explanation in zip(rows, Reasons(outcome).explain_all(rows), strict=True):
         card = plain_card(desk, outcome.papers[row], explanation)
@@ -118,9 +120,7 @@ def _highlights(explanation: Explanation | None) -> tuple[set[str], set[str]]:
 
     if not explanation:
         return set(), set()
-    return terms(explanation.leading_terms(_HIGHLIGHTED)), terms(
-        explanation.leading_terms(2, lowering=True)
-    )
+    return terms(explanation.reasons_for(_HIGHLIGHTED)), terms(explanation.reasons_against())
 
 
 def _snippet(abstract: str, raising: set[str]) -> str:
@@ -161,7 +161,7 @@ def _details(outcome: Outcome, row: int) -> dict[str, Any]:
     explanation = Reasons(outcome).explain(row)
     leading = explanation.leading_terms(8) + explanation.leading_terms(4, lowering=True)
     rest = [part for part in explanation.terms if part not in leading]
-    others = [Part(f"{len(rest)} smaller terms", sum(part.value for part in rest))] * bool(rest)
+    others = [Part(f"{len(rest)} other terms", sum(part.value for part in rest))] * bool(rest)
     named = {
         f"meaning ({explanation.meaning_share:.0%} of what raised it)": explanation.meaning,
         "fair share for this interest": explanation.balance,
