@@ -129,6 +129,12 @@ class Desk:
     def saved_rows(self) -> set[int]:
         return {self.shelf.row_of[key] for key in self.marks.saved if key in self.shelf.row_of}
 
+    def unsaved_likes(self) -> list[str]:
+        """This collection's papers that have a thumb up but are not on the reading list."""
+        marks = self.marks
+        liked = (key for key, value in marks.ratings.items() if value == 1)
+        return [key for key in liked if key in self.shelf.row_of and not marks.is_saved(key)]
+
     def reading_list(self) -> list[Entry]:
         listings = self.marks.listings
         saved = self.library.papers(self.marks.saved)

@@ -22,7 +22,6 @@ class Proposal:
     view: View
     outcome: Outcome
     picks: list[picking.Pick]
-    passed: set[int]
 
 
 def show() -> None:
@@ -42,13 +41,16 @@ def show() -> None:
         )
         if st.button("Propose again", icon=":material/refresh:"):
             tab.views.pop("picks", None)
-        save_place = st.container(width="content")
+        save_place = st.container(horizontal=True, width="content", vertical_alignment="center")
 
     view = tab.view("picks", count, long_shots, desk.profile.interests, id(desk.shelf))
+    scope = f"swapped {desk.profile.id} {desk.shelf.fingerprint}"
+    swapped_out: set[int] = st.session_state.setdefault(scope, set())
     proposal: Proposal | None = st.session_state.get("proposal")
     if not proposal or proposal.view is not view or not proposal.picks:
-        outcome, passed = desk.rank(ranker, tab.method), desk.saved_rows()
-        proposal = Proposal(view, outcome, picking.pick(outcome, count, long_shots, passed), passed)
+        outcome = desk.rank(ranker, tab.method)
+        picks = picking.pick(outcome, count, long_shots, desk.saved_rows() | swapped_out)
+        proposal = Proposal(view, outcome, picks)
         st.session_state["proposal"] = proposal
     outcome, picks = proposal.outcome, proposal.picks
     if not picks:
@@ -57,8 +59,11 @@ def show() -> None:
         return
     while view.swaps:
         swapped = desk.shelf.row_of.get(view.swaps.pop(0), -1)
-        if not picking.swap(outcome, picks, swapped, proposal.passed):
+        saved = desk.saved_rows()
+        passed = saved | swapped_out
+        if not picking.swap(outcome, picks, swapped, passed):
             st.toast("No other paper matches well enough to take its place.")
+        swapped_out |= passed - saved
     with save_place:
         _save_all(tab, desk, [outcome.papers[pick.row].id for pick in picks])
 
@@ -87,8 +92,12 @@ def show() -> None:
 
 def _save_all(tab: Tab, desk: Desk, keys: list[str]) -> None:
     wanted = [key for key in keys if desk.marks.ratings.get(key) != -1]
-    if st.button(
+    liked = [key for key in desk.unsaved_likes() if key not in wanted]
+    is_pressed = st.button(
         f"Save all {len(wanted)}", type="primary", icon=":material/bookmark:", key="save all"
-    ):
+    )
+    if liked and st.checkbox(f"and the {len(liked):,} I liked", True, key="save liked"):
+        wanted = liked + wanted
+    if is_pressed:
         desk.save(wanted)
         tab.go_to("reading-list")

@@ -80,6 +80,6 @@ def _ratings(tab: Tab, desk: Desk) -> None:
     summary = "No ratings yet. Give some thumbs under Discover."
     if view.listed:
         summary = f"{len(marks.rated(1)):,} liked, {len(marks.rated(-1)):,} disliked"
-        summary += ". Papers in your library count as liked." * bool(marks.library)
+        summary += ", with those you added as liked" * bool(marks.library)
     more = len(rows) < len(papers)
     show_cards(tab, desk, "reading-list", rows, summary=summary, more=more, fixed=True, table=True)

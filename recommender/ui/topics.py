@@ -41,6 +41,8 @@ def show() -> None:
     if not topics:
         return
 
+    if "bars" not in st.session_state:  # back from another page, where the charts forgot theirs
+        st.session_state.pop("selection", None)
     outcome = desk.rank(ranker, tab.method)
     best = outcome.top(min(60, max(3, len(papers) // 5)) if outcome.is_guided else 0)
     best = best[outcome.matches[best]]

@@ -99,6 +99,10 @@ def test_why_mute_and_look_up(url, open_tab, library):
     press(page, "Mute cache")
     settle(page)
     assert desk_of(library).marks.muted == ["cache"]
+    expect(page.locator(".is-muted th")).to_have_text("cache")
+    press(page, "Unmute cache")
+    settle(page)
+    assert desk_of(library).marks.muted == []
     press(page, "What it learned")
     expect(page.locator(".js-plotly-plot")).to_contain_text("decoding")
     page.keyboard.press("Escape")

@@ -32,6 +32,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     page.locator(".barlayer .point").first.click(force=True)
     expect(page.locator(".head")).to_contain_text("unrated papers")
     assert len({title.split()[1] for title in card_titles(page)}) == 1
+    liked = card_titles(page)[0]
     page.locator(".act.up").first.click()
     settle(page)
     assert len(desk_of(library).marks.ratings) == 1
@@ -44,6 +45,11 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     expect(page.locator(".card h3").first).not_to_have_text(before[0])
     picked = card_titles(page)
     assert picked[1:] == before[1:]
+    press(page, "Propose again")
+    expect(page.locator(".card h3")).not_to_have_text(picked)
+    picked = card_titles(page)
+    assert before[0] not in picked
+    expect(page.get_by_role("checkbox", name="and the 1 I liked")).to_be_checked()
     press(page, "Save all 40")
 
     page.get_by_placeholder("Add a note").first.fill("Ask about the hull")
@@ -51,7 +57,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     settle(page)
     press(page, "Export")
     exported = download(page, "BibTeX")
-    assert [paper.title for paper in read(exported).papers] == picked
+    assert [paper.title for paper in read(exported).papers] == [liked, *picked]
     assert b"annote = {Ask about the hull}" in exported and b"status = {reading}" in exported
 
     page.keyboard.press("Escape")
@@ -59,6 +65,10 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     expect(page.locator(".schedule h3").first).to_contain_text("14:00–15:45")
     assert download(page, "Calendar").count(b"BEGIN:VEVENT") == 2
     assert picked[0].encode() in download(page, "Sheet to print")
+
+    go_to(page, "Topics")
+    expect(page.get_by_role("combobox", name="List a topic's papers")).to_be_visible()
+    expect(page.locator(".card")).to_have_count(0)
 
 
 def test_all_of_icml_from_the_button_to_a_ranked_list(shared, url, open_tab, site):

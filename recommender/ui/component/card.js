@@ -73,6 +73,12 @@ function updateCard(list, node, card, rank) {
   const details = isOpen ? list.data.details?.[card.id] : null;
   if (!isOpen) find(".details").replaceChildren();
   else if (details && !find(".details").hasChildNodes()) find(".details").append(...detailParts(list, details));
+  for (const mute of node.querySelectorAll(".mute")) {
+    const isMuted = list.isMuted(mute.dataset.term);
+    mute.textContent = isMuted ? "unmute" : "mute";
+    mute.setAttribute("aria-label", `${isMuted ? "Unmute" : "Mute"} ${mute.dataset.term}`);
+    mute.closest("tr").classList.toggle("is-muted", isMuted);
+  }
 }
 
 function matchBar(card) {
@@ -115,7 +121,7 @@ function detailParts(list, details) {
   const part = ([name, value], canMute) => {
     const bar = el("span", { class: value < 0 ? "part lowers" : "part" });
     bar.style.width = `${(100 * Math.abs(value)) / largest}%`;
-    const mute = button({ class: "link", "aria-label": `Mute ${name}`, title: "Ignore this term in all rankings" }, () => list.mute(name), "mute");
+    const mute = button({ class: "link mute", "data-term": name, title: "A muted term counts in no ranking" }, () => list.mute(name));
     return el("tr", {}, el("th", {}, name), el("td", {}, bar), el("td", {}, signed(value)), el("td", {}, canMute && mute));
   };
   const total = details.total !== null && el("tr", { class: "total" }, el("th", {}, "score"), el("td"), el("td", {}, signed(details.total)), el("td"));

@@ -91,7 +91,7 @@ class CardList {
     this.undoButton.hidden = !this.history.length;
     if (this.isOverdue) return;
     if (this.data.fault) this.say(this.data.fault, true);
-    else this.say([this.lastAction, isStale && (news || (!this.lastAction && "The order has changed."))].filter(Boolean).join(" "));
+    else this.say([this.lastAction, isStale && (this.lastAction ? news : "The order has changed.")].filter(Boolean).join(" "));
   }
 
   say(text, isFault = false) {
@@ -122,6 +122,10 @@ class CardList {
     return this.outbox.pending("save", id) ?? this.data.saved.includes(id);
   }
 
+  isMuted(words) {
+    return this.outbox.pending("mute", words) ?? this.data.muted.includes(words);
+  }
+
   rate(card, value) {
     this.change("rate", card.id, this.rating(card.id), value, ["Disliked.", "Rating cleared.", "Liked."][value + 1]);
   }
@@ -131,7 +135,8 @@ class CardList {
   }
 
   mute(words) {
-    this.change("mute", words, false, true, `Muted “${words}”.`);
+    const was = this.isMuted(words);
+    this.change("mute", words, was, !was, `${was ? "Unmuted" : "Muted"} “${words}”.`);
   }
 
   change(type, id, before, after, description) {
