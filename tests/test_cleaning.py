@@ -25,7 +25,7 @@ MARKUP = [*"\\{}$*_`&<>[]()~%-' ", "\\emph", "\\alpha", "<em>", "&amp;", "word",
         ("the <think> token, snake_case_name", "the <think> token, snake_case_name"),
         ("<p>D&amp;#x27;Arcy <em>wrote</em></p>", "D'Arcy wrote"),
         (r"$\texttt{IDEAS}$: \(x^2\)", "IDEAS: $x^2$"),
-        ("ef\ufb01cient\x1b[31m", "efficient[31m"),
+        ("ef\ufb01cient\x1b[31m", "efficient"),
     ],
 )
 def test_markup_goes_and_words_stay(raw, cleaned):

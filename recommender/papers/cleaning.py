@@ -59,7 +59,10 @@ _SYMBOLS = {"textbackslash": "\\", "textless": "<", "textgreater": ">", "textbar
     "textquotedbl": '"',
     "textunderscore": "_",
 }
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\uf8ff]")
+_COLOUR_CODE = r"\x1b\[[\d;]{0,30}m"  # in text copied from a terminal
+_INVISIBLE = re.compile(
+    _COLOUR_CODE + "|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\uf8ff]"
+)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _HELD_MATH = "\ue000"  # a private-use character, which _INVISIBLE keeps out of the input
 
