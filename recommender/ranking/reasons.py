@@ -56,7 +56,7 @@ class Reasons:
                     no_match=0.0 if is_match else outcome.sunk,
                     interest=interest if is_match else "",
                     resembles=resembles,
-                    _typed=self._typed[self._best_fit(row)],
+                    _typed=self._typed_for(row),
                 )
             )
         return explanations
@@ -67,6 +67,13 @@ class Reasons:
 
     def _weights_for(self, row: int) -> Weights:
         return self._weights_by_interest[self._best_fit(row)]
+
+    def _typed_for(self, row: int) -> frozenset[str]:
+        """Empty for a paper that is there for the likes, whatever words it happens to have."""
+        fit, interests = self._best_fit(row), self._prior.interests
+        is_off_subject = interests and interests[fit].scores[row] < interests[fit].bar
+        has_likes = self._learned and self._learned.liked
+        return frozenset() if is_off_subject and has_likes else self._typed[fit]
 
     def _meaning_part(self, row: int) -> float:
         part = self._learned.meaning_part(row) if self._learned else 0.0

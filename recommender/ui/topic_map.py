@@ -22,7 +22,7 @@ _PALETTE = qualitative.Bold[:10] + qualitative.Pastel[:10]
 _OUTLINE = {"width": 1, "color": "white"}
 _PHONE_PIXELS, _LAPTOP_PIXELS = 220, 760
 _PHONE_LABELS = 30
-_STARS_KEPT_CLEAR = 30  # of labels; more would leave no room for any
+_MARKS_KEPT_CLEAR = 30  # of labels; more would leave no room for any
 
 
 def topic_map(
@@ -68,7 +68,7 @@ def topic_map(
         ]
     )
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
-    marked = np.isin(topics.mapped, liked[:_STARS_KEPT_CLEAR])
+    marked = np.isin(topics.mapped, (liked if is_large else [*liked, *best])[:_MARKS_KEPT_CLEAR])
     return figure.update_layout(
         annotations=_annotations(_labels(papers, topics, named, best), places, marked),
         height=600 if is_large else 480,
