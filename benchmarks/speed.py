@@ -25,12 +25,14 @@ from recommender.ranking.index import Index
 from recommender.ranking.meaning import Meaning
 from recommender.ranking.outcome import Outcome
 from recommender.ranking.ranker import Ranker
+from recommender.topics import clusters
+from recommender.topics.labels import label_topics
 
 Rated = tuple[list[int], list[int]]
 
 CORPORA = ["icml2026.jsonl", "large.jsonl.gz"]
 INTEREST = "efficient LLM inference, KV cache, speculative decoding"
-THUMBS = 15  # timed one after another; the median counts
+THUMBS = 21  # timed one after another; the median counts
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -121,8 +123,14 @@ def side_by_side(papers: Sequence[Paper], meaning: Meaning) -> dict[str, float]:
     )
 
 
+def map_topics(ranker: Ranker) -> None:
+    points = clusters.positions(ranker.index, ranker.meaning and ranker.meaning.vectors)
+    label_topics(ranker.papers, ranker.index, clusters.cluster(points))
+    clusters.lay_out(points)
+
+
 def through_the_library(path: Path, folder: Path, data: Path) -> dict[str, float]:
-    """Import, open, reopen and rank with 2,000 likes, in a process that does nothing else."""
+    """Import, open, reopen, rank with 2,000 likes and map, in a process that does nothing else."""
 
     def open_collection(_: object = None) -> Ranker:
         library = Library(folder)
@@ -137,6 +145,7 @@ def through_the_library(path: Path, folder: Path, data: Path) -> dict[str, float
     times |= medians({"reopening": open_collection}, range(3))
     ranker = with_meaning(open_collection(), icml_meaning(data))
     our_thumb(ranker, thumb_sequence(ranker, 2000)[0])
+    times["topics and map"] = seconds(partial(map_topics, ranker))
     return times | {"peak MB": peak_megabytes()}
 
 
@@ -166,7 +175,7 @@ def main(data: Path) -> None:
                 flush=True,
             )
     print("\nTen times the papers")
-    for name in ("import", "build", "reopening", "query", "thumb"):
+    for name in ("import", "build", "reopening", "query", "thumb", "topics and map"):
         small, large = (result[name] for result in results)
         print(f"  {name} {1000 * small:.2f} ms | {1000 * large:.1f} ms | {large / small:.1f}×")
 

@@ -35,26 +35,35 @@ def sample(papers: int) -> Ints:
 
 def positions(index: Index, embeddings: Floats | None) -> Floats:
     """A short unit vector for each paper, averaged with those of its nearest neighbours."""
-    fitted = sample(len(index))
     columns = np.flatnonzero(index.papers_having >= max(2, len(index) // 1500))
     dimensions = min(_WORD_DIMENSIONS, len(columns) - 1, len(index) - 1)
     if dimensions < 2:
         return np.zeros((len(index), 2), np.float32)
-    words = normalize(index.tfidf[:, columns])
-    with np.errstate(all="ignore"):  # identical papers have no variance to explain
-        reduction = TruncatedSVD(dimensions, random_state=0).fit(words[fitted])
-    parts = [(reduction.transform(words), 1 - _MEANING_SHARE)]
-    if embeddings is not None:
-        parts.append((embeddings, _MEANING_SHARE))
-    scaled = [normalize(part - part.mean(axis=0)) * share**0.5 for part, share in parts]
-    points: Floats = np.hstack(scaled, dtype=np.float32)
-
+    words = normalize(index.tfidf[:, columns], copy=False)
+    points = _points(words, dimensions, embeddings)
     if not (count := min(_NEIGHBOURS, len(index) // 12)):
         return np.asarray(normalize(points))
-    links, smooth = _links(points, words, count), points
+    links = _links(points, words, count)
+    del words  # in a large collection every copy counts, so what follows works in place
+    smooth = points
     for _ in range(_SMOOTHINGS):
-        smooth = normalize(links @ smooth)
-    return np.asarray(normalize(smooth + _OWN_SHARE * points))
+        smooth = normalize(links @ smooth, copy=False)
+    points *= _OWN_SHARE
+    points += smooth
+    return np.asarray(normalize(points, copy=False))
+
+
+def _points(words: csr_array, dimensions: int, embeddings: Floats | None) -> Floats:
+    """The reduced words beside the embeddings, each centred and scaled to its share."""
+    with np.errstate(all="ignore"):  # identical papers have no variance to explain
+        reduction = TruncatedSVD(dimensions, random_state=0).fit(words[sample(words.shape[0])])
+    others = [] if embeddings is None else [embeddings]
+    points: Floats = np.hstack([reduction.transform(words), *others], dtype=np.float32)
+    points -= points.mean(axis=0)
+    shares = 1 - _MEANING_SHARE, _MEANING_SHARE
+    for part, share in zip(np.hsplit(points, [dimensions]), shares, strict=True):
+        part *= share**0.5 / np.maximum(np.sqrt(np.vecdot(part, part)), 1e-9)[:, None]
+    return points
 
 
 def _links(points: Floats, words: csr_array, count: int) -> csr_array:
