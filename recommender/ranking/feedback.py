@@ -88,8 +88,9 @@ class Examples:
         words -= np.outer(self.index.typicality[rows] - self.index.centre_square, mixes.sum(axis=0))
         kernel: Floats = self.word_share * (words - self.typicality @ mixes)
         if self.meaning:
-            around = self.meaning.places(rows) - self.meaning.centre
-            kernel += MEANING_SHARE * around @ (self.centred_vectors.T @ mixes)
+            directions = MEANING_SHARE * (self.centred_vectors.T @ mixes)
+            # Unblurred, which is quicker, and near enough to tell one interest from another.
+            kernel += self.meaning.vectors[rows] @ directions - self.meaning.centre @ directions
         return kernel
 
     def similarity_to(self, other: Self) -> Floats:
