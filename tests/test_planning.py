@@ -48,6 +48,15 @@ def test_topics_follow_subjects_and_are_reproducible_and_kept(tmp_path):
     assert shelf_of(PAPERS, tmp_path / "one").topics(with_meaning=False).labels == topics.labels
 
 
+def test_papers_outside_the_maps_sample_lie_with_their_subject(tmp_path, monkeypatch):
+    monkeypatch.setattr("recommender.topics.clusters.MAP_SIZE", 100)
+    topics = topics_of(PAPERS, tmp_path)
+    assert len(topics.mapped) == 100
+    for paper, place in zip(PAPERS, topics.places, strict=True):
+        nearest = np.linalg.norm(topics.places[topics.mapped] - place, axis=1).argmin()
+        assert subject(PAPERS[topics.mapped[nearest]]) == subject(paper)
+
+
 def test_a_small_collection_fills_its_map_with_every_paper_visible(sample, tmp_path):
     topics = topics_of(sample, tmp_path)
     places = topics.places / np.ptp(topics.places, axis=0)

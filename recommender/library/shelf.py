@@ -24,8 +24,8 @@ from recommender.topics.labels import label_topics
 class Topics:
     labels: list[str]
     of_paper: Ints
-    mapped: Ints  # the rows that the map shows
-    places: Floats | None  # theirs on the map, once it is laid out
+    mapped: Ints  # the rows that the map shows, besides the reader's own
+    places: Floats | None  # every paper's on the map, once it is laid out
     name: str
 
 

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.manifold import TSNE
+from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
 from recommender.ranking.arrays import Floats, Ints
@@ -93,12 +94,15 @@ def cluster(points: Floats) -> Ints:
 
 
 def lay_out(points: Floats) -> Floats:
-    """Map coordinates for the rows of `sample`."""
-    shown = points[sample(len(points))]
+    """Map coordinates. A paper outside the sample takes those of its nearest in the sample."""
+    rows = sample(len(points))
+    shown = points[rows]
     if len(np.unique(shown.round(4), axis=0)) < 5:
-        angles = np.linspace(0, 2 * np.pi, len(shown), endpoint=False)
+        angles = np.linspace(0, 2 * np.pi, len(points), endpoint=False)
         return np.column_stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
-    reduced = PCA(min(40, *shown.shape), random_state=0).fit_transform(shown)
+    reduced = PCA(min(40, *shown.shape), random_state=0).fit(shown).transform(points)
+    nearest = pairwise_distances_argmin(reduced, reduced[rows])
+    nearest[rows] = np.arange(len(rows))
     # The defaults pull a few dozen papers into one spot, or fling some far out.
     exaggeration = min(12, max(1, len(shown) / 100))
     layout = TSNE(
@@ -109,4 +113,4 @@ def lay_out(points: Floats) -> Floats:
         angle=0.8,
         random_state=0,
     )
-    return np.asarray(layout.fit_transform(reduced), np.float32)
+    return np.asarray(layout.fit_transform(reduced[rows])[nearest], np.float32)

@@ -13,7 +13,7 @@ from recommender.library.shelf import Topics
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
-from recommender.ranking.arrays import Floats, Ints, Mask
+from recommender.ranking.arrays import Floats, Ints
 from recommender.ui.charts import ACCENT, LEGEND, MARGIN, WARM
 
 Label = tuple[float, float, str]
@@ -34,12 +34,11 @@ def topic_map(
 
     # Not WebGL, which leaves the map blank on machines without a graphics driver.
     def points(rows: Ints, name: str = "", **marker: Any) -> go.Scatter:
-        shown = np.flatnonzero(np.isin(topics.mapped, rows))
-        titles = (shorten(without_math(papers[row].title), 70) for row in topics.mapped[shown])
+        titles = (shorten(without_math(papers[row].title), 70) for row in rows)
         return go.Scatter(
-            x=places[shown, 0],
-            y=places[shown, 1],
-            customdata=topics.mapped[shown].tolist(),
+            x=places[rows, 0],
+            y=places[rows, 1],
+            customdata=rows.tolist(),
             text=[escape(title, quote=False) for title in titles],
             mode="markers",
             marker=marker,
@@ -49,11 +48,11 @@ def topic_map(
         )
 
     is_large = len(places) > 500
-    size, shade = 5 if is_large else 11, topics.of_paper % len(_PALETTE)
+    size, shade = 5 if is_large else 11, topics.of_paper[topics.mapped] % len(_PALETTE)
     figure = go.Figure(
         [
             *(
-                points(np.flatnonzero(shade == number), size=size, opacity=0.45, color=colour)
+                points(topics.mapped[shade == number], size=size, opacity=0.45, color=colour)
                 for number, colour in enumerate(_PALETTE)
             ),
             points(
@@ -68,7 +67,7 @@ def topic_map(
         ]
     )
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
-    marked = np.isin(topics.mapped, (liked if is_large else [*liked, *best])[:_MARKS_KEPT_CLEAR])
+    marked = (liked if is_large else np.concatenate([liked, best]))[:_MARKS_KEPT_CLEAR]
     return figure.update_layout(
         annotations=_annotations(_labels(papers, topics, named, best), places, marked),
         height=600 if is_large else 480,
@@ -91,15 +90,15 @@ def _labels(
     )
     spots: dict[str, tuple[float, float]] = {}
     for *_, topic, name in names:
-        members = np.flatnonzero(topics.of_paper[topics.mapped] == topic)
-        using = [m for m in members if name.lower() in papers[topics.mapped[m]].text.lower()]
+        members = topics.mapped[topics.of_paper[topics.mapped] == topic]
+        using = [m for m in members if name.lower() in papers[m].text.lower()]
         if len(members):
             x, y = topics.places[using or members].T
             spots.setdefault(name, (float(np.median(x)), float(np.quantile(y, 0.7))))
     return [(x, y, name) for name, (x, y) in spots.items()]
 
 
-def _annotations(labels: list[Label], places: Floats, marked: Mask) -> list[dict[str, Any]]:
+def _annotations(labels: list[Label], places: Floats, marked: Ints) -> list[dict[str, Any]]:
     # The server cannot know the page's width, so a style hides what a phone has no room for.
     on_phone = _uncrowded(labels[:_PHONE_LABELS], places, marked, _PHONE_PIXELS, [])
     hidden = f".annotation:nth-child(n + {len(on_phone) + 1} of .annotation) {{ display: none }}"
@@ -113,7 +112,7 @@ def _annotations(labels: list[Label], places: Floats, marked: Mask) -> list[dict
 
 
 def _uncrowded(
-    labels: list[Label], places: Floats, marked: Mask, pixels: int, placed: list[Label]
+    labels: list[Label], places: Floats, marked: Ints, pixels: int, placed: list[Label]
 ) -> list[Label]:
     """Adds the labels that, nudged if need be, cover no other label and no mark at this width."""
     width, height = np.ptp(places, axis=0)
