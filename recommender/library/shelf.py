@@ -63,6 +63,8 @@ class Shelf:
         return float(self.arrivals.max(initial=0))
 
     def add_meaning(self, embeddings: Embeddings) -> None:
+        if self.by_meaning:  # only liked papers from elsewhere were new
+            return
         self._model_version = embeddings.version
         meaning = embeddings.meaning(self.papers, self.index)
         self.by_meaning = Ranker(self.papers, self.index, meaning)

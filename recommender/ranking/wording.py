@@ -45,6 +45,8 @@ def without_function_words(text: str, language_name: str) -> str:
 
 
 def spelling_notices(index: Index, text: str) -> list[str]:
+    if len(text.split()) > 40:  # in a page of prose, a few unknown words are no news
+        return []
     unknown = [
         word
         for word in dict.fromkeys(tokens.words(text))
@@ -58,8 +60,6 @@ def spelling_notices(index: Index, text: str) -> list[str]:
             notices.append(f"No paper has “{word}”. Did you mean “{suggestion}”?")
         else:
             hopeless.append(f"“{word[:40]}”")
-    if len(text.split()) > 40:  # in a page of prose, a few unknown words are no news
-        return []
     return notices + [f"No paper has {', '.join(hopeless)}."] * bool(hopeless)
 
 
