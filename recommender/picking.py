@@ -81,18 +81,22 @@ def _owed(facets: list[Facet], count: int) -> list[int]:
     ]
 
 
-def swap(outcome: Outcome, picks: list[Pick], row: int, passed: set[int]) -> bool:
-    """Put the next best paper for the same interest in a pick's place, if there is one."""
+def swap(outcome: Outcome, picks: list[Pick], row: int, passed: set[int]) -> set[int] | None:
+    """Put the next best paper for the same interest in a pick's place.
+
+    Returns the rows that left the picks, or None if no paper can take their place.
+    """
     position = next((n for n, chosen in enumerate(picks) if chosen.row == row), None)
     if position is None:
-        return True
+        return set()
     old, taken = picks[position], {chosen.row for chosen in picks}
-    longer = pick(outcome, len(picks) + 2 * len(outcome.facets), passed=passed | {row, *old.twins})
+    leaving = {row, *old.twins}
+    longer = pick(outcome, len(picks) + 2 * len(outcome.facets), passed=passed | leaving)
     spare = sorted((p for p in longer if p.row not in taken), key=lambda p: p.facet != old.facet)
-    if spare:
-        passed |= {row, *old.twins}
-        picks[position] = spare[0]
-    return bool(spare)
+    if not spare:
+        return None
+    picks[position] = spare[0]
+    return leaving
 
 
 def _least_alike(rows: list[int], place: dict[int, int], likeness: list[Floats]) -> int:

@@ -59,11 +59,11 @@ def show() -> None:
         return
     while view.swaps:
         swapped = desk.shelf.row_of.get(view.swaps.pop(0), -1)
-        saved = desk.saved_rows()
-        passed = saved | swapped_out
-        if not picking.swap(outcome, picks, swapped, passed):
+        left = picking.swap(outcome, picks, swapped, desk.saved_rows() | swapped_out)
+        if left is None:
             st.toast("No other paper matches well enough to take its place.")
-        swapped_out |= passed - saved
+        else:
+            swapped_out |= left
     with save_place:
         _save_all(tab, desk, [outcome.papers[pick.row].id for pick in picks])
 
