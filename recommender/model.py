@@ -74,10 +74,9 @@ class Model:
 
 def load_model(announce: Callable[[str], None] = lambda _: None) -> Model:
     """The model from the folder that the user named, from the local cache, or downloaded."""
-    choice = settings.model_choice()
-    if choice.lower() == "off":
+    if settings.is_model_off():
         raise ModelUnavailable("The language model is switched off by SHORTLIST_MODEL=off.")
-    if choice:
+    if choice := settings.model_choice():
         return _from_folder(Path(choice).expanduser())
     try:
         return _from_hub(local_files_only=True)

@@ -20,6 +20,10 @@ def model_choice() -> str:
     return os.environ.get("SHORTLIST_MODEL", "")
 
 
+def is_model_off() -> bool:
+    return model_choice().lower() == "off"
+
+
 def bundle_folder() -> Path:
     """Holds dashboard.py, its settings and the sample: in a wheel, or at a checkout's root."""
     package = Path(__file__).parent

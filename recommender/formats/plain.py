@@ -5,7 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from recommender.formats.records import MAX_RECORDS, Entry, Heading, Item, Row, Unreadable, too_many
+from recommender.formats.records import (
+    MAX_RECORDS,
+    Entry,
+    Heading,
+    Item,
+    Row,
+    Unreadable,
+    author_line,
+    too_many,
+)
 from recommender.papers.cleaning import split_math
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
@@ -234,7 +243,7 @@ def _markdown(entry: Entry) -> str:
     paper = entry.paper
     title = _escape(paper.title)
     details = {
-        "Authors": _escape("; ".join(paper.authors) + ";" * (" and " in "".join(paper.authors))),
+        "Authors": _escape(author_line(paper)),
         "Venue": _escape(paper.venue),
         "Year": str(paper.year or ""),
         "DOI": paper.doi.replace("<", "%3C").replace("[", "%5B"),

@@ -56,6 +56,11 @@ class Entry:
     interest: str = ""  # the one that it serves
 
 
+def author_line(paper: Paper) -> str:
+    """A last semicolon tells one name that holds "and" from two names."""
+    return "; ".join(paper.authors) + ";" * (" and " in "".join(paper.authors))
+
+
 def too_deep() -> Unreadable:
     return Unreadable(f"The file nests deeper than the limit of {MAX_NESTING} levels.")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from recommender.formats.fields import meaning
-from recommender.formats.records import Entry, Heading, Item, Problem, Row, Unreadable
+from recommender.formats.records import Entry, Heading, Item, Problem, Row, Unreadable, author_line
 from recommender.papers import Slot
 
 Cells = tuple[int, list[str]]  # a line number and the cells that start there
@@ -153,8 +153,7 @@ def _columns(entry: Entry) -> dict[str, str]:
     poster, oral = paper.poster or Slot(), paper.oral or Slot()
     return {
         "title": paper.title,
-        # A last semicolon tells one name that holds "and" from two names.
-        "authors": "; ".join(paper.authors) + ";" * (" and " in "".join(paper.authors)),
+        "authors": author_line(paper),
         "status": entry.status,
         "my note": entry.note,
         "score": "" if entry.score is None else f"{entry.score:.6g}",

@@ -79,7 +79,7 @@ class Library:
 
     def uses_meaning(self) -> bool:
         with self.database.reading() as db:
-            return bool(get_state(db, "meaning", 1)) and settings.model_choice().lower() != "off"
+            return bool(get_state(db, "meaning", 1)) and not settings.is_model_off()
 
     def use_meaning(self, wanted: bool) -> None:
         with self.database.writing() as db:

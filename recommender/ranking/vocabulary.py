@@ -64,9 +64,6 @@ class Vocabulary:
         code = int(self.phrases[column - len(self.terms)])
         return [code >> _SHIFT, code & _LOW]
 
-    def name(self, column: int) -> str:
-        return self.names(np.array([column]))[0]
-
     def names(self, columns: Ints, as_in: str = "") -> list[str]:
         """Spelled as in the given text: "differential" and "differentiable" are one term."""
         spelled: dict[int, str] = {}

@@ -69,7 +69,7 @@ def ranking_controls(tab: Tab, desk: Desk) -> Ranker:
             width="stretch",
         )
         is_on = desk.library.uses_meaning()
-        is_locked = settings.model_choice().lower() == "off"
+        is_locked = settings.is_model_off()
         about = "A small language model, run on this computer, finds papers that use other words."
         if (
             st.toggle("Match by meaning", is_on, f"meaning {is_on}", about, disabled=is_locked)
