@@ -11,6 +11,7 @@ from recommender.ranking.facets import Facet
 from recommender.ranking.outcome import Outcome
 
 MAX_PICKS = 500
+MAX_LONG_SHOTS = 20  # on the page
 # A product of TF-IDF rows. About one ICML paper in fifty has a neighbour this close. A bare
 # title's row is too short to reach it, and says too little to be called a twin.
 TWIN = 0.3
@@ -81,22 +82,12 @@ def _owed(facets: list[Facet], count: int) -> list[int]:
     ]
 
 
-def swap(outcome: Outcome, picks: list[Pick], row: int, passed: set[int]) -> set[int] | None:
-    """Put the next best paper for the same interest in a pick's place.
-
-    Returns the rows that left the picks, or None if no paper can take their place.
-    """
-    position = next((n for n, chosen in enumerate(picks) if chosen.row == row), None)
-    if position is None:
-        return set()
-    old, taken = picks[position], {chosen.row for chosen in picks}
-    leaving = {row, *old.twins}
-    longer = pick(outcome, len(picks) + 2 * len(outcome.facets), passed=passed | leaving)
-    spare = sorted((p for p in longer if p.row not in taken), key=lambda p: p.facet != old.facet)
-    if not spare:
-        return None
-    picks[position] = spare[0]
-    return leaving
+def spare(outcome: Outcome, picks: list[Pick], leaving: Pick, passed: set[int]) -> Pick | None:
+    """The next best paper for a pick's place, for the same interest if there is one."""
+    taken, gone = {chosen.row for chosen in picks}, {leaving.row, *leaving.twins}
+    longer = pick(outcome, len(picks) + 2 * len(outcome.facets), passed=passed | gone)
+    others = (chosen for chosen in longer if chosen.row not in taken)
+    return min(others, key=lambda chosen: chosen.facet != leaving.facet, default=None)
 
 
 def _least_alike(rows: list[int], place: dict[int, int], likeness: list[Floats]) -> int:

@@ -26,6 +26,7 @@ _VENUE_ZONES = {
     "cvpr 2024": "America/Los_Angeles",
     "cvpr 2025": "America/Chicago",
 }
+MAX_VISITS = 100  # to a session, on the page
 _SITE = re.compile(r"//(?:www\.)?(\w+)\.[\w.]+/virtual/(\d{4})/")
 _USUAL_LENGTH = {"poster": timedelta(hours=2), "talk": timedelta(minutes=15)}
 
@@ -33,6 +34,7 @@ _USUAL_LENGTH = {"poster": timedelta(hours=2), "talk": timedelta(minutes=15)}
 @dataclass(frozen=True)
 class Visit:
     paper: Paper
+    room: str
     board: str
     is_saved: bool  # otherwise suggested
 
@@ -43,11 +45,22 @@ class Session:
 
     kind: str  # "poster" or "talk"
     name: str
-    room: str
     start: datetime
     end: datetime
     visits: list[Visit] = field(default_factory=list)
     clash: str = ""
+
+    @property
+    def rooms(self) -> list[str]:
+        return sorted({visit.room for visit in self.visits} - {""})
+
+    @property
+    def room(self) -> str:
+        return ", ".join(self.rooms)
+
+    def place(self, visit: Visit) -> str:
+        """Its board, with its hall where the session has several."""
+        return f"{visit.room} {visit.board}".strip() if len(self.rooms) > 1 else visit.board
 
     @property
     def hours(self) -> str:
@@ -109,12 +122,14 @@ def plan(
             found = _session("poster", paper.poster, zone)
             session = _same_session(found, posters)
             if is_saved or len(session.visits) < visits_per_session:
-                session.visits.append(Visit(paper, paper.poster.board, is_saved))
+                session.visits.append(Visit(paper, paper.poster.room, paper.poster.board, is_saved))
         if is_saved and paper.oral and paper.oral.start:
             talks.append(_session("talk", paper.oral, zone))
-            talks[-1].visits.append(Visit(paper, "", is_saved))
+            talks[-1].visits.append(Visit(paper, paper.oral.room, "", is_saved))
     for session in posters:
-        session.visits.sort(key=lambda visit: _board_order(visit.board))
+        session.visits.sort(
+            key=lambda visit: (not visit.room, visit.room, _board_order(visit.board))
+        )
     _flag_clashes(talks, zone)
     sessions = sorted((s for s in posters + talks if s.visits), key=lambda s: s.start)
     without_slot = [paper for paper in saved if not has_times([paper])]
@@ -125,14 +140,14 @@ def _session(kind: str, slot: Slot, zone: ZoneInfo) -> Session:
     start = _at_venue(slot.start, zone)
     end = _at_venue(slot.end, zone) if slot.end else start
     end = end if end > start else start + _USUAL_LENGTH[kind]
-    return Session(kind, slot.session, slot.room, start, end)
+    return Session(kind, slot.session, start, end)
 
 
 def _same_session(found: Session, posters: list[Session]) -> Session:
     """A poster whose session has no name belongs to the named one that starts with it."""
     for session in posters:
         if session.start == found.start and len({session.name, found.name} - {""}) < 2:
-            session.name, session.room = session.name or found.name, session.room or found.room
+            session.name = session.name or found.name
             return session
     posters.append(found)
     return found

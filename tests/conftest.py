@@ -1,3 +1,4 @@
+import json
 import os
 import sys
 from pathlib import Path
@@ -77,3 +78,9 @@ def shortlist(monkeypatch, capsys):
         return stop.value.code or 0, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def ranked(shortlist):
+    """Runs a command with --format json, and returns its items."""
+    return lambda *arguments: json.loads(shortlist(*arguments, "--format", "json")[1])

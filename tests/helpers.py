@@ -1,3 +1,4 @@
+import csv
 import json
 import random
 import sys
@@ -10,6 +11,8 @@ from recommender.library import Desk, adding
 
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "tests" / "inputs"
+FIELD = ROOT / "tests" / "field"
+RELEASED = ROOT / "tests" / "released"
 SERVICES = ["ARXIV", "CONFERENCE", "PMLR", "ZOTERO"]
 COMMAND = [sys.executable, "-c", "from recommender.cli import main; main()"]
 
@@ -52,6 +55,17 @@ def made_up_papers(counts, seed=0):
 def write_papers(path, papers):
     path.write_text("\n".join(json.dumps(paper.to_dict()) for paper in papers), encoding="utf-8")
     return path
+
+
+def write_sheet(path, header, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header.split(","), *rows])
+    return path
+
+
+def dump(library):
+    with library.database.reading() as db:
+        return list(db.iterdump())
 
 
 def add(library, papers, name="papers", **options):

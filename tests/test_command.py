@@ -18,11 +18,6 @@ def papers(tmp_path):
     return write_papers(tmp_path / "papers.jsonl", PAPERS)
 
 
-@pytest.fixture
-def ranked(shortlist):
-    return lambda *arguments: json.loads(shortlist(*arguments, "--format", "json")[1])
-
-
 def test_ranking_files_stores_nothing_but_caches(ranked, papers, home):
     items = ranked("rank", papers, "--interest", "boats", "--top", 3, "--method", "bm25")
     assert [item["id"][:5] for item in items] == ["boats"] * 3

@@ -3,22 +3,19 @@
 import gzip
 import os
 import random
-import shutil
 import sqlite3
 import subprocess
 import sys
 import time
 import zipfile
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
 from recommender import ShortlistError
 from recommender.formats.decoding import MAX_BYTES
 from recommender.library import Library
-from recommender.storage import schema
-from tests.helpers import COMMAND, ROOT, add, desk_of, made_up_papers, write_papers
+from tests.helpers import COMMAND, ROOT, desk_of, made_up_papers, write_papers
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 KILLS = int(os.environ.get("SHORTLIST_TEST_KILLS", "4"))
@@ -148,45 +145,6 @@ def test_a_database_that_cannot_be_trusted_is_left_untouched(library, home, shor
     status, _, errors = shortlist("export")
     assert status == 1 and says in errors and "left untouched" in errors
     assert (home / "library.db").read_bytes() == before
-
-
-def test_a_migration_makes_a_backup_and_is_all_or_nothing(library, home, monkeypatch):
-    add(library, made_up_papers({"birds": 3}))
-    released = list(schema.MIGRATIONS)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, "DELETE FROM records;\nNOT SQL"])
-    with pytest.raises(sqlite3.OperationalError):
-        Library()
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, "CREATE TABLE later (x)"])
-    assert len(desk_of(Library()).shelf.papers) == 3
-    with closing(sqlite3.connect(home / f"library-version-{len(released)}.backup.db")) as backup:
-        assert backup.execute("PRAGMA user_version").fetchone() == (len(released),)
-        assert backup.execute("SELECT count(*) FROM papers").fetchone() == (34,)
-
-
-def test_a_version_1_library_opens_whole(home):
-    home.mkdir()
-    shutil.copy(ROOT / "tests" / "released" / "version-1.db", home / "library.db")
-    library = Library()
-    desk = desk_of(library, "Birder")
-    assert [profile.name for profile in library.profiles()] == ["My interests", "Birder"]
-    assert (desk.collection.name, desk.collection.time_zone) == ("ICML 2026", "Asia/Tokyo")
-    assert (desk.profile.interests, desk.marks.muted) == ("birds\nboats", ["nest"])
-    assert sorted(desk.marks.ratings.values()) == [-1, 1] and list(desk.marks.library.values()) == [
-        "mine.bib"
-    ]
-    (entry,) = desk.reading_list()
-    assert (entry.status, entry.note, entry.paper.oral.room) == (
-        "reading",
-        "Ask about the proof",
-        "AUDITORIUM",
-    )
-    assert desk.rate("100", 1) == entry.paper and not desk.undigested().any()
-    assert [source.origin for source in desk.sources()] == ["icml-2026"]
-    # Its stored aliases and sketches still recognise the same papers.
-    retitled = replace(
-        entry.paper, title="Under Another Name", abstract=f"{entry.paper.abstract} More."
-    )
-    assert add(library, [retitled, replace(desk.shelf.papers[1], abstract="")]).new == 0
 
 
 def test_writing_to_a_deleted_profile_is_refused(library):

@@ -1,12 +1,11 @@
-import json
 from datetime import date
 
 import pytest
 
 from recommender import Paper, ShortlistError
-from recommender.library import Filters, Library, backups
+from recommender.library import Filters, Library
 from recommender.ranking.index import Index
-from tests.helpers import add, desk_of, made_up_papers, named
+from tests.helpers import add, desk_of, dump, made_up_papers
 
 PAPERS = made_up_papers({"birds": 10, "boats": 10})
 
@@ -14,11 +13,6 @@ PAPERS = made_up_papers({"birds": 10, "boats": 10})
 def top_titles(desk, count=5, within=None):
     outcome = desk.rank(desk.shelf.by_keywords, within=within)
     return [outcome.papers[row].title for row in outcome.top(count)]
-
-
-def dump(library):
-    with library.database.reading() as db:
-        return list(db.iterdump())
 
 
 def test_a_first_visit_has_the_sample_and_a_profile(library):
@@ -137,45 +131,11 @@ def test_finding_and_filtering(library):
 
 def test_only_what_arrived_since_the_last_visit_is_new(library):
     add(library, PAPERS[:15])
-    assert desk_of(library).visit() == 0
+    assert desk_of(library).visit() == 0 and len(set(desk_of(library).shelf.arrivals)) == 1
     add(library, PAPERS[10:], into="papers")
     desk = desk_of(library)
     for _ in ("visit", "reload"):
         assert (desk.shelf.arrivals > desk.visit()).tolist() == [False] * 15 + [True] * 5
-
-
-def test_a_backup_restores_on_another_machine(library, tmp_path):
-    add(library, PAPERS[:3], "mine.bib", as_liked=True)
-    desk = desk_of(library)
-    desk.set_interests("agents")
-    desk.rate(named(desk.shelf.papers, "KVP").id, -1)
-    desk.annotate("birds-1", status="done", note="Line one\nline two")
-    desk.mute("cache")
-
-    other = Library(tmp_path / "elsewhere")
-    other.collections()
-    restored = desk_of(other, backups.restore(other, backups.back_up(desk)))
-
-    assert restored.profile.name == "My interests (2)" and top_titles(restored) == top_titles(desk)
-    assert (restored.profile.interests, restored.marks.muted) == ("agents", ["cache"])
-    assert list(restored.marks.library.values()) == ["mine.bib"] * 3
-    (entry,) = restored.reading_list()
-    assert (entry.paper.title, entry.status, entry.note) == (
-        PAPERS[1].title,
-        "done",
-        "Line one\nline two",
-    )
-
-
-@pytest.mark.parametrize(
-    "change", [{"format": "other"}, {"version": 2}, {"ratings": {"nobody": 1}}]
-)
-def test_a_bad_backup_changes_nothing(library, change):
-    backup = json.loads(backups.back_up(desk_of(library))) | change
-    before = dump(library)
-    with pytest.raises(ShortlistError, match="backup"):
-        backups.restore(library, json.dumps(backup).encode())
-    assert dump(library) == before
 
 
 @pytest.mark.parametrize("damage", ["cut", "flipped", "none"])

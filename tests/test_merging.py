@@ -1,15 +1,19 @@
+import json
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recommender import Paper
+from recommender import Paper, read_papers
 from recommender.library import Library
+from recommender.papers.evidence import Evidence, conflict
 from recommender.papers.merging import merge_duplicates
-from tests.helpers import add, desk_of, made_up_papers, named, read
+from tests.helpers import FIELD, add, desk_of, made_up_papers, named, read
 
 ABSTRACTS = [paper.abstract for paper in made_up_papers({"birds": 3})]
+EXPECTED = json.loads((FIELD / "expected.json").read_text(encoding="utf-8"))
 REVISED = ABSTRACTS[0].replace(".", " and more.")
 
 
@@ -21,8 +25,32 @@ REVISED = ABSTRACTS[0].replace(".", " and more.")
         "title,url\nOne Name,https://openreview.net/forum?id=aB3dE6gH\nOther Name,https://openreview.net/pdf?id=aB3dE6gH",
         "title,year\nSchrödinger Bridges: A Survey,1\nschrodinger bridges - a survey.,2",
         f"title,abstract\nOne Name,{ABSTRACTS[0]}\nOther Name,{REVISED}",
+        "title,forum\nOne Name,zyMvoKYWMZ\nOther Name,zyMvoKYWMZ",
+        "title,authors,year\nBirds by Sound,Mara J. Quell,2020\nBirds by Sound,Quell MJ,2021",
+        "title,year,doi\nBirds by Sound,2019,10.1101/2019.01.02.3\nBirds by Sound,2022,10.1234/a",
+        "title,doi\nBirds by Sound,10.21203/rs.3.rs-7/v1\nBirds by Sound,10.21203/rs.3.rs-7/v2",
+        "title,doi\nBirds by Sound,10.1145/nnnnnnn.nnnnnnn\nBirds by Sound,10.1234/a",
+        "title,forum\nBirds by Sound,zyMvoKYWMZ\nBirds by Sound,aB3dE6gH1k",
+        "title,authors,year,arxiv,doi,abstract\n"
+        f"An Early Name,Mara Quell,2021,2101.00001,,{ABSTRACTS[0]}\n"
+        f"What Reviewers Preferred,M. Quell,2024,,10.1234/a,{REVISED}",
+        "title,eprint,extra\nOne,2401.12340,\nTwo,,Citation Key: x arXiv:2401.12340 [cs] DOI: y",
     ],
-    ids=["doi", "arxiv", "openreview", "title", "revised abstract"],
+    ids=[
+        "doi",
+        "arxiv",
+        "openreview",
+        "title",
+        "revised abstract",
+        "forum column",
+        "initials, and a year in press",
+        "a preprint's own doi",
+        "versions of a doi",
+        "placeholder beside a doi",
+        "workshop and conference",
+        "retitled preprint",
+        "zotero's extra",
+    ],
 )
 def test_what_makes_two_records_one_paper(rows):
     assert (len(read(rows).records), len(read(rows).papers)) == (2, 1)
@@ -40,6 +68,20 @@ def test_what_makes_two_records_one_paper(rows):
         "title,year\nLearning to Program in C,\nLearning to Program in C++,",
         f"title,doi,abstract\nOne,10.1234/a,{ABSTRACTS[0]}\nTwo,10.1234/b,{ABSTRACTS[0]}",
         "title,note\nOne Name,Extends arXiv:2401.12340\nOther Name,Extends arXiv:2401.12340",
+        "title,note\nOne Name,Comment: extends arXiv:2401.12340\nOther Name,arXiv:2401.12340",
+        "title,note\nOne Name,arXiv:2401.12340 has a proof\nOther Name,arXiv:2401.12340",
+        "title,note\nOne Name,arXiv admin note: overlaps arXiv:2401.12340\nName,arXiv:2401.12340",
+        "title,doi\nOne Name,10.1145/nnnnnnn.nnnnnnn\nOther Name,10.1145/nnnnnnn.nnnnnnn",
+        "title,doi\nOne Name,10.1145/1122445.1122456\nOther Name,10.1145/1122445.1122456",
+        "title,forum\nOne Name,NeurIPS\nOther Name,NeurIPS",
+        "title,forum\nOne Name,NeurIPS2024\nOther Name,NeurIPS2024",
+        "title,doi\nBirds by Sound,10.1234/a\nBirds by Sound,10.1234/b",
+        "title,authors\nBirds by Sound,Wei Wang\nBirds by Sound,Li Wang",
+        "title,year\nBirds by Sound,2008\nBirds by Sound,2021",
+        f"title,abstract\nBirds by Sound,{ABSTRACTS[0]}\nBirds by Sound,Salty meals shorten sleep",
+        "title,authors,doi\nNight Shifts,Jane Doe,10.1234/a\nSalt and Sleep,Jane Doe,10.1234/a",
+        f"title,abstract\nBirds by Sound,{ABSTRACTS[0]}\nErratum: Birds by Sound,{ABSTRACTS[0]}",
+        f"title,authors,abstract\nWound Care,Jo Doe,{ABSTRACTS[0]}\nSleep,Jo Doe,{ABSTRACTS[0]}",
     ],
     ids=[
         "blanks",
@@ -51,10 +93,43 @@ def test_what_makes_two_records_one_paper(rows):
         "signs",
         "one blurb",
         "cited preprint",
+        "cited after a label",
+        "cited at the start",
+        "cited by arxiv itself",
+        "placeholder doi",
+        "template's doi",
+        "venue as forum",
+        "venue and year as forum",
+        "other doi",
+        "other authors",
+        "other year",
+        "other abstract",
+        "one author's chapters",
+        "erratum",
+        "one author's notices",
     ],
 )
 def test_what_does_not(rows):
     assert len(read(rows).papers) == 2
+
+
+@pytest.mark.parametrize("name", [name for name in EXPECTED if name.endswith(".ris")])
+def test_look_alikes_from_the_field(name, shortlist, library):
+    shortlist("add", FIELD / name)
+    expected = EXPECTED[name]
+    for papers in (read_papers(FIELD / name).papers, desk_of(library).shelf.papers):
+        assert len(papers) == expected["count"]
+        for field in ("title", "year", "doi"):
+            values = [getattr(paper, field) for paper in papers]
+            assert values == expected.get(f"{field}s", values)
+
+
+@pytest.mark.parametrize("bridge", ["Birds by Sound,,", "Birds by Sound,,10.1234/b"])
+def test_no_record_joins_two_papers_that_conflict(bridge):
+    rows = f"title,year,doi\nBirds by Sound,2008,10.1234/a\n{bridge}\nBirds by Sound,2021,10.1234/b"
+    found = {(paper.year, paper.doi) for paper in read(rows).papers}
+    assert found - {(None, "")} == {(2008, "10.1234/a"), (2021, "10.1234/b")}
+    assert ((None, "") in found) == bridge.endswith(",")  # it could be either, so it is neither
 
 
 def test_a_merger_has_the_richest_fields_and_all_links():
@@ -100,15 +175,21 @@ def test_merging_is_idempotent_and_independent_of_order(records, chance):
     assert contents(merge_duplicates(records + records)) == merged
 
 
-@settings(max_examples=25)
-@given(RECORDS.filter(bool), st.randoms())
-def test_one_import_at_a_time_gives_the_same_library(tmp_path_factory, records, chance):
+@settings(max_examples=40)
+@given(RECORDS.filter(bool), RECORDS.filter(bool))
+def test_no_paper_holds_a_conflict_and_any_import_can_be_taken_back(tmp_path_factory, old, new):
     library = Library(tmp_path_factory.mktemp("library"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(library, "collections", list)  # the sample would only slow this down
-        for record in chance.sample(records, len(records)) * 2:
-            receipt = add(library, [record], into="all")
-    assert contents(library.shelf(receipt.collection).papers) == contents(merge_duplicates(records))
+        collection = add(library, old, "old").collection
+        before = library.shelf(collection).papers
+        receipt = add(library, new, "new", into="old")
+    for versions in library.versions(p.id for p in library.shelf(collection).papers).values():
+        records = [Evidence(version.paper) for copies in versions for version in copies]
+        assert not any(conflict(*pair) for pair in combinations(records, 2))
+    if len(library.imports()) > 1:
+        library.take_back(receipt.import_id)
+        assert library.shelf(collection).papers == before
     library.database.close()
 
 

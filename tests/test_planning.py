@@ -97,11 +97,9 @@ def test_picks_are_shared_folded_and_swappable(tmp_path):
     boat = next(p for p in picks if subject(papers[p.row]) == "boats")
     assert papers[boat.row].text in [papers[twin].text for twin in boat.twins]
 
-    before, passed = [p.row for p in picks], set()
-    assert picking.swap(outcome, picks, boat.row, passed)
-    (new,) = [p for p in picks if p.row not in before]
-    assert subject(papers[new.row]) == "boats" and new.row not in boat.twins
-    assert picks.index(new) == before.index(boat.row)
+    new = picking.spare(outcome, picks, boat, set())
+    assert subject(papers[new.row]) == "boats"
+    assert new.row not in [*boat.twins, *(p.row for p in picks)]
 
 
 def test_picks_follow_a_small_field_of_likes(tmp_path):
@@ -136,6 +134,18 @@ def test_a_schedule_in_the_venues_time(plan):
     assert visits == [("#890", True), ("#1072", False), ("#1086", True), ("#1100", True)]
     assert plan.sessions[1].clash.endswith("see its poster in Poster Session 2 instead.")
     assert [paper.id for paper in plan.without_slot] == ["x"]
+
+
+def test_posters_of_one_session_keep_their_halls(conference):
+    moved = replace(conference[4], poster=replace(conference[4].poster, room="HALL B"))
+    plan = schedule.plan("ICML 2026", "UTC", [moved, conference[2]], [], 0)
+    (event,) = icalendar.Calendar.from_ical(calendar.calendar(plan)).walk("VEVENT")
+    assert event["location"] == "HALL A, HALL B"
+    assert [line[:12] for line in event["description"].splitlines()] == [
+        "HALL A #1086",
+        "HALL B #1072",
+    ]
+    assert "HALL B #1072" in pages.schedule_page(plan)
 
 
 def test_an_unknown_venue_has_no_zone_and_bare_times_are_its_own():

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -222,6 +223,17 @@ def test_a_muted_term_counts_for_nothing(sample, method):
         return " ".join(p.name for p in (*reasons.explain(0).terms, *reasons.profile_terms(20)))
 
     assert "cach" in terms([]) and "cach" not in terms(["caches"])
+    assert "KV" in terms([]) and not re.search(r"\bKV\b|cach", terms(["KV cache"]))
+
+
+@every_method
+def test_a_muted_phrase_leaves_a_word_that_is_wanted_elsewhere(sample, method):
+    ranker = Ranker(sample, Index.build(sample), None)
+    muted = Outcome(
+        ranker, "speculative decoding\ndecoding", method=method, muted=["speculative decoding"]
+    )
+    terms = " ".join(part.name for part in Reasons(muted).profile_terms(50))
+    assert "decod" in terms and "specul" not in terms.lower()
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,21 @@ def test_a_failure_says_why_and_what_to_do(site, shortlist, library, reply, says
     assert [collection.name for collection in library.collections()] == ["Sample"]
 
 
+@pytest.mark.parametrize("reply", [Reply("Gone", 404), Reply({})], ids=["404", "empty"])
+def test_a_refresh_without_abstracts_keeps_the_stored_ones(site, shortlist, library, reply):
+    records = conference_records(PAPERS)
+    site.serve_conference(records)
+    shortlist("add", "icml-2026")
+    records[0]["room"] = "HALL B"
+    site.serve_conference(records)
+    site.routes[ABSTRACTS] = reply
+    _, output, errors = shortlist("refresh")
+    papers = desk_of(library).shelf.papers
+    assert [paper.abstract for paper in papers] == [paper.abstract for paper in PAPERS]
+    assert papers[0].poster.room == "HALL B"
+    assert "0 title-only" in output and "sent no abstracts" in errors
+
+
 def test_a_failure_half_way_adds_nothing(site, shortlist, library):
     site.serve_conference(conference_records(PAPERS))
     site.routes[ABSTRACTS].fault = "cut"
@@ -226,6 +241,15 @@ def test_an_empty_weekend_says_why(site, shortlist, library):
     assert shortlist("rank", "--interest", "birds")[2] == "There are no papers to rank.\n"
 
 
+def test_an_unknown_category_is_not_blamed_on_the_weekend(site, shortlist):
+    site.routes[ARXIV] = by_day({})
+    status, _, errors = shortlist("add", "arxiv:cs.ML")
+    assert (status, errors) == (1, "arXiv has no category cs.ML; did you mean stat.ML?\n")
+    errors = shortlist("add", "arxiv:cs.ML,cs")[2]
+    assert "no category cs.ML" in errors and "weekend" not in errors
+    assert "cat:cs.* OR" in site.requests[0][1]["search_query"]
+
+
 def test_zotero_whole_or_one_collection(site, shortlist, library, monkeypatch):
     monkeypatch.setattr(zotero, "PAGE", 4)
     creators = [
@@ -251,7 +275,9 @@ def test_zotero_whole_or_one_collection(site, shortlist, library, monkeypatch):
 
     assert "your liked papers: 2 read" in shortlist("add", "zotero:thesis")[1]
     assert "6 read, 4 new" in shortlist("add", "zotero")[1]
-    assert {p.authors for p in library.papers(desk_of(library).marks.rated(1))} == {("Jane Doe",)}
+    assert {p.authors for p in desk_of(library).anywhere(desk_of(library).marks.rated(1))} == {
+        ("Jane Doe",)
+    }
     assert "its collections are: Thesis" in shortlist("add", "zotero:Other")[2]
 
 

@@ -123,6 +123,19 @@ def test_markdown_turns_no_text_into_markup():
     }
 
 
+@pytest.mark.parametrize("format", ["bibtex", "markdown"])
+@pytest.mark.parametrize(
+    "formula", [r"$\include{notes}$", r"$x^^5cinput{notes}$", r"$\frac{\csname input\endcsname}2$"]
+)
+def test_only_known_mathematics_stays_a_formula(format, formula):
+    text = rf"On {formula} and $\alpha \leq \sqrt{{n}}$"
+    paper = Paper("x", text, text, (text,), venue=text, doi=r"10.1234/\input")
+    written = FORMATS[format].write([Entry(paper, note=text)])
+    assert not re.search(r"\\(include|csname in)|\^\^", written)
+    assert format == "markdown" or r"\input" not in written
+    assert r"$\alpha \leq \sqrt{n}$" in written and read(written).papers[0].title == text
+
+
 def test_bibtex_keys_are_unique():
     text = FORMATS["bibtex"].write([Entry(FULL)] * 2 + [Entry(Paper(n, "强化学习")) for n in "ab"])
     assert re.findall(r"@(?:inproceedings|misc)\{(.*),", text) == [

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from recommender import evaluation
 from recommender.cli import options, terminal
+from recommender.cli.output import put
 from recommender.library.unstored import ranker_for
 
 
@@ -36,7 +37,7 @@ def evaluate(
         metric, model = evaluation.METRICS[labelled.kind], ranker.meaning is not None
         results.append({"set": labelled.name, "metric": metric, "model": model} | vars(figure))
     if format == "json":
-        terminal.put(json.dumps(results, indent=2) + "\n")
+        put(json.dumps(results, indent=2) + "\n")
         return
     rows = [
         [
@@ -50,4 +51,4 @@ def evaluate(
     ]
     if len(found := [r["value"] for r in results if r["metric"] == "found"]) > 1:
         rows.append(["thumbs, mean", "found", "", f"{sum(found) / len(found):.3f}", ""])
-    terminal.put(terminal.table(["Set", "Metric", "Model", "Value", "Standard error"], rows))
+    put(terminal.table(["Set", "Metric", "Model", "Value", "Standard error"], rows))

@@ -10,6 +10,7 @@ from typer import Argument, Exit, Option
 
 from recommender import sources
 from recommender.cli import options, terminal
+from recommender.cli.output import put
 from recommender.errors import ShortlistError
 from recommender.formats.decoding import MAX_BYTES
 from recommender.formats.writer import FORMATS
@@ -34,6 +35,9 @@ def add(
     title_column: Annotated[str | None, Option(help="The header above the titles.")] = None,
     abstract_column: Annotated[str | None, Option(help="The header above the abstracts.")] = None,
     profile: options.Profile = "",
+    repeated_titles: Annotated[
+        bool, Option("--repeated-titles", help="The titles repeat, and are right.")
+    ] = False,
 ) -> None:
     """Add papers to the library, and print a receipt. Files given together share a collection."""
     if like and to:
@@ -46,7 +50,19 @@ def add(
 
     wanted = [item for item in items if _is_source(item)]
     files = [Path(item) for item in items if item not in wanted]
-    arrivals = [adding.from_file(path.name, terminal.read(path, columns)) for path in files]
+    try:
+        arrivals = [
+            adding.from_file(
+                path.name, terminal.read(path, columns), titles_may_repeat=repeated_titles
+            )
+            for path in files
+        ]
+    except adding.Question as question:
+        headers = ", ".join(f"“{header[:40]}”" for header in question.headers[:40])
+        raise ShortlistError(
+            f"{question} Nothing was added; choose among {headers} with --title-column,"
+            " or confirm with --repeated-titles."
+        ) from None
     with terminal.showing_progress() as progress:
         arrivals += [sources.fetch(source, progress, *days) for source in sources.grouped(wanted)]
         progress("Merging them into your library", None)
@@ -87,8 +103,9 @@ def refresh(
 
 
 def _print_receipt(receipt: Receipt) -> None:
-    terminal.put(f"{receipt}\n")
+    put(f"{receipt}\n")
     terminal.report(receipt.name, receipt)
+    terminal.report_merges(receipt)
 
 
 def rate(
@@ -96,9 +113,10 @@ def rate(
     thumb: Annotated[Literal["up", "down", "clear"], Argument()],
     profile: options.Profile = "",
 ) -> None:
-    """Give a paper a thumb, or take it back."""
+    """Give a paper a thumb, or clear its thumb or imported like."""
     value, done = {"up": (1, "Liked"), "down": (-1, "Disliked"), "clear": (0, "Cleared")}[thumb]
-    terminal.put(f"{done}: {without_math(options.open_desk(profile).rate(paper, value).title)}\n")
+    desk = options.open_desk(profile)
+    put(f"{done}: {without_math(desk.rate(desk.meant_by(paper), value).title)}\n")
 
 
 def export(
@@ -110,18 +128,19 @@ def export(
     entries = options.open_desk(profile).reading_list()
     by_ending = {known.extension: name for name, known in FORMATS.items()}
     chosen = format or options.format_of(output, by_ending, "markdown")
-    terminal.put(FORMATS[chosen].write(entries), output)
+    put(FORMATS[chosen].write(entries), output)
     if not entries:
         terminal.tell("The reading list is empty; save papers on the page, or with pick --save.")
 
 
 def backup(file: Annotated[Path, Argument(metavar="FILE")], profile: options.Profile = "") -> None:
     """Write a whole profile to one file."""
-    terminal.put(backups.back_up(options.open_desk(profile)), file)
+    library = Library()
+    put(backups.back_up(library, library.profile(profile).id), file)
 
 
 def restore(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     """Make a new profile of a backup file."""
     with file.open("rb") as opened:
         name = backups.restore(Library(), opened.read(MAX_BYTES + 1))
-    terminal.put(f"Restored as the profile “{name}”, which is now the current one.\n")
+    put(f"Restored as the profile “{name}”, which is now the current one.\n")

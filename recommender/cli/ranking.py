@@ -9,16 +9,19 @@ from typer import Argument, Option
 
 from recommender import picking
 from recommender.cli import options, terminal
+from recommender.cli.output import check, put
 from recommender.errors import ShortlistError
 from recommender.formats import plain
 from recommender.formats.reader import with_distinct_ids
 from recommender.formats.records import Entry
 from recommender.formats.writer import FORMATS
-from recommender.library import Desk
-from recommender.library.unstored import ranker_for
+from recommender.library import Desk, Library, digests
+from recommender.library.unstored import note_printed, ranker_for
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
+from recommender.papers.labels import counted
 from recommender.papers.merging import as_known, merge_duplicates
+from recommender.ranking import wording
 from recommender.ranking.arrays import Mask
 from recommender.ranking.explanation import NO_MATCH
 from recommender.ranking.interests import Method
@@ -47,7 +50,7 @@ def rank(
     """Rank files, storing nothing, or the current collection for the current profile."""
     source = _source(files, profile, collection)
     outcome = _outcome(source, interest, method, no_model, _papers(like), _papers(dislike))
-    _print(_entries(outcome, outcome.top(top).tolist()), format)
+    _print(source, _entries(outcome, outcome.top(top).tolist()), format)
 
 
 def pick(
@@ -69,8 +72,8 @@ def pick(
         raise ShortlistError("Only stored papers can be saved; add the files first.")
     source = _source(files, profile, collection)
     outcome = _outcome(source, interest, method, no_model, _papers(like), _papers(dislike))
-    saved = source.saved_rows() if isinstance(source, Desk) else set()
-    picks = picking.pick(outcome, count, long_shots, saved)
+    passed = source.passed_rows() if isinstance(source, Desk) else set()
+    picks = picking.pick(outcome, count, long_shots, passed)
     names, entries = Reasons(outcome).facet_names, []
     for chosen, entry in zip(picks, _entries(outcome, [p.row for p in picks]), strict=True):
         twins = "; ".join(without_math(outcome.papers[row].title) for row in chosen.twins)
@@ -78,7 +81,7 @@ def pick(
             "Long shot. " * chosen.is_long_shot + entry.why + f". Stands for: {twins}" * bool(twins)
         )
         entries.append(replace(entry, why=why, interest=names[chosen.facet]))
-    _print(entries, format)
+    _print(source, entries, format)
     for facet, name in enumerate(names):
         terminal.tell(f"{sum(chosen.facet == facet for chosen in picks)} for {name}")
     if len(picks) < count and len(outcome.top(1)):
@@ -94,24 +97,48 @@ def digest(
     output: options.Output = None,
     no_model: options.NoModel = False,
     profile: options.Profile = "",
-    collection: options.Collection = "",
+    collection: Annotated[str, Option(metavar="NAME", help="Only this collection.")] = "",
 ) -> None:
-    """Write the best papers that arrived since the last digest, with their reasons."""
-    desk = options.open_desk(profile, collection)
-    if not _has_wishes(desk, interest):
+    """Write each collection's best papers that arrived since the last digest, with reasons."""
+    library = Library()
+    reader = library.profile(profile)
+    covered = [library.collection(collection)] if collection else digests.covered(library)
+    desks = [Desk(library, reader, each) for each in covered]
+    if not _has_wishes(desks[0], interest):
         raise ShortlistError("A digest needs --interest, or a profile with interests or likes.")
-    is_new, entries = desk.undigested(), []
-    remark = desk.why_nothing_is_new("the last digest")
-    if is_new.any():
-        outcome = _outcome(desk, interest, "best", no_model, within=is_new)
-        entries = _entries(outcome, [r for r in outcome.top(top).tolist() if outcome.matches[r]])
-        remark = f"{len(entries)} of {is_new.sum():,} new papers"
-    title = f"New in {desk.collection.name}"
-    if (format or options.format_of(output, _HTML, "markdown")) == "html":
-        terminal.put(pages.digest_page(title, entries, remark), output)
+    text = "\n\n".join(interest) if interest else reader.interests
+
+    sections: list[tuple[Desk, pages.DigestSection]] = []
+    for desk in desks:
+        named = {entry.paper.id for _, section in sections for entry in section.entries}
+        is_new = digests.unseen(desk, text, named)
+        sections.append((desk, _digest_section(desk, is_new, interest, top, no_model)))
+    filled = [(desk, section) for desk, section in sections if section.entries]
+    written = [section for _, section in filled or sections]
+    if not filled and output and output.is_file():
+        check(output)
+        remarks = " ".join(f"{section.title}: {section.remark}" for section in written)
+        terminal.tell(f"{remarks} {output} was left as it is.")
+    elif (format or options.format_of(output, _HTML, "markdown")) == "html":
+        put(pages.digest_page(written), output)
     else:
-        terminal.put(plain.write(entries, f"{title}: {remark}"), output)
-    desk.note_digest(entry.paper.id for entry in entries)
+        put("\n".join(plain.write(s.entries, f"{s.title}: {s.remark}") for s in written), output)
+    for desk, section in filled:
+        # After a typing error, the digest for the mended text may name these papers again.
+        is_mistyped = wording.has_typing_error(desk.shelf.index, text)
+        digests.note(desk, text, [] if is_mistyped else [e.paper.id for e in section.entries])
+
+
+def _digest_section(
+    desk: Desk, is_new: Mask, interest: list[str] | None, top: int, no_model: bool
+) -> pages.DigestSection:
+    title = f"New in {desk.collection.name}"
+    if not is_new.any():
+        return pages.DigestSection(title, desk.why_nothing_is_new("the last digest"))
+    outcome = _outcome(desk, interest, "best", no_model, within=is_new)
+    entries = _entries(outcome, [row for row in outcome.top(top).tolist() if outcome.matches[row]])
+    remark = f"{len(entries)} of {counted(int(is_new.sum()), 'new paper')}"
+    return pages.DigestSection(title, remark if entries else f"{remark} match.", entries)
 
 
 def schedule(
@@ -125,6 +152,7 @@ def schedule(
     collection: options.Collection = "",
 ) -> None:
     """Lay the reading list out by day and session."""
+    check(output)  # before the time zone is stored
     desk = options.open_desk(profile, collection)
     if not has_times(desk.shelf.papers):
         raise ShortlistError(f"The collection “{desk.collection.name}” has no session times.")
@@ -145,7 +173,7 @@ def schedule(
         "html": pages.schedule_page,
     }
     chosen = format or options.format_of(output, {"ics": "ics"} | _HTML, "table")
-    terminal.put(writers[chosen](plan), output)
+    put(writers[chosen](plan), output)
     if not plan.sessions:
         terminal.tell("Nothing is planned yet; give --interest, or save papers with pick --save.")
 
@@ -157,7 +185,7 @@ def _schedule_table(plan: Schedule) -> str:
         for session in sessions:
             lines.append(f"  {session.hours}  {session.name}  {session.room}".rstrip())
             for visit in session.visits:
-                place = "Talk" if session.kind == "talk" else visit.board
+                place = "Talk" if session.kind == "talk" else session.place(visit)
                 title = without_math(visit.paper.title) + " (suggested)" * (not visit.is_saved)
                 lines.append(f"    {place:6} {title}")
             lines += [f"    ! {session.clash}"] * bool(session.clash)
@@ -229,15 +257,17 @@ def _entries(outcome: Outcome, rows: list[int]) -> list[Entry]:
     ]
 
 
-def _print(entries: list[Entry], format: str) -> None:
+def _print(source: Desk | list[Paper], entries: list[Entry], format: str) -> None:
+    if not isinstance(source, Desk):
+        note_printed(entry.paper for entry in entries)
     if format != "table":
-        terminal.put(FORMATS[format].write(entries))
+        put(FORMATS[format].write(entries))
     elif entries:
         rows = [
             (str(place), entry.paper.id, f"{entry.score:.2f}", _described(entry))
             for place, entry in enumerate(entries, 1)
         ]
-        terminal.put(terminal.table(["#", "Id", "Score", "Paper"], rows, wide="Paper"))
+        put(terminal.table(["#", "Id", "Score", "Paper"], rows, wide="Paper"))
 
 
 def _described(entry: Entry) -> str:

@@ -1,4 +1,4 @@
-"""Input and output. Results go to standard output, and all else to standard error."""
+"""Reading files, laying out tables, and all that goes to standard error."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,11 +11,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from recommender.errors import ShortlistError
+from recommender.formats.column_choice import Columns
 from recommender.formats.decoding import MAX_BYTES
-from recommender.formats.reader import Columns, ReadResult, read_bytes, read_papers
+from recommender.formats.reader import ReadResult, read_bytes, read_papers
 from recommender.library.adding import Receipt, require_papers
 from recommender.model import DOWNLOAD_NOTICE
-from recommender.papers.cleaning import tidy
+from recommender.papers.cleaning import tidy, without_math
 from recommender.sources import Progress
 
 _PROBLEMS_SHOWN = 200
@@ -29,25 +30,6 @@ def describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"Cannot use {error.filename or 'the output'}: {error.strerror.lower()}."
     return str(error)
-
-
-def put(content: str | bytes, output: Path | None = None) -> None:
-    """UTF-8 with the line ends as given, whatever the system's own are."""
-    data = content.encode() if isinstance(content, str) else content
-    if output is None:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-    elif output.exists() and not output.is_file():  # a device or pipe cannot be replaced
-        output.write_bytes(data)
-    else:  # a failure half-way leaves the earlier file whole
-        draft = output.with_name(f"{output.name}.draft")
-        try:
-            draft.write_bytes(data)
-            draft.replace(output.resolve())
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, output) from None
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]], wide: str = "") -> str:
@@ -83,6 +65,15 @@ def report(name: str, result: ReadResult | Receipt) -> None:
         tell(f"{name}: {len(result.problems) - _PROBLEMS_SHOWN:,} more records failed.")
     for warning in result.warnings:
         tell(f"{name}: {warning}")
+
+
+def report_merges(receipt: Receipt) -> None:
+    for merge in receipt.merges[:_PROBLEMS_SHOWN]:
+        title, other = without_math(merge.title), without_math(merge.other_title)
+        origin = merge.other_import or "your saved and rated papers"
+        tell(f"{receipt.name}: “{title}” merged with “{other}” from {origin}.")
+    if (more := len(receipt.merges) - _PROBLEMS_SHOWN) > 0:
+        tell(f"{receipt.name}: and {more:,} more merges.")
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from urllib.parse import quote
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
@@ -12,6 +13,7 @@ from pylatexenc.latexencode import unicode_to_latex
 from recommender.formats.records import MAX_FIELD_LENGTH, Entry, Heading, Item, Problem, Row
 from recommender.papers import Paper
 from recommender.papers.cleaning import clean, split_math, tidy
+from recommender.papers.formulas import is_mathematics
 from recommender.papers.identity import plain_words
 
 _START = re.compile(r"^[ \t]*@[ \t]*(\w+)[ \t]*([{(])", re.M)
@@ -135,10 +137,11 @@ def write(entries: Sequence[Entry]) -> str:
 def _preamble(papers: list[Paper]) -> list[str]:
     """Stand-ins that keep LaTeX running where the document defines nothing better.
 
-    Titles use commands from their authors' own preambles, and signs that pdfLaTeX lacks.
+    Titles use commands from the AMS packages, and signs that pdfLaTeX lacks.
     """
     printed = [text for paper in papers for text in (paper.title, paper.venue, *paper.authors)]
-    formulas = " ".join(piece for text in printed for piece, math in split_math(text) if math)
+    pieces = (piece for text in printed for piece, math in split_math(text) if math)
+    formulas = " ".join(filter(_is_safe, pieces))
     commands = dict(sorted(re.findall(r"\\([a-zA-Z]+)(\{?)", formulas)))
     latex = "".join(map(_latex, printed))
     stand_ins = [
@@ -168,12 +171,12 @@ def _entry(entry: Entry, key: str) -> str:
         "booktitle" if at_conference else "journal": _latex(paper.venue),
         "year": str(paper.year or ""),
         "date": paper.date,
-        "doi": re.sub("[{}]", "", paper.doi),
+        "doi": _address(paper.doi),
         "eprint": paper.arxiv_id,
         "archiveprefix": "arXiv" if paper.arxiv_id else "",
         "url": paper.url,
         "pdf": paper.pdf_url,
-        "links": " ".join(paper.links),
+        "links": " ".join(map(_address, paper.links)),
         "abstract": _latex(paper.abstract),
         "titlederived": "true" if paper.title_derived else "",
         "status": entry.status,
@@ -181,6 +184,11 @@ def _entry(entry: Entry, key: str) -> str:
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@{kind}{{{key},\n{lines}}}\n"
+
+
+def _address(text: str) -> str:
+    """Styles print a DOI or link without escaping it."""
+    return re.sub(r"[\\{}^$]", lambda sign: quote(sign[0]), text)
 
 
 def _unique_key(paper: Paper, used: Counter[str]) -> str:
@@ -194,12 +202,17 @@ def _unique_key(paper: Paper, used: Counter[str]) -> str:
 def _latex(text: str) -> str:
     pieces = []
     for piece, math in split_math(text):
-        # BibTeX counts escaped braces and LaTeX does not, so both counts must come out even.
-        if math and _is_balanced(piece) and _is_balanced(re.sub(r"\\.", "", piece)):
+        if math and _is_safe(piece):
             pieces.append(re.sub(r"(?<!\\)([%&#])", r"\\\1", piece))
         else:
             pieces.append("".join(_ESCAPES.get(c) or _letter(c) for c in piece))
     return "".join(pieces)
+
+
+def _is_safe(formula: str) -> bool:
+    # BibTeX counts escaped braces and LaTeX does not, so both counts must come out even.
+    is_balanced = _is_balanced(formula) and _is_balanced(re.sub(r"\\.", "", formula))
+    return is_balanced and is_mathematics(formula)
 
 
 def _is_balanced(formula: str) -> bool:

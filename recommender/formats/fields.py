@@ -53,6 +53,14 @@ _MEANINGS = {
     for trust, spelling in enumerate(spellings.split())
 }
 _BLANK = re.compile(r"\[?(?:n/?a|nan|null|none|-+|no abstract(?: is)?(?: available)?\.?)\]?", re.I)
+# Exporters state a paper's own arXiv id alone, or among Zotero's "Label: value" items. An id
+# within a sentence cites another paper.
+_OWN_PREPRINT = re.compile(
+    r"(?:(?:citation key|doi|pmc?id|is[bs]n|version|number|issue|zscc|type|tex\.\w+): \S+ ){0,9}"
+    r"((?:arxiv(?:\.org/abs/| preprint arxiv:| id:|:) ?|abs/)[\w./-]+)(?: \[[\w., -]+\])?"
+    r"(?=[.,;]?$|,? (?:[\w.]+ )?[\w.]+: |, \d{4}\.?$)",
+    re.I,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -96,8 +104,7 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
     doi_texts = fields.all("doi") + [link for link in links if "doi.org/" in link]
     doi = next(filter(None, map(identity.find_doi, doi_texts)), "")
     arxiv_id = _arxiv_id(fields, [doi, *links, *pdfs])
-    forum = identity.find_openreview_id(" ".join(links + pdfs)) or fields.first("openreview")
-    forum = forum if re.fullmatch(r"[\w-]{6,40}", forum, re.ASCII) else ""
+    forum = _openreview_id(fields, links + pdfs)
     if forum and not links:
         links = [f"https://openreview.net/forum?id={forum}"]
     day = read_day(fields.first("date"), warnings)
@@ -157,10 +164,15 @@ def _arxiv_id(fields: _Fields, addresses: list[str]) -> str:
     for text in fields.all("arxiv"):
         if found := identity.find_arxiv_id(text, bare=True):
             return found
-    # A note that merely cites a preprint does not make this paper that preprint.
-    remarks = [r for r in fields.all("remarks") if re.search(r"(^|: \S+ )(arxiv|abs/)", r, re.I)]
-    mentions = [*addresses, *fields.all("venue"), *fields.all("id"), *remarks]
+    stated = (own[1] for own in map(_OWN_PREPRINT.match, fields.all("remarks")) if own)
+    mentions = [*addresses, *fields.all("venue"), *fields.all("id"), *stated]
     return next(filter(None, map(identity.find_arxiv_id, mentions)), "")
+
+
+def _openreview_id(fields: _Fields, addresses: list[str]) -> str:
+    linked, forum = identity.find_openreview_id(" ".join(addresses)), fields.first("openreview")
+    is_own = forum == fields.first("id") and re.fullmatch(r"[\w-]{6,40}", forum, re.ASCII)
+    return linked or (forum if is_own or identity.is_openreview_id(forum) else "")
 
 
 def _authors(value: Any) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from recommender.formats.records import (
     too_many,
 )
 from recommender.papers.cleaning import split_math
+from recommender.papers.formulas import is_mathematics
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[[ xX]\]\s+)?")
@@ -264,10 +265,16 @@ def _markdown(entry: Entry) -> str:
 
 def _escape(text: str) -> str:
     """Nothing in the text may become a tag, link, image or emphasis. Math stays math."""
-    text = "".join(
-        piece.replace("](", "]&#40;")
-        if math
-        else re.sub(r"[\[\]`]", lambda m: f"&#{ord(m[0])};", re.sub(r"([*_#\\])", r"\\\1", piece))
-        for piece, math in split_math(text)
-    )
+
+    def as_entities(signs: str, piece: str) -> str:
+        return re.sub(signs, lambda sign: f"&#{ord(sign[0])};", piece)
+
+    def escaped(piece: str, is_formula: bool) -> str:
+        if not is_formula:
+            return as_entities(r"[\[\]`]", re.sub(r"([*_#\\])", r"\\\1", piece))
+        if is_mathematics(piece):
+            return piece.replace("](", "]&#40;")
+        return as_entities(r"[\[\]`*_#\\$^]", piece)  # pandoc would hand it to LaTeX as it is
+
+    text = "".join(escaped(*piece) for piece in split_math(text))
     return re.sub(r"^(\d+)\. ", r"\1&#46; ", re.sub("<(?=[^\\s\\d])", "&lt;", text))

@@ -3,15 +3,16 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
-from recommender.formats import atom, bibtex, excel, jsonfile, plain, ris, table
+from recommender.formats import atom, bibtex, column_choice, excel, jsonfile, plain, ris, table
+from recommender.formats.column_choice import Columns
 from recommender.formats.decoding import MAX_BYTES, decode, unpack
-from recommender.formats.fields import meaning, to_paper
+from recommender.formats.fields import to_paper
 from recommender.formats.records import (
     BACKUP_FORMAT,
     MAX_RECORDS,
@@ -26,10 +27,13 @@ from recommender.formats.records import (
 from recommender.papers import Paper
 from recommender.papers.merging import merge_duplicates
 
-# Which header holds "title" and which "abstract"; "" says that there is none.
-Columns = Mapping[str, str]
 
-_NOT_AN_ABSTRACT = re.compile(r"note|why|comment|referenc|affiliat|fund|address|keyword|tldr", re.I)
+@dataclass(frozen=True)
+class Doubt:
+    """Why the papers, though they could be read, should not be stored without asking."""
+
+    message: str
+    headers: list[str]
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class ReadResult:
     headings: int = 0
     warnings: list[str] = field(default_factory=list)
     headers: list[str] = field(default_factory=list)  # set when the reader has to pick columns
+    doubt: Doubt | None = None  # also among the warnings
 
     @cached_property
     def papers(self) -> list[Paper]:
@@ -59,17 +64,22 @@ def read_papers(path: str | os.PathLike[str], columns: Columns | None = None) ->
 def read_bytes(data: bytes, columns: Columns | None = None) -> ReadResult:
     try:
         items, has_free_headers = _parse(unpack(data))
-        if has_free_headers:
-            top = list(islice(items, 100))
-            rows = [item for item in top if isinstance(item, Row)]
-            headers = list(dict.fromkeys(header for row in rows for header in row.fields))
-            if doubt := _doubt(rows, headers, columns or {}):
-                listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
-                return replace(_refusal(f"{doubt}; the headers are {listed}."), headers=headers)
-            items = (_with_columns(item, columns or {}) for item in chain(top, items))
-        return collect(items)
+        return _collect_table(items, columns or {}) if has_free_headers else collect(items)
     except Unreadable as error:
         return _refusal(str(error))
+
+
+def _collect_table(items: Iterator[Item], columns: Columns) -> ReadResult:
+    top = list(islice(items, 100))
+    rows = [item for item in top if isinstance(item, Row)]
+    headers = list(dict.fromkeys(header for row in rows for header in row.fields))
+    if unclear := column_choice.why_unclear(rows, headers, columns):
+        listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
+        return replace(_refusal(f"{unclear}; the headers are {listed}."), headers=headers)
+    result = collect(column_choice.with_columns(item, columns) for item in chain(top, items))
+    if repeats := column_choice.repeated_titles(rows, headers, columns):
+        return replace(result, warnings=[repeats, *result.warnings], doubt=Doubt(repeats, headers))
+    return result
 
 
 def collect(items: Iterable[Item]) -> ReadResult:
@@ -135,41 +145,6 @@ def _parse(data: bytes) -> tuple[Iterator[Item], bool]:
         if bibtex.recognises(start):
             return bibtex.read(text), False
     return (table.read(text), True) if table.recognises(start) else (plain.read(text), False)
-
-
-def _doubt(rows: list[Row], headers: list[str], columns: Columns) -> str:
-    """Why the columns cannot be told without asking, if they cannot."""
-    if missing := [header for header in columns.values() if header and header not in headers]:
-        return f"There is no column “{missing[0]}”"
-    if not rows or columns:
-        return ""
-    known = {meaning(header)[0] for header in headers}
-    if any(re.match(r"(title|abstract) \(column \d+\)", header, re.I) for header in headers):
-        return "Two columns have the same name, so pick the one to use"
-    unknown = [h for h in headers if not meaning(h)[0] and not _NOT_AN_ABSTRACT.search(h)]
-    if "title" not in known and ("abstract" not in known or _holds_text(rows, unknown, 3)):
-        return "It is not clear which column holds the title"
-    if "abstract" not in known and _holds_text(rows, unknown, 15):
-        return "It is not clear which column holds the abstract"
-    return ""
-
-
-def _holds_text(rows: list[Row], headers: list[str], words: int) -> bool:
-    def is_text(value: object) -> bool:
-        return isinstance(value, str) and len(value.split()) >= words and value.count(";") < 4
-
-    return any(sum(is_text(row.fields.get(h)) for row in rows) > len(rows) / 2 for h in headers)
-
-
-def _with_columns(item: Item, columns: Columns) -> Item:
-    if not columns or not isinstance(item, Row):
-        return item
-    others = {
-        header: value
-        for header, value in item.fields.items()
-        if meaning(header)[0] not in columns and header not in columns.values()
-    }
-    return Row(item.line, others | {name: item.fields.get(h) for name, h in columns.items()})
 
 
 def _refusal(message: str) -> ReadResult:

@@ -1,22 +1,34 @@
 """Bring files and sources into the library, all or nothing, and each with a receipt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import count
 
 from recommender import settings, sources
 from recommender.errors import ShortlistError
 from recommender.formats.reader import ReadResult, read_papers, with_distinct_ids
 from recommender.formats.records import Problem
 from recommender.papers.cleaning import tidy
+from recommender.papers.labels import counted
 from recommender.sources import Fetched, Progress, arxiv
-from recommender.storage import collections, papers
+from recommender.storage import collections, records
 from recommender.storage.collections import FILE_ORIGIN, Import
-from recommender.storage.database import Connection, Database, set_state
+from recommender.storage.database import Connection, set_state
+from recommender.storage.records import Incoming, Merge
 
 SAMPLE = "Sample"
 _NAME_LENGTH = 80
+_DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # a browser's, as in "export (2).bib"
+
+
+class Question(ShortlistError):
+    """The reader has to say which of a file's columns holds what."""
+
+    def __init__(self, name: str, doubt: str, headers: Sequence[str]) -> None:
+        super().__init__(f"{name}: {doubt}")
+        self.name, self.headers = name, list(headers)
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,7 @@ class Delivery:
     fetched: Fetched
     into: str = ""  # by default, a collection named after them
     liked_by: int | None = None
+    refreshes: int | None = None  # the import that it was fetched for
 
 
 @dataclass(frozen=True)
@@ -33,12 +46,14 @@ class Receipt:
     name: str
     collection: int | None  # None where the papers were added as liked
     place: str
+    import_id: int
     read: int
     new: int  # to the library as a whole
     title_only: int
     headings: int
     problems: list[Problem]
     warnings: list[str]
+    merges: list[Merge]  # those with differing titles first
     is_complete: bool = True
 
     @property
@@ -61,7 +76,11 @@ class Receipt:
         return f"{self.headline}: {counts}."
 
 
-def from_file(name: str, result: ReadResult) -> Fetched:
+def from_file(name: str, result: ReadResult, *, titles_may_repeat: bool = False) -> Fetched:
+    if result.headers:
+        raise Question(name, result.problems[0].message, result.headers)
+    if result.doubt and not titles_may_repeat:
+        raise Question(name, result.doubt.message, result.doubt.headers)
     require_papers(name, result)
     return Fetched(name, "", result)
 
@@ -83,7 +102,7 @@ def deliveries(
     arrivals: Sequence[Fetched], profile: int, into: str, as_liked: bool
 ) -> list[Delivery]:
     """Files given together share a collection, and each source has its own."""
-    of_files = next((_collection_name(f) for f in arrivals if not f.origin), "")
+    of_files = next((collection_name(f) for f in arrivals if not f.origin), "")
     return [
         Delivery(f, liked_by=profile)
         if as_liked or f.is_own_library
@@ -92,7 +111,7 @@ def deliveries(
     ]
 
 
-def _collection_name(fetched: Fetched) -> str:
+def collection_name(fetched: Fetched) -> str:
     """A source's name, or a file's without its ending."""
     ending = r"(?<=.)(\.[a-z]{2,6})?(\.gz)?$"
     name = fetched.name if fetched.complete_until else re.sub(ending, "", fetched.name, count=1)
@@ -106,49 +125,95 @@ def checked_name(name: str) -> str:
     return name
 
 
-def store(database: Database, batch: Sequence[Delivery], *, turn_to: bool = True) -> list[Receipt]:
-    """In one transaction. With `turn_to`, the last collection added to becomes the current one."""
+def free_name(wanted: str, taken: Container[str]) -> str:
+    names = (f"{wanted[: _NAME_LENGTH - 10]} ({n})" if n > 1 else wanted for n in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def same_file_name(first: str, second: str) -> bool:
+    return _DOWNLOAD_NUMBER.sub("", tidy(first)) == _DOWNLOAD_NUMBER.sub("", tidy(second))
+
+
+def prepare(batch: Sequence[Delivery]) -> list[tuple[Delivery, Incoming]]:
+    """The slow part of adding, which needs no lock."""
     for fetched in (delivery.fetched for delivery in batch):
         if not fetched.complete_until:  # a quiet day on arXiv is no fault
             require_papers(tidy(fetched.name), fetched.result)
-    prepared = [(delivery, papers.prepare(delivery.fetched.result.records)) for delivery in batch]
-    with database.writing() as db:
-        receipts = [_store_one(db, delivery, incoming) for delivery, incoming in prepared]
-        for receipt in receipts:
-            if turn_to and receipt.collection:
-                set_state(db, "collection", receipt.collection)
-    return receipts
+    return [(delivery, records.prepare(delivery.fetched.result.records)) for delivery in batch]
 
 
-def _store_one(db: Connection, delivery: Delivery, incoming: papers.Incoming) -> Receipt:
-    fetched, liked_by = delivery.fetched, delivery.liked_by
-    result, name = fetched.result, tidy(fetched.name)
-    place, collection = "your liked papers", None
-    if not liked_by:
-        place = checked_name(delivery.into or _collection_name(fetched))
-        collection = collections.find_or_create(db, place)
-    origin = fetched.origin or FILE_ORIGIN + incoming.digest
-    import_id = collections.open_import(
-        db, collection, liked_by, name, origin, fetched.complete_until
-    )
+def store(db: Connection, delivery: Delivery, incoming: Incoming) -> Receipt:
+    """Unless this is a refresh, its collection becomes the current one."""
+    fetched, result = delivery.fetched, delivery.fetched.result
+    collection, place = _place(db, delivery)
+    if collection and not delivery.refreshes:
+        set_state(db, "collection", collection)
+    import_id, earlier = _import(db, delivery, incoming, collection)
+    missing = collections.count_records(db, import_id) - len(earlier)
+    stored = records.store(db, incoming, import_id, earlier)
+
+    warnings = list(result.warnings)
+    if stored.corrected:
+        warnings.append(f"Corrected what it said before of {counted(stored.corrected, 'paper')}.")
+    if missing and not fetched.complete_until:
+        warnings.append(f"Kept {counted(missing, 'paper')} that it listed before and now does not.")
     return Receipt(
-        name,
+        tidy(fetched.name),
         collection,
         place,
+        import_id,
         read=len(result.records),
-        new=papers.store(db, incoming, import_id)[1],
-        title_only=sum(not record.abstract for record in result.records),
+        new=stored.new,
+        title_only=stored.title_only,
         headings=result.headings,
         problems=result.problems,
-        warnings=result.warnings,
+        warnings=warnings,
+        merges=sorted(stored.merges, key=lambda m: m.title == m.other_title),
         is_complete=fetched.is_complete,
     )
 
 
-def fetch_again(source: Import, progress: Progress) -> Fetched:
-    if not arxiv.is_dated(source.origin):
-        return sources.fetch(source.origin, progress)
-    complete_until = date.fromisoformat(source.complete_until)
-    since = complete_until - arxiv.ANNOUNCEMENT_LAG
-    # After a long pause, each refresh catches up by as much as one fetch may cover.
-    return sources.fetch(source.origin, progress, since, since + arxiv.LONGEST_RANGE)
+def _place(db: Connection, delivery: Delivery) -> tuple[int | None, str]:
+    """The collection, if any, and what to call it."""
+    if delivery.refreshes:
+        source = next((i for i in collections.all_imports(db) if i.id == delivery.refreshes), None)
+        if not source:
+            raise ShortlistError("Nothing was stored, because that source was removed meanwhile.")
+        if source.collection:
+            names = {found.id: found.name for found in collections.all_collections(db)}
+            return source.collection, names[source.collection]
+    if delivery.liked_by:
+        return None, "your liked papers"
+    name = checked_name(delivery.into or collection_name(delivery.fetched))
+    return collections.find_or_create(db, name), name
+
+
+def _import(
+    db: Connection, delivery: Delivery, incoming: Incoming, collection: int | None
+) -> tuple[int, dict[int, tuple[int, str]]]:
+    """The import that this delivery repeats, or a new one, and the records that it replaces."""
+    fetched, place = delivery.fetched, (collection, delivery.liked_by)
+    name, origin = tidy(fetched.name), fetched.origin or FILE_ORIGIN + incoming.digest
+    here = [i for i in collections.all_imports(db) if (i.collection, i.profile) == place][::-1]
+    if same := next((i for i in here if i.origin == origin), None):
+        if same.is_source:
+            collections.update_import(db, same.id, origin, fetched.complete_until)
+        return same.id, records.predecessors(db, incoming, same.id)
+    for other in here:
+        if not (other.is_source or fetched.origin) and same_file_name(other.name, name):
+            # Exports are all named alike, so the name alone does not make it the same file.
+            earlier = records.predecessors(db, incoming, other.id)
+            if 2 * len(earlier) > collections.count_records(db, other.id):
+                collections.update_import(db, other.id, origin, "")
+                return other.id, earlier
+    return collections.create_import(db, *place, name, origin, fetched.complete_until), {}
+
+
+def fetch_again(source: Import, progress: Progress) -> Delivery:
+    days: tuple[date, ...] = ()
+    if arxiv.is_dated(source.origin):
+        since = date.fromisoformat(source.complete_until) - arxiv.ANNOUNCEMENT_LAG
+        # After a long pause, each refresh catches up by as much as one fetch may cover.
+        days = (since, since + arxiv.LONGEST_RANGE)
+    fetched = sources.fetch(source.origin, progress, *days)
+    return Delivery(fetched, liked_by=source.profile, refreshes=source.id)

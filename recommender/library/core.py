@@ -1,7 +1,8 @@
 """The library as a whole: its profiles, its collections, and what goes in and out."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -9,14 +10,16 @@ from recommender import settings
 from recommender.errors import ShortlistError
 from recommender.library import adding
 from recommender.library.adding import Delivery, Receipt
+from recommender.library.jobs import Jobs
 from recommender.library.semantics import Semantics
 from recommender.library.shelf import Shelf
 from recommender.library.worker import Worker
 from recommender.papers import Paper
 from recommender.sources import Fetched, Progress
-from recommender.storage import collections, papers, profiles
+from recommender.storage import activity, collections, merges, papers, profiles
 from recommender.storage.collections import Collection, Import
 from recommender.storage.database import Connection, Database, get_state, set_state
+from recommender.storage.papers import Version
 from recommender.storage.profiles import Profile
 
 Named = TypeVar("Named", Profile, Collection)
@@ -32,10 +35,11 @@ class Library:
         self.folder = folder or settings.data_folder()
         self.database = Database(self.folder / "library.db")
         self.worker = Worker()
+        self.jobs = Jobs(self.database)
         self.semantics = Semantics(self.folder / "cache", self.worker)
         self._shelves: dict[int, tuple[int, Shelf]] = {}  # by collection, with their revision
         self._shelving = threading.Lock()
-        self._papers: tuple[int, dict[str, Paper]] = (-1, {})
+        self._papers: dict[tuple[int, int], dict[str, Paper]] = {}  # by revision and profile
 
     def profiles(self) -> list[Profile]:
         """There is always one."""
@@ -52,7 +56,7 @@ class Library:
         with self.database.reading() as db:
             if found := collections.all_collections(db):
                 return found
-        adding.store(self.database, [Delivery(adding.sample())])
+        self.store([Delivery(adding.sample())])
         return self.collections()
 
     def profile(self, name: str = "") -> Profile:
@@ -114,7 +118,12 @@ class Library:
     ) -> list[Receipt]:
         """All of them or none. `profile` gets those that are added as liked."""
         self.collections()  # the sample comes first, so that it is there to go back to
-        return adding.store(self.database, adding.deliveries(arrivals, profile, into, as_liked))
+        return self.store(adding.deliveries(arrivals, profile, into, as_liked))
+
+    def store(self, batch: Sequence[Delivery]) -> list[Receipt]:
+        prepared = adding.prepare(batch)
+        with self.database.writing() as db:
+            return [adding.store(db, *delivery) for delivery in prepared]
 
     def imports(self) -> list[Import]:
         with self.database.reading() as db:
@@ -124,16 +133,47 @@ class Library:
         with self.database.reading() as db:
             return len(collections.keys_of_import(db, import_id))
 
+    def only_in(self, source: Import) -> list[str]:
+        """The papers that its collection or profile would lose with it."""
+        with self.database.reading() as db:
+            return collections.keys_only_in(db, source)
+
     def take_back(self, import_id: int) -> None:
         with self.database.writing() as db:
             collections.delete_import(db, import_id)
 
     def refresh(self, source: Import, progress: Progress) -> Receipt:
         """Fetch what is new. The current collection stays the current one."""
-        fetched = adding.fetch_again(source, progress)
-        name = next((c.name for c in self.collections() if c.id == source.collection), "")
-        delivery = Delivery(fetched, name, source.profile)
-        return adding.store(self.database, [delivery], turn_to=False)[0]
+        return self.store([adding.fetch_again(source, progress)])[0]
+
+    def versions(self, keys: Iterable[str]) -> dict[str, list[list[Version]]]:
+        """For each merged paper, what can be told apart in it, oldest first."""
+        with self.database.reading() as db:
+            found = papers.versions(db, merges.merged(db, keys))
+        distinct = {key: _distinct(own) for key, own in found.items()}
+        return {key: own for key, own in distinct.items() if len(own) > 1}
+
+    def revision(self) -> int:
+        """Changes whenever any paper does."""
+        with self.database.reading() as db:
+            return papers.revision(db)
+
+    def separate(self, records: Sequence[int], others: Sequence[int]) -> None:
+        """Make a paper of its own of some records of a merged paper."""
+        with self.database.writing() as db:
+            merges.separate(db, records, others)
+            papers.note_change(db)
+
+    def reunite(self, records: Sequence[int]) -> None:
+        with self.database.writing() as db:
+            merges.reunite(db, records)
+            papers.note_change(db)
+
+    def once(self, event: str, change: Callable[[], None]) -> None:
+        """Make a change unless this event has made it already, even before a restart."""
+        with self.database.writing() as db:
+            if activity.claim_event(db, event):
+                change()
 
     def shelf(self, collection: int) -> Shelf:
         with self._shelving:
@@ -149,15 +189,28 @@ class Library:
                 del self._shelves[oldest]
             return shelf
 
-    def papers(self, keys: Iterable[str]) -> list[Paper]:
+    def papers(self, keys: Iterable[str], profile: int) -> list[Paper]:
         """From any collection. They are kept, since every thumb asks for the liked ones."""
         keys = list(keys)
         with self.database.reading() as db:
-            revision = papers.revision(db)
-            known = self._papers[1] if self._papers[0] == revision else {}
-            known |= {p.id: p for p in papers.by_keys(db, (k for k in keys if k not in known))}
-        self._papers = (revision, known)
+            state = (papers.revision(db), profile)
+            known = self._papers.get(state, {})
+            unknown = (key for key in keys if key not in known)
+            known |= {paper.id: paper for paper in papers.by_keys(db, unknown, profile)}
+        self._papers = {state: known}
         return [known[key] for key in keys if key in known]
+
+
+def _distinct(versions: Sequence[Version]) -> list[list[Version]]:
+    """An import's repeats count as one. A kept record counts only if its title is its own."""
+    titles = {version.paper.title for version in versions if not version.is_kept}
+    alike = defaultdict(list)
+    for version in sorted(versions, key=lambda version: version.record):
+        paper = version.paper
+        if not version.is_kept or (titles and paper.title not in titles):
+            about = (paper.title, paper.authors, paper.year, paper.venue, paper.doi, paper.url)
+            alike[version.source, version.collection, about].append(version)
+    return list(alike.values())
 
 
 def _free_profile_name(db: Connection, name: str) -> str:

@@ -1,6 +1,6 @@
 """Ranking papers that are not in the library. Only caches are written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from recommender import settings
 from recommender.library.semantics import Semantics
@@ -9,6 +9,7 @@ from recommender.library.worker import Worker
 from recommender.papers import Paper
 from recommender.ranking.ranker import Ranker
 from recommender.sources import Progress
+from recommender.storage import printed
 
 
 def ranker_for(
@@ -21,3 +22,8 @@ def ranker_for(
         return shelf.by_keywords, ""
     ranker, status = Semantics(cache_folder, Worker()).now(shelf, rated, progress)
     return ranker, status.message
+
+
+def note_printed(papers: Iterable[Paper]) -> None:
+    """So that `rate` takes these ids for these papers, and for no stored one that shares an id."""
+    printed.remember(settings.data_folder() / "cache", papers)

@@ -15,6 +15,10 @@ _ARXIV_MENTION = re.compile(
     re.I,
 )
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
+# What publishers' templates hold until the real DOI is known.
+_PLACEHOLDER_DOI = re.compile(
+    r"nnnn|xxxx|\?\?|^10\.0+/|/(?:[0._-]+|tb[ad]|todo|none|null|n/?a)$|[./]doi$|/1122445\.1122456$"
+)
 # Conference sites give orals made-up ids such as "2026-Oral--12-ab", which name no paper.
 _OPENREVIEW = re.compile(
     r"openreview\.net/(?:forum|pdf)\?(?:\S*?&)?id=(?!\d{4}-[A-Z][a-z]+-)([\w-]{6,})"
@@ -31,6 +35,8 @@ _GENERIC_TITLE_WORDS = re.compile(
     r"|closing|concluding|remarks|supplementary|materials?|copyright|related|work|\d+)(?: |$))*"
 )
 _TELLING_TITLE_WORDS = 3
+# Medical databases append the title in its original language.
+_TRANSLATION = re.compile(r"(?<=[^\s\[])\s*\[([^\[\]]+)\]\.?$")
 
 
 def find_arxiv_id(text: str, *, bare: bool = False) -> str:
@@ -43,12 +49,20 @@ def find_arxiv_id(text: str, *, bare: bool = False) -> str:
 
 def find_doi(text: str) -> str:
     found = _DOI.search(unquote(text))
-    return found[0].rstrip(".,;").lower() if found else ""
+    doi = found[0].rstrip(".,;").lower() if found else ""
+    return "" if _PLACEHOLDER_DOI.search(doi) else doi
 
 
 def find_openreview_id(text: str) -> str:
     found = _OPENREVIEW.search(text)
     return found[1] if found else ""
+
+
+def is_openreview_id(text: str) -> bool:
+    """They are random strings. A column called "forum" as often holds a venue's name."""
+    runs = re.findall(r"[a-z]+|[A-Z]+|\d+", text)
+    is_random = len(runs) > 3 and not re.search(r"(?:19|20)\d\d|[a-z]{6}", text)
+    return is_random and bool(re.fullmatch(r"[\w-]{8,40}", text, re.ASCII))
 
 
 def plain_words(text: str) -> list[str]:
@@ -62,21 +76,34 @@ def digest(text: str, length: int = 16) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
 
 
-def aliases(paper: Paper) -> list[str]:
-    """Every name that identifies this paper across files. None is blank or generic."""
-    ids = {"doi": paper.doi, "arxiv": paper.arxiv_id, "openreview": paper.openreview_id}
-    names = [f"{kind}:{value}" for kind, value in ids.items() if value]
-    title = plain_words(without_math(paper.own_title))
-    if not _GENERIC_TITLE_WORDS.fullmatch(" ".join(title)):
+def title_words(paper: Paper) -> list[str]:
+    title = without_math(paper.own_title)
+    appended = _TRANSLATION.search(title) if title.rstrip(".").endswith("]") else None
+    if appended and len(plain_words(appended[1])) >= _TELLING_TITLE_WORDS:
+        title = title[: appended.start()]
+    return plain_words(title)
+
+
+def is_generic(title: list[str]) -> bool:
+    return bool(_GENERIC_TITLE_WORDS.fullmatch(" ".join(title)))
+
+
+def identifiers(paper: Paper) -> dict[str, str]:
+    ids = {"doi": find_doi(paper.doi), "arxiv": paper.arxiv_id, "openreview": paper.openreview_id}
+    return {kind: value for kind, value in ids.items() if value}
+
+
+def text_alias(paper: Paper, title: list[str]) -> str:
+    """The name that its text gives a paper; none for a generic title with nothing beside it."""
+    if not is_generic(title):
         # Many works are called "Deep Learning": a short title needs the first author too.
         author = _surname(paper) if len(title) < _TELLING_TITLE_WORDS else ""
-        names.append(f"title:{digest(''.join(title) + '/' + author)}")
-    elif not paper.own_title:
-        names.append(f"text:{digest(' '.join(plain_words(paper.abstract)) or paper.abstract)}")
-    elif paper.abstract or paper.authors or paper.url:
-        whole = json.dumps(paper.to_dict() | {"id": ""}, sort_keys=True)
-        names.append(f"record:{digest(whole)}")
-    return names
+        return f"title:{digest(''.join(title) + '/' + author)}"
+    if not paper.own_title:
+        return f"text:{digest(' '.join(plain_words(paper.abstract)) or paper.abstract)}"
+    if paper.abstract or paper.authors or paper.url:
+        return f"record:{digest(json.dumps(paper.to_dict() | {'id': ''}, sort_keys=True))}"
+    return ""
 
 
 def _surname(paper: Paper) -> str:

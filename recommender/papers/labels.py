@@ -65,3 +65,7 @@ def shorten(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     return _DANGLING.sub("", text[:length].rsplit(" ", 1)[0]).rstrip(",:;") + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

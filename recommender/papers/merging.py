@@ -1,89 +1,75 @@
 """Make one paper of all the records that describe it."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import astuple, replace
-from typing import Any, TypeVar
+from typing import Any
 
-from scipy.cluster.hierarchy import DisjointSet
-
-from recommender.papers import revisions
-from recommender.papers.identity import aliases
+from recommender.papers.evidence import Evidence
+from recommender.papers.grouping import group
 from recommender.papers.paper import FIELD_NAMES, Paper, Slot
 
-Name = TypeVar("Name", bound=Hashable)
 _PRESENTATIONS = ["", "poster", "spotlight", "oral"]
 
 
 def merge_duplicates(records: Sequence[Paper]) -> list[Paper]:
     """One paper for each set of duplicates, with the place and id of its first record."""
-    groups = duplicate_groups(records)
-    return [combine([records[i] for i in group], records[group[0]].id) for group in groups]
+    papers = []
+    for positions in group([Evidence(record) for record in records]):
+        members = [records[position] for position in positions]
+        if len(members) > 1:  # so that their order makes no difference
+            members.sort(key=lambda record: repr(replace(record, id="")), reverse=True)
+        papers.append(replace(combine(members), id=records[positions[0]].id))
+    return papers
 
 
 def as_known(papers: Sequence[Paper], known: Sequence[Paper]) -> list[Paper]:
     """The papers, with each that is among the known ones in its known form."""
+    if not papers:
+        return []
     both = [*known, *papers]
-    groups = duplicate_groups(both) if papers else []
-    return [both[group[0]] for group in groups if group[-1] >= len(known)]
+    groups = group([Evidence(paper) for paper in both], unchanged=range(len(known)))
+    return [both[positions[0]] for positions in groups if positions[-1] >= len(known)]
 
 
-def duplicate_groups(records: Sequence[Paper]) -> list[list[int]]:
-    sketches = [revisions.sketch(record.abstract) for record in records]
-    twins = [
-        (i, j)
-        for i, j in revisions.candidate_pairs(sketches)
-        if revisions.is_revision(records[i], records[j])
-    ]
-    return connected([aliases(record) for record in records], twins)
+def richness(record: Paper) -> int:
+    return len(record.to_dict())
 
 
-def connected(names: Sequence[Iterable[Name]], twins: Iterable[tuple[int, int]]) -> list[list[int]]:
-    """Group the positions that share a name or are twins, directly or through others."""
-    sets = DisjointSet(range(len(names)))
-    first_use: dict[Name, int] = {}
-    for position, own in enumerate(names):
-        for name in own:
-            sets.merge(first_use.setdefault(name, position), position)
-    for pair in twins:
-        sets.merge(*pair)
-    groups = defaultdict(list)
-    for position in range(len(names)):
-        groups[sets[position]].append(position)
-    return list(groups.values())
-
-
-def combine(records: Sequence[Paper], paper_id: str) -> Paper:
-    """The richest value of each field, and all links. The records' order makes no difference."""
+def combine(records: Sequence[Paper]) -> Paper:
+    """The richest value of each field, and all links. Among equals, the first record leads."""
     if len(records) == 1:
-        return replace(records[0], id=paper_id)
-    fullest = sorted(records, key=_richness, reverse=True)
-    values: dict[str, Any] = {
-        name: next(
-            (v for record in fullest if (v := getattr(record, name))), getattr(fullest[0], name)
-        )
-        for name in FIELD_NAMES
-    }
-    titled = next((record for record in fullest if record.own_title), fullest[0])
-    links = {link for r in records for link in (r.url, r.pdf_url, *r.links)}
-    links |= {f"https://doi.org/{r.doi}" for r in records if r.doi not in ("", values["doi"])}
+        return records[0]
+    fullest = sorted(records, key=richness, reverse=True)
     return replace(
-        Paper(**values),
-        id=paper_id,
-        title=titled.title,
-        title_derived=titled.title_derived,
+        with_links(filled(fullest[0], fullest[1:]), records),
         abstract=max((record.abstract for record in fullest), key=len),
         authors=max((record.authors for record in fullest), key=len),
         presentation=max((record.presentation for record in records), key=_PRESENTATIONS.index),
         poster=max((record.poster for record in fullest), key=_slot_detail),
         oral=max((record.oral for record in fullest), key=_slot_detail),
-        links=tuple(sorted(links - {"", values["url"], values["pdf_url"]})),
     )
 
 
-def _richness(record: Paper) -> tuple[int, str]:
-    values = record.to_dict() | {"id": ""}
-    return len(values), repr(values)
+def filled(paper: Paper, others: Sequence[Paper]) -> Paper:
+    """The paper, with what it leaves blank taken from the first of the others that has it."""
+    records = [paper, *others]
+    values: dict[str, Any] = {
+        name: next((v for record in records if (v := getattr(record, name))), getattr(paper, name))
+        for name in FIELD_NAMES
+    }
+    titled = next((record for record in records if record.own_title), paper)
+    return replace(Paper(**values), title=titled.title, title_derived=titled.title_derived)
+
+
+def with_links(paper: Paper, records: Sequence[Paper]) -> Paper:
+    links = {link for r in records for link in (r.url, r.pdf_url, *r.links)}
+    links |= {f"https://doi.org/{r.doi}" for r in records if r.doi not in ("", paper.doi)}
+    return replace(paper, links=tuple(sorted(links - {"", paper.url, paper.pdf_url})))
+
+
+def with_slots(paper: Paper, event: Paper) -> Paper:
+    """The paper as one event presents it."""
+    return replace(paper, presentation=event.presentation, poster=event.poster, oral=event.oral)
 
 
 def _slot_detail(slot: Slot | None) -> int:

@@ -8,15 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.papers.identity import plain_words
-from recommender.papers.paper import Paper
 
-# Stored sketches are compared with new ones, so changing how they are made needs a migration.
+# Stored bands are compared with new ones, so changing how they are made needs a migration.
 _HASHES = 48
 _MIN_WORDS = 20  # shorter texts are alike by chance, or placeholders
 _MIN_AGREEMENT = 0.2  # revisions share about half of their word triples, strangers almost none
 _BUCKET_REACH = 12  # stock phrases make huge buckets; a bounded reach keeps the search linear
-# Revisions among ICML 2026's abstracts have a word Jaccard of 0.81 and up.
-_MIN_JACCARD = 0.78
 
 
 def sketch(abstract: str) -> bytes:
@@ -29,8 +26,14 @@ def sketch(abstract: str) -> bytes:
     return bytes((_multipliers() * triples).min(axis=1).astype("<u4").tobytes())
 
 
-def candidate_pairs(sketches: Sequence[bytes], first_new: int = 0) -> Iterator[tuple[int, int]]:
-    """Positions (i, j) of similar sketches, with i < j and j at or after `first_new`."""
+def bands(sketch: bytes) -> list[int]:
+    """Numbers of which two revisions very likely share one, and two strangers none."""
+    numbers: list[int] = np.frombuffer(sketch, "<i8").tolist()
+    return numbers
+
+
+def candidate_pairs(sketches: Sequence[bytes]) -> Iterator[tuple[int, int]]:
+    """Positions (i, j) of similar sketches, with i < j."""
     positions = np.flatnonzero([len(s) for s in sketches])
     table = np.frombuffer(b"".join(sketches), "<u4").reshape(-1, _HASHES)
     found: set[tuple[int, int]] = set()
@@ -41,18 +44,9 @@ def candidate_pairs(sketches: Sequence[bytes], first_new: int = 0) -> Iterator[t
             shared = np.flatnonzero(values[:-step] == values[step:])
             left, right = order[shared], order[shared + step]
             keep = (table[left] == table[right]).mean(axis=1) >= _MIN_AGREEMENT
-            keep &= positions[right] >= first_new
             pairs = positions[left[keep]].tolist(), positions[right[keep]].tolist()
             found.update(zip(*pairs, strict=True))
     return iter(sorted(found))
-
-
-def is_revision(first: Paper, second: Paper) -> bool:
-    ids = [(first.doi, second.doi), (first.openreview_id, second.openreview_id)]
-    if any(a and b and a != b for a, b in [*ids, (first.arxiv_id, second.arxiv_id)]):
-        return False  # chapters of one book often carry the same blurb
-    a, b = set(plain_words(first.abstract)), set(plain_words(second.abstract))
-    return len(a & b) >= _MIN_JACCARD * len(a | b)
 
 
 @cache

@@ -1,6 +1,5 @@
 """A collection, ready to be scored by interest text and by ratings."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -80,7 +79,7 @@ class Ranker:
             raise ValueError(f"The method must be best, bm25 or tfidf, not {method!r}.")
         check_interest(text)
         index, wishes = self.index, read_wishes(text)
-        muted = index.vocabulary.mentioning(muted_words)
+        muted = index.vocabulary.mentioning(_with_their_words(muted_words, text))
         interests = []
         for interest in wishes.interests:
             language = self.foreign_language(interest)
@@ -182,9 +181,20 @@ def _estimate(weights: Weights, examples: Examples) -> Floats:
     return scores
 
 
-def _without(text: str, muted_words: Sequence[str]) -> str:
-    """Muted words must not act through the text's embedding either."""
-    if not muted_words:
-        return text
-    muted = {terms[0] for words in muted_words if len(terms := tokens.terms(words)) == 1}
-    return re.sub(r"[^\W_]+", lambda word: "," if tokens.term(word[0]) in muted else word[0], text)
+def _with_their_words(muted: Sequence[str], text: str) -> list[str]:
+    """A muted phrase takes its words with it, but for those that the text also uses elsewhere."""
+    still_wanted = {*tokens.terms(_without(text, muted)), *tokens.STOP_WORDS} if muted else set()
+    words = (word for phrase in muted for word in tokens.words(phrase))
+    return [*muted, *(word for word in words if tokens.term(word) not in still_wanted)]
+
+
+def _without(text: str, muted: Sequence[str]) -> str:
+    """Muted words and phrases must not act through the text's embedding either."""
+    for unwanted in filter(None, map(tokens.terms, muted)):
+        spans = list(tokens.spans(text))
+        terms = [tokens.term(text[start:end]) for start, end in spans]
+        for first in range(len(terms)):
+            if terms[first : first + len(unwanted)] == unwanted:
+                start, end = spans[first][0], spans[first + len(unwanted) - 1][1]
+                text = text[:start] + ",".ljust(end - start) + text[end:]
+    return text

@@ -44,18 +44,25 @@ def without_function_words(text: str, language_name: str) -> str:
     return " ".join(word for word in text.split() if word.lower() not in common)
 
 
-def spelling_notices(index: Index, text: str) -> list[str]:
+def _unknown_words(index: Index, text: str) -> list[str]:
     if len(text.split()) > 40:  # in a page of prose, a few unknown words are no news
         return []
-    unknown = [
+    return [
         word
         for word in dict.fromkeys(tokens.words(text))
         if word.isalpha() and not tokens.is_cjk(word)
         if (term := tokens.term(word)) not in tokens.STOP_WORDS
         if term not in index.vocabulary.column_of
-    ]
+    ][:8]
+
+
+def has_typing_error(index: Index, text: str) -> bool:
+    return any(_suggestion(index, word.lower()) for word in _unknown_words(index, text))
+
+
+def spelling_notices(index: Index, text: str) -> list[str]:
     notices, hopeless = [], []
-    for word in unknown[:8]:
+    for word in _unknown_words(index, text):
         if suggestion := _suggestion(index, word.lower()):
             notices.append(f"No paper has “{word}”. Did you mean “{suggestion}”?")
         else:

@@ -50,7 +50,7 @@ def _summary(session: Session) -> str:
 
 def _description(session: Session) -> str:
     lines = [
-        f"{visit.board} {without_math(visit.paper.title)}".strip()
+        f"{session.place(visit)} {without_math(visit.paper.title)}".strip()
         + " (suggested)" * (not visit.is_saved)
         for visit in session.visits
     ]

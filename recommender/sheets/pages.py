@@ -1,6 +1,7 @@
 """Self-contained HTML pages: no script, and nothing loaded from anywhere."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import jinja2
@@ -8,6 +9,13 @@ import jinja2
 from recommender.formats.records import Entry
 from recommender.papers.cleaning import without_math
 from recommender.schedule import Schedule
+
+
+@dataclass(frozen=True)
+class DigestSection:
+    title: str
+    remark: str
+    entries: Sequence[Entry] = ()
 
 
 def schedule_page(schedule: Schedule) -> str:
@@ -21,10 +29,9 @@ def schedule_body(schedule: Schedule) -> str:
     return _templates().get_template("sessions.html").render(schedule=schedule)
 
 
-def digest_page(title: str, entries: Sequence[Entry], remark: str) -> str:
-    return (
-        _templates().get_template("digest.html").render(title=title, entries=entries, remark=remark)
-    )
+def digest_page(sections: Sequence[DigestSection]) -> str:
+    template = _templates().get_template("digest.html")
+    return template.render(title=sections[0].title, sections=sections)
 
 
 @cache

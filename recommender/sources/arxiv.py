@@ -9,14 +9,14 @@ from recommender.formats import atom
 from recommender.formats.reader import ReadResult, collect
 from recommender.formats.records import Item, Problem, Row, Unreadable
 from recommender.papers.identity import find_arxiv_id
-from recommender.sources import http
+from recommender.sources import arxiv_categories, http
 from recommender.sources.http import Fetched, FetchError, Progress
 
 INTERVAL = 3.0  # seconds between requests, as arXiv's terms of use ask
 PAGE = 500
 # A paper is listed only once announced, which over a weekend is four days after its submission.
 ANNOUNCEMENT_LAG = timedelta(days=5)
-QUIET_DAYS = "arXiv announces no papers at weekends or on its holidays."
+_QUIET_DAYS = "arXiv announces no papers at weekends or on its holidays."
 LONGEST_RANGE = timedelta(days=365)
 _MAX_RESULTS = 10_000  # the server's cap for one query
 _IDS_A_REQUEST = 100
@@ -38,9 +38,11 @@ def today() -> date:
 def fetch(source: str, progress: Progress, since: date | None, until: date | None) -> Fetched:
     if ids := ids_in(source):
         return _fetch_ids(ids, progress)
-    categories = [_spelled(name) for name in re.findall(r"[^\s,+]+", source[len("arxiv:") :])]
+    categories = _categories(source)
     if not categories:
         raise ShortlistError("Name at least one arXiv category, as in arxiv:cs.LG,stat.ML.")
+    if not any(map(arxiv_categories.exists, categories)):
+        raise ShortlistError(arxiv_categories.unknown_among(categories))
     until = min(until or today(), today())
     since = since or until - timedelta(days=6)
     if since > until:
@@ -57,6 +59,14 @@ def ids_in(text: str) -> list[str]:
     return list(dict.fromkeys(ids)) if all(ids) else []
 
 
+def why_quiet(origin: str) -> str:
+    return arxiv_categories.unknown_among(_categories(origin)) or _QUIET_DAYS
+
+
+def _categories(source: str) -> list[str]:
+    return [_spelled(name) for name in re.findall(r"[^\s,+]+", source[len("arxiv:") :])]
+
+
 def _spelled(category: str) -> str:
     if not _CATEGORY.fullmatch(category):
         raise ShortlistError(f"“{category[:40]}” is no arXiv id, nor a category such as cs.LG.")
@@ -66,7 +76,7 @@ def _spelled(category: str) -> str:
 
 def _fetch_days(categories: list[str], since: date, until: date, progress: Progress) -> Fetched:
     days = [since + timedelta(days=n) for n in range((until - since).days + 1)]
-    wanted = " OR ".join(f"cat:{category}" for category in categories)
+    wanted = " OR ".join(f"cat:{arxiv_categories.pattern(category)}" for category in categories)
     items: list[Item] = []
     missed: list[date] = []
     faults: list[FetchError] = []
@@ -91,9 +101,11 @@ def _fetch_days(categories: list[str], since: date, until: date, progress: Progr
         f"Not fetched: {_spans(missed)}. {f} The next refresh tries again." for f in faults[:1]
     ]
     if not items:
-        warnings.append(
-            f"arXiv lists nothing in {', '.join(categories)} for {_spans(days)}. {QUIET_DAYS}"
-        )
+        nothing = f"arXiv lists nothing in {', '.join(categories)} for {_spans(days)}."
+        is_recent = today() - since < ANNOUNCEMENT_LAG
+        warnings.append(f"{nothing} {_QUIET_DAYS}" if is_recent else nothing)
+    if unknown := arxiv_categories.unknown_among(categories):
+        warnings.append(unknown)
     return Fetched(
         name=f"arXiv {', '.join(categories)}",
         origin=f"arxiv:{','.join(categories)}",

@@ -52,9 +52,13 @@ def fetch(source: str, progress: Progress) -> Fetched:
             if error.status != 404:
                 raise error.with_advice("try again later") from None
             abstracts = {}
-            warnings.append("The site has no abstracts yet, so papers are ranked by title.")
         for event in records:
             event["abstract"] = event.get("abstract") or abstracts.get(str(event.get("id")))
+        if not any(event["abstract"] for event in records):
+            warnings.append(
+                "The site sent no abstracts. Those fetched before are kept,"
+                " and other papers are ranked by title."
+            )
 
     progress(f"Reading the papers of {title}", None)
     result = collect(_papers(events, site, {"venue": name, "year": year}))

@@ -27,6 +27,8 @@ def _download(url: str, origin: str, progress: Progress) -> Fetched:
         result = read_bytes(http.get(url, progress, "Downloading the file"))
         if not result.records:
             raise FetchError(result.problems[0].message.rstrip("."))
+        if result.doubt:
+            raise FetchError(result.doubt.message.rstrip("."))
     except FetchError as error:
         raise error.with_advice(http.by_hand(url)) from None
     address = urlsplit(url)

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from recommender.storage import papers
+from recommender.storage import records
 from recommender.storage.database import Connection
 
 FILE_ORIGIN = "file:"
@@ -58,8 +58,10 @@ def set_time_zone(db: Connection, collection: int, zone: str) -> None:
 
 
 def delete(db: Connection, collection: int) -> None:
-    db.execute("DELETE FROM collections WHERE id = ?", (collection,))
-    papers.drop_abandoned(db)
+    named = "SELECT name FROM collections WHERE id = ?"
+    db.execute(f"DELETE FROM preferences WHERE collection = ({named})", (collection,))
+    with records.taking_back(db, [i.id for i in all_imports(db) if i.collection == collection]):
+        db.execute("DELETE FROM collections WHERE id = ?", (collection,))
 
 
 def all_imports(db: Connection) -> list[Import]:
@@ -67,39 +69,50 @@ def all_imports(db: Connection) -> list[Import]:
     return [Import(*row) for row in db.execute(f"SELECT {columns} FROM imports ORDER BY id")]
 
 
-def open_import(
+def create_import(
     db: Connection, collection: int | None, profile: int | None, name: str, origin: str, until: str
 ) -> int:
-    """The one import of this origin into this collection or profile, made if there is none."""
-    place = (collection, profile, origin)
-    found = db.execute(
-        "SELECT id FROM imports WHERE collection IS ? AND profile IS ? AND origin = ?", place
-    ).fetchone()
-    found = (
-        found
-        or db.execute(
-            "INSERT INTO imports (collection, profile, origin, name, updated_at)"
-            " VALUES (?, ?, ?, ?, ?) RETURNING id",
-            (*place, name, time.time()),
-        ).fetchone()
+    created = db.execute(
+        "INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING id",
+        (collection, profile, name, origin, until, time.time()),
     )
-    if not origin.startswith(FILE_ORIGIN):
-        db.execute(
-            "UPDATE imports SET updated_at = ?, complete_until = max(complete_until, ?)"
-            " WHERE id = ?",
-            (time.time(), until, found[0]),
-        )
-    return int(found[0])
+    return int(created.fetchone()[0])
+
+
+def update_import(db: Connection, import_id: int, origin: str, until: str) -> None:
+    db.execute(
+        """UPDATE imports SET origin = ?, updated_at = ?, complete_until = max(complete_until, ?)
+        WHERE id = ?""",
+        (origin, time.time(), until, import_id),
+    )
+
+
+def count_records(db: Connection, import_id: int) -> int:
+    query = "SELECT count(*) FROM records WHERE import = ?"
+    return int(db.execute(query, (import_id,)).fetchone()[0])
 
 
 def keys_of_import(db: Connection, import_id: int) -> list[str]:
-    query = "SELECT DISTINCT paper FROM records WHERE import = ?"
+    query = "SELECT paper FROM records WHERE import = ? GROUP BY paper ORDER BY min(id)"
     return [key for (key,) in db.execute(query, (import_id,))]
 
 
+def keys_only_in(db: Connection, source: Import) -> list[str]:
+    """Its papers that no other import gives to the same collection or profile."""
+    found = db.execute(
+        """SELECT paper FROM records WHERE import = :id EXCEPT
+        SELECT paper FROM records WHERE import IN (
+            SELECT id FROM imports
+            WHERE id <> :id AND collection IS :collection AND profile IS :profile
+        )""",
+        vars(source),
+    )
+    return [key for (key,) in found]
+
+
 def delete_import(db: Connection, import_id: int) -> None:
-    db.execute("DELETE FROM imports WHERE id = ?", (import_id,))
-    papers.drop_abandoned(db)
+    with records.taking_back(db, [import_id]):
+        db.execute("DELETE FROM imports WHERE id = ?", (import_id,))
 
 
 def holds(db: Connection, collection: int, key: str) -> bool:

@@ -3,9 +3,11 @@
 import errno
 import queue
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
 from recommender.errors import ShortlistError
@@ -20,11 +22,15 @@ class StorageError(ShortlistError):
 
 
 class Database:
-    """A transaction borrows a connection, so no two threads ever share one."""
+    """A transaction borrows a connection, so no two threads ever share one.
+
+    Whatever a thread reads or writes inside its own `writing` block is part of that transaction.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._idle: queue.SimpleQueue[Connection] = queue.SimpleQueue()
+        self._writer = threading.local()
         if sqlite3.sqlite_version_info < (3, 35):
             raise StorageError(
                 f"Shortlist needs SQLite 3.35, and this Python has {sqlite3.sqlite_version}."
@@ -33,14 +39,21 @@ class Database:
             path.parent.mkdir(parents=True, exist_ok=True)
             version = self._inspect() if path.exists() else 0
             if version < len(schema.MIGRATIONS):
-                self._migrate(version)
+                self._migrate()
 
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN")
 
-    def writing(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
         """Everything in the block is on disk when it ends, or nothing is."""
-        return self._transaction("BEGIN IMMEDIATE")
+        outer = getattr(self._writer, "connection", None)
+        with self._transaction("BEGIN IMMEDIATE") as connection:
+            self._writer.connection = connection
+            try:
+                yield connection
+            finally:
+                self._writer.connection = outer
 
     def close(self) -> None:
         while not self._idle.empty():
@@ -48,6 +61,9 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
+        if connection := getattr(self._writer, "connection", None):
+            yield connection
+            return
         with self._explained():
             try:
                 connection = self._idle.get_nowait()
@@ -88,19 +104,22 @@ class Database:
                 raise self._damage()
         return int(version)
 
-    def _migrate(self, version: int) -> None:
+    def _migrate(self) -> None:
         with closing(self._connect()) as connection:
-            if version:
-                backup = self.path.with_name(f"{self.path.stem}-version-{version}.backup.db")
-                with closing(sqlite3.connect(backup)) as copy:
-                    connection.backup(copy)
             _switch_to_wal(connection)
         with self.writing() as connection:
-            # Another process may have done some steps while this one waited.
+            # Another process may have done the steps while this one waited.
             version = connection.execute("PRAGMA user_version").fetchone()[0]
-            for step in schema.MIGRATIONS[version:]:
-                for statement in step.split(";\n"):
-                    connection.execute(statement)
+            if 0 < version < len(schema.MIGRATIONS):
+                backup = self.path.with_name(f"{self.path.stem}-version-{version}.backup.db")
+                with closing(self._connect()) as original, closing(sqlite3.connect(backup)) as copy:
+                    original.backup(copy)
+            for step in chain.from_iterable(schema.MIGRATIONS[version:]):
+                if callable(step):
+                    step(connection)
+                else:  # not executescript, which would commit
+                    for statement in step.split(";\n"):
+                        connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {max(version, len(schema.MIGRATIONS))}")
 
@@ -135,9 +154,8 @@ class Database:
             raise
 
     def _damage(self) -> StorageError:
-        return self._refusal(
-            "is damaged", "put a backup in its place, or move it away to start anew"
-        )
+        remedy = "move it to another folder, start Shortlist again, and restore your backup in it"
+        return self._refusal("is damaged", remedy)
 
     def _refusal(self, fault: str, remedy: str) -> StorageError:
         return StorageError(f"The library {self.path} {fault} and was left untouched; {remedy}.")
@@ -161,4 +179,7 @@ def get_state(connection: Connection, name: str, default: int = 0) -> int:
 
 
 def set_state(connection: Connection, name: str, value: int) -> None:
-    connection.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, value))
+    connection.execute(
+        "INSERT INTO state VALUES (?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
+        (name, value),
+    )

@@ -1,159 +1,27 @@
-"""Stored papers: one key for each, whatever its records and aliases."""
+"""Papers, derived from their records whenever they are read."""
 
 import json
-import time
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from recommender.papers import Paper, identity, merging, revisions
+from recommender.papers import Paper, identity, merging
+from recommender.papers.evidence import Evidence, likeness
+from recommender.storage import lookup
 from recommender.storage.database import Connection, get_state, set_state
-
-_SCOPE_MARK = "\x1f"
-
-
-@dataclass(frozen=True)
-class Incoming:
-    """Records with all that can be worked out before the database is locked."""
-
-    records: Sequence[Paper]
-    texts: list[str]
-    aliases: list[list[str]]
-    sketches: list[bytes]
-    digest: str
+from recommender.storage.encoding import decode, listed
 
 
-def prepare(records: Sequence[Paper]) -> Incoming:
-    texts = [_encode(record) for record in records]
-    digest = identity.digest("".join(map(identity.digest, texts)))
-    # A file's own ids mean something within that very file only.
-    aliases = [[*identity.aliases(r), f"id:{r.id}{_SCOPE_MARK}{digest}"] for r in records]
-    return Incoming(
-        records, texts, aliases, [revisions.sketch(r.abstract) for r in records], digest
-    )
+@dataclass(frozen=True, slots=True)
+class Version:
+    """One record of a paper, under the paper's id."""
 
-
-def store(db: Connection, incoming: Incoming, import_id: int | None) -> tuple[list[str], int]:
-    """Merge records into the library. Returns each one's key, and how many papers are new.
-
-    They replace what the same import said of the same papers before.
-    """
-    keys, new, now = [""] * len(incoming.records), 0, time.time()
-    changed = False
-    for positions, known in _group(db, incoming):
-        names = {name for position in positions for name in incoming.aliases[position]}
-        key = known[0] if known else f"p{identity.digest(min(names), 12)}"
-        if not known:
-            paper = merging.combine([incoming.records[position] for position in positions], key)
-            db.execute("INSERT INTO papers VALUES (?, ?)", (key, _encode(paper)))
-            new += 1
-        for other in known[1:]:
-            _absorb(db, key, other)
-        db.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?)", ((n, key) for n in names))
-        for position in positions:
-            keys[position] = key
-
-        where, these = "WHERE paper = ? AND import IS ?", (key, import_id)
-        before = db.execute(f"SELECT fields, arrived_at FROM records {where}", these).fetchall()
-        texts = {incoming.texts[position]: incoming.sketches[position] for position in positions}
-        if texts.keys() == {text for text, _ in before} and len(known) == 1:
-            continue
-        if import_id is not None:
-            db.execute(f"DELETE FROM records {where}", these)
-        arrived = min((moment for _, moment in before), default=now)
-        db.executemany(
-            "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?)",
-            ((import_id, key, arrived, sketch, text) for text, sketch in texts.items()),
-        )
-        if known:
-            _recombine(db, key)
-        changed = True
-    if changed:
-        _note_change(db)
-    return keys, new
-
-
-def _group(db: Connection, incoming: Incoming) -> list[tuple[list[int], list[str]]]:
-    """For each paper met: its incoming records' positions, and its stored keys, oldest first."""
-    count = len(incoming.records)
-    owners: list[set[str]] = [set() for _ in range(count)]
-    for position, names in enumerate(incoming.aliases):
-        marks = ",".join("?" * len(names))
-        found = db.execute(f"SELECT paper FROM aliases WHERE alias IN ({marks})", names)
-        owners[position].update(key for (key,) in found)
-
-    stored = db.execute("SELECT id, paper, sketch FROM records WHERE length(sketch)").fetchall()
-    sketches = [sketch for _, _, sketch in stored] + incoming.sketches
-    twins = []
-    for first, second in revisions.candidate_pairs(sketches, first_new=len(stored)):
-        position, earlier = second - len(stored), first - len(stored)
-        record = incoming.records[position]
-        if earlier >= 0:
-            if revisions.is_revision(incoming.records[earlier], record):
-                twins.append((earlier, position))
-        elif (key := stored[first][1]) not in owners[position]:
-            (text,) = db.execute(
-                "SELECT fields FROM records WHERE id = ?", stored[first][:1]
-            ).fetchone()
-            if revisions.is_revision(_decode(text), record):
-                owners[position].add(key)
-
-    def age(key: str) -> int:
-        return int(db.execute("SELECT rowid FROM papers WHERE key = ?", (key,)).fetchone()[0])
-
-    links = [[*names, *keys] for names, keys in zip(incoming.aliases, owners, strict=True)]
-    return [
-        (group, sorted({key for position in group for key in owners[position]}, key=age))
-        for group in merging.connected(links, twins)
-    ]
-
-
-def _absorb(db: Connection, key: str, other: str) -> None:
-    """Move all that hangs on `other` to `key`. The latest rating wins, and notes are joined."""
-    both = {"key": key, "other": other}
-    db.execute(
-        """INSERT INTO ratings SELECT profile, :key, value, changed_at FROM ratings
-        WHERE paper = :other ON CONFLICT DO UPDATE
-        SET value = excluded.value, changed_at = excluded.changed_at
-        WHERE excluded.changed_at > changed_at""",
-        both,
-    )
-    db.execute(
-        """INSERT INTO reading_list SELECT profile, :key, saved, status, note, changed_at
-        FROM reading_list WHERE paper = :other ON CONFLICT DO UPDATE SET
-        saved = max(saved, excluded.saved),
-        status = iif(excluded.changed_at > changed_at, excluded.status, status),
-        note = iif(note = excluded.note, note,
-            trim(note || char(10, 10) || excluded.note, char(10))),
-        changed_at = max(changed_at, excluded.changed_at)""",
-        both,
-    )
-    for table in ("records", "aliases", "digested"):
-        db.execute(f"UPDATE OR IGNORE {table} SET paper = :key WHERE paper = :other", both)
-    for table in ("ratings", "reading_list"):
-        db.execute(f"DELETE FROM {table} WHERE paper = :other", both)
-    db.execute("DELETE FROM papers WHERE key = :other", both)
-    db.execute("INSERT OR REPLACE INTO aliases VALUES ('key:' || :other, :key)", both)
-
-
-def _recombine(db: Connection, key: str) -> None:
-    texts = db.execute("SELECT fields FROM records WHERE paper = ?", (key,))
-    if records := [_decode(text) for (text,) in texts]:
-        paper = merging.combine(records, key)
-        db.execute("UPDATE papers SET fields = ? WHERE key = ?", (_encode(paper), key))
-    else:
-        db.execute("DELETE FROM papers WHERE key = ?", (key,))
-
-
-def drop_abandoned(db: Connection) -> None:
-    """Take back the records of deleted imports, but for papers that someone rated or saved."""
-    abandoned = db.execute(
-        """DELETE FROM records WHERE import IS NULL
-        AND paper NOT IN (SELECT paper FROM ratings UNION SELECT paper FROM reading_list)
-        RETURNING paper"""
-    ).fetchall()
-    for (key,) in set(abandoned):
-        _recombine(db, key)
-    _note_change(db)
+    record: int
+    paper: Paper
+    source: str  # its import's name
+    collection: int | None
+    is_kept: bool  # see merges.Record
 
 
 def revision(db: Connection) -> int:
@@ -161,8 +29,32 @@ def revision(db: Connection) -> int:
     return get_state(db, "revision")
 
 
-def _note_change(db: Connection) -> None:
+def note_change(db: Connection) -> None:
     set_state(db, "revision", revision(db) + 1)
+
+
+def versions(db: Connection, keys: Iterable[str]) -> dict[str, list[Version]]:
+    """Each paper's records, the latest statement first."""
+    rows = db.execute(
+        """SELECT paper, records.id, name, collection, import IS NULL OR restored, fields
+        FROM json_each(?) AS wanted CROSS JOIN records ON paper = wanted.value
+        LEFT JOIN imports ON imports.id = import""",
+        (listed(dict.fromkeys(keys)),),
+    )
+    found = defaultdict(list)
+    while batch := rows.fetchmany(200):  # parsing many at once takes half the time
+        parsed: list[dict[str, Any]] = json.loads(f"[{','.join(row[-1] for row in batch)}]")
+        for (key, record, name, collection, is_kept, _), fields in zip(batch, parsed, strict=True):
+            fields["id"] = key
+            found[key].append(
+                Version(record, Paper.from_dict(fields), name or "", collection, bool(is_kept))
+            )
+    for key, own in found.items():
+        if len(own) > 1:
+            query = "SELECT id FROM records WHERE paper = ? ORDER BY stated_at DESC, id"
+            order = [record for (record,) in db.execute(query, (key,))]
+            own.sort(key=lambda version: order.index(version.record))
+    return found
 
 
 def in_collection(db: Connection, collection: int) -> tuple[list[Paper], list[float]]:
@@ -175,41 +67,83 @@ def in_collection(db: Connection, collection: int) -> tuple[list[Paper], list[fl
             (collection,),
         )
     )
-    return by_keys(db, arrivals), list(arrivals.values())
+    found = versions(db, arrivals)
+    return [_as_in(collection, found[key]) for key in arrivals], list(arrivals.values())
 
 
-def by_keys(db: Connection, keys: Iterable[str]) -> list[Paper]:
-    rows = db.execute(
-        "SELECT fields FROM json_each(?) AS wanted CROSS JOIN papers ON papers.key = wanted.value",
-        (json.dumps(list(keys)),),
-    )
-    found: list[Paper] = []
-    while batch := rows.fetchmany(200):  # parsing many at once takes half the time
-        found += map(Paper.from_dict, json.loads(f"[{','.join(text for (text,) in batch)}]"))
-    return found
+def _as_in(collection: int, records: Sequence[Version]) -> Paper:
+    """What the collection says. Other imports fill its blanks, but lend it no session times."""
+    if len(records) == 1:
+        return records[0].paper
+    own = merging.combine([r.paper for r in records if r.collection == collection])
+    others = [r.paper for r in records if r.collection != collection and not r.is_kept]
+    if not others:
+        return own
+    paper = merging.with_links(merging.filled(own, [merging.combine(others)]), [own, *others])
+    return merging.with_slots(paper, own)
+
+
+def by_keys(db: Connection, keys: Iterable[str], profile: int) -> list[Paper]:
+    """Papers as a profile knows them, whatever their collection."""
+    return [_as_known_to(db, profile, records) for records in versions(db, keys).values()]
+
+
+def _as_known_to(db: Connection, profile: int, records: Sequence[Version]) -> Paper:
+    """What imports say, then what the profile kept. Times are from where it marked the paper."""
+    if len(records) == 1:
+        return records[0].paper
+    query = """SELECT 1 FROM marks WHERE record = :record AND profile = :profile
+        UNION ALL SELECT 1 FROM records JOIN imports ON imports.id = import
+        WHERE records.id = :record AND profile = :profile"""
+    own = [
+        r for r in records if db.execute(query, {"record": r.record, "profile": profile}).fetchone()
+    ]
+    given, kept = [r for r in records if not r.is_kept], [r.paper for r in own if r.is_kept]
+    if not given:
+        return merging.combine(kept or [r.paper for r in records])
+    paper = merging.combine([r.paper for r in given])
+    marked_in = {r.collection for r in own} - {None}
+    timed = [r for r in given if r.paper.poster or r.paper.oral]
+    event = min(timed, key=lambda r: r.collection not in marked_in, default=None)
+    slots = _as_in(event.collection, records) if event and event.collection else paper
+    return merging.with_slots(merging.filled(paper, kept), slots)
 
 
 def resolve(db: Connection, name: str) -> list[str]:
-    """The keys that an id may mean: a key past or present, a DOI, an arXiv id, a file's own id."""
-    if db.execute("SELECT 1 FROM papers WHERE key = ?", (name,)).fetchone():
-        return [name]
-    own = f"id:{name}{_SCOPE_MARK}"
-    names = (
-        f"key:{name}",
-        f"doi:{identity.find_doi(name)}",
-        f"arxiv:{identity.find_arxiv_id(name, bare=True)}",
-        f"openreview:{identity.find_openreview_id(name) or name}",
+    """The papers that an id may mean: one past or present, a DOI, an arXiv id, a file's own id."""
+    query = "SELECT paper FROM ids JOIN records ON records.id = record WHERE ids.id = ?"
+    if found := db.execute(query, (name,)).fetchone():
+        return [found[0]]
+    ids = {
+        "doi": identity.find_doi(name),
+        "arxiv": identity.find_arxiv_id(name, bare=True),
+        "openreview": identity.find_openreview_id(name) or name,
+    }
+    keys = [
+        lookup.own_id_key(name),
+        *(lookup.key(f"{kind}:{value}") for kind, value in ids.items()),
+    ]
+    near = ((key, decode(fields)) for key, fields in lookup.records(db, keys))
+    named = (
+        key for key, p in near if p.id == name or identity.identifiers(p).items() & ids.items()
     )
-    found = db.execute(
-        "SELECT DISTINCT paper FROM aliases WHERE alias IN (?, ?, ?, ?) OR alias BETWEEN ? AND ?",
-        (*names, own, f"{own}~"),
+    return list(dict.fromkeys(named))
+
+
+def matching(db: Connection, paper: Paper) -> set[str]:
+    """The stored papers that are most like this one from a file."""
+    wanted = Evidence(paper)
+    near = lookup.records(db, [lookup.own_id_key(paper.id), *lookup.keys(wanted)])
+    scores = [(likeness(Evidence(decode(fields)), wanted) or 0, key) for key, fields in near]
+    best = max((score for score, _ in scores), default=0)
+    return {key for score, key in scores if score == best > 0}
+
+
+def record_seen(db: Connection, key: str, collection: int) -> int:
+    """The record that a reader of this collection has before them, and so leaves a mark on."""
+    records = versions(db, [key])[key]
+    seen = max(
+        records,
+        key=lambda r: (r.collection == collection, not r.is_kept, merging.richness(r.paper)),
     )
-    return [key for (key,) in found]
-
-
-def _encode(paper: Paper) -> str:
-    return json.dumps(paper.to_dict(), ensure_ascii=False, separators=(",", ":"))
-
-
-def _decode(text: str) -> Paper:
-    return Paper.from_dict(json.loads(text))
+    return seen.record

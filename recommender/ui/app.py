@@ -5,7 +5,19 @@ from pathlib import Path
 import streamlit as st
 
 from recommender.errors import ShortlistError
-from recommender.ui import discover, events, manage, picks, plan, reading_list, sidebar, topics
+from recommender.ui import (
+    components,
+    controls,
+    discover,
+    events,
+    jobs,
+    manage,
+    picks,
+    plan,
+    reading_list,
+    sidebar,
+    topics,
+)
 from recommender.ui.tab import Tab
 from recommender.ui.text import notice
 
@@ -24,14 +36,31 @@ def main() -> None:
     st.set_page_config("Shortlist", "🔖", layout="wide")
     st.html(Path(__file__).with_name("page.css"))
     tab = Tab.current()
-    tab.pages = {
+    pages = {
         path: st.Page(show, title=title, icon=icon, url_path=path, default=path == "discover")
         for path, title, icon, show in _PAGES
     }
-    page = st.navigation(list(tab.pages.values()), position="top")
+    page = st.navigation(list(pages.values()), position="top")
+    tab.page = page.url_path or "discover"
+    alerts = st.container(key="alerts-place")
     try:
-        events.apply_pending(tab)
+        _act(tab)
+        jobs.follow(tab)
+        if tab.next_page not in ("", tab.page):
+            st.switch_page(pages[tab.next_page])
+        tab.next_page = ""
         sidebar.choose_profile_and_collection(tab)
+        jobs.show(tab)
         page.run()
+        with alerts:
+            components.alerts(tab)
+        # A new session learns what the browser sent only by drawing the page once.
+        needs_redraw, tab.needs_redraw = tab.needs_redraw, False
+        if _act(tab) or needs_redraw:
+            st.rerun()
     except ShortlistError as error:
         notice(str(error), "error")
+
+
+def _act(tab: Tab) -> bool:
+    return events.apply_pending(tab) | controls.act_on_queue(tab)

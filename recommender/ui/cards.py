@@ -1,13 +1,10 @@
 """The list of paper cards: one component, and the data that it is drawn from."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
-import streamlit as st
-
-from recommender.library import Desk
+from recommender.library import Desk, Version
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import sentences, shorten
@@ -15,7 +12,7 @@ from recommender.ranking import tokens
 from recommender.ranking.explanation import NO_MATCH, Explanation, Part
 from recommender.ranking.outcome import Outcome
 from recommender.ranking.reasons import Reasons
-from recommender.ui.events import component_key
+from recommender.ui import components
 from recommender.ui.segments import segments
 from recommender.ui.sidebar import area_name
 from recommender.ui.tab import Tab, View
@@ -33,37 +30,45 @@ def show_cards(
     name: str,
     cards: list[Card],
     outcome: Outcome | None = None,
-    **options: str | bool,
+    **options: object,
 ) -> None:
     """Draw the view `name`. The options are listed at the top of component/list.js."""
     view, marks = tab.views[name], desk.marks
     opened = (desk.shelf.row_of[key] for key in view.opened if outcome and key in desk.shelf.row_of)
+    versions = desk.library.versions(card["id"] for card in cards)
+    for card in cards:
+        if merged := versions.get(card["id"]):
+            card["versions"] = [_version(version) for version in merged]
+    in_sight = {card["id"] for card in cards}
+    imported = (key for key in marks.library if key in in_sight)
     data = {
+        "name": name,
         "context": view.context,
-        "profile": desk.profile.id,
+        "revision": desk.library.revision(),
+        "byMeaning": bool(outcome and outcome.meaning),
         "cards": cards,
-        "ratings": marks.ratings,
+        "ratings": dict.fromkeys(imported, "imported") | marks.ratings,
         "saved": marks.saved,
         "muted": marks.muted,
         "details": {outcome.papers[row].id: _details(outcome, row) for row in opened}
         if outcome
         else None,
-        "applied": dict(tab.applied),
-        "fault": tab.fault,
     }
-    script, style = _assets()
-    component = st.components.v2.component("shortlist_cards", js=script, css=style)
-    component(
-        key=component_key(name), data=data | options | {"name": name}, on_outbox_change=lambda: None
+    components.mount(tab, "cards", f"cards-{name}", data | options)
+
+
+def _version(copies: list[Version]) -> dict[str, Any]:
+    paper, name = copies[0].paper, copies[0].source
+    authors = f"{paper.authors[0]} et al." if len(paper.authors) > 1 else "".join(paper.authors)
+    source = f"from {name}" if name else "from a removed import or a backup"
+    about = filter(
+        None, [authors, shorten(paper.venue, 40), str(paper.year or ""), paper.doi, source]
     )
-
-
-@cache
-def _assets() -> tuple[str, str]:
-    folder = Path(__file__).with_name("component")
-    scripts = ("dom.js", "outbox.js", "card.js", "list.js")
-    script = "\n".join((folder / name).read_text(encoding="utf-8") for name in scripts)
-    return script, (folder / "cards.css").read_text(encoding="utf-8")
+    return {
+        "records": [copy.record for copy in copies],
+        "title": without_math(paper.title),
+        "about": " · ".join(about),
+    }
 
 
 def plain_card(desk: Desk, paper: Paper, explanation: Explanation | None = None) -> Card:

@@ -1,22 +1,24 @@
 """Discover: say what you want, and refine the ranking with thumbs."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from recommender import picking
-from recommender.errors import ShortlistError
 from recommender.library import Desk, Filters
 from recommender.library.adding import SAMPLE
 from recommender.library.finding import authors_named
 from recommender.papers.cleaning import without_math
+from recommender.papers.identity import digest
+from recommender.papers.labels import counted
 from recommender.ranking.notices import notices
 from recommender.ranking.outcome import Outcome
 from recommender.ranking.reasons import Reasons
-from recommender.ui import charts, importing, sidebar
+from recommender.ui import charts, components, controls, importing, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.tab import Tab
-from recommender.ui.text import counted, line, notice
+from recommender.ui.text import line, notice
 
 _EXAMPLES = {
     "Fast LLM inference": "efficient LLM inference, KV cache, speculative decoding",
@@ -24,9 +26,10 @@ _EXAMPLES = {
     "Three interests at once": "text-to-image generation\nmachine unlearning\nrobotic manipulation",
 }
 _HELP = (
-    "A few words or a whole abstract. Put each interest on its own line. `+word` requires a word,"
-    " `-word` excludes it, and “not interested in …” lowers a subject."
+    "Put each interest on its own line. +word requires a word, -word excludes it,"
+    " and “not interested in …” lowers a subject."
 )
+_TITLES_LISTED = 200
 
 
 def show() -> None:
@@ -36,11 +39,10 @@ def show() -> None:
     topics = desk.topics(ranker)
     filters = sidebar.filter_controls(desk, topics)
 
-    with st.container(gap="small"):
-        importing.show_receipts(tab)
+    with st.container():
         if desk.collection.name == SAMPLE:
             importing.offer_conference(tab)
-        _interest_box(desk)
+    components.interest_box(tab, desk, _HELP, _EXAMPLES)
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Find a paper",
@@ -65,38 +67,6 @@ def show() -> None:
         _ranking(tab, desk, outcome, filters)
 
 
-def _interest_box(desk: Desk) -> None:
-    key = f"interests {desk.profile.id}"
-
-    def store(text: str | None = None) -> None:
-        # In a callback, which runs even when the click that left the box leads to another page.
-        try:
-            desk.set_interests(st.session_state[key] if text is None else text)
-        except ShortlistError as error:
-            st.session_state["interests fault"] = str(error)
-
-    if fault := st.session_state.pop("interests fault", ""):
-        notice(fault, "error")  # and the text stays in the box
-    elif st.session_state.get(key) != desk.profile.interests:  # at first, or changed in another tab
-        st.session_state[key] = desk.profile.interests
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_area(
-            "What do you want to read about?",
-            placeholder="A few words or a whole abstract; one interest a line",
-            help=_HELP,
-            height="content" if 1 < desk.profile.interests.count("\n") < 8 else 100,
-            key=key,
-            on_change=store,
-        )
-        st.button("Rank", type="primary")  # leaving the box is what sends its text
-    if not desk.profile.interests:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.caption("Try", width="content")
-            for label, text in _EXAMPLES.items():
-                st.button(label, on_click=store, args=(text,))
-
-
 def _keeping_up(tab: Tab, desk: Desk) -> float | None:
     """For a collection that grows: a refresh button, and the time after which papers are shown."""
     shelf, key = desk.shelf, f"visit {desk.profile.id} {desk.collection.id}"
@@ -106,13 +76,16 @@ def _keeping_up(tab: Tab, desk: Desk) -> float | None:
     sources = desk.sources()
     if not sources and not (shelf.arrivals < shelf.latest_arrival).any():
         return None
-    only_new = st.toggle(
-        f"Only new ({(shelf.arrivals > seen_before).sum():,})",
-        key="only new",
-        help="Since your last visit",
-    )
-    if sources and st.button("Refresh", icon=":material/refresh:"):
-        importing.refresh(tab, sources)
+    is_new = shelf.arrivals > seen_before
+    rated = (shelf.row_of.get(key) for key in desk.marks.library | desk.marks.ratings)
+    is_new[[row for row in rated if row is not None]] = False
+    label = f"Only new ({is_new.sum():,})"
+    toggle = partial(st.toggle, label, help="Unrated papers that arrived since your last visit")
+    only_new = controls.preference(desk, "only_new", False, toggle)
+    if sources:
+        controls.button(
+            "Refresh", partial(importing.refresh, tab, sources), icon=":material/refresh:"
+        )
     return seen_before if only_new else None
 
 
@@ -123,18 +96,21 @@ def _what_it_learned(desk: Desk, outcome: Outcome) -> None:
     else:
         line(quiet="Nothing yet. Write an interest or give a thumb.")
     muted = desk.marks.muted
-    chosen = st.multiselect(
+
+    def store(chosen: list[str]) -> None:
+        for words in set(chosen) ^ set(muted):
+            desk.mute(words, words in chosen)
+
+    choose = partial(
+        st.multiselect,
         "Muted terms",
         list(dict.fromkeys([*muted, *(term.name for term in terms)])),
         muted,
         placeholder="Choose or type a term to ignore",
+        help="A muted phrase takes its words with it, unless your interests use them elsewhere.",
         accept_new_options=True,
-        key=f"muted {desk.profile.id} {muted}",
     )
-    if changed := set(chosen) ^ set(muted):
-        for words in changed:
-            desk.mute(words, words in chosen)
-        st.rerun()
+    controls.setting(f"muted {desk.profile.id} {digest(repr(muted))}", muted, store, choose)
 
 
 def _found(tab: Tab, desk: Desk, outcome: Outcome, search: str) -> None:
@@ -155,7 +131,8 @@ def _found(tab: Tab, desk: Desk, outcome: Outcome, search: str) -> None:
 
 
 def _ranking(tab: Tab, desk: Desk, outcome: Outcome, filters: Filters) -> None:
-    view = tab.view("discover", desk.profile.interests, filters, desk.shelf.fingerprint)
+    asked = (desk.profile.interests, filters, desk.library.uses_meaning())
+    view = tab.view("discover", asked, desk.shelf.fingerprint)
     total = int(outcome.listed.sum())
     is_ranked = outcome.is_guided and len(outcome.top(1)) > 0
     with st.container(gap="small"):
@@ -192,4 +169,7 @@ def _already_in_library(desk: Desk) -> None:
         with st.expander(
             f"Already in your library, and so not recommended: {counted(len(known), 'paper')}"
         ):
-            st.text("\n".join(without_math(paper.title) for paper in desk.papers(known[:200])))
+            titles = [without_math(paper.title) for paper in desk.papers(known[:_TITLES_LISTED])]
+            if len(known) > len(titles):
+                titles.append(f"and {len(known) - len(titles):,} more")
+            st.text("\n".join(titles))

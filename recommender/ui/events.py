@@ -1,70 +1,116 @@
-"""Apply what the reader did on the cards.
+"""Apply what the reader did in Shortlist's own components.
 
-The component numbers its events and sends all that are not acknowledged, again and again. Each
-sets a value and names its paper and profile, so none is lost, doubled or misplaced.
+The browser sends every unanswered event again and again. Each has an id, sets a value, and names
+its paper, profile and collection, so none is lost, doubled or misplaced.
 """
 
+import time
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from recommender.errors import ShortlistError
-from recommender.library import Desk
-from recommender.ui.tab import PAGE_SIZE, Tab, View
+from recommender.library import Desk, proposals
+from recommender.library.desk import StaleEdit
+from recommender.ui.tab import Tab, View
+
+Event = dict[str, Any]
 
 _OPEN_AT_ONCE = 6
 
 
-def component_key(list_name: str) -> str:
-    return f"cards-{list_name}"
+def apply_pending(tab: Tab) -> bool:
+    """Returns whether there was anything to apply."""
+    outboxes = ((st.session_state.get(key) or {}).get("outbox") for key in list(tab.components))
+    return apply(tab, [event for outbox in outboxes if outbox for event in outbox["events"]])
 
 
-def apply_pending(tab: Tab) -> None:
-    for name, view in list(tab.views.items()):
-        if outbox := (st.session_state.get(component_key(name)) or {}).get("outbox"):
-            apply(tab, view, outbox["client"], outbox["events"])
-
-
-def apply(tab: Tab, view: View, client: str, events: list[dict[str, Any]]) -> None:
-    library = tab.library
+def apply(tab: Tab, events: list[Event]) -> bool:
     with tab.lock:  # a run that is being replaced may still be at it
-        fresh = [event for event in events if event["number"] > tab.applied.get(client, 0)]
-        if not fresh:
-            return
-        library.worker.give_way()
-        desk, profiles = tab.desk(), {profile.id: profile for profile in library.profiles()}
-        if any(event["type"] in ("rate", "save", "status", "note", "mute") for event in fresh):
-            tab.fault = ""
-        for event in fresh:
-            try:
-                if event["profile"] not in profiles:
-                    raise ShortlistError("Nothing was stored, because that profile was deleted.")
-                _apply_one(Desk(library, profiles[event["profile"]], desk.collection), view, event)
-            except ShortlistError as error:
-                tab.fault = str(error)
-            tab.applied[client] = event["number"]
+        tab.sent = [event["uid"] for event in events]
+        fresh = {event["uid"]: event for event in events if event["uid"] not in tab.answers}
+        for uid, event in sorted(fresh.items(), key=lambda item: item[1]["order"]):
+            tab.library.worker.give_way()
+            tab.answers[uid] = _answer(tab, event)
+        tab.stamp = time.time()
+    return bool(fresh)
 
 
-def _apply_one(desk: Desk, view: View, event: dict[str, Any]) -> None:
-    paper, value = event.get("id", ""), event.get("value")
+def answers(tab: Tab) -> dict[str, Any]:
+    """For each event that the browser last sent, None or why it was refused."""
+    known = (uid for uid in tab.sent if uid in tab.answers)
+    return {"answers": {uid: tab.answers[uid] for uid in known}, "stamp": tab.stamp}
+
+
+def _answer(tab: Tab, event: Event) -> dict[str, str] | None:
+    if event.get("isView"):
+        if event["type"] == "return":
+            tab.profile, tab.collection = event["profile"], event["collection"]
+        elif "list" in event:
+            view = tab.views.setdefault(event["list"], View(event["context"]))
+            _change_view(view, event)
+        return None
+    try:
+        desk = _desk(tab, event)
+        if event["type"] == "swap":
+            desk.ranker()  # opening the collection takes too long to hold the library's lock
+        tab.library.once(event["uid"], partial(_store, tab, desk, event))
+    except StaleEdit as error:
+        return {"fault": str(error), "stored": error.stored}
+    except ShortlistError as error:
+        return {"fault": str(error)}
+    return None
+
+
+def _desk(tab: Tab, event: Event) -> Desk:
+    library = tab.library
+    profile = next((p for p in library.profiles() if p.id == event["profile"]), None)
+    if not profile:
+        raise ShortlistError("Nothing was stored, because that profile was deleted.")
+    collection = next((c for c in library.collections() if c.id == event["collection"]), None)
+    return Desk(library, profile, collection or library.collection())
+
+
+def _store(tab: Tab, desk: Desk, event: Event) -> None:
+    paper, value = event.get("id", ""), event["value"]
     match event["type"], value:
+        case "interests", str():
+            desk.set_interests(value, replacing=event["base"])
         case "rate", -1 | 0 | 1:
             desk.rate(paper, value)
+        case "rate", "imported":
+            desk.rate(paper, None)
         case "save", bool():
             desk.save([paper], value)
+        case "save all", bool():
+            desk.save(event["papers"], value)
+            if value and tab.page == "picks":
+                tab.next_page = "reading-list"
         case "status", str():
             desk.annotate(paper, status=value)
         case "note", str():
-            desk.annotate(paper, note=value)
+            desk.annotate(paper, note=value, replacing=event["base"])
         case "mute", bool():
             desk.mute(paper, value)
-        case "open", _:
-            view.opened = [*(key for key in view.opened if key != paper), paper][-_OPEN_AT_ONCE:]
-        case "close", _:
-            view.opened = [key for key in view.opened if key != paper]
-        case "more", _:
-            view.length += PAGE_SIZE
-        case "reordered", _:
+        case "swap", True:
+            proposals.swap(desk, paper)
+        case "swap", False:
+            proposals.swap_back(desk, paper)
+        case "separate", True:
+            desk.library.separate(event["records"], event["others"])
+        case "separate", False:
+            desk.library.reunite(event["records"] + event["others"])
+
+
+def _change_view(view: View, event: Event) -> None:
+    others = [key for key in view.opened if key != event.get("id")]
+    match event["type"]:
+        case "open":
+            view.opened = [*others, event["id"]][-_OPEN_AT_ONCE:]
+        case "close":
+            view.opened = others
+        case "more":
+            view.more = max(view.more, event["value"])
+        case "reordered":
             view.earlier_ranks = None
-        case "swap", _:
-            view.swaps.append(paper)

@@ -1,6 +1,7 @@
 """The Library page's forms for adding files, pasted text and sources."""
 
 from datetime import timedelta
+from functools import partial
 
 import streamlit as st
 
@@ -8,12 +9,25 @@ from recommender.errors import ShortlistError
 from recommender.formats.fields import meaning
 from recommender.formats.reader import read_bytes
 from recommender.library import adding
+from recommender.library.adding import Delivery
+from recommender.papers.labels import shorten
 from recommender.sources import Fetched, Progress, arxiv
-from recommender.ui import importing
+from recommender.ui import controls, importing, jobs
 from recommender.ui.tab import Tab
-from recommender.ui.text import notice
 
 _NO_COLUMN = "(none)"
+_AS_LIKED = "Papers I like"
+_PASTED = "Pasted papers"
+_OTHER_SOURCES = [
+    (
+        "Zotero on this computer, as papers I like",
+        "A collection's name, or nothing for all",
+        "Read Zotero",
+        "zotero:",
+    ),
+    ("PMLR volume", "267", "Get the volume", "pmlr:"),
+    ("Web address of a file", "https://…", "Get the file", ""),
+]
 
 
 def show_forms(tab: Tab) -> None:
@@ -21,103 +35,125 @@ def show_forms(tab: Tab) -> None:
         ["Files", "Paste", "Conference", "arXiv", "Zotero, PMLR, link"]
     )
     with files:
-        uploads = st.file_uploader(
-            "BibTeX, RIS, CSV, Excel, JSON, arXiv Atom, text or Markdown, gzipped or not",
-            accept_multiple_files=True,
-        )
-        _add_content(tab, "files", {upload.name: upload.getvalue() for upload in uploads})
+        kinds = "BibTeX, RIS, CSV, Excel, JSON, arXiv Atom, text or Markdown, gzipped or not"
+        uploads = st.file_uploader(kinds, accept_multiple_files=True, key="files")
+        _content_form(tab, "files", [upload.name for upload in uploads])
     with pasted:
-        text = st.text_area(
-            "Abstracts, titles, BibTeX, a table, or arXiv ids and links", height=160
-        )
-        _add_content(
-            tab, "text", {"Pasted papers": text.encode(errors="replace")} if text.strip() else {}
-        )
+        kinds = "Abstracts, titles, BibTeX, a table, or arXiv ids and links"
+        st.text_area(kinds, height=160, key="text", persist_state="session")
+        _content_form(tab, "text", [_PASTED])
     with conference:
-        if source := importing.conference_picker():
-            importing.fetch(tab, source)
-    with feed:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            categories = st.text_input("Categories", "cs.LG, stat.ML")
-            week = (arxiv.today() - timedelta(days=6), arxiv.today())
-            days = st.date_input("Submitted", week, max_value=arxiv.today(), format="YYYY-MM-DD")
-            pressed = st.button("Get from arXiv", type="primary")
-        if pressed:
-            importing.fetch(tab, f"arxiv:{categories}", days=days)
+        importing.conference_picker(tab)
+    with feed, st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_input("Categories", "cs.LG, stat.ML", key="categories")
+        week = (arxiv.today() - timedelta(days=6), arxiv.today())
+        st.date_input("Submitted", week, max_value=arxiv.today(), format="YYYY-MM-DD", key="days")
+        controls.button("Get from arXiv", partial(_get_from_arxiv, tab), type="primary")
     with other:
-        _other_sources(tab)
+        for label, hint, action, prefix in _OTHER_SOURCES:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                st.text_input(label, placeholder=hint, key=label)
+                controls.button(action, partial(_get_other, tab, label, prefix), width=140)
 
 
-def _add_content(tab: Tab, kind: str, contents: dict[str, bytes]) -> None:
-    asked: dict[str, tuple[str, list[str]]] = st.session_state.setdefault(f"unclear {kind}", {})
-    columns = {name: _pick_columns(name, *asked[name]) for name in contents if name in asked}
+def _get_from_arxiv(tab: Tab) -> None:
+    categories, days = st.session_state["categories"], st.session_state["days"]
+    importing.fetch(tab, f"arxiv:{categories}", f"arXiv {categories}", days)
+
+
+def _get_other(tab: Tab, label: str, prefix: str) -> None:
+    source = prefix + st.session_state[label].strip()
+    importing.fetch(tab, source, source.rstrip(":") or label)
+
+
+def _content_form(tab: Tab, kind: str, names: list[str]) -> None:
+    library = tab.library
+    asked = {job.unclear_file: job.headers for job in library.jobs.all() if job.headers}
+    # Each file is asked about in turn, and the earlier answers stay in view.
+    unclear: dict[str, list[str]] = st.session_state.setdefault(f"unclear {kind}", {})
+    unclear |= asked
+    with st.container():
+        for name in set(unclear) - set(names):
+            del unclear[name]
+        for name, headers in unclear.items():
+            _pick_columns(name, headers)
+
+    collections = {collection.id: collection.name for collection in library.collections()}
+    added_to = [
+        source.collection
+        for source in library.imports()
+        if kind == "files" and source.collection and not source.is_source
+        if any(adding.same_file_name(source.name, name) for name in names)
+    ]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        as_liked = (
-            st.radio(
-                "Add as", ["Papers to rank", "Papers I like"], horizontal=True, key=f"as {kind}"
-            )
-            == "Papers I like"
-        )
-        into = st.selectbox(
+        kinds = ["Papers to rank", _AS_LIKED]
+        as_liked = st.radio("Add as", kinds, horizontal=True, key=f"as {kind}") == _AS_LIKED
+        # A file that was added before is most likely a correction.
+        suggested = list(collections).index(added_to[-1]) if added_to else None
+        into = f"into {kind} {suggested}"
+        st.selectbox(
             "Into",
-            [collection.name for collection in tab.library.collections()],
-            None,
+            list(collections.values()),
+            suggested,
             placeholder="A new collection",
             accept_new_options=True,
             disabled=as_liked,
-            key=f"into {kind}",
+            key=into,
         )
-        pressed = st.button(f"Add the {kind}", type="primary")
-
-    def read(progress: Progress) -> list[Fetched]:
-        if not contents:
-            raise ShortlistError(
-                "Choose a file first." if kind == "files" else "Paste something first."
-            )
-        arrivals = []
-        for name, content in contents.items():
-            if kind == "text" and arxiv.ids_in(text := content.decode()):
-                return [arxiv.fetch(text, progress, None, None)]
-            progress(f"Reading {name}", 0.15)
-            result = read_bytes(content, columns.get(name))
-            if result.headers and asked.get(name, ("", []))[1] != result.headers:
-                asked[name] = (result.problems[0].message, result.headers)
-                st.rerun()
-            arrivals.append(adding.from_file(name, result))
-        asked.clear()
-        return arrivals
-
-    if pressed:
-        importing.add(tab, read, into=into or "", as_liked=as_liked)
+        add = partial(_add, tab, kind, into, list(unclear))
+        controls.button(f"Add the {kind}", add, type="primary")
 
 
-def _pick_columns(name: str, question: str, headers: list[str]) -> dict[str, str]:
-    notice(f"{name}: {question}", "warning")
-    chosen = {}
-    with st.container(horizontal=True):
-        for position, field in enumerate(["title", "abstract"]):
+def _pick_columns(name: str, headers: list[str]) -> None:
+    st.text(f"The columns of {name}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for field in ("title", "abstract"):
             guess = next((h for h in headers if meaning(h)[0] == field), _NO_COLUMN)
             options = [_NO_COLUMN, *headers]
-            header = st.selectbox(
-                f"{field.title()} column", options, options.index(guess), key=f"{name} {position}"
+            st.selectbox(
+                f"{field.title()} column", options, options.index(guess), key=f"{field} of {name}"
             )
-            chosen[field] = "" if header == _NO_COLUMN else header
-    return chosen
+        st.checkbox("The titles repeat, and are right", key=f"repeats of {name}")
 
 
-def _other_sources(tab: Tab) -> None:
-    for label, hint, action, prefix in [
-        (
-            "Zotero on this computer, as papers I like",
-            "A collection's name, or nothing for all",
-            "Read Zotero",
-            "zotero:",
-        ),
-        ("PMLR volume", "267", "Get the volume", "pmlr:"),
-        ("Web address of a file", "https://…", "Get the file", ""),
-    ]:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            value = st.text_input(label, placeholder=hint)
-            pressed = st.button(action, width=140)
-        if pressed:
-            importing.fetch(tab, prefix + value.strip())
+def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
+    state, library, profile = st.session_state, tab.library, tab.desk().profile.id
+    contents = _contents(kind)
+    into, as_liked = state[into_key] or "", state[f"as {kind}"] == _AS_LIKED
+    chosen = {
+        name: {field: state[f"{field} of {name}"] for field in ("title", "abstract")}
+        for name in unclear
+    }
+    may_repeat = {name for name in unclear if state[f"repeats of {name}"]}
+
+    def read(name: str, content: bytes, progress: Progress) -> Fetched:
+        if kind == "text" and arxiv.ids_in(text := content.decode()):
+            return arxiv.fetch(text, progress, None, None)
+        progress(f"Reading {name}", 0.15)
+        columns = {f: "" if h == _NO_COLUMN else h for f, h in chosen.get(name, {}).items()}
+        return adding.from_file(
+            name, read_bytes(content, columns), titles_may_repeat=name in may_repeat
+        )
+
+    def get(progress: Progress) -> list[Delivery]:
+        arrivals = [read(name, content, progress) for name, content in contents]
+        taken = {collection.name for collection in library.collections()}
+        place = into or adding.free_name(adding.collection_name(arrivals[0]), taken)
+        return adding.deliveries(arrivals, profile, place, as_liked)
+
+    request = (hash(tuple(contents)), into, as_liked, repr(chosen))
+    jobs.start(tab, shorten(", ".join(name for name, _ in contents), 100), get, request)
+
+
+def _contents(kind: str) -> list[tuple[str, bytes]]:
+    given = st.session_state[kind]
+    if kind == "text":
+        if not given.strip():
+            raise ShortlistError("Paste something first.")
+        return [(_PASTED, given.encode(errors="replace"))]
+    # After a restart the browser still shows files that the server no longer has.
+    if not given or not all(hasattr(upload, "getvalue") for upload in given):
+        raise ShortlistError(
+            "Choose a file first. If one is listed, remove it and choose it again."
+        )
+    return [(upload.name, upload.getvalue()) for upload in given]

@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from recommender.errors import ShortlistError
 from recommender.library import Collection, Desk, Import, backups
-from recommender.ui import importing, intake
+from recommender.papers.labels import counted
+from recommender.ui import components, controls, importing, intake
+from recommender.ui.components import Download
 from recommender.ui.tab import Tab
-from recommender.ui.text import counted, line, notice
+from recommender.ui.text import line, notice
 
 _KEPT = "Your thumbs, notes and saved papers stay."
 
@@ -18,50 +22,64 @@ def show() -> None:
     tab = Tab.current()
     desk = tab.desk()
     st.header("Add papers", anchor=False)
-    importing.show_receipts(tab)
     with st.container(border=True):
         intake.show_forms(tab)
     st.header("Collections", anchor=False)
-    for collection in desk.library.collections():
-        _collection(tab, collection)
+    with st.container():
+        for collection in desk.library.collections():
+            _collection(desk, tab, collection)
     st.header("Profile", anchor=False)
     _profile(tab, desk)
 
 
-def _collection(tab: Tab, collection: Collection) -> None:
+def _collection(desk: Desk, tab: Tab, collection: Collection) -> None:
     library = tab.library
     size = counted(library.collection_size(collection.id), "paper")
     imports = [found for found in library.imports() if found.collection == collection.id]
     with st.container(border=True, gap="small"):
         with st.container(horizontal=True, vertical_alignment="center"):
             line(collection.name, size)
-            due = [found for found in imports if found.is_source]
-            wants_refresh = due and st.button(
-                "Refresh", key=f"refresh {collection.id}", icon=":material/refresh:"
-            )
-            if st.button("Delete", key=f"delete {collection.id}", icon=":material/delete:"):
-                _confirm(
-                    f"“{collection.name}” goes, with its {size} and its sources. {_KEPT}",
-                    lambda: library.delete_collection(collection.id),
+            if due := [found for found in imports if found.is_source]:
+                refresh = partial(importing.refresh, tab, due)
+                controls.button(
+                    "Refresh", refresh, f"refresh {collection.id}", icon=":material/refresh:"
                 )
+            sources = f" and {counted(len(due), 'source')}" if due else ""
+            then = " The sample then comes back." if len(library.collections()) == 1 else ""
+            _confirmed(
+                "Delete",
+                f"collection {collection.id}",
+                lambda: f"“{collection.name}” goes, with its {size}{sources}. {_KEPT}{then}",
+                partial(library.delete_collection, collection.id),
+                icon=":material/delete:",
+            )
         for found in imports:
-            _import(tab, found, removable=len(imports) > 1)
-        if wants_refresh:
-            importing.refresh(tab, due)
+            _import(desk, found, removable=len(imports) > 1)
 
 
-def _import(tab: Tab, found: Import, *, removable: bool) -> None:
-    size = counted(tab.library.import_size(found.id), "paper")
+def _import(desk: Desk, found: Import, *, removable: bool) -> None:
+    size = counted(desk.library.import_size(found.id), "paper")
     when = datetime.fromtimestamp(found.updated_at, UTC).astimezone()
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = "Liked" if found.profile else "From"
         line(quiet=f"{kind}: {found.name}, {size}, {when:%Y-%m-%d %H:%M}")
-        if removable and st.button("Remove", key=f"remove {found.id}", type="tertiary"):
-            effect = "no longer count as liked" if found.profile else "leave this collection"
-            _confirm(
-                f"The {size} from “{found.name}” {effect}. {_KEPT}",
-                lambda: tab.library.take_back(found.id),
-            )
+        if removable:
+            remove = partial(desk.library.take_back, found.id)
+            effect = partial(removal_effect, desk, found)
+            _confirmed("Remove", f"import {found.id}", effect, remove, type="tertiary")
+
+
+def removal_effect(desk: Desk, found: Import) -> str:
+    total, lost = desk.library.import_size(found.id), desk.library.only_in(found)
+    if found.profile:
+        marks = desk.marks
+        lost = [key for key in lost if key in marks.library and key not in marks.ratings]
+        effect, others = "stop counting as liked", "count as before, by a thumb or another import"
+    else:
+        effect, others = "leave this collection", "stay, since another import has them too"
+    rest = f" The others {others}." if len(lost) < total else ""
+    held = f"Of {counted(total, 'paper')} from “{found.name}”"
+    return f"{held}, {len(lost):,} will {effect}.{rest} {_KEPT}"
 
 
 def _profile(tab: Tab, desk: Desk) -> None:
@@ -72,68 +90,61 @@ def _profile(tab: Tab, desk: Desk) -> None:
     with st.container(border=True, gap="small"):
         with st.container(horizontal=True, vertical_alignment="center"):
             line(profile.name, holdings)
-            _name_form(
-                "Rename", profile.name, lambda name: library.rename_profile(profile.id, name)
-            )
-            st.download_button(
-                "Back up",
-                lambda: backups.back_up(Desk(library, profile, desk.collection)),
-                "shortlist-profile.json",
-                "application/json",
-                icon=":material/download:",
-                on_click="ignore",
-            )
-            if st.button("Delete", key="delete profile", icon=":material/delete:"):
-                _confirm(
+            _name_form(tab, "Rename", profile.name, partial(library.rename_profile, profile.id))
+            back_up = partial(backups.back_up, library, profile.id)
+            file = Download("shortlist-profile.json", "application/json", back_up)
+            components.downloads(tab, "backup", {"Back up": file})
+            _confirmed(
+                "Delete",
+                f"profile {profile.id}",
+                lambda: (
                     f"“{profile.name}” goes for good, with its interests, {holdings},"
                     f" its notes and {counted(len(marks.library), 'imported like')}."
-                    " Collections stay.",
-                    lambda: library.delete_profile(profile.id),
-                )
+                    " Collections stay."
+                ),
+                partial(library.delete_profile, profile.id),
+                icon=":material/delete:",
+            )
         for found in library.imports():
             if found.profile == profile.id:
-                _import(tab, found, removable=True)
+                _import(desk, found, removable=True)
     with st.container(horizontal=True):
         _name_form(
-            "New profile", "", lambda name: setattr(tab, "profile", library.create_profile(name))
+            tab,
+            "New profile",
+            "",
+            lambda name: setattr(tab, "profile", library.create_profile(name)),
         )
         with st.popover("Restore a backup", key=f"restore {profile.id}"):
-            backup = st.file_uploader(
-                "A file made by “Back up”. It becomes a new profile.", key=f"backup {profile.id}"
-            )
-            if backup and st.button("Restore", type="primary"):
-                _attempt(lambda: _restore(tab, backup.getvalue()))
+            key = f"backup to restore {profile.id}"
+            st.file_uploader("A file made by “Back up”. It becomes a new profile.", key=key)
+            controls.button("Restore", partial(_restore, tab, key), type="primary")
 
 
-def _restore(tab: Tab, backup: bytes) -> None:
-    tab.profile = tab.library.profile(backups.restore(tab.library, backup)).id
-    st.toast("Restored as a new profile, which is now in use.")
+def _restore(tab: Tab, key: str) -> None:
+    if not hasattr(backup := st.session_state[key], "getvalue"):
+        raise ShortlistError("Choose a backup file first.")
+    tab.profile = tab.library.profile(backups.restore(tab.library, backup.getvalue())).id
 
 
-def _name_form(label: str, name: str, action: Callable[[str], None]) -> None:
-    with (
-        st.popover(label, key=f"{label} {Tab.current().profile} {name}"),
-        st.form(label, border=False),
-    ):
-        typed = st.text_input("Name", name, key=f"name for {label} {name}")
-        if st.form_submit_button("Done", type="primary"):
-            _attempt(lambda: action(typed))
+def _name_form(tab: Tab, label: str, name: str, action: Callable[[str], None]) -> None:
+    key = f"{label} {tab.profile} {name}"
+    with st.popover(label, key=key), st.form(f"form for {key}", border=False):
+        st.text_input("Name", name, key=f"name for {key}")
+        controls.button(
+            "Done",
+            lambda: action(st.session_state[f"name for {key}"]),
+            f"done with {key}",
+            st.form_submit_button,
+            type="primary",
+        )
 
 
-@st.dialog("Are you sure?")
-def _confirm(consequence: str, action: Callable[[], None]) -> None:
-    notice(consequence, "warning")
-    with st.container(horizontal=True):
-        if st.button("Keep it"):
-            st.rerun()
-        if st.button("Yes, delete", type="primary"):
-            _attempt(action)
-
-
-def _attempt(action: Callable[[], None]) -> None:
-    try:
-        action()
-    except ShortlistError as error:
-        notice(str(error), "error")
-    else:
-        st.rerun()
+def _confirmed(
+    label: str, key: str, consequence: Callable[[], str], action: controls.Action, **look: Any
+) -> None:
+    question = st.popover(label, key=f"ask about {key}", on_change="rerun", **look)
+    if question.open:
+        with question:
+            notice(consequence(), "warning")
+            controls.button(f"Yes, {label.lower()}", action, f"confirm {key}", type="primary")

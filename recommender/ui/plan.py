@@ -1,13 +1,14 @@
 """Schedule: the reading list by day and session."""
 
-from functools import cache
+from functools import cache, partial
 from zoneinfo import available_timezones
 
 import streamlit as st
 
-from recommender.schedule import has_times
+from recommender.schedule import MAX_VISITS, has_times
 from recommender.sheets import calendar, pages
-from recommender.ui import sidebar
+from recommender.ui import components, controls, sidebar
+from recommender.ui.components import Download
 from recommender.ui.tab import Tab
 from recommender.ui.text import notice
 
@@ -27,21 +28,15 @@ def show() -> None:
     known = desk.time_zone()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         zones = sorted({*_zones(), known} - {""})
-        zone = st.selectbox(
-            "The venue's time zone",
-            zones,
-            zones.index(known) if known else None,
-            key=f"zone {desk.collection.id} {known}",
-            width=230,
+        position = zones.index(known) if known else None
+        choose = partial(st.selectbox, "The venue's time zone", zones, position, width=230)
+        key = f"zone {desk.collection.id} {known}"
+        zone = controls.setting(
+            key, known or None, lambda zone: desk.set_time_zone(zone or known), choose
         )
-        visits = st.number_input(
-            "Posters a session",
-            0,
-            100,
-            8,
-            help="Your best unsaved papers fill each session up to this.",
-            width=160,
-        )
+        about = "Your best unsaved papers fill each session up to this."
+        number = partial(st.number_input, "Posters a session", 0, MAX_VISITS, help=about, width=160)
+        visits = controls.preference(desk, "visits", 8, number)
         downloads = st.container(horizontal=True, width="content")
     if not zone:
         notice(
@@ -49,30 +44,19 @@ def show() -> None:
             "warning",
         )
         return
-    if zone != known:
-        desk.set_time_zone(zone)
-        st.rerun()
 
     schedule = desk.plan(desk.rank(ranker, tab.method), zone, visits)
     if not schedule.sessions and not schedule.without_slot:
         notice("Nothing to plan yet. Write your interests or save some papers under Discover.")
         return
-    downloads.download_button(
-        "Calendar",
-        calendar.calendar(schedule),
-        "schedule.ics",
-        "text/calendar",
-        icon=":material/event:",
-        on_click="ignore",
-    )
-    downloads.download_button(
-        "Sheet to print",
-        pages.schedule_page(schedule),
-        "schedule.html",
-        "text/html",
-        icon=":material/print:",
-        on_click="ignore",
-    )
+    files = {
+        "Calendar": Download("schedule.ics", "text/calendar", partial(calendar.calendar, schedule)),
+        "Sheet to print": Download(
+            "schedule.html", "text/html", partial(pages.schedule_page, schedule)
+        ),
+    }
+    with downloads:
+        components.downloads(tab, "schedule files", files)
     st.html(pages.schedule_body(schedule))
 
 

@@ -1,17 +1,20 @@
 """Reading list: saved papers with status and notes, all ratings, and the exports."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from recommender.formats.writer import FORMATS, Format
 from recommender.library import STATUSES, Desk
 from recommender.library.finding import Finder
+from recommender.papers.labels import counted
+from recommender.ui import components, controls
 from recommender.ui.cards import plain_card, show_cards
+from recommender.ui.components import Download
 from recommender.ui.tab import Tab
-from recommender.ui.text import counted
 
-_PAGES_AT_ONCE = 3  # these cards need no explaining, so more are quick to draw
+_AT_ONCE = 60  # these cards need no explaining, so more are quick to draw
 
 
 def show() -> None:
@@ -19,44 +22,50 @@ def show() -> None:
     desk = tab.desk()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header("Reading list", anchor=False, width="stretch")
-        shown = st.segmented_control(
-            "Show",
-            ["all", *STATUSES, "ratings"],
-            default="all",
-            required=True,
-            format_func=str.capitalize,
-            label_visibility="collapsed",
-        )
+        shown = controls.preference(desk, "reading_list", "all", _status_control)
         with st.popover("Export", icon=":material/download:", disabled=not desk.marks.saved):
-            for format in FORMATS.values():
-                st.download_button(
-                    format.label,
-                    partial(_export, desk, format),
-                    f"reading-list.{format.extension}",
-                    format.media_type,
-                    on_click="ignore",
-                    width="stretch",
+            files = {
+                f.label: Download(
+                    f"reading-list.{f.extension}", f.media_type, partial(_export, desk, f)
                 )
+                for f in FORMATS.values()
+            }
+            components.downloads(tab, "exports", files, stacked=True)
     if shown == "ratings":
         _ratings(tab, desk)
         return
     view = tab.view("reading-list", shown)
     entries = [entry for entry in desk.reading_list() if shown in ("all", entry.status)]
     cards = [
-        plain_card(desk, entry.paper) | {"status": entry.status, "note": entry.note}
-        for entry in entries[: _PAGES_AT_ONCE * view.length]
+        plain_card(desk, entry.paper) | {"editable": True}
+        for entry in entries[: view.more + _AT_ONCE]
     ]
     summary = (
         counted(len(entries), "paper")
         if desk.marks.saved
         else "Nothing saved yet: use a card's bookmark, or “Give me 40”."
     )
-    show_cards(tab, desk, "reading-list", cards, summary=summary, more=len(cards) < len(entries))
+    # A card stays in view when its status changes or it is taken off the list.
+    view.listed += [e.paper.id for e in entries[: len(cards)] if e.paper.id not in view.listed]
+    listings = {key: vars(found) for key in view.listed if (found := desk.marks.listings.get(key))}
+    more = len(cards) < len(entries)
+    show_cards(tab, desk, "reading-list", cards, summary=summary, more=more, listings=listings)
 
 
-def _export(desk: Desk, format: Format) -> bytes:
-    """Read at the click, so that a note typed a moment ago is in it."""
-    return format.write(Desk(desk.library, desk.profile, desk.collection).reading_list()).encode()
+def _status_control(stored: str, **options: Any) -> Any:
+    return st.segmented_control(
+        "Show",
+        ["all", *STATUSES, "ratings"],
+        default=stored,
+        required=True,
+        format_func=str.capitalize,
+        label_visibility="collapsed",
+        **options,
+    )
+
+
+def _export(desk: Desk, format: Format) -> str:
+    return format.write(desk.reading_list())
 
 
 def _ratings(tab: Tab, desk: Desk) -> None:
@@ -71,12 +80,10 @@ def _ratings(tab: Tab, desk: Desk) -> None:
     # The latest first. A row keeps its place when its thumb is changed or taken back.
     rated, listed = [*reversed(marks.ratings), *marks.library], set(view.listed)
     view.listed[:0] = [key for key in dict.fromkeys(rated) if key not in listed]
-    papers = desk.library.papers(view.listed)
+    papers = desk.anywhere(view.listed)
     if search.strip():
         papers = [papers[position] for position in Finder(papers).find(search)]
-    rows = [plain_card(desk, paper) for paper in papers[: _PAGES_AT_ONCE * view.length]]
-    for row in rows:
-        row["unrated"] = "In your library" if row["id"] in marks.library else "No thumb"
+    rows = [plain_card(desk, paper) for paper in papers[: view.more + _AT_ONCE]]
     summary = "No ratings yet. Give some thumbs under Discover."
     if view.listed:
         summary = f"{len(marks.rated(1)):,} liked, {len(marks.rated(-1)):,} disliked"

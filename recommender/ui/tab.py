@@ -1,6 +1,7 @@
-"""What one browser tab remembers between drawings of a page."""
+"""What one browser tab remembers between drawings of a page: nothing that the reader would miss."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -9,7 +10,7 @@ import streamlit as st
 from threadpoolctl import threadpool_limits
 
 from recommender import settings
-from recommender.library import Desk, Library, Receipt
+from recommender.library import Desk, Library
 from recommender.papers.identity import digest
 from recommender.ranking.arrays import Ints
 from recommender.ranking.interests import Method
@@ -22,11 +23,14 @@ class View:
     """One list of cards. A new `context` starts it afresh."""
 
     context: str = ""
-    length: int = PAGE_SIZE
+    more: int = 0  # how many cards there were when the reader last asked for more
     opened: list[str] = field(default_factory=list)
     earlier_ranks: Ints | None = None  # when the order on the screen was last taken over
-    swaps: list[str] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)  # for a list that keeps its order
+
+    @property
+    def length(self) -> int:
+        return self.more + PAGE_SIZE
 
 
 @dataclass
@@ -35,13 +39,25 @@ class Tab:
 
     profile: int | None = None
     collection: int | None = None
+    lost: float = 0.0  # when the address did not name them, so the current ones were taken
     method: Method = "best"
     views: dict[str, View] = field(default_factory=dict)
-    applied: dict[str, int] = field(default_factory=dict)  # the last event of each card list
-    fault: str = ""  # why the last event was not stored
-    receipts: list[Receipt] = field(default_factory=list)
-    receipts_for: tuple[int | None, int | None] = (None, None)  # profile and collection
-    pages: dict[str, Any] = field(default_factory=dict)
+    page: str = ""
+    next_page: str = ""
+    needs_redraw: bool = False
+    # Events from our own components.
+    components: set[str] = field(default_factory=set)
+    sent: list[str] = field(default_factory=list)
+    answers: dict[str, dict[str, str] | None] = field(default_factory=dict)
+    stamp: float = 0.0  # when they were last applied
+    # Streamlit's controls.
+    controls: set[str] = field(default_factory=set)  # those drawn so far
+    queue: dict[str, Callable[[], object]] = field(default_factory=dict)
+    acted_at: dict[str, float] = field(default_factory=dict)
+    fault: dict[str, Any] | None = None  # why the last of their actions failed
+    # Background jobs.
+    awaited: dict[int, tuple[str, int | None]] = field(default_factory=dict)  # page, collection
+    seen_reports: set[int] = field(default_factory=set)
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     @classmethod
@@ -68,8 +84,9 @@ class Tab:
             self.views[name] = View(signature)
         return self.views[name]
 
-    def go_to(self, page: str) -> None:
-        st.switch_page(self.pages[page])
+    def turn_to(self, collection: int | None) -> None:
+        """Go to Discover, and to that collection if there is one."""
+        self.collection, self.next_page = collection or self.collection, "discover"
 
 
 @st.cache_resource(show_spinner=False)

@@ -1,13 +1,12 @@
 """Show text from a paper or a reader, which Streamlit's own elements would read as Markdown."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from html import escape
 from typing import Literal
 
 import streamlit as st
 
-from recommender.sources import Progress
+_ROWS_SHOWN = 2000
 
 
 def notice(text: str, kind: Literal["info", "warning", "error"] = "info") -> None:
@@ -19,20 +18,13 @@ def line(strong: str = "", quiet: str = "") -> None:
     st.html(f'<div class="line"><b>{escape(strong)}</b> <span>{escape(quiet)}</span></div>')
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """Its cells wrap, which those of Streamlit's grid do not."""
 
+    def row(tag: str, cells: Sequence[str]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
-@contextmanager
-def showing_progress() -> Iterator[Progress]:
-    place = st.empty()
-
-    def show(doing: str, done: float | None) -> None:
-        with place.container(gap="xsmall"):
-            line(quiet=f"{doing}…")
-            st.progress(0.05 if done is None else done)
-
-    try:
-        yield show
-    finally:
-        place.empty()
+    body = "".join(row("td", cells) for cells in rows[:_ROWS_SHOWN])
+    st.html(f'<div class="rows" tabindex="0"><table>{row("th", headers)}{body}</table></div>')
+    if len(rows) > _ROWS_SHOWN:
+        line(quiet=f"These are the first {_ROWS_SHOWN:,}.")

@@ -8,11 +8,12 @@ import streamlit as st
 
 from recommender.library import Desk
 from recommender.library.shelf import Topics
+from recommender.papers.labels import counted
 from recommender.ranking.arrays import Ints
 from recommender.ui import charts, events, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.tab import Tab
-from recommender.ui.text import counted, line, notice
+from recommender.ui.text import line, notice
 from recommender.ui.topic_map import topic_map
 
 _BARS_AT_FIRST = 10
@@ -144,7 +145,7 @@ def _selected_papers(tab: Tab) -> None:
     selection: Selection | None = st.session_state.get("selection")
     if not selection or not selection.rows or selection.collection != desk.shelf.fingerprint:
         return
-    view = tab.view("topics", selection)
+    view = tab.view("topics", selection, desk.library.uses_meaning())
     within = np.isin(np.arange(len(desk.shelf.papers)), selection.rows)
     outcome = desk.rank(desk.ranker()[0], tab.method, within)
     if len(rows := outcome.top(view.length).tolist()) and outcome.is_guided:

@@ -6,6 +6,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.driving import PATIENCE, dashboard, find_browser
 
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
 
 @pytest.fixture(scope="package")
 def browser():
@@ -13,7 +15,7 @@ def browser():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("needs Chromium or Chrome on the PATH, or its path in SHORTLIST_TEST_BROWSER")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=[_LOOPBACK_ONLY])
 
 
 @pytest.fixture
@@ -23,14 +25,11 @@ def open_tab(browser):
     context.set_default_timeout(PATIENCE)
     allowed, faults = set(), []
 
-    def check(route):
-        if urlsplit(route.request.url).netloc in allowed:
-            route.continue_()
-        else:
-            faults.append(route.request.url)
-            route.abort()
+    def check(request):
+        if urlsplit(request.url.removeprefix("blob:")).netloc not in allowed:
+            faults.append(request.url)
 
-    context.route("**", check)
+    context.on("request", check)  # not a route, which would switch the browser's cache off
     context.on("weberror", lambda error: faults.append(str(error.error)))
     context.on("dialog", lambda dialog: faults.append(dialog.message))
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -14,6 +15,7 @@ from tests.helpers import ROOT
 
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "dashboard.py")]
 PATIENCE = 60_000  # milliseconds
+_CONNECTION = "data-test-connection-state"
 _NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome", "msedge"]
 
 expect.set_options(timeout=PATIENCE)
@@ -26,11 +28,12 @@ def find_browser():
 
 
 @contextmanager
-def dashboard(folder, command=STREAMLIT):
+def dashboard(folder, command=STREAMLIT, port=0):
     """Yields the address and the process. It runs in `folder`, away from the checkout."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     flags = ["--server.port", str(port), "--server.headless", "true"]
     log = folder / "server.log"
     with (
@@ -49,6 +52,31 @@ def dashboard(folder, command=STREAMLIT):
 def _is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def restarted(folder, url, server, *pages):
+    """Kills the server, starts another in its place, and waits until the open tabs reach it."""
+    server.kill()
+    server.wait()
+    for page in pages:
+        expect(page.locator(".stApp")).not_to_have_attribute(_CONNECTION, "CONNECTED")
+    with dashboard(folder, port=urlsplit(url).port) as (_, successor):
+        for page in pages:
+            expect(page.locator(".stApp")).to_have_attribute(_CONNECTION, "CONNECTED")
+        yield successor
+
+
+def slow_down(page, times=4):
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": times})
+
+
+def ids(page):
+    return page.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.id)")
+
+
+def thumb(page, position, kind="up"):
+    return page.locator(f".card .act.{kind}").nth(position)
 
 
 def press(page, name):

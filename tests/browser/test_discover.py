@@ -10,23 +10,17 @@ from tests.browser.driving import (
     dashboard,
     download,
     go_to,
+    ids,
     interest_box,
     press,
     rank_by,
     settle,
+    thumb,
     upload,
 )
 from tests.helpers import COMMAND, INPUTS, add, desk_of
 
 INFERENCE = "efficient LLM inference, KV cache, speculative decoding"
-
-
-def thumb(page, position, kind="up"):
-    return page.locator(f".card .act.{kind}").nth(position)
-
-
-def ids(page):
-    return page.locator(".card").evaluate_all("cards => cards.map(card => card.dataset.id)")
 
 
 def test_paste_rank_thumb_reorder_reload_restart(open_tab, tmp_path):
@@ -150,7 +144,7 @@ def test_a_rating_that_was_not_stored_is_not_shown_as_stored(site, open_tab, tmp
         page = open_tab(url)
         resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (1000, resource.RLIM_INFINITY))
         thumb(page, 0).click()
-        expect(page.locator(".bar")).to_contain_text("Nothing was stored, because the disk")
+        expect(page.locator(".alert")).to_contain_text("Nothing was stored, because the disk")
         expect(thumb(page, 0)).to_have_attribute("aria-pressed", "false")
 
 

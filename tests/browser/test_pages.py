@@ -39,7 +39,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
 
     go_to(page, "Give me 40")
     expect(page.locator(".card .swap")).to_have_count(40)
-    expect(page.locator(".notice")).to_have_text(re.compile(r"\d\d for \w+ · \d\d for \w+"))
+    expect(page.locator(".shares")).to_have_text(re.compile(r"\d\d for \w+ · \d\d for \w+"))
     before = card_titles(page)
     press(page, "Swap")
     expect(page.locator(".card h3").first).not_to_have_text(before[0])
@@ -141,12 +141,12 @@ def test_picking_columns_liking_a_library_and_deleting(url, open_tab, library, t
     expect(page.locator(".card h3").first).to_have_text("Birds by Sound")
 
     go_to(page, "Library")
-    page.get_by_role("button", name="Delete").nth(1).click()
+    page.get_by_role("button", name="Delete").locator("visible=true").nth(1).click()
     expect(page.get_by_role("dialog")).to_contain_text("“odd” goes, with its 2 papers")
     assert len(library.collections()) == 2
     press(page, "Yes, delete")
     expect(page.get_by_role("combobox", name="Collection", exact=True)).to_have_value("Sample")
     page.get_by_role("button", name="Delete").last.click()
     expect(page.get_by_role("dialog")).to_contain_text("2 imported likes")
-    press(page, "Keep it")
+    page.keyboard.press("Escape")
     assert len(desk_of(library).marks.library) == 2

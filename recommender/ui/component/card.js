@@ -7,11 +7,12 @@ function buildCard(list, card) {
   const thumb = (value, label, key) =>
     button(
       { class: `act ${value > 0 ? "up" : "down"}`, "aria-label": `${label}: ${card.name}`, title: `${label} (${key})` },
-      () => list.rate(card, list.rating(card.id) === value ? 0 : value),
+      () => list.rate(card, thumbOf(list, card) === value ? 0 : value),
       icon("thumb"),
     );
-  const hasMore = card.abstract.length > 0 || list.data.details;
-  return el(
+  const hasMore = card.abstract.length > 0 || card.versions || list.data.details;
+  const note = card.editable && noteEditor(list, card);
+  const node = el(
     "article",
     { class: "card", tabindex: "-1", "data-id": card.id, "aria-label": card.name, onpointerdown: () => (list.cursor = card.id) },
     el("div", { class: "place" }, el("span", { class: "rank" }), matchBar(card), el("span", { class: "rose" })),
@@ -27,13 +28,14 @@ function buildCard(list, card) {
         { class: "foot" },
         card.interest && el("span", { class: "badge interest", title: "The interest that it serves" }, `for ${card.interest}`),
         el("span", { class: "why" }, card.why),
-        list.data.swappable && button({ class: "link swap", "aria-label": `Swap: ${card.name}` }, () => list.send("swap", card.id), "Swap"),
+        list.data.liked && button({ class: "link swap", "aria-label": `Swap: ${card.name}` }, () => list.swap(card), "Swap"),
         hasMore && button({ class: "link open" }, () => list.toggleOpen(card.id)),
       ),
       card.twins?.length > 0 &&
         el("details", {}, el("summary", {}, `Stands for ${card.twins.length} near-twin${card.twins.length > 1 ? "s" : ""}`), paperList(card.twins)),
-      card.status && editor(list, card),
+      note && el("div", { class: "editor" }, statusMenu(list, card), note.box),
       el("div", { class: "details" }),
+      card.versions && versions(list, card),
     ),
     el(
       "div",
@@ -48,12 +50,18 @@ function buildCard(list, card) {
       ),
     ),
   );
+  return Object.assign(node, { note });
+}
+
+function thumbOf(list, card) {
+  const rating = list.rating(card.id);
+  return rating === "imported" ? 1 : rating;
 }
 
 // What changes without the card being rebuilt, so that focus and typing are not disturbed.
 function updateCard(list, node, card, rank) {
   const find = (selector) => node.querySelector(selector);
-  const rating = list.rating(card.id);
+  const rating = thumbOf(list, card);
   const isOpen = list.opened.has(card.id);
   const rose = list.risen.get(card.id);
   find(".rank").textContent = rank || "";
@@ -62,12 +70,16 @@ function updateCard(list, node, card, rank) {
   find(".act.up").setAttribute("aria-pressed", rating === 1);
   find(".act.down").setAttribute("aria-pressed", rating === -1);
   find(".act.save").setAttribute("aria-pressed", list.isSaved(card.id));
-  find(".verdict")?.replaceChildren(["Disliked", card.unrated, "Liked"][rating + 1]);
-  find(".open")?.replaceChildren(isOpen ? "Less" : "More");
+  find(".verdict")?.replaceChildren({ "-1": "Disliked", 0: "No thumb", 1: "Liked", imported: "In your library" }[list.rating(card.id)]);
+  if (find(".open") && find(".open").ariaExpanded !== `${isOpen}`) find(".open").textContent = isOpen ? "Less" : "More";
   find(".open")?.setAttribute("aria-expanded", isOpen);
   node.classList.toggle("is-open", isOpen);
-  node.classList.toggle("is-disliked", rating === -1);
+  node.classList.toggle("is-disliked", rating === -1 || Boolean(list.pending("swap", card.id)));
   node.classList.toggle("is-current", list.cursor === card.id);
+  if (node.note) {
+    node.note.show(list.data.listings[card.id]?.note ?? "");
+    find(".editor select").value = list.status(card.id);
+  }
 
   // An open card keeps its details as they were, or the cards below it would move.
   const details = isOpen ? list.data.details?.[card.id] : null;
@@ -89,30 +101,24 @@ function matchBar(card) {
   return bar;
 }
 
-function editor(list, card) {
-  const status = el(
-    "select",
-    { "aria-label": `Status: ${card.name}`, onchange: () => list.send("status", card.id, status.value) },
-    STATUSES.map((name) => el("option", {}, name)),
-  );
-  let timer;
-  const store = () => {
-    clearTimeout(timer);
-    list.send("note", card.id, note.value);
-  };
-  const note = el("textarea", {
-    rows: 1,
-    placeholder: "Add a note",
-    "aria-label": `Note: ${card.name}`,
-    onchange: store,
-    oninput: () => {
-      clearTimeout(timer);
-      timer = setTimeout(store, 500);
-    },
-  });
-  status.value = list.outbox.pending("status", card.id) ?? card.status;
-  note.value = list.outbox.pending("note", card.id) ?? card.note;
-  return el("div", { class: "editor" }, status, note);
+function statusMenu(list, card) {
+  const onchange = (event) => list.setStatus(card, event.target.value);
+  return el("select", { "aria-label": `Status: ${card.name}`, onchange }, STATUSES.map((name) => el("option", {}, name)));
+}
+
+function noteEditor(list, card) {
+  const attributes = { rows: 1, placeholder: "Add a note", "aria-label": `Note: ${card.name}` };
+  return new Editor(list, attributes, { type: "note", id: card.id, name: `The note on ${quoted(card)}` }, 500);
+}
+
+// The records that a merged paper is made of.
+function versions(list, card) {
+  const separate = (version, label) => button({ class: "link" }, () => list.separate(card, version), label);
+  const isPair = card.versions.length === 2;
+  const item = (version) =>
+    el("li", {}, version.title, " ", el("span", { class: "quiet" }, version.about), " ", !isPair && separate(version, "This is a different paper"));
+  const together = el("ul", {}, card.versions.map(item));
+  return el("section", { class: "versions" }, el("h4", {}, "Merged from"), together, isPair && separate(card.versions[1], "These are different papers"));
 }
 
 function detailParts(list, details) {
@@ -121,7 +127,7 @@ function detailParts(list, details) {
   const part = ([name, value], canMute) => {
     const bar = el("span", { class: value < 0 ? "part lowers" : "part" });
     bar.style.width = `${(100 * Math.abs(value)) / largest}%`;
-    const mute = button({ class: "link mute", "data-term": name, title: "A muted term counts in no ranking" }, () => list.mute(name));
+    const mute = button({ class: "link mute", "data-term": name, title: "Muted words count in no ranking. A liked paper still counts by its meaning." }, () => list.mute(name));
     return el("tr", {}, el("th", {}, name), el("td", {}, bar), el("td", {}, signed(value)), el("td", {}, canMute && mute));
   };
   const total = details.total !== null && el("tr", { class: "total" }, el("th", {}, "score"), el("td"), el("td", {}, signed(details.total)), el("td"));

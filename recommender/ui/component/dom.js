@@ -3,6 +3,7 @@
 const ICONS = {
   thumb: "M7 11v9H4v-9zM7 11l4-8c1.5 0 2.5 1 2.5 2.5V9h5a2 2 0 0 1 2 2.4l-1.4 7A2 2 0 0 1 17 20H7",
   save: "M6 4h12v17l-6-4.5L6 21z",
+  download: "M12 4v11m-5-4 5 5 5-5M5 20h14",
 };
 
 function el(tag, attributes = {}, ...children) {

@@ -2,202 +2,227 @@
 //
 // Options from the server: `summary` (the line above the list), `more` (there are further
 // cards), `numbered` (count places from the top), `fixed` (always take the server's order),
-// `table` (one line for each paper, with its rating in words), `swappable` and
-// `reveal` (scroll to a new list).
+// `table` (one line for each paper, with its rating in words), `reveal` (scroll to a new list)
+// and `liked` (these are picks, to swap and to save together with those liked papers).
 
 const KEYS = "j k move · y n rate · s save · o open · u undo";
+const PAGE_HEADER = 60; // pixels that Streamlit's bar covers
+const READABLE = 40; // pixels of a card that must be in view for a key to act on it
 
 class CardList {
-  constructor(root, name) {
-    this.outbox = new Outbox(name);
-    this.outbox.onOverdue = () => this.say("Not stored yet: waiting for Shortlist to answer.", true);
+  constructor(root) {
     this.shown = [];
     this.nodes = new Map();
     this.opened = new Set();
     this.risen = new Map();
-    this.history = [];
     this.summary = el("span");
     this.cards = el("div", { class: "cards" });
-    this.more = button({ class: "wide" }, () => this.send("more"), "Show more");
+    this.more = button({ class: "wide" }, () => this.tell("more", "", this.data.cards.length), "Show more");
     this.message = el("span", { class: "message", role: "status" });
-    this.undoButton = button({ title: "Undo (u)" }, () => this.undo(), "Undo");
+    this.undoButton = button({}, () => this.undo());
     this.reorderButton = button({ class: "primary", title: "Show new order (f)" }, () => this.reorder(), "Show new order");
     this.bar = el("div", { class: "bar" }, this.message, this.undoButton, this.reorderButton);
     this.keys = el("span", { class: "keys" });
     this.head = el("div", { class: "head" }, this.summary, this.keys);
-    this.element = el("div", { class: "list" }, this.head, this.cards, this.more, this.bar);
+    this.saveAll = new SaveAll(this);
+    this.element = el("div", { class: "part-of-page list" }, this.saveAll.element, this.head, this.cards, this.more, this.bar);
     root.append(this.element);
+  }
+
+  listen(signal) {
+    document.addEventListener("keydown", (event) => this.onKey(event), { signal });
   }
 
   receive(data) {
     const isFresh = data.context !== this.data?.context;
-    if (data.profile !== this.data?.profile) this.history = [];
+    const gainedMeaning = !isFresh && data.byMeaning && !this.data.byMeaning;
+    const isUntouched = !this.cursor && !actions.last && this.head.getBoundingClientRect().top > 0;
+    const takesOrder = isFresh || data.fixed || data.revision !== this.data.revision || (gainedMeaning && isUntouched);
     this.data = data;
-    this.outbox.acknowledge(data.applied);
-    if (!this.outbox.events.length) this.isOverdue = false;
     if (isFresh) {
       this.opened.clear();
       this.risen.clear();
-      this.cursor = this.lastAction = null;
+      this.cursor = null;
+      actions.turnToNewList();
     }
-    const held = isFresh || data.fixed ? [] : this.heldCards();
+    this.lacksMeaning = !takesOrder && (this.lacksMeaning || gainedMeaning);
+    const held = takesOrder ? [] : this.heldCards();
     const heldIds = new Set(held.map((card) => card.id));
     this.shown = [...held, ...data.cards.filter((card) => !heldIds.has(card.id))];
-    if (this.wantsNewOrder && !this.outbox.events.length) this.reorder();
-    else this.draw();
+    this.draw();
     if (isFresh && data.reveal) this.head.scrollIntoView({ behavior: "smooth" });
   }
 
   // Those on or above the screen, or above the keyboard's cursor, as the reader last saw them.
   heldCards() {
-    const latest = new Map(this.data.cards.map((card) => [card.id, card]));
     const isHeld = (card) => card.id === this.cursor || this.nodes.get(card.id).getBoundingClientRect().top < innerHeight;
-    return this.shown.slice(0, this.shown.findLastIndex(isHeld) + 1).map((card) => {
-      const { status, note } = latest.get(card.id) ?? card;
-      return { ...card, status, note };
-    });
+    return this.shown.slice(0, this.shown.findLastIndex(isHeld) + 1);
   }
 
   draw() {
-    const active = this.element.getRootNode().activeElement;
+    if (this.wantsNewOrder && !outbox.events.length) return this.reorder();
     const nodes = new Map();
     this.shown.forEach((card, position) => {
       const signature = JSON.stringify({ ...card, rose: 0 });
       let node = this.nodes.get(card.id);
-      const isEditing = node?.querySelector(".editor")?.contains(active);
-      if (node?.signature !== signature && !isEditing) node = Object.assign(buildCard(this, card), { signature });
+      if (node?.signature !== signature && !node?.note?.box.matches(":focus")) node = Object.assign(buildCard(this, card), { signature });
       updateCard(this, node, card, this.data.numbered && card.rank ? position + 1 : card.rank);
       nodes.set(card.id, node);
     });
-    for (const [id, node] of this.nodes) if (nodes.get(id) !== node) node.remove();
+    const gone = [...this.nodes].filter(([id, node]) => nodes.get(id) !== node);
+    this.nodes = nodes;
+    for (const [, node] of gone) {
+      if (node.note) node.note.box.onblur = null; // its timer still sends what was typed
+      node.remove();
+    }
     [...nodes.values()].forEach((node, position) => {
       if (this.cards.children[position] !== node) this.cards.insertBefore(node, this.cards.children[position] ?? null);
     });
-    this.nodes = nodes;
     this.summary.textContent = this.data.summary ?? "";
     this.keys.textContent = this.data.fixed ? KEYS : `${KEYS} · f new order`;
     this.cards.classList.toggle("is-table", Boolean(this.data.table));
     this.more.hidden = !this.data.more;
-    this.element.dataset.pending = this.outbox.events.length;
+    this.element.dataset.pending = outbox.events.length;
+    this.saveAll.draw();
     this.drawBar();
   }
 
   drawBar() {
     const order = this.data.cards.map((card) => card.id);
     const isStale = this.shown.some((card, position) => card.id !== order[position]);
-    const risers = this.data.cards.filter((card) => card.rose > 0).slice(0, 3);
-    const news = risers.length && `Rising: ${risers.map((card) => clip(card.name, 42)).join(" · ")}`;
-    this.reorderButton.hidden = !isStale;
-    this.undoButton.hidden = !this.history.length;
-    if (this.isOverdue) return;
-    if (this.data.fault) this.say(this.data.fault, true);
-    else this.say([this.lastAction, isStale && (this.lastAction ? news : "The order has changed.")].filter(Boolean).join(" "));
-  }
-
-  say(text, isFault = false) {
-    this.isOverdue = isFault && !this.data.fault;
+    const risers = this.data.cards.filter((card) => card.rose > 0).slice(0, 2);
+    let news = risers.length > 0 && `Rising: ${risers.map((card) => clip(card.name, 36)).join(" · ")}`;
+    if (this.lacksMeaning) news = "The cards in view are still ranked by keywords only.";
+    else if (!actions.message) news = "The order has changed.";
+    const text = [actions.message, isStale && news].filter(Boolean).join(" ");
     if (this.message.textContent !== text) this.message.textContent = text;
-    this.bar.classList.toggle("is-fault", isFault);
     this.bar.hidden = !text;
+    this.reorderButton.hidden = !isStale;
+    this.undoButton.hidden = !actions.last;
+    const label = `Undo ${actions.last?.verb}`;
+    if (this.undoButton.textContent !== label) this.undoButton.textContent = label;
+    this.undoButton.title = `${actions.last?.description} (u)`;
   }
 
   reorder() {
     // The order that the reader wants to see includes the thumbs still on their way.
-    this.wantsNewOrder = this.outbox.events.length > 0;
+    this.wantsNewOrder = outbox.events.length > 0;
     if (this.wantsNewOrder) return;
     this.shown = this.data.cards;
     this.risen = new Map(this.shown.map((card) => [card.id, card.rose]));
     this.opened.clear();
     this.cursor = null;
-    this.lastAction = "New order; ▲ marks the papers that rose.";
-    this.send("reordered");
+    this.lacksMeaning = false;
+    actions.message = "New order; ▲ marks the papers that rose.";
+    this.tell("reordered");
     if (this.head.getBoundingClientRect().top < 0) this.head.scrollIntoView();
   }
 
+  pending(type, id) {
+    return outbox.pending(eventFrom(this, { type, id }), this.data.stamp);
+  }
+
+  // 1, -1, 0, or "imported" for a paper that was added as liked.
   rating(id) {
-    return this.outbox.pending("rate", id) ?? this.data.ratings[id] ?? 0;
+    return this.pending("rate", id) ?? this.data.ratings[id] ?? 0;
   }
 
   isSaved(id) {
-    return this.outbox.pending("save", id) ?? this.data.saved.includes(id);
+    return this.pending("save", id) ?? this.data.saved.includes(id);
+  }
+
+  status(id) {
+    return this.pending("status", id) ?? this.data.listings[id]?.status;
   }
 
   isMuted(words) {
-    return this.outbox.pending("mute", words) ?? this.data.muted.includes(words);
+    return this.pending("mute", words) ?? this.data.muted.includes(words);
   }
 
   rate(card, value) {
-    this.change("rate", card.id, this.rating(card.id), value, ["Disliked.", "Rating cleared.", "Liked."][value + 1]);
+    const [verb, did] = { 1: ["like", "Liked"], 0: ["clearing", "Cleared the rating of"], "-1": ["dislike", "Disliked"] }[value];
+    this.change({ type: "rate", id: card.id, value }, this.rating(card.id), verb, `${did} ${quoted(card)}`);
   }
 
   save(card, value) {
-    this.change("save", card.id, this.isSaved(card.id), value, value ? "Saved." : "Taken off the reading list.");
+    const description = value ? `Saved ${quoted(card)}` : `Took ${quoted(card)} off the reading list`;
+    this.change({ type: "save", id: card.id, value }, this.isSaved(card.id), value ? "save" : "removal", description);
+  }
+
+  setStatus(card, value) {
+    this.change({ type: "status", id: card.id, value }, this.status(card.id), "status", `Marked ${quoted(card)} as ${value}`);
   }
 
   mute(words) {
     const was = this.isMuted(words);
-    this.change("mute", words, was, !was, `${was ? "Unmuted" : "Muted"} “${words}”.`);
+    this.change({ type: "mute", id: words, value: !was }, was, was ? "unmute" : "mute", `${was ? "Unmuted" : "Muted"} “${words}”`);
   }
 
-  change(type, id, before, after, description) {
-    if (before === after) return;
-    this.history.push([type, id, before]);
-    this.lastAction = description;
-    this.send(type, id, after);
+  swap(card) {
+    this.change({ type: "swap", id: card.id, value: true }, this.pending("swap", card.id) ?? false, "swap", `Swapped out ${quoted(card)}`);
+  }
+
+  separate(card, version) {
+    const others = card.versions.filter((other) => other !== version).flatMap((other) => other.records);
+    const before = this.pending("separate", card.id) ?? false;
+    this.change({ type: "separate", id: card.id, records: version.records, others, value: true }, before, "separation", `Separated ${quoted(card)}`, true);
+  }
+
+  change(fields, before, verb, description, leadsAway) {
+    if (before === fields.value) return;
+    const event = eventFrom(this, fields);
+    actions.add({ uid: outbox.add(event, this), verb, description, undo: { ...event, value: before }, leadsAway });
+    this.drawBar();
   }
 
   undo() {
-    if (!this.history.length) return;
-    this.lastAction = "Undone.";
-    this.send(...this.history.pop());
+    if (actions.last) outbox.add(actions.takeBack(), this);
   }
 
   toggleOpen(id) {
     const wasOpen = this.opened.delete(id);
     if (!wasOpen) this.opened.add(id);
-    this.send(wasOpen ? "close" : "open", id);
+    this.tell(wasOpen ? "close" : "open", id);
   }
 
-  send(type, id, value) {
-    this.outbox.add({ type, id, value, profile: this.data.profile });
-    this.draw();
+  // An event that changes what this list shows, and stores nothing.
+  tell(type, id, value) {
+    outbox.add({ type, id, value, isView: true, list: this.data.name, context: this.data.context }, this);
+  }
+
+  isInView(card) {
+    const { top, bottom, height } = this.nodes.get(card.id).getBoundingClientRect();
+    const floor = this.bar.hidden ? innerHeight : Math.min(innerHeight, this.bar.getBoundingClientRect().top);
+    return Math.min(bottom, floor) - Math.max(top, PAGE_HEADER) >= Math.min(READABLE, height - 1);
   }
 
   onKey(event) {
     const isTyping = event.composedPath()[0].closest?.("input, textarea, select, [contenteditable], [role=dialog], [role=grid]");
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !"jkynsouf".includes(event.key)) return;
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !/^[jkynsouf]$/.test(event.key)) return;
     if (event.repeat && !"jk".includes(event.key)) return;
     if (event.key === "u") return this.undo();
     if (event.key === "f") return this.reorder();
 
+    // Where the cursor's card has left the screen, a key only brings the cursor back into view.
     let position = this.shown.findIndex((card) => card.id === this.cursor);
-    if (position < 0) position = this.shown.findIndex((card) => this.nodes.get(card.id).getBoundingClientRect().top > 0);
+    const isLost = position >= 0 && !this.isInView(this.shown[position]);
+    if (position < 0 || isLost) position = this.shown.findIndex((card) => this.isInView(card));
     else position += { j: 1, k: -1 }[event.key] ?? 0;
-    const card = this.shown[position];
+    const card = this.shown[position] ?? (event.key === "j" && !this.cursor && this.shown[0]);
     if (!card) return;
     this.cursor = card.id;
-    if (event.key === "y" || event.key === "n") this.rate(card, event.key === "y" ? 1 : -1);
-    if (event.key === "s") this.save(card, !this.isSaved(card.id));
-    if (event.key === "o") this.toggleOpen(card.id);
+    const key = isLost ? "" : event.key;
+    if (key === "y" || key === "n") this.rate(card, key === "y" ? 1 : -1);
+    if (key === "s") this.save(card, !this.isSaved(card.id));
+    if (key === "o") this.toggleOpen(card.id);
     this.draw();
     this.nodes.get(card.id).focus({ preventScroll: true });
     this.nodes.get(card.id).scrollIntoView({ block: "nearest" });
   }
 }
 
-// Streamlit calls this again with every answer from the server.
-export default function ({ parentElement, data, setStateValue }) {
-  const list = (parentElement.cardList ??= new CardList(parentElement, data.name));
-  list.outbox.transmit = (outbox) => setStateValue("outbox", outbox);
-  list.receive(data);
-
-  list.listeners?.abort();
-  const { signal } = (list.listeners = new AbortController());
-  document.addEventListener("keydown", (event) => list.onKey(event), { signal });
-  // Coming back to this tab shows what other tabs and the command have changed.
-  document.addEventListener("visibilitychange", () => document.hidden || list.send("look"), { signal });
-  return () => {
-    list.listeners.abort();
-    clearTimeout(list.outbox.timer);
-  };
+function quoted(card) {
+  return `“${clip(card.name, 48)}”`;
 }
+
+export default (call) => mount(CardList, call);

@@ -1,0 +1,207 @@
+"""What a backup may hold. Version 2 only adds to version 1, so one description serves both."""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Literal, NotRequired, TypeVar
+
+from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
+
+from recommender import schedule
+from recommender.errors import ShortlistError
+from recommender.formats.records import MAX_FIELD_LENGTH
+from recommender.library.adding import checked_name
+from recommender.papers.cleaning import tidy
+from recommender.picking import MAX_LONG_SHOTS, MAX_PICKS
+from recommender.ranking.interests import Method
+from recommender.ranking.ranker import check_interest
+
+Value = TypeVar("Value")
+
+VERSION = 2
+
+
+def _checked_by(check: Any) -> AfterValidator:
+    """`check` raises for a wrong value, and an empty one passes."""
+
+    def validate(value: Value) -> Value:
+        try:
+            if value != "":
+                check(value)
+        except ShortlistError as error:
+            raise ValueError(str(error)) from None
+        return value
+
+    return AfterValidator(validate)
+
+
+def _check_thumb(value: int) -> None:
+    if value not in (1, -1):
+        raise ValueError("a rating is 1 or -1")
+
+
+def _check_printable(text: str) -> None:
+    if any(ord(sign) < 32 for sign in text) and tidy(text) != text:
+        raise ValueError("it holds control characters")
+
+
+_STRICT = with_config(ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))
+Text = Annotated[str, Field(max_length=MAX_FIELD_LENGTH)]
+Line = Annotated[str, _checked_by(_check_printable)]
+Link = Annotated[str, Field(pattern=r"^https?://[^\s<>\"\\{}()]+$")]
+Day = Annotated[str, _checked_by(date.fromisoformat)]
+Moment = Annotated[str, _checked_by(datetime.fromisoformat)]
+Time = Annotated[float, Field(ge=0)]
+
+
+@_STRICT
+class Slot(TypedDict, total=False):
+    session: Line
+    room: Line
+    board: Line
+    start: Moment
+    end: Moment
+
+
+@_STRICT
+class Paper(TypedDict):
+    id: Annotated[Line, Field(min_length=1)]
+    title: Line
+    abstract: NotRequired[Line]
+    authors: NotRequired[list[Line]]
+    year: NotRequired[Annotated[int, Field(ge=1500, le=2099)]]
+    date: NotRequired[Day]
+    venue: NotRequired[Line]
+    url: NotRequired[Link]
+    pdf_url: NotRequired[Link]
+    links: NotRequired[list[Annotated[str, Field(pattern=r"^https?://\S+$")]]]
+    doi: NotRequired[Annotated[str, Field(pattern=r"^10\.\d+/\S*$")]]
+    arxiv_id: NotRequired[Annotated[str, Field(pattern=r"^[\w./-]+$")]]
+    openreview_id: NotRequired[Annotated[str, Field(pattern=r"^[\w-]+$")]]
+    topic: NotRequired[Line]
+    decision: NotRequired[Line]
+    presentation: NotRequired[Literal["oral", "spotlight", "poster"]]
+    poster: NotRequired[Slot]
+    oral: NotRequired[Slot]
+    title_derived: NotRequired[bool]
+
+
+@_STRICT
+class Listing(TypedDict):
+    saved: bool
+    status: Literal["to read", "reading", "done"]
+    note: Text
+    subject: NotRequired[Text]
+    changed_at: NotRequired[Time]
+
+
+@_STRICT
+class Rated(TypedDict):
+    subject: Text
+    changed_at: Time
+
+
+@_STRICT
+class Shown(TypedDict):
+    place: Line
+    subject: Text
+    shown_at: Time
+
+
+@_STRICT
+class LikedImport(TypedDict):
+    name: Line
+    origin: Line
+    until: Day
+    papers: list[str]
+
+
+@_STRICT
+class Follow(TypedDict):
+    author: Line
+    changed_at: Time
+
+
+@_STRICT
+class Subject(TypedDict):
+    name: Text
+    origin: Literal["text", "likes", "added"]
+    wording: Text
+    removed: bool
+    changed_at: Time
+
+
+@_STRICT
+class Preferences(TypedDict, total=False):
+    """A profile's for one collection."""
+
+    method: Method
+    picks: Annotated[int, Field(ge=1, le=MAX_PICKS)]
+    long_shots: Annotated[int, Field(ge=0, le=MAX_LONG_SHOTS)]
+    visits: Annotated[int, Field(ge=0, le=schedule.MAX_VISITS)]
+    time_zone: Annotated[str, _checked_by(schedule.check_zone)]
+    topics: list[Text]
+    areas: list[Text]
+    presentations: list[Text]
+    sessions: list[Text]
+    author: Text
+    days: Annotated[list[Day], Field(max_length=2)]
+    only_new: bool
+    reading_list: Literal["all", "to read", "reading", "done", "ratings"]
+    digests: dict[str, Annotated[list[Time], Field(min_length=2, max_length=2)]]
+
+
+@_STRICT
+class Backup(TypedDict):
+    """Papers are named by their ids in `papers`."""
+
+    format: str
+    version: Annotated[int, Field(ge=1)]
+    name: Annotated[str, Field(min_length=1), _checked_by(checked_name)]
+    interests: Annotated[str, _checked_by(check_interest)]
+    muted: list[Text]
+    ratings: dict[str, Annotated[int, _checked_by(_check_thumb)]]  # the latest last
+    reading_list: dict[str, Listing]
+    libraries: list[LikedImport]
+    papers: list[Paper]
+    # Since version 2.
+    interests_changed_at: NotRequired[Time]
+    rated: NotRequired[dict[str, Rated]]
+    cleared: NotRequired[list[str]]  # imported likes that no longer count
+    tags: NotRequired[dict[str, list[Line]]]
+    swaps: NotRequired[dict[str, Time]]
+    shown: NotRequired[dict[str, Shown]]
+    follows: NotRequired[list[Follow]]
+    subjects: NotRequired[list[Subject]]
+    preferences: NotRequired[dict[str, Preferences]]  # by the collection's name
+
+
+def validated(content: object) -> Backup:
+    try:
+        backup = TypeAdapter(Backup).validate_python(content)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+        cause = error["msg"].removeprefix("Value error, ").rstrip(".")
+        found = "" if error["type"] == "missing" else f" ({ascii(error['input'])[:60]})"
+        raise _wrong(error["loc"], f"{found}: {cause[0].lower()}{cause[1:]}") from None
+
+    known: set[str] = set()
+    for position, paper in enumerate(backup["papers"]):
+        if paper["id"] in known:
+            raise _wrong(("papers", position, "id"), ": another paper has that id")
+        known.add(paper["id"])
+    sections: dict[str, Any] = dict(backup)
+    names = ("ratings", "reading_list", "rated", "cleared", "tags", "swaps", "shown")
+    naming: list[tuple[tuple[int | str, ...], Any]] = [((n,), sections.get(n, ())) for n in names]
+    naming += [(("libraries", n), i["papers"]) for n, i in enumerate(backup["libraries"])]
+    for place, keys in naming:
+        for key in keys:
+            if key not in known:
+                raise _wrong((*place, key), ": the backup holds no paper with that id")
+    return backup
+
+
+def _wrong(place: tuple[int | str, ...], cause: str) -> ShortlistError:
+    steps = (f"item {step + 1}" if isinstance(step, int) else step[:40] for step in place)
+    return ShortlistError(
+        f"Nothing was restored, because the backup is wrong at {' → '.join(steps)}{cause}."
+    )

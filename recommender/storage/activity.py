@@ -1,0 +1,42 @@
+"""What pages have under way, kept here so that it outlives a tab and a restart."""
+
+import json
+from typing import Any
+
+from recommender.storage.database import Connection
+
+_EVENTS_KEPT = 10_000  # far more than open tabs can send again
+
+
+def start_job(db: Connection, title: str) -> int:
+    return int(
+        db.execute("INSERT INTO jobs (title) VALUES (?) RETURNING id", (title,)).fetchone()[0]
+    )
+
+
+def end_job(db: Connection, job: int, report: dict[str, Any]) -> None:
+    """The first report stands: a job that has stored its papers is not cancelled any more."""
+    query = "UPDATE jobs SET report = ? WHERE id = ? AND report IS NULL"
+    db.execute(query, (json.dumps(report), job))
+
+
+def jobs(db: Connection) -> list[tuple[int, str, bool]]:
+    """Each with its title, and whether it has ended."""
+    return db.execute("SELECT id, title, report IS NOT NULL FROM jobs ORDER BY id").fetchall()
+
+
+def report(db: Connection, job: int) -> dict[str, Any]:
+    (text,) = db.execute("SELECT report FROM jobs WHERE id = ?", (job,)).fetchone()
+    return dict(json.loads(text))
+
+
+def dismiss_job(db: Connection, job: int) -> None:
+    db.execute("DELETE FROM jobs WHERE id = ?", (job,))
+
+
+def claim_event(db: Connection, event: str) -> bool:
+    """False if it was stored before."""
+    found = db.execute("INSERT OR IGNORE INTO events (id) VALUES (?) RETURNING number", (event,))
+    if number := found.fetchone():
+        db.execute("DELETE FROM events WHERE number <= ?", (number[0] - _EVENTS_KEPT,))
+    return number is not None

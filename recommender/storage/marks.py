@@ -1,0 +1,159 @@
+"""What a profile says about papers. It is stored on records, and read by paper."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Any, Literal, get_args
+
+from recommender.storage.database import Connection
+
+Table = Literal["ratings", "reading_list", "tags", "swaps", "shown"]
+
+TABLES: tuple[Table, ...] = get_args(Table)
+STATUSES = ("to read", "reading", "done")
+_OF_PAPER = "profile = :profile AND record IN (SELECT id FROM records WHERE paper = :key)"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a mark goes: whose it is, on which paper, and on which of its records."""
+
+    profile: int
+    key: str
+    record: int
+
+
+@dataclass(frozen=True)
+class Listing:
+    saved: bool
+    status: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Marks:
+    """By the papers' ids."""
+
+    ratings: dict[str, int]  # 1 or -1, the latest last
+    listings: dict[str, Listing]
+    library: dict[str, str]  # imported as liked and not cleared since, with the import's name
+    swapped: list[str]
+    muted: list[str]
+
+    def is_saved(self, key: str) -> bool:
+        return key in self.listings and self.listings[key].saved
+
+    @property
+    def saved(self) -> list[str]:
+        return [key for key, listing in self.listings.items() if listing.saved]
+
+    def rated(self, value: int) -> list[str]:
+        """A paper in the library is liked unless a thumb says otherwise."""
+        return [k for k, v in (dict.fromkeys(self.library, 1) | self.ratings).items() if v == value]
+
+
+def rows(db: Connection, table: Table, profile: int) -> dict[str, list[dict[str, Any]]]:
+    """One table's marks for each paper, in the order in which they were first made."""
+    found = db.execute(
+        f"""SELECT paper, {table}.* FROM {table} CROSS JOIN records ON records.id = record
+        WHERE profile = ? ORDER BY {table}.rowid""",
+        (profile,),
+    )
+    names = [column[0] for column in found.description[3:]]  # after paper, profile and record
+    by_paper = defaultdict(list)
+    for key, _, _, *values in found:
+        by_paper[key].append(dict(zip(names, values, strict=True)))
+    return by_paper
+
+
+def latest(marks: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return sorted(marks, key=itemgetter("changed_at"))[-1]
+
+
+def read(db: Connection, profile: int) -> Marks:
+    ratings = {key: latest(own) for key, own in rows(db, "ratings", profile).items()}
+    cleared = {key: mark["changed_at"] for key, mark in ratings.items() if not mark["value"]}
+    imported = db.execute(
+        """SELECT paper, name, arrived_at FROM imports JOIN records ON records.import = imports.id
+        WHERE profile = ? ORDER BY records.id""",
+        (profile,),
+    )
+    muted = db.execute("SELECT words FROM muted WHERE profile = ? ORDER BY words", (profile,))
+    in_order = sorted(ratings.items(), key=lambda item: item[1]["changed_at"])
+    return Marks(
+        ratings={key: mark["value"] for key, mark in in_order if mark["value"]},
+        listings={key: _listing(own) for key, own in rows(db, "reading_list", profile).items()},
+        library={key: name for key, name, arrived in imported if arrived > cleared.get(key, 0)},
+        swapped=list(rows(db, "swaps", profile)),
+        muted=[words for (words,) in muted],
+    )
+
+
+def _listing(marks: Sequence[dict[str, Any]]) -> Listing:
+    """Where listed papers were merged, the latest status counts and the notes are joined."""
+    notes = list(dict.fromkeys(mark["note"] for mark in marks if mark["note"]))
+    whole = (note for note in notes if sum(note in other for other in notes) == 1)
+    return Listing(
+        any(mark["saved"] for mark in marks), latest(marks)["status"], "\n\n".join(whole)
+    )
+
+
+def put(db: Connection, table: Table, place: Place, /, **values: object) -> None:
+    values |= {"profile": place.profile, "record": place.record}
+    names = ", ".join(f":{name}" for name in values)
+    db.execute(f"INSERT OR REPLACE INTO {table} ({', '.join(values)}) VALUES ({names})", values)
+
+
+def remove(db: Connection, table: Table, place: Place) -> None:
+    db.execute(f"DELETE FROM {table} WHERE {_OF_PAPER}", vars(place))
+
+
+def rate(db: Connection, place: Place, value: int | None) -> None:
+    """0 also clears an imported like. None only takes the thumb back, so the import counts."""
+    if not value:
+        remove(db, "ratings", place)
+    is_imported = db.execute(
+        """SELECT 1 FROM records JOIN imports ON imports.id = import
+        WHERE paper = :key AND profile = :profile""",
+        vars(place),
+    ).fetchone()
+    if value or (value == 0 and is_imported):
+        put(db, "ratings", place, value=value, changed_at=time.time())
+
+
+def change_listing(
+    db: Connection,
+    place: Place,
+    saved: bool | None = None,
+    status: str | None = None,
+    note: str | None = None,
+) -> None:
+    """Change only the parts that are given, so that two tabs do not undo each other."""
+    values = vars(place) | {"saved": saved, "status": status, "note": note, "now": time.time()}
+    if not db.execute(f"SELECT 1 FROM reading_list WHERE {_OF_PAPER}", values).fetchone():
+        put(db, "reading_list", place, changed_at=values["now"])
+    if saved is not None or status is not None:
+        db.execute(
+            f"""UPDATE reading_list SET saved = coalesce(:saved, saved),
+            status = coalesce(:status, status), changed_at = :now WHERE {_OF_PAPER}""",
+            values,
+        )
+    if note is not None:
+        # Another record keeps its own note, for a later split, while the new text holds it.
+        db.execute(
+            f"""UPDATE reading_list SET note = :note
+            WHERE rowid = (SELECT min(rowid) FROM reading_list WHERE {_OF_PAPER})""",
+            values,
+        )
+        db.execute(
+            f"UPDATE reading_list SET note = '' WHERE {_OF_PAPER} AND NOT instr(:note, note)",
+            values,
+        )
+
+
+def show(db: Connection, places: Iterable[Place], where: str) -> None:
+    now = time.time()
+    for place in places:
+        put(db, "shown", place, place=where, shown_at=now)

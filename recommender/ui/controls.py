@@ -1,0 +1,76 @@
+"""Streamlit's buttons and inputs, made to act exactly once.
+
+A quick second click stops a run wherever it is, so a callback only queues its action, and the
+queue is worked off before the page is drawn. After a restart there are no callbacks yet, so a
+control that is drawn for the first time acts on its own value.
+"""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from recommender.errors import ShortlistError
+from recommender.library import Desk
+from recommender.ui.tab import Tab
+
+Value = TypeVar("Value")
+Action = Callable[[], object]
+
+_DOUBLE_CLICK = 0.5  # seconds
+
+
+def act_on_queue(tab: Tab) -> bool:
+    """Returns whether there was anything to do."""
+    with tab.lock:
+        queued = list(tab.queue.items())
+        for key, action in queued:
+            try:
+                action()
+                tab.fault = None
+            except ShortlistError as error:
+                tab.fault = {"text": str(error), "stamp": time.time()}
+            tab.acted_at[key] = time.monotonic()
+            del tab.queue[key]
+    return bool(queued)
+
+
+def button(
+    label: str, action: Action, key: str = "", draw: Callable[..., bool] = st.button, **options: Any
+) -> None:
+    """`action` reads other inputs from the session state, since they may have changed just now."""
+    tab, key = Tab.current(), key or label
+
+    def enqueue() -> None:
+        if key not in tab.acted_at or time.monotonic() - tab.acted_at[key] > _DOUBLE_CLICK:
+            tab.queue[key] = action
+
+    if draw(label, key=key, on_click=enqueue, **options) and key not in tab.controls:
+        enqueue()
+    tab.controls.add(key)
+
+
+def setting(
+    key: str, stored: Value, store: Callable[[Value], object], draw: Callable[..., Any]
+) -> Value:
+    """`draw(key=, on_change=)` draws an input that starts at the stored value."""
+    tab = Tab.current()
+    enqueue = partial(tab.queue.__setitem__, key, lambda: store(st.session_state[key]))
+    value: Value = draw(key=key, on_change=enqueue)
+    if value != stored and key not in tab.controls:
+        enqueue()
+    tab.controls.add(key)
+    return value
+
+
+def preference(desk: Desk, name: str, usual: Value, draw: Callable[..., Any]) -> Value:
+    """A size or filter of this profile for this collection. `draw` takes the stored value too."""
+    stored: Value = desk.preferences.get(name, usual)
+    key = preference_key(desk, name)
+    return setting(key, stored, partial(desk.prefer, name), partial(draw, stored))
+
+
+def preference_key(desk: Desk, name: str) -> str:
+    return f"{name} {desk.profile.id} {desk.collection.id}"

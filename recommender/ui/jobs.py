@@ -1,0 +1,98 @@
+"""Above every page: the progress of fetches and imports, and their receipts."""
+
+from collections.abc import Hashable
+from functools import partial
+
+import streamlit as st
+
+from recommender.library import Receipt
+from recommender.library.jobs import Get, Job
+from recommender.papers.cleaning import without_math
+from recommender.ui import controls
+from recommender.ui.tab import Tab
+from recommender.ui.text import line, notice, table
+
+
+def start(tab: Tab, title: str, get: Get, request: Hashable, *, then_show: bool = True) -> None:
+    """The reports that this tab has shown make way."""
+    while tab.seen_reports:
+        tab.library.jobs.dismiss(tab.seen_reports.pop())
+    job = tab.library.jobs.start(title, get, request)
+    if then_show:
+        tab.awaited[job] = (tab.page, tab.collection)
+
+
+def follow(tab: Tab) -> None:
+    """Show the papers that this tab asked for, unless the reader has turned to something else."""
+    for job in tab.library.jobs.all() if tab.awaited else ():
+        asked_from = None if job.is_running else tab.awaited.pop(job.id, None)
+        if job.receipts and asked_from == (tab.page, tab.collection):
+            tab.turn_to(job.receipts[-1].collection)
+
+
+def show(tab: Tab) -> None:
+    jobs = tab.library.jobs.all()
+    with st.container(gap="small"):
+        for job in jobs:
+            if job.is_running:
+                with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                    with st.container():
+                        _progress(tab, job.id)
+                    cancel = partial(tab.library.jobs.cancel, job.id)
+                    controls.button("Cancel", cancel, f"cancel {job.id}")
+            elif job.id in tab.awaited:  # it ended just now
+                tab.needs_redraw = True
+            else:
+                _report(tab, job)
+
+
+@st.fragment(run_every=0.7)
+def _progress(tab: Tab, number: int) -> None:
+    job = next((job for job in tab.library.jobs.all() if job.id == number), None)
+    if not job or not job.is_running:
+        st.rerun()
+    with st.container(gap="xsmall"):
+        line(job.title, f"{job.doing}…")
+        st.progress(0.05 if job.done is None else job.done)
+
+
+def _report(tab: Tab, job: Job) -> None:
+    with st.container(border=True, gap="small"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(gap="xsmall"):
+                for receipt in job.receipts:
+                    counts = (f"{count:,} {label}" for label, count in receipt.counts.items())
+                    line(receipt.headline, " · ".join(counts))
+                if job.fault:
+                    line(job.title)
+                    notice(job.fault, "error")
+            added_to = job.receipts[-1].collection if job.receipts else None
+            if added_to not in (None, tab.collection):
+                controls.button("Show the papers", partial(tab.turn_to, added_to), f"open {job.id}")
+            controls.button(
+                "Dismiss", partial(tab.library.jobs.dismiss, job.id), f"dismiss {job.id}"
+            )
+        for position, receipt in enumerate(job.receipts):
+            _details(receipt, f"{job.id} {position}")
+    tab.seen_reports.add(job.id)
+
+
+def _details(receipt: Receipt, key: str) -> None:
+    for warning in receipt.warnings:
+        notice(warning, "warning")
+    if receipt.problems:
+        table(["Line", "Why it failed"], [(str(p.line), p.message) for p in receipt.problems])
+    if receipt.merges:
+        merges = st.expander("What merged with what", key=f"merges {key}", on_change="rerun")
+        if merges.open:
+            with merges:
+                rows = [
+                    (
+                        without_math(m.title),
+                        without_math(m.other_title),
+                        m.other_import or "your papers",
+                    )
+                    for m in receipt.merges
+                ]
+                table(["This paper", "Merged with", "From"], rows)
+                line(quiet="To take a merge back, find the paper and press “More” on its card.")

@@ -1,0 +1,202 @@
+"""A server restarts, a second tab is open, the computer is slow, and hands are quick."""
+
+import json
+import threading
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from recommender import Paper
+from tests.browser.driving import (
+    card_titles,
+    choose,
+    dashboard,
+    download,
+    go_to,
+    ids,
+    interest_box,
+    press,
+    restarted,
+    settle,
+    slow_down,
+    thumb,
+    upload,
+)
+from tests.helpers import add, desk_of, made_up_papers, read, write_sheet
+from tests.mock_site import ABSTRACTS, conference_records
+
+PAPERS = made_up_papers({"birds": 60, "boats": 30, "bread": 30})
+
+
+def add_conference(library):
+    add(library, read(json.dumps(conference_records(PAPERS))).records, "meeting")
+    desk = desk_of(library)
+    desk.set_interests("boats\nbread")
+    desk.set_time_zone("UTC")
+    return desk
+
+
+def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
+    desk = add_conference(library)
+    with dashboard(tmp_path) as (url, server):
+        writing, choosing, picking, managing = (open_tab(url) for _ in range(4))
+        thumb(writing, 0).click()
+        settle(writing)
+        desk.rate(ids(writing)[0], 0)  # which the thumb, sent once more, must not undo
+        go_to(picking, "Give me 40")
+        expect(picking.locator(".swap")).to_have_count(40)
+        proposed = ids(picking)
+        for position in (0, 1):
+            picking.locator(".swap").nth(position).click()
+        settle(picking)
+        shown = ids(picking)
+        assert not set(shown) & set(proposed[:2])
+
+        with restarted(tmp_path, url, server, writing, choosing, picking, managing):
+            press(picking, "Save all 40")
+            expect(picking.get_by_placeholder("Add a note")).to_have_count(40)
+            assert desk_of(library).marks.saved == shown
+            press(picking, "Undo save")
+            settle(picking)
+            assert desk_of(library).marks.saved == []
+
+            interest_box(writing).fill("boats")
+            press(writing, "Rank")
+            settle(writing)
+            assert (library.profile().interests, desk_of(library).marks.ratings) == ("boats", {})
+
+            choose(choosing, "Collection", "Sample")
+            expect(choosing.get_by_text("This is a small sample")).to_be_visible()
+            expect(interest_box(choosing)).to_have_value("boats")
+            assert library.profile().interests == "boats"
+
+            go_to(managing, "Library")  # with the collection that it had, not the current one
+            expect(managing.get_by_role("combobox", name="Collection", exact=True)).to_have_value(
+                "meeting"
+            )
+            assert json.loads(download(managing, "Back up"))["interests"] == "boats"
+
+
+def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, library):
+    desk = desk_of(library)
+    keys = list(desk.shelf.row_of)[:2]
+    desk.save(keys)
+    first, second = open_tab(url), open_tab(url)
+    for page in (first, second):
+        go_to(page, "Reading list")
+        expect(page.get_by_placeholder("Add a note")).to_have_count(2)
+    slow_down(first)
+    notes = first.get_by_placeholder("Add a note")
+
+    notes.first.press_sequentially("Ask about it")
+    thumb(first, 0).click(delay=700)  # long enough for the note's answer to arrive meanwhile
+    notes.last.press_sequentially("Reloaded")
+    first.reload()
+    expect(notes.last).to_have_value("Reloaded")
+    settle(first)
+    desk = desk_of(library)
+    assert [entry.note for entry in desk.reading_list()] == ["Ask about it", "Reloaded"]
+    assert desk.marks.ratings == {keys[0]: 1}
+
+    second.get_by_placeholder("Add a note").first.fill("From the other tab")
+    expect(second.locator(".alert")).to_contain_text("Ask about it")
+    second.reload()
+    expect(second.locator(".alert")).to_contain_text("From the other tab")
+    assert desk_of(library).reading_list()[0].note == "Ask about it"
+    press(second, "Keep both")
+    settle(second)
+    assert desk_of(library).reading_list()[0].note == "Ask about it\nFrom the other tab"
+
+    press(first, "Export")
+    assert b"From the other tab" in download(first, "CSV")
+
+
+def test_sizes_filters_undo_and_keys(url, open_tab, library):
+    add_conference(library)
+    page = open_tab(url)
+    slow_down(page)
+    choose(page, "Area", "boats")
+    expect(page.locator(".head")).to_contain_text("30 papers")
+
+    page.locator(".card .snippet").first.click()
+    page.locator(".card").nth(12).scroll_into_view_if_needed()
+    page.keyboard.press("y")  # the cursor's card is off the screen
+    expect(page.locator(".is-current")).to_be_in_viewport()
+    page.keyboard.press("n")
+    settle(page)
+    current = page.locator(".is-current").get_attribute("data-id")
+    assert desk_of(library).marks.ratings == {current: -1} and current != ids(page)[0]
+
+    go_to(page, "Give me 40")
+    page.get_by_role("spinbutton", name="Papers").fill("7")
+    page.keyboard.press("Enter")
+    expect(page.locator(".swap")).to_have_count(7)
+    before, title = ids(page), card_titles(page)[0]
+    page.locator(".act.save").last.click()
+    press(page, "Swap")
+    expect(page.locator(".bar")).to_contain_text(f"Swapped out “{title[:20]}")
+    settle(page)
+    press(page, "Undo swap")
+    expect(page.locator(".bar")).to_contain_text("Undone: swapped out")
+    settle(page)
+    assert ids(page) == before
+    expect(page.locator(".head")).to_contain_text("7 papers, 1 of them on your list")
+    press(page, "Swap")
+    settle(page)
+    swapped = ids(page)
+
+    go_to(page, "Schedule")
+    page.get_by_role("spinbutton", name="Posters a session").fill("3")
+    assert download(page, "Calendar").count(b": 3 to see") == 2
+
+    page.goto(f"{url}/picks")
+    expect(page.locator(".swap")).to_have_count(7)
+    assert ids(page) == swapped
+    go_to(page, "Discover")
+    expect(page.locator(".head")).to_contain_text(" papers, best first")
+    assert all("boats" in title for title in card_titles(page))
+
+
+def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, site, library):
+    site.serve_conference(conference_records(PAPERS))
+    reply, may_answer = site.routes[ABSTRACTS], threading.Event()
+    site.routes[ABSTRACTS] = lambda _: may_answer.wait(60) and reply
+    page = open_tab(url)
+    press(page, "Get all of ICML 2026")
+    press(page, "Cancel")
+    expect(page.get_by_text("Cancelled, so nothing was added")).to_be_visible()
+
+    press(page, "Get all of ICML 2026")
+    expect(page.get_by_text("Downloading the abstracts")).to_be_visible()
+    thumb(page, 0).click()
+    go_to(page, "Reading list")
+    expect(page.get_by_text("Nothing saved yet")).to_be_visible()
+    expect(page.get_by_text("Downloading the abstracts")).to_be_visible()
+    may_answer.set()
+    expect(page.get_by_text("120 read · 120 new")).to_be_visible()
+    page.reload()
+    assert urlsplit(page.url).path == "/reading-list"
+    press(page, "Show the papers")
+    expect(page.locator(".card h3").first).to_contain_text("On b")
+    assert len(library.imports()) == 2 and len(desk_of(library).marks.ratings) == 1
+
+
+def test_questioning_seeing_and_taking_back_a_merge(url, open_tab, library, tmp_path):
+    add(library, [Paper("a", "Birds by Sound", venue="Here")], "club")
+    rows = [("Mara Quell", title) for title in ("Birds by Sound", "Boats at Night")]
+    page = open_tab(url)
+    upload(page, write_sheet(tmp_path / "club.csv", "Name,Paper", rows))
+    expect(page.locator(".notice")).to_contain_text("“Name” may not hold the titles")
+    choose(page, "Title column", "Paper")
+    press(page, "Add the files")
+    expect(page.get_by_text("club.csv → club (2)")).to_be_visible()
+    page.get_by_text("What merged with what").click()
+    expect(page.get_by_role("cell", name="Birds by Sound")).to_have_count(2)
+
+    card = page.locator(".card", has_text="Birds by Sound")
+    card.get_by_role("button", name="More").click()
+    expect(card).to_contain_text("Here")
+    press(page, "These are different papers")
+    expect(card).not_to_contain_text("Here")
+    press(page, "Undo separation")
+    expect(card).to_contain_text("Here")

@@ -1,0 +1,164 @@
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from recommender import Paper, ShortlistError, read_papers
+from recommender.library import Library, backups, digests, proposals
+from recommender.storage import marks, profiles
+from tests.helpers import INPUTS, RELEASED, add, desk_of, dump, made_up_papers
+
+PAPERS = made_up_papers({"birds": 10, "boats": 10})
+
+
+def backup_of(library, profile=""):
+    return backups.back_up(library, library.profile(profile).id)
+
+
+@pytest.fixture
+def lived_in(library):
+    add(library, PAPERS[:3], "mine.bib", as_liked=True)
+    add(library, PAPERS)
+    desk = desk_of(library)
+    desk.set_interests("boats")
+    desk.rate("birds-0", 0)
+    desk.rate("birds-5", -1)
+    desk.rate("boats-5", 1)
+    desk.annotate("birds-1", status="done", note="Line one\nline two")
+    desk.annotate("birds-6", note="Kept for later")
+    desk.save(["birds-6"], False)
+    desk.mute("nest")
+    desk.prefer("picks", 5)
+    desk.prefer("areas", ["Night"])
+    desk.set_time_zone("Asia/Seoul")
+    proposals.swap(desk, "boats-1")
+    digests.note(desk, "boats", ["boats-2"])
+    with desk.changing() as db:
+        marks.put(db, "tags", desk.place(db, "birds-1"), tag="thesis")
+        profiles.put(db, "follows", desk.profile.id, author="Mara Quell", changed_at=1)
+        subject = {"name": "boats", "origin": "text", "wording": "sailing", "changed_at": 2}
+        profiles.put(db, "subjects", desk.profile.id, **subject)
+    return desk_of(library)
+
+
+def test_a_backup_restores_everything_on_another_machine(library, lived_in, tmp_path):
+    other, backup = Library(tmp_path / "elsewhere"), backup_of(library)
+    assert backups.restore(other, backup) == "My interests (2)"
+    content = json.loads(backup)
+    assert all(content.values())
+    assert json.loads(backup_of(other)) == content | {"name": "My interests (2)"}
+
+    add(other, PAPERS)
+    restored = desk_of(other)
+    assert (restored.marks, restored.reading_list()) == (lived_in.marks, lived_in.reading_list())
+    assert (restored.time_zone(), restored.preferences["picks"]) == ("Asia/Seoul", 5)
+    assert restored.shelf.row_of == lived_in.shelf.row_of
+    assert lived_in.marks.swapped and not digests.unseen(restored, "boats")[12]
+
+
+def test_every_table_of_a_profile_is_in_a_backup(library, lived_in):
+    def rows(db, table, profile):
+        return db.execute(f"SELECT count(*) FROM {table} WHERE profile = ?", (profile,)).fetchone()
+
+    backups.restore(library, backup_of(library))
+    with library.database.reading() as db:
+        found = db.execute(
+            """SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS c
+            WHERE tables.type = 'table' AND c.name = 'profile' AND tables.name <> 'visits'"""
+        )
+        for (table,) in found.fetchall():
+            assert (0,) < rows(db, table, 1) <= rows(db, table, 2), table
+
+
+def test_restoring_changes_no_other_profile_or_collection(library, tmp_path):
+    other = Library(tmp_path / "elsewhere")
+    richer = replace(
+        PAPERS[0], year=2021, authors=("Nia Okoro",), abstract=f"{PAPERS[0].abstract} More."
+    )
+    bridge = Paper("c", "Its Later Name", arxiv_id="2401.00001")
+    add(other, [richer, bridge], as_liked=True)
+    desk_of(other).annotate("birds-0", note="Theirs")
+
+    add(library, [PAPERS[0], replace(bridge, id="a", title="Early"), Paper("b", bridge.title)])
+    desk = desk_of(library)
+    desk.save(["birds-0", "a", "b"])
+    before = (desk.shelf.papers, desk.marks, desk.reading_list())
+
+    backups.restore(library, backup_of(other))
+
+    desk = desk_of(library, "My interests")
+    assert (desk.shelf.papers, desk.marks, desk.reading_list()) == before
+    (entry,) = desk_of(library).reading_list()
+    assert (entry.paper.id, entry.paper.year, entry.note) == (before[0][0].id, 2021, "Theirs")
+
+
+def test_papers_that_were_separated_stay_so(library, tmp_path):
+    add(library, [Paper("a", "Birds by Sound", venue="A"), Paper("b", "Birds by Sound", venue="B")])
+    (versions,) = library.versions(desk_of(library).shelf.row_of).values()
+    library.separate([versions[0][0].record], [versions[1][0].record])
+    for name in "ab":
+        desk_of(library).annotate(name, note=name)
+    for place in (library, Library(tmp_path / "elsewhere")):
+        backups.restore(place, backup_of(library, "My interests"))
+        listed = [(entry.paper.venue, entry.note) for entry in desk_of(place).reading_list()]
+        assert listed == [("A", "a"), ("B", "b")]
+
+
+def test_whatever_a_file_gave_comes_back_from_a_backup(library, tmp_path):
+    for path in INPUTS.iterdir():
+        if path.name != "expected.json":
+            add(library, read_papers(path).records, path.name, as_liked=True)
+    other = Library(tmp_path / "elsewhere")
+    backups.restore(other, backup_of(library))
+    assert json.loads(backup_of(other))["papers"] == json.loads(backup_of(library))["papers"]
+
+
+LISTED = json.loads((RELEASED / "version-1-lived-in.json").read_text())["export"][0]["id"]
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "says"),
+    [
+        (["format"], "other", "not a profile backup"),
+        (["version"], 3, "newer Shortlist"),
+        (["interests"], ["birds"], "at interests"),
+        (["muted"], "nest", "at muted"),
+        (["muted", 0], 7, "at muted → item 1 (7)"),
+        (["ratings", LISTED], True, f"at ratings → {LISTED} (True)"),
+        (["ratings", LISTED], 5, "a rating is 1 or -1"),
+        (["ratings", "nobody"], 1, "at ratings → nobody"),
+        (["reading_list", LISTED, "saved"], "false", f"at reading_list → {LISTED} → saved"),
+        (["reading_list", LISTED, "note"], None, f"at reading_list → {LISTED} → note"),
+        (["reading_list", LISTED, "status"], "read", "→ status ('read')"),
+        (["libraries", 0, "until"], "soon", "at libraries → item 1 → until"),
+        (["papers", 1, "year"], "soon", "at papers → item 2 → year"),
+        (["papers", 1, "url"], "javascript:go()", "at papers → item 2 → url"),
+        (["papers", 1, "poster"], {"start": "noon"}, "at papers → item 2 → poster → start"),
+        (["preferences"], {"meeting": {"picks": 0}}, "at preferences → meeting → picks"),
+    ],
+)
+def test_a_wrong_value_is_named_and_changes_nothing(library, place, value, says):
+    backup = holder = json.loads((RELEASED / "version-1-backup.json").read_bytes())
+    for step in place[:-1]:
+        holder = holder[step]
+    holder[place[-1]] = value
+    before = dump(library)
+    with pytest.raises(ShortlistError) as error:
+        backups.restore(library, json.dumps(backup).encode())
+    assert says in str(error.value) and dump(library) == before
+
+
+def test_the_advice_for_a_damaged_database_works(shortlist, library, lived_in, home, tmp_path):
+    shortlist("backup", tmp_path / "me.json")
+    exported = shortlist("export")[1]
+    shutil.copytree(home, damaged := tmp_path / "damaged")  # with its write-ahead log
+    (damaged / "library.db-wal").write_bytes(b"\xff" * 9000)
+    (damaged / "library.db").write_bytes(b"\xff" * 9000)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHORTLIST_HOME", str(damaged))
+        advice = "move it to another folder, start Shortlist again, and restore your backup"
+        assert advice in shortlist("export")[2]
+        (damaged / "library.db").rename(tmp_path / "library.db")
+        assert shortlist("restore", tmp_path / "me.json")[0] == 0
+        assert shortlist("export")[1] == exported

@@ -1,0 +1,196 @@
+"""Merges can be seen and taken back, and corrections arrive."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+from recommender import Paper, Slot, read_papers
+from recommender.library import Desk
+from tests.helpers import FIELD, add, desk_of, made_up_papers, write_papers, write_sheet
+
+PAPERS = made_up_papers({"birds": 20, "boats": 20})
+PREPRINT = Paper("a", "Its Early Name", arxiv_id="2401.00001")
+PUBLISHED = Paper("b", "Its Later Name", doi="10.1234/a")
+BRIDGE = Paper("c", "Its Later Name", arxiv_id="2401.00001")
+CITED = [replace(p, authors=("Mara Quell", "Ivo Brandt"), year=2008) for p in PAPERS[:3]]
+
+
+def state(library, collection):
+    desk = Desk(library, library.profile(), library.collection(collection))
+    return desk.shelf.papers, desk.marks, desk.reading_list()
+
+
+@pytest.fixture
+def club_sheet(tmp_path):
+    rows = [
+        (["Mara Quell", "Ivo Brandt"][n % 2], p.title, p.abstract) for n, p in enumerate(PAPERS)
+    ]
+    return write_sheet(tmp_path / "club.csv", "Name,Paper,Abstract", rows[:12])
+
+
+def test_a_title_column_that_repeats_is_questioned(shortlist, library, club_sheet):
+    for arguments in (
+        [club_sheet],
+        [club_sheet, "--title-column", "Name"],
+        [FIELD / "club-sheet.csv"],
+    ):
+        status, _, errors = shortlist("add", *arguments)
+        assert status == 1 and "“Name” may not hold the titles: “Mara Quell”" in errors
+    assert len(library.collections()) == 1
+    assert "12 new" in shortlist("add", club_sheet, "--title-column", "Paper")[1]
+
+
+def test_a_file_without_storing_is_ranked_with_a_warning(club_sheet):
+    result = read_papers(club_sheet, {"title": "Name"})
+    assert len(result.papers) == 12 and "may not hold the titles" in result.warnings[0]
+
+
+def test_presenters_as_titles_cost_the_conference_nothing(shortlist, library, club_sheet):
+    add(library, PAPERS, "conference")
+    desk = desk_of(library)
+    desk.rate("birds-2", 1)
+    desk.annotate("birds-4", note="Ask about it")
+    before = state(library, "conference")
+    assert shortlist("add", club_sheet, "--title-column", "Name", "--repeated-titles")[0] == 0
+    assert state(library, "conference") == before
+
+
+def test_the_receipt_says_what_merged_with_what(shortlist, tmp_path):
+    shortlist("add", write_papers(tmp_path / "old.jsonl", [PREPRINT]))
+    errors = shortlist("add", write_papers(tmp_path / "new.jsonl", [BRIDGE]))[2]
+    assert "“Its Later Name” merged with “Its Early Name” from old.jsonl" in errors
+
+
+@pytest.fixture
+def bridged(library):
+    """Two papers with their own marks, and then a record that makes them one."""
+    add(library, [PREPRINT, PUBLISHED])
+    desk = desk_of(library)
+    for name, value in (("a", 1), ("b", -1)):
+        desk.rate(name, value)
+        desk.annotate(name, note=f"note on {name}", status="done" if value < 0 else "reading")
+    before = state(library, "papers")
+    add(library, [BRIDGE], "bridge")
+    assert len(state(library, "papers")[0]) == 1
+    return before
+
+
+def test_removing_an_import_restores_ids_ratings_and_notes(library, bridged):
+    library.take_back(library.imports()[-1].id)
+    assert state(library, "papers") == bridged
+
+
+def test_so_does_saying_that_these_are_different_papers(library, bridged):
+    merged = state(library, "papers")
+    (versions,) = library.versions([merged[0][0].id]).values()
+    early, later, bridge = (copies[0].record for copies in versions)
+    library.separate([bridge], [early, later])
+    assert state(library, "papers") == bridged
+
+    add(library, [BRIDGE], "bridge")  # nor does the same file merge them again
+    assert state(library, "papers") == bridged
+    library.reunite([early, later, bridge])
+    assert state(library, "papers") == merged
+
+
+def test_a_joined_note_can_be_edited_and_a_split_loses_none_of_it(library, bridged):
+    desk_of(library).annotate("c", note="note on a\n\nnote on b, and more")
+    assert desk_of(library).reading_list()[0].note == "note on a\n\nnote on b, and more"
+    library.take_back(library.imports()[-1].id)
+    notes = [entry.note for entry in desk_of(library).reading_list()]
+    assert notes == ["note on a\n\nnote on b, and more", "note on b"]
+
+
+def test_a_mark_follows_the_record_that_the_reader_saw(library):
+    add(library, [Paper("a", "Birds by Sound", venue="Here")], "here")
+    add(library, [Paper("b", "Birds by Sound", venue="There")], "there")
+    desk = desk_of(library)
+    (key,) = desk.shelf.row_of
+    desk.annotate(key, note="Seen there")
+    first, second = (copies[0].record for copies in library.versions([key])[key])
+    library.separate([second], [first])
+    (entry,) = desk_of(library).reading_list()
+    assert entry.paper.venue == "There" and state(library, "here")[0][0].id == key != entry.paper.id
+
+
+def test_a_paper_keeps_its_id_when_its_first_import_goes(library):
+    first = add(library, PAPERS[:1], "first")
+    add(library, [replace(PAPERS[0], id="other")], "second")
+    before = desk_of(library).shelf.papers
+    library.delete_collection(first.collection)
+    assert desk_of(library).shelf.papers == before
+    assert desk_of(library).rate(before[0].id, 1) == before[0]
+
+
+MENDS = {
+    "year": {"year": 2021},
+    "authors": {"authors": ("Nia Okoro",)},
+    "year and authors": {"year": 2021, "authors": ("Nia Okoro",)},
+    "fewer authors": {"authors": ("Mara Quell",)},
+    "title": {"title": CITED[0].title.replace("On ", "Of ")},
+    "shorter abstract": {"abstract": CITED[0].abstract[:-12]},
+    "room": {"poster": Slot("Posters", "Hall B")},
+}
+
+
+@pytest.mark.parametrize("history", ["saved", "restored", "saved from a deleted collection"])
+@pytest.mark.parametrize("mend", MENDS)
+def test_a_mended_file_replaces_what_it_said(shortlist, ranked, library, tmp_path, mend, history):
+    papers = [replace(paper, poster=Slot("Posters", "Hall A, far end")) for paper in CITED]
+    path = write_papers(tmp_path / "mine.jsonl", papers)
+    shortlist("add", path)
+    desk = desk_of(library)
+    desk.annotate("birds-0", note="Ask about it")
+    key = desk.reading_list()[0].paper.id
+    if history == "restored":
+        shortlist("backup", tmp_path / "me.json")
+        shortlist("restore", tmp_path / "me.json")
+    elif history != "saved":
+        library.delete_collection(desk.collection.id)
+
+    mended = replace(papers[0], **MENDS[mend])
+    shortlist("add", write_papers(path, [mended, *papers[1:]]))
+
+    desk = desk_of(library)
+    assert desk.shelf.papers[0] == replace(mended, id=key) and len(desk.shelf.papers) == 3
+    assert [(e.paper, e.note) for e in desk.reading_list()] == [
+        (desk.shelf.papers[0], "Ask about it")
+    ]
+    assert len(library.imports()) == 2
+
+
+def test_a_mended_sheet_without_ids_or_abstracts(shortlist, library, tmp_path):
+    rows = [(paper.title, "Mara Quell", 2008) for paper in CITED]
+    path = write_sheet(tmp_path / "mine.csv", "title,authors,year", rows)
+    shortlist("add", path)
+    errors = shortlist(
+        "add", write_sheet(path, "title,authors,year", [rows[2], (rows[0][0], "Nia Okoro", 2021)])
+    )[2]
+    assert [paper.year for paper in desk_of(library).shelf.papers] == [2021, 2008, 2008]
+    assert "Corrected what it said before of 1 paper" in errors and "Kept 1 paper" in errors
+
+
+def test_another_export_of_the_same_name_replaces_nothing(library):
+    add(library, CITED, "export.bib")
+    add(library, [replace(CITED[0], authors=(), year=None), *PAPERS[5:9]], "export.bib")
+    assert desk_of(library).shelf.papers[0].year == 2008
+    assert [library.import_size(found.id) for found in library.imports()[1:]] == [3, 5]
+
+
+def test_a_session_time_belongs_to_its_collection(shortlist, tmp_path):
+    def event(name, **slot):
+        (tmp_path / name).write_text(json.dumps([{"title": "Birds by Sound"} | slot]))
+        shortlist("add", tmp_path / name)
+
+    event("icml.json", session="Session 5", room="Hall A", board="#9", start="2026-07-08T10:00")
+    event("workshop.json", session="Workshop posters", start="2026-07-11T15:00")
+    event("plain.json")
+
+    def schedule(collection):
+        arguments = ("--collection", collection, "--interest", "birds", "--time-zone", "UTC")
+        return "".join(shortlist("schedule", *arguments)[1:])
+
+    assert "10:00–12:00  Session 5  Hall A" in schedule("icml")
+    assert "15:00–17:00  Workshop posters\n" in schedule("workshop")
+    assert "no session times" in schedule("plain")
