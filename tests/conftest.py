@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from recommender import read_papers
+from recommender import ShortlistError, model, read_papers
 from recommender.library import Library, adding
 from tests.helpers import ROOT, SERVICES
 from tests.mock_site import MockSite
@@ -64,6 +64,25 @@ def shared():
 @pytest.fixture(scope="session")
 def icml(shared):
     return read_papers(shared / "corpora" / "icml2026.jsonl").papers
+
+
+@pytest.fixture(scope="session")
+def model_folder():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHORTLIST_MODEL", "")
+        patch.setenv("SHORTLIST_OFFLINE", "0")
+        try:
+            model.load_model()
+        except ShortlistError as error:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+    from huggingface_hub import try_to_load_from_cache
+
+    return Path(try_to_load_from_cache(model.NAME, "tokenizer.json")).parent
+
+
+@pytest.fixture
+def with_model(model_folder, monkeypatch):
+    monkeypatch.delenv("SHORTLIST_MODEL")
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -27,25 +26,6 @@ PAPERS = [
     Paper("bread", "Better Crusts", "Sourdough rises more in a humid oven."),
     Paper("birds", "Songs at Dawn", "Finches sing earlier in noisy towns."),
 ]
-
-
-@pytest.fixture(scope="session")
-def model_folder():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SHORTLIST_MODEL", "")
-        patch.setenv("SHORTLIST_OFFLINE", "0")
-        try:
-            model.load_model()
-        except ShortlistError as error:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
-    from huggingface_hub import try_to_load_from_cache
-
-    return Path(try_to_load_from_cache(model.NAME, "tokenizer.json")).parent
-
-
-@pytest.fixture
-def with_model(model_folder, monkeypatch):
-    monkeypatch.delenv("SHORTLIST_MODEL")
 
 
 @pytest.fixture

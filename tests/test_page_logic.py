@@ -79,6 +79,18 @@ def test_a_thumb_elsewhere_makes_new_picks(desk, library):
     assert picks(library) != before
 
 
+@pytest.mark.parametrize("is_touched", [False, True])
+def test_picks_by_keywords_give_way_to_meaning_unless_touched(
+    with_model, desk, library, is_touched
+):
+    before = picks(library)
+    if is_touched:
+        desk.save(before[:1])
+    proposal, _ = proposals.current(desk, desk.ranker(lambda *_: None)[0], 10, 0, "best")
+    assert proposal.by_meaning != is_touched
+    assert ([pick.key for pick in proposal.picks] == before) == is_touched
+
+
 def test_removing_an_import_is_described_as_it_will_be(desk, library):
     add(library, PAPERS[:4], "one.bib", as_liked=True)
     add(library, PAPERS[:2], "two.bib", as_liked=True)

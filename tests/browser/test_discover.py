@@ -76,15 +76,6 @@ def test_quick_clicks_and_keys_all_land_where_they_were_aimed(url, open_tab, lib
     assert desk_of(library).marks.ratings[shown[3]] == 1
 
 
-def test_text_that_is_left_for_another_page_is_kept(url, open_tab):
-    page = open_tab(url)
-    interest_box(page).fill("agents")
-    go_to(page, "Library")
-    expect(page.get_by_text("Add papers")).to_be_visible()
-    go_to(page, "Discover")
-    expect(interest_box(page)).to_have_value("agents", timeout=5000)
-
-
 def test_why_mute_and_look_up(url, open_tab, library):
     page = open_tab(url)
     rank_by(page, INFERENCE)

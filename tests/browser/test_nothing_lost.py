@@ -127,6 +127,7 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     current = page.locator(".is-current").get_attribute("data-id")
     assert desk_of(library).marks.ratings == {current: -1} and current != ids(page)[0]
 
+    interest_box(page).fill("bread\nboats")  # and left without pressing Rank
     go_to(page, "Give me 40")
     page.get_by_role("spinbutton", name="Papers").fill("7")
     page.keyboard.press("Enter")
@@ -149,12 +150,32 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     page.get_by_role("spinbutton", name="Posters a session").fill("3")
     assert download(page, "Calendar").count(b": 3 to see") == 2
 
+    slow_down(page, 1)
     page.goto(f"{url}/picks")
     expect(page.locator(".swap")).to_have_count(7)
     assert ids(page) == swapped
     go_to(page, "Discover")
     expect(page.locator(".head")).to_contain_text(" papers, best first")
     assert all("boats" in title for title in card_titles(page))
+    expect(interest_box(page)).to_have_value("bread\nboats")
+
+
+def test_an_untouched_list_is_ranked_anew_when_meaning_arrives(
+    with_model, open_tab, library, tmp_path
+):
+    add(library, PAPERS)
+    desk = desk_of(library)
+    desk.set_interests("regatta on the sea")
+    with dashboard(tmp_path) as (url, _):
+        page = open_tab(url)
+        expect(page.get_by_text("Keywords rank meanwhile")).to_have_count(0)
+        by_keywords, by_meaning = (
+            [desk.shelf.papers[row].id for row in desk.rank(ranker).top(3)]
+            for ranker in (desk.shelf.by_keywords, desk.ranker(lambda *_: None)[0])
+        )
+        assert by_meaning != by_keywords
+        for position, key in enumerate(by_meaning):
+            expect(page.locator(".card").nth(position)).to_have_attribute("data-id", key)
 
 
 def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, site, library):
