@@ -171,6 +171,27 @@ def test_a_mended_sheet_without_ids_or_abstracts(shortlist, library, tmp_path):
     assert "Corrected what it said before of 1 paper" in errors and "Kept 1 paper" in errors
 
 
+def test_a_working_title_is_mended_but_one_part_does_not_replace_another(library):
+    def titles_after_adding(*first_titles):
+        named = [replace(p, title=t) for p, t in zip(PAPERS, first_titles, strict=False)]
+        add(library, [*named, *PAPERS[2:6]], "mine.csv")
+        return [paper.title for paper in desk_of(library).shelf.papers]
+
+    titles_after_adding("Untitled draft", "Nests, Part I")
+    titles = titles_after_adding("Finches at Dawn", "Nests, Part II")
+    assert titles[:2] + titles[6:] == ["Finches at Dawn", "Nests, Part I", "Nests, Part II"]
+
+
+def test_a_namesake_with_the_same_key_replaces_nothing(library):
+    title = "A Survey on Transfer Learning"
+    add(library, [Paper("1", title, authors=("Mara Quell",), year=2023)], "export.bib")
+    desk_of(library).annotate("1", note="Cite it")
+    add(library, [Paper("1", title, authors=("Nia Okoro",), year=2011)], "export.bib")
+    desk = desk_of(library)
+    assert [paper.year for paper in desk.shelf.papers] == [2023, 2011]
+    assert [(entry.paper.year, entry.note) for entry in desk.reading_list()] == [(2023, "Cite it")]
+
+
 def test_another_export_of_the_same_name_replaces_nothing(library):
     add(library, CITED, "export.bib")
     add(library, [replace(CITED[0], authors=(), year=None), *PAPERS[5:9]], "export.bib")

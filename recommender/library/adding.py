@@ -203,7 +203,8 @@ def _import(
         if not (other.is_source or fetched.origin) and same_file_name(other.name, name):
             # Exports are all named alike, so the name alone does not make it the same file.
             earlier = records.predecessors(db, incoming, other.id)
-            if 2 * len(earlier) > collections.count_records(db, other.id):
+            has_most = 2 * len(earlier) > collections.count_records(db, other.id)
+            if has_most and 2 * records.count_recognised(incoming, earlier) >= len(earlier):
                 collections.update_import(db, other.id, origin, "")
                 return other.id, earlier
     return collections.create_import(db, *place, name, origin, fetched.complete_until), {}

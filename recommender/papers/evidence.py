@@ -142,6 +142,13 @@ def likeness(old: Evidence, new: Evidence) -> int | None:
     return score
 
 
+def is_retitled(old: Evidence, new: Evidence) -> bool:
+    """Whether all but the title is the same. That also holds for a book's chapters."""
+    are_parts = old.numbers and new.numbers and old.numbers != new.numbers
+    retitled = replace(old.content, title=new.paper.title, title_derived=new.paper.title_derived)
+    return bool(old.sketch) and retitled == new.content and not are_parts
+
+
 # Each of these is 1 where the records agree, -1 where they disagree, and 0 where it is unknown.
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from recommender.papers import Paper, identity
-from recommender.papers.evidence import Evidence, likeness
+from recommender.papers.evidence import Evidence, is_retitled, likeness
 from recommender.storage import lookup, merges
 from recommender.storage.database import Connection
 from recommender.storage.encoding import decode, encode, listed
@@ -63,13 +63,24 @@ def predecessors(db: Connection, incoming: Incoming, import_id: int) -> dict[int
         if position not in found:
             near = lookup.in_import(db, [own_keys[position], *lookup.keys(new)], import_id)
             for record in near.keys() - taken:
-                if (score := likeness(Evidence(decode(near[record])), new)) is not None:
-                    matches.append((-score, position, record, near[record]))
+                old = Evidence(decode(near[record]))
+                if (score := likeness(old, new)) is not None or is_retitled(old, new):
+                    matches.append((-(score or 0), position, record, near[record]))
     for _, position, record, fields in sorted(matches):
         if position not in found and record not in taken:
             found[position] = record, fields
             taken.add(record)
     return found
+
+
+def count_recognised(incoming: Incoming, earlier: Mapping[int, tuple[int, str]]) -> int:
+    """The predecessors that their content alone shows. Any two files may both have a row 1."""
+    return sum(
+        fields == incoming.texts[position]
+        or likeness(Evidence(replace(decode(fields), id="")), incoming.records[position])
+        is not None
+        for position, (_, fields) in earlier.items()
+    )
 
 
 def store(
