@@ -78,6 +78,15 @@ class Desk:
         with self.changing() as db:
             profiles.prefer(db, self.profile.id, self.collection.name, name, value)
 
+    def pasted_text(self) -> str:
+        """What stands in the Paste box and is not added yet, whatever the collection."""
+        with self.library.database.reading() as db:
+            return str(profiles.preferences(db, self.profile.id, "").get("pasted", ""))
+
+    def keep_pasted_text(self, text: str) -> None:
+        with self.changing() as db:
+            profiles.prefer(db, self.profile.id, "", "pasted", text)
+
     def set_interests(self, text: str, replacing: str | None = None) -> None:
         """With `replacing`, only if that is still the stored text."""
         check_interest(text)

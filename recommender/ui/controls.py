@@ -49,7 +49,7 @@ def button(
 
     if draw(label, key=key, on_click=enqueue, **options) and key not in tab.controls:
         enqueue()
-    tab.controls.add(key)
+    tab.controls[key] = None
 
 
 def setting(
@@ -58,10 +58,12 @@ def setting(
     """`draw(key=, on_change=)` draws an input that starts at the stored value."""
     tab = Tab.current()
     enqueue = partial(tab.queue.__setitem__, key, lambda: store(st.session_state[key]))
+    if stored not in (tab.controls.get(key, stored), st.session_state.get(key, stored)):
+        st.session_state[key] = stored  # it was changed elsewhere
     value: Value = draw(key=key, on_change=enqueue)
     if value != stored and key not in tab.controls:
         enqueue()
-    tab.controls.add(key)
+    tab.controls[key] = stored
     return value
 
 

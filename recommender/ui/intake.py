@@ -1,5 +1,6 @@
 """The Library page's forms for adding files, pasted text and sources."""
 
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
@@ -10,6 +11,7 @@ from recommender.formats.fields import meaning
 from recommender.formats.reader import read_bytes
 from recommender.library import adding
 from recommender.library.adding import Delivery
+from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
 from recommender.sources import Fetched, Progress, arxiv
 from recommender.ui import controls, importing, jobs
@@ -40,7 +42,10 @@ def show_forms(tab: Tab) -> None:
         _content_form(tab, "files", [upload.name for upload in uploads])
     with pasted:
         kinds = "Abstracts, titles, BibTeX, a table, or arXiv ids and links"
-        st.text_area(kinds, height=160, key="text", persist_state="session")
+        desk = tab.desk()
+        box = partial(st.text_area, kinds, desk.pasted_text(), height=160, persist_state="session")
+        # Not compared with the stored text, so that another tab's never replaces this one's.
+        controls.setting("text", "", desk.keep_pasted_text, box)
         _content_form(tab, "text", [_PASTED])
     with conference:
         importing.conference_picker(tab)
@@ -82,7 +87,7 @@ def _content_form(tab: Tab, kind: str, names: list[str]) -> None:
     added_to = [
         source.collection
         for source in library.imports()
-        if kind == "files" and source.collection and not source.is_source
+        if kind == "files" and source.collection in collections and not source.is_source
         if any(adding.same_file_name(source.name, name) for name in names)
     ]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -117,7 +122,7 @@ def _pick_columns(name: str, headers: list[str]) -> None:
 
 
 def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
-    state, library, profile = st.session_state, tab.library, tab.desk().profile.id
+    state, library, desk = st.session_state, tab.library, tab.desk()
     contents = _contents(kind)
     into, as_liked = state[into_key] or "", state[f"as {kind}"] == _AS_LIKED
     chosen = {
@@ -139,10 +144,21 @@ def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
         arrivals = [read(name, content, progress) for name, content in contents]
         taken = {collection.name for collection in library.collections()}
         place = into or adding.free_name(adding.collection_name(arrivals[0]), taken)
-        return adding.deliveries(arrivals, profile, place, as_liked)
+        if kind == "text":
+            arrivals = [_named_by_first_title(arrivals[0])]
+            desk.keep_pasted_text("")
+        return adding.deliveries(arrivals, desk.profile.id, place, as_liked)
 
     request = (hash(tuple(contents)), into, as_liked, repr(chosen))
     jobs.start(tab, shorten(", ".join(name for name, _ in contents), 100), get, request)
+
+
+def _named_by_first_title(pasted: Fetched) -> Fetched:
+    """So that one paste can be told from another, on the page and as a correction."""
+    if not pasted.result.records:
+        return pasted
+    title = shorten(without_math(pasted.result.records[0].title), 50)
+    return replace(pasted, name=f"Pasted “{title}”")
 
 
 def _contents(kind: str) -> list[tuple[str, bytes]]:

@@ -65,7 +65,7 @@ def _report(tab: Tab, job: Job) -> None:
                     line(receipt.headline, " · ".join(counts))
                 if job.fault:
                     line(job.title)
-                    notice(job.fault, "error")
+                    notice(job.fault.removeprefix(f"{job.title}: "), "error")
             added_to = job.receipts[-1].collection if job.receipts else None
             if added_to not in (None, tab.collection):
                 controls.button("Show the papers", partial(tab.turn_to, added_to), f"open {job.id}")

@@ -42,7 +42,9 @@ def _choose(
     if getattr(tab, kind) is None:
         setattr(tab, kind, next((i for i in names if str(i) == st.query_params.get(kind)), None))
     if getattr(tab, kind) not in names:
-        setattr(tab, kind, getattr(tab.library, kind)().id)
+        current = getattr(tab.library, kind)()  # which an import may have made just now
+        names[current.id] = current.name
+        setattr(tab, kind, current.id)
 
     def store(chosen: int) -> None:
         if chosen in names:

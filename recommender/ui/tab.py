@@ -51,7 +51,7 @@ class Tab:
     answers: dict[str, dict[str, str] | None] = field(default_factory=dict)
     stamp: float = 0.0  # when they were last applied
     # Streamlit's controls.
-    controls: set[str] = field(default_factory=set)  # those drawn so far
+    controls: dict[str, object] = field(default_factory=dict)  # those drawn, with what was stored
     queue: dict[str, Callable[[], object]] = field(default_factory=dict)
     acted_at: dict[str, float] = field(default_factory=dict)
     fault: dict[str, Any] | None = None  # why the last of their actions failed

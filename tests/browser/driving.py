@@ -55,12 +55,13 @@ def _is_listening(port):
 
 
 @contextmanager
-def restarted(folder, url, server, *pages):
+def restarted(folder, url, server, *pages, meanwhile=lambda: None):
     """Kills the server, starts another in its place, and waits until the open tabs reach it."""
     server.kill()
     server.wait()
     for page in pages:
         expect(page.locator(".stApp")).not_to_have_attribute(_CONNECTION, "CONNECTED")
+    meanwhile()
     with dashboard(folder, port=urlsplit(url).port) as (_, successor):
         for page in pages:
             expect(page.locator(".stApp")).to_have_attribute(_CONNECTION, "CONNECTED")
@@ -109,6 +110,13 @@ def card_titles(page):
 def settle(page):
     """Wait until the server has acknowledged every event."""
     expect(page.locator(".list")).to_have_attribute("data-pending", "0")
+
+
+def wait_until(page, condition):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)
 
 
 def upload(page, path, *, as_liked=False):

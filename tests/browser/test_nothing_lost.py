@@ -77,6 +77,26 @@ def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
             assert json.loads(download(managing, "Back up"))["interests"] == "boats"
 
 
+def test_what_is_done_while_the_server_is_down_arrives(site, open_tab, library, tmp_path):
+    desk = desk_of(library)
+    desk.save([desk.shelf.papers[0].id])
+    with dashboard(tmp_path) as (url, server):
+        page = open_tab(url)
+        go_to(page, "Reading list")
+        press(page, "Export")
+        page.get_by_role("button", name="CSV").wait_for()
+
+        def work():
+            page.get_by_placeholder("Add a note").fill("Written in the dark")
+            press(page, "CSV")
+            expect(page.locator(".alert")).to_contain_text("Not stored yet")
+
+        with page.expect_download() as file, restarted(tmp_path, url, server, page, meanwhile=work):
+            assert b"Written in the dark" in file.value.path().read_bytes()
+            expect(page.locator(".alert")).to_have_count(0)
+    assert desk_of(library).reading_list()[0].note == "Written in the dark"
+
+
 def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, library):
     desk = desk_of(library)
     keys = list(desk.shelf.row_of)[:2]
@@ -142,18 +162,25 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     settle(page)
     assert ids(page) == before
     expect(page.locator(".head")).to_contain_text("7 papers, 1 of them on your list")
+    slow_down(page, 1)
     press(page, "Swap")
     settle(page)
+    page.locator(".swap").first.dispatch_event("click", {"detail": 2})  # a slow double click
+    settle(page)
     swapped = ids(page)
+    assert list(desk_of(library).marks.swapped) == before[:1]
 
     go_to(page, "Schedule")
     page.get_by_role("spinbutton", name="Posters a session").fill("3")
     assert download(page, "Calendar").count(b": 3 to see") == 2
 
-    slow_down(page, 1)
     page.goto(f"{url}/picks")
     expect(page.locator(".swap")).to_have_count(7)
     assert ids(page) == swapped
+    desk_of(library).prefer("picks", 9)  # as another tab would
+    page.locator(".act.save").last.click()
+    expect(page.locator(".swap")).to_have_count(9)
+    expect(page.get_by_role("spinbutton", name="Papers")).to_have_value("9")
     go_to(page, "Discover")
     expect(page.locator(".head")).to_contain_text(" papers, best first")
     assert all("boats" in title for title in card_titles(page))

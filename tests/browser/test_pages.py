@@ -12,6 +12,7 @@ from tests.browser.driving import (
     rank_by,
     settle,
     upload,
+    wait_until,
 )
 from tests.helpers import add, desk_of, made_up_papers, read, write_papers
 from tests.mock_site import Reply, arxiv_feed, conference_records
@@ -84,13 +85,19 @@ def test_all_of_icml_from_the_button_to_a_ranked_list(shared, url, open_tab, sit
     expect(page.locator(".head")).to_contain_text("of 168 papers")
 
 
-def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site):
+def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
     site.routes["/api/query"] = Reply(arxiv_feed([("2607.00000", "Birds by Sound", "")]))
     page = open_tab(url)
     go_to(page, "Library")
     page.get_by_role("tab", name="Paste").click()
     page.get_by_role("textbox", name="arXiv ids").fill("https://arxiv.org/abs/2607.00000")
+    page.get_by_text("Add papers").click()
+    wait_until(page, desk_of(library).pasted_text)
+    page.reload()
+    page.get_by_role("tab", name="Paste").click()
     press(page, "Add the text")
+    expect(page.get_by_text("Pasted “Birds by Sound” → arXiv papers")).to_be_visible()
+    assert desk_of(library).pasted_text() == ""
     expect(page.locator(".card h3")).to_have_text(["Birds by Sound"])
 
     site.routes["/list.txt"] = Reply("Boats at Night")

@@ -33,7 +33,7 @@ class Alerts {
     const dismiss = button({}, () => ((outbox.fault = ""), this.draw()), "Close");
     const alerts = [
       outbox.isOverdue && alertBox("Not stored yet: waiting for Shortlist to answer. Keep this tab open."),
-      outbox.fault && alertBox(outbox.fault, dismiss),
+      outbox.fault && !refused.some(([, draft]) => draft.fault === outbox.fault) && alertBox(outbox.fault, dismiss),
       ...refused.map(([address, draft]) => refusedText(address, draft)),
     ];
     this.element.replaceChildren(...alerts.filter(Boolean));

@@ -74,7 +74,8 @@ function updateCard(list, node, card, rank) {
   if (find(".open") && find(".open").ariaExpanded !== `${isOpen}`) find(".open").textContent = isOpen ? "Less" : "More";
   find(".open")?.setAttribute("aria-expanded", isOpen);
   node.classList.toggle("is-open", isOpen);
-  node.classList.toggle("is-disliked", rating === -1 || Boolean(list.pending("swap", card.id)));
+  const isLeaving = list.pending("swap", card.id) || (card.editable && !list.isSaved(card.id));
+  node.classList.toggle("is-faded", rating === -1 || Boolean(isLeaving));
   node.classList.toggle("is-current", list.cursor === card.id);
   if (node.note) {
     node.note.show(list.data.listings[card.id]?.note ?? "");

@@ -24,9 +24,13 @@ class Downloads {
     this.want({ label, request: Date.now() });
   }
 
-  want(wanted) {
+  // It asks until it is answered, more slowly each time, since asking restarts the making of the file.
+  want(wanted, attempt = 0) {
     this.wanted = wanted;
-    this.setStateValue("wanted", wanted);
+    this.setStateValue("wanted", wanted && { ...wanted, attempt });
+    const askAgain = () => outbox.components.has(this) && this.want(wanted, attempt + 1);
+    clearTimeout(this.timer);
+    if (wanted) this.timer = setTimeout(askAgain, RESEND_AFTER * Math.min(4, 1 + attempt));
     this.draw();
   }
 

@@ -2,7 +2,8 @@
 //
 // Options from the server: `summary` (the line above the list), `more` (there are further
 // cards), `numbered` (count places from the top), `fixed` (always take the server's order),
-// `table` (one line for each paper, with its rating in words), `reveal` (scroll to a new list)
+// `table` (one line for each paper, with its rating in words), `reveal` (scroll to a new list),
+// `listings` (this is the reading list, with these statuses and notes)
 // and `liked` (these are picks, to swap and to save together with those liked papers).
 
 const KEYS = "j k move · y n rate · s save · o open · u undo";
@@ -20,7 +21,7 @@ class CardList {
     this.more = button({ class: "wide" }, () => this.tell("more", "", this.data.cards.length), "Show more");
     this.message = el("span", { class: "message", role: "status" });
     this.undoButton = button({}, () => this.undo());
-    this.reorderButton = button({ class: "primary", title: "Show new order (f)" }, () => this.reorder(), "Show new order");
+    this.reorderButton = button({ class: "primary", title: "Key: f" }, () => this.reorder());
     this.bar = el("div", { class: "bar" }, this.message, this.undoButton, this.reorderButton);
     this.keys = el("span", { class: "keys" });
     this.head = el("div", { class: "head" }, this.summary, this.keys);
@@ -93,11 +94,14 @@ class CardList {
     const risers = this.data.cards.filter((card) => card.rose > 0).slice(0, 2);
     let news = risers.length > 0 && `Rising: ${risers.map((card) => clip(card.name, 36)).join(" · ")}`;
     if (this.lacksMeaning) news = "The cards in view are still ranked by keywords only.";
+    else if (this.data.listings) news = "The list has changed.";
     else if (!actions.message) news = "The order has changed.";
     const text = [actions.message, isStale && news].filter(Boolean).join(" ");
     if (this.message.textContent !== text) this.message.textContent = text;
     this.bar.hidden = !text;
     this.reorderButton.hidden = !isStale;
+    const offer = this.data.listings ? "Update the list" : "Show new order";
+    if (this.reorderButton.textContent !== offer) this.reorderButton.textContent = offer;
     this.undoButton.hidden = !actions.last;
     const label = `Undo ${actions.last?.verb}`;
     if (this.undoButton.textContent !== label) this.undoButton.textContent = label;
@@ -113,7 +117,7 @@ class CardList {
     this.opened.clear();
     this.cursor = null;
     this.lacksMeaning = false;
-    actions.message = "New order; ▲ marks the papers that rose.";
+    actions.message = this.data.listings ? "Updated." : "New order; ▲ marks the papers that rose.";
     this.tell("reordered");
     if (this.head.getBoundingClientRect().top < 0) this.head.scrollIntoView();
   }
