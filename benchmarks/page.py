@@ -32,6 +32,11 @@ _TIMED_THUMB = """(list, position) => new Promise((resolve) => {
         ? resolve([marked, performance.now() - start]) : requestAnimationFrame(check);
     check();
 })"""
+# Both at once, since the answer to the first would reorder the cards below the screen.
+_TWO_THUMBS = """(cards, first) => ["up", "down"].map((kind, offset) => {
+    cards[first + offset].querySelector(`.act.${kind}`).click();
+    return cards[first + offset].dataset.id;
+})"""
 
 
 def time_thumbs(
@@ -93,9 +98,8 @@ def many_tabs(first: Page) -> None:
     for _ in range(5):
         # Every tab shows the same 20 cards, and rates two of them.
         for number, tab in enumerate(tabs):
-            for kind, value, card in (("up", 1, 2 * number), ("down", -1, 2 * number + 1)):
-                click = f"card => (card.querySelector('.act.{kind}').click(), card.dataset.id)"
-                expected[tab.locator(".card").nth(card).evaluate(click)] = value
+            liked, disliked = tab.locator(".card").evaluate_all(_TWO_THUMBS, 2 * number)
+            expected |= {liked: 1, disliked: -1}
         for tab in tabs:
             driving.settle(tab)
         for tab in tabs:
@@ -103,7 +107,7 @@ def many_tabs(first: Page) -> None:
             tab.keyboard.press("f")
         for tab in tabs:
             driving.settle(tab)
-            assert not tab.locator(".is-fault, .notice.error, [data-testid=stException]").count()
+            assert not tab.locator(".alert, .notice.error, [data-testid=stException]").count()
     stored = desk_of(Library()).marks.ratings
     print(
         f"{len(expected)} papers rated, {sum(stored.get(k) != v for k, v in expected.items())} lost"

@@ -93,6 +93,7 @@ def ranked_cards(
 ) -> list[Card]:
     """Cards with their rank, match and reasons. With a view, those that rose in it say so."""
     ranks = outcome.ranks
+    earlier = view.earlier_ranks if view else None  # read once: a newer run may clear it meanwhile
     # Against the whole collection's best, or a filter would make poor matches look good.
     best_score = float(outcome.scores[outcome.unrated].max(initial=0))
     cards = []
@@ -107,14 +108,12 @@ def ranked_cards(
             "why": str(explanation) if outcome.matches[row] else NO_MATCH,
             "interest": explanation.interest,
         }
-        if view and view.earlier_ranks is not None and (was := int(view.earlier_ranks[row])):
+        if earlier is not None and (was := int(earlier[row])):
             # Moving up because a rated paper left the list is not rising.
-            still_ahead = (
-                (view.earlier_ranks > 0) & (view.earlier_ranks < was) & (ranks > 0)
-            ).sum()
+            still_ahead = ((earlier > 0) & (earlier < was) & (ranks > 0)).sum()
             card["rose"] = max(0, int(still_ahead) + 1 - card["rank"])
         cards.append(card)
-    if view and view.earlier_ranks is None:
+    if view and earlier is None:
         view.earlier_ranks = ranks
     return cards
 

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from functools import partial
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -16,11 +17,13 @@ from tests.browser.driving import (
     ids,
     interest_box,
     press,
+    rank_by,
     restarted,
     settle,
     slow_down,
     thumb,
     upload,
+    wait_until,
 )
 from tests.helpers import add, desk_of, made_up_papers, read, write_sheet
 from tests.mock_site import ABSTRACTS, conference_records
@@ -203,6 +206,37 @@ def test_an_untouched_list_is_ranked_anew_when_meaning_arrives(
         assert by_meaning != by_keywords
         for position, key in enumerate(by_meaning):
             expect(page.locator(".card").nth(position)).to_have_attribute("data-id", key)
+
+
+def test_a_new_order_waits_for_a_list_that_comes_after_the_answer(url, open_tab):
+    page, held, is_slow = open_tab(url), [], threading.Event()
+
+    def relay(socket):
+        def from_server(message):
+            if is_slow.is_set() and (held or b'"cards"' in message):
+                held.append(partial(socket.send, message))
+            else:
+                socket.send(message)
+
+        socket.connect_to_server().on_message(from_server)
+
+    page.route_web_socket("**/stream", relay)
+    page.reload()
+    rank_by(page, "language models")
+    settle(page)
+    liked = ids(page)[0]
+    is_slow.set()
+    page.locator(".list").evaluate(
+        """list => {
+            list.querySelector(".act.up").click();
+            document.dispatchEvent(new KeyboardEvent("keydown", { key: "f" }));
+        }"""
+    )
+    wait_until(page, lambda: held and page.evaluate("!shortlistOutbox.events.length"))
+    is_slow.clear()
+    for send in held:
+        send()
+    expect(page.locator(f".card[data-id={liked}]")).to_have_count(0)
 
 
 def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, site, library):

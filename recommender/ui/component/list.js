@@ -61,7 +61,7 @@ class CardList {
   }
 
   draw() {
-    if (this.wantsNewOrder && !outbox.events.length) return this.reorder();
+    if (this.wantsNewOrder && !this.eventsAwaited) return this.reorder();
     const nodes = new Map();
     this.shown.forEach((card, position) => {
       const signature = JSON.stringify({ ...card, rose: 0 });
@@ -83,7 +83,7 @@ class CardList {
     this.keys.textContent = this.data.fixed ? KEYS : `${KEYS} · f new order`;
     this.cards.classList.toggle("is-table", Boolean(this.data.table));
     this.more.hidden = !this.data.more;
-    this.element.dataset.pending = outbox.events.length;
+    this.element.dataset.pending = this.eventsAwaited;
     this.saveAll.draw();
     this.drawBar();
   }
@@ -110,7 +110,7 @@ class CardList {
 
   reorder() {
     // The order that the reader wants to see includes the thumbs still on their way.
-    this.wantsNewOrder = outbox.events.length > 0;
+    this.wantsNewOrder = this.eventsAwaited > 0;
     if (this.wantsNewOrder) return;
     this.shown = this.data.cards;
     this.risen = new Map(this.shown.map((card) => [card.id, card.rose]));
@@ -120,6 +120,10 @@ class CardList {
     actions.message = this.data.listings ? "Updated." : "New order; ▲ marks the papers that rose.";
     this.tell("reordered");
     if (this.head.getBoundingClientRect().top < 0) this.head.scrollIntoView();
+  }
+
+  get eventsAwaited() {
+    return outbox.missingFrom(this.data.stamp).length;
   }
 
   pending(type, id) {

@@ -103,10 +103,14 @@ class Outbox {
     this.drafts[address] = { ...event, value, ...refusal };
   }
 
-  // A value as it will be once the server has caught up with data that was made at `stamp`.
+  // The events that data made at `stamp` lacks. One part of a page may hear an answer before another.
+  missingFrom(stamp) {
+    return [...this.answered.filter((event) => event.stamp > stamp), ...this.events];
+  }
+
+  // A value as it will be once that data has caught up.
   pending(target, stamp) {
-    const unseen = [...this.answered.filter((event) => event.stamp > stamp), ...this.events];
-    return unseen.findLast((event) => event.type === target.type && event.id === target.id && event.profile === target.profile)?.value;
+    return this.missingFrom(stamp).findLast((event) => event.type === target.type && event.id === target.id && event.profile === target.profile)?.value;
   }
 
   changed() {
