@@ -2,4 +2,5 @@
 
 from recommender.ui.app import main
 
-main()
+if __name__ == "__main__":  # helper processes import this file too
+    main()

@@ -7,12 +7,12 @@ import bm25s
 import numpy as np
 import Stemmer
 from rank_bm25 import BM25Okapi
+from recommender.ranking.arrays import Floats
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from recommender import Paper
 from recommender.evaluation import Scorer
-from recommender.ranking.arrays import Floats
 
 
 def words(text: str) -> list[str]:

@@ -6,13 +6,13 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from recommender.ranking.arrays import best
+from recommender.ranking.outcome import Outcome
+from recommender.ranking.ranker import Ranker
 from sklearn.metrics import adjusted_mutual_info_score
 
 from recommender import picking, read_papers
 from recommender.library.unstored import ranker_for
-from recommender.ranking.arrays import best
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.ranker import Ranker
 from recommender.topics import clusters
 from recommender.topics.labels import label_topics
 

@@ -14,17 +14,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from recommender.ranking.arrays import best
+from recommender.ranking.index import Index
+from recommender.ranking.meaning import Meaning
+from recommender.ranking.outcome import Outcome
+from recommender.ranking.ranker import Ranker
 
 from benchmarks import peers
 from recommender import Paper, Ranking, read_papers
 from recommender.evaluation import Scorer
 from recommender.library import Library, adding
 from recommender.library.unstored import ranker_for
-from recommender.ranking.arrays import best
-from recommender.ranking.index import Index
-from recommender.ranking.meaning import Meaning
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.ranker import Ranker
 from recommender.topics import clusters
 from recommender.topics.labels import label_topics
 

@@ -3,12 +3,16 @@
 The names below are the public interface. Every submodule is internal and may change.
 """
 
-from recommender.api import Ranking, Recommendation, Recommender
-from recommender.errors import ShortlistError
-from recommender.formats.reader import ReadResult, read_papers
-from recommender.formats.records import Problem
-from recommender.papers import Paper, Slot
-from recommender.ranking.explanation import Explanation, Part
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from recommender.api import Ranking, Recommendation, Recommender
+    from recommender.errors import ShortlistError
+    from recommender.formats.reader import ReadResult, read_papers
+    from recommender.formats.records import Problem
+    from recommender.papers import Paper, Slot
+    from recommender.ranking.explanation import Explanation, Part
 
 __all__ = [
     "Explanation",
@@ -23,3 +27,16 @@ __all__ = [
     "Slot",
     "read_papers",
 ]
+_MODULES = ["errors", "papers", "formats.reader", "ranking.explanation", "api"]
+
+
+def __getattr__(name: str) -> Any:
+    """Names are loaded when they are first used, so that the command starts at once."""
+    for module in _MODULES if name in __all__ else ():
+        if found := getattr(import_module(f"{__name__}.{module}"), name, None):
+            return found
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

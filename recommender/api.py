@@ -2,49 +2,50 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from recommender import settings
-from recommender.embeddings import Embeddings
-from recommender.model import load_model
+from recommender.embedding.model import load_model
+from recommender.embedding.store import EmbeddingStore
 from recommender.papers import Paper
+from recommender.papers.lists import PaperList
+from recommender.ranking.config import PRESETS, Method
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.explain import Explainer
 from recommender.ranking.explanation import Explanation
-from recommender.ranking.index import Index
-from recommender.ranking.interests import Method
 from recommender.ranking.notices import notices
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.ranker import Ranker
-from recommender.ranking.reasons import Reasons
+from recommender.ranking.pipeline import Request, Result, rank
+from recommender.text.counting import tokenize
 
 
 @dataclass(frozen=True)
 class Recommendation:
     paper: Paper
     score: float
-    _reasons: Reasons = field(repr=False, compare=False)
+    _explainer: Explainer = field(repr=False, compare=False)
     _row: int = field(repr=False, compare=False)
 
     @cached_property
     def explanation(self) -> Explanation:
-        return self._reasons.explain(self._row)
+        return self._explainer.explain_fully(self._row)
 
 
 class Ranking(list[Recommendation]):
     """Recommendations, best first."""
 
-    def __init__(self, outcome: Outcome, limit: int | None) -> None:
-        reasons = Reasons(outcome)
+    def __init__(self, result: Result, limit: int | None) -> None:
+        rows = result.top(limit).tolist()
         super().__init__(
-            Recommendation(outcome.papers[row], float(outcome.scores[row]), reasons, row)
-            for row in outcome.top(limit).tolist()
+            Recommendation(paper, float(result.totals[row]), result.explainer, row)
+            for row, paper in zip(rows, result.papers.at(rows), strict=True)
         )
-        self._outcome = outcome
+        self._result = result
 
     @property
     def message(self) -> str:
         """Why the list is empty, and which words no paper has; otherwise nothing."""
-        return " ".join(notices(self._outcome))
+        return " ".join(notices(self._result))
 
 
 class Recommender:
@@ -58,12 +59,11 @@ class Recommender:
         for paper_id, uses in Counter(paper.id for paper in self.papers).most_common(1):
             if uses > 1:
                 raise ValueError(f"The id {paper_id!r} is repeated; each paper needs its own.")
-        index, meaning = Index.build(self.papers), None
+        self._corpus = Corpus.build(PaperList(self.papers), tokenize(self.papers))
+        self._embeddings = None
         if semantic:
-            embeddings = Embeddings(load_model(), settings.data_folder() / "cache")
-            embeddings.complete(self.papers, lambda done, total: None)
-            meaning = embeddings.meaning(self.papers, index)
-        self._ranker = Ranker(self.papers, index, meaning)
+            store = EmbeddingStore(load_model(), settings.data_folder() / "cache")
+            self._embeddings = store.of_all(self._corpus.papers)
 
     def rank(
         self,
@@ -76,4 +76,11 @@ class Recommender:
         """The best `limit` papers, or all with None, but for the liked and disliked ones."""
         if limit is not None and limit < 0:
             raise ValueError(f"The limit must be 0 or more, or None, not {limit}.")
-        return Ranking(Outcome(self._ranker, interest, liked, disliked, method), limit)
+        if method not in PRESETS:
+            raise ValueError(f"The method must be best, bm25 or tfidf, not {method!r}.")
+        config = PRESETS[method]
+        if limit is None or 2 * limit > config.candidates:
+            config = replace(config, scored_whole=len(self.papers))
+        embeddings = self._embeddings if config.meaning_share else None
+        request = Request(interest, list(liked), list(disliked))
+        return Ranking(rank(self._corpus, request, config, embeddings), limit)

@@ -8,13 +8,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from recommender.arrays import Floats, best
 from recommender.errors import ShortlistError
 from recommender.papers import Paper
 from recommender.papers.cleaning import clean
-from recommender.ranking.arrays import Floats, best
-from recommender.ranking.interests import Method
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.ranker import Ranker
+from recommender.ranking.pipeline import Request, Result
 
 # Every paper's score, given interest text and the rows of the liked and the disliked papers.
 Scorer = Callable[[str, list[int], list[int]], Floats]
@@ -93,11 +91,10 @@ def _read_lines(path: Path, convert: Callable[[dict[str, Any]], Record]) -> list
     return records
 
 
-def shortlist_scorer(ranker: Ranker, method: Method = "best") -> Scorer:
+def shortlist_scorer(papers: Sequence[Paper], rank: Callable[[Request], Result]) -> Scorer:
     def score(interest: str, liked: list[int], disliked: list[int]) -> Floats:
-        rated = ([ranker.papers[row] for row in rows] for rows in (liked, disliked))
-        outcome = Outcome(ranker, interest, next(rated), next(rated), method)
-        return np.where(outcome.listed, outcome.scores, -1e9)
+        result = rank(Request(interest, [papers[r] for r in liked], [papers[r] for r in disliked]))
+        return np.where(result.listed, result.totals, -1e9)
 
     return score
 

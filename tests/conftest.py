@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from recommender import ShortlistError, model, read_papers
+from recommender import ShortlistError, read_papers
+from recommender.embedding import model
 from recommender.library import Library, adding
 from tests.helpers import ROOT, SERVICES
 from tests.mock_site import MockSite

@@ -7,7 +7,10 @@ from pathlib import Path
 
 from recommender import Paper, ReadResult
 from recommender.formats.reader import read_bytes
-from recommender.library import Desk, adding
+from recommender.library import Workspace, adding
+from recommender.papers.lists import PaperList
+from recommender.ranking.corpus import Corpus
+from recommender.text.counting import tokenize
 
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "tests" / "inputs"
@@ -73,5 +76,13 @@ def add(library, papers, name="papers", **options):
     return library.add([arrival], library.profile().id, **options)[0]
 
 
-def desk_of(library, profile=""):
-    return Desk(library, library.profile(profile), library.collection())
+def workspace_of(library, profile=""):
+    return Workspace(library, library.profile(profile), library.collection())
+
+
+def keys_in(workspace):
+    return [paper.id for paper in workspace.papers]
+
+
+def corpus_of(papers):
+    return Corpus.build(PaperList(papers), tokenize(papers))

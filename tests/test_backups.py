@@ -7,7 +7,7 @@ import pytest
 from recommender import Paper, ShortlistError, read_papers
 from recommender.library import Library, backups, digests, proposals
 from recommender.storage import marks, profiles
-from tests.helpers import INPUTS, RELEASED, add, desk_of, dump, made_up_papers
+from tests.helpers import INPUTS, RELEASED, add, dump, keys_in, made_up_papers, workspace_of
 
 PAPERS = made_up_papers({"birds": 10, "boats": 10})
 
@@ -20,26 +20,26 @@ def backup_of(library, profile=""):
 def lived_in(library):
     add(library, PAPERS[:3], "mine.bib", as_liked=True)
     add(library, PAPERS)
-    desk = desk_of(library)
-    desk.set_interests("boats")
-    desk.rate("birds-0", 0)
-    desk.rate("birds-5", -1)
-    desk.rate("boats-5", 1)
-    desk.annotate("birds-1", status="done", note="Line one\nline two")
-    desk.annotate("birds-6", note="Kept for later")
-    desk.save(["birds-6"], False)
-    desk.mute("nest")
-    desk.prefer("picks", 5)
-    desk.prefer("areas", ["Night"])
-    desk.set_time_zone("Asia/Seoul")
-    proposals.swap(desk, "boats-1")
-    digests.note(desk, "boats", ["boats-2"])
-    with desk.changing() as db:
-        marks.put(db, "tags", desk.place(db, "birds-1"), tag="thesis")
-        profiles.put(db, "follows", desk.profile.id, author="Mara Quell", changed_at=1)
+    workspace = workspace_of(library)
+    workspace.set_interests("boats")
+    workspace.rate("birds-0", 0)
+    workspace.rate("birds-5", -1)
+    workspace.rate("boats-5", 1)
+    workspace.annotate("birds-1", status="done", note="Line one\nline two")
+    workspace.annotate("birds-6", note="Kept for later")
+    workspace.save(["birds-6"], False)
+    workspace.mute("nest")
+    workspace.prefer("picks", 5)
+    workspace.prefer("areas", ["Night"])
+    workspace.set_time_zone("Asia/Seoul")
+    proposals.swap(workspace, "boats-1")
+    digests.note(workspace, "boats", ["boats-2"])
+    with workspace.changing() as db:
+        marks.put(db, "tags", workspace.place(db, "birds-1"), tag="thesis")
+        profiles.put(db, "follows", workspace.profile.id, author="Mara Quell", changed_at=1)
         subject = {"name": "boats", "origin": "text", "wording": "sailing", "changed_at": 2}
-        profiles.put(db, "subjects", desk.profile.id, **subject)
-    return desk_of(library)
+        profiles.put(db, "subjects", workspace.profile.id, **subject)
+    return workspace_of(library)
 
 
 def test_a_backup_restores_everything_on_another_machine(library, lived_in, tmp_path):
@@ -50,10 +50,10 @@ def test_a_backup_restores_everything_on_another_machine(library, lived_in, tmp_
     assert json.loads(backup_of(other)) == content | {"name": "My interests (2)"}
 
     add(other, PAPERS)
-    restored = desk_of(other)
+    restored = workspace_of(other)
     assert (restored.marks, restored.reading_list()) == (lived_in.marks, lived_in.reading_list())
     assert (restored.time_zone(), restored.preferences["picks"]) == ("Asia/Seoul", 5)
-    assert restored.shelf.row_of == lived_in.shelf.row_of
+    assert keys_in(restored) == keys_in(lived_in)
     assert lived_in.marks.swapped and not digests.unseen(restored, "boats")[12]
 
 
@@ -78,30 +78,30 @@ def test_restoring_changes_no_other_profile_or_collection(library, tmp_path):
     )
     bridge = Paper("c", "Its Later Name", arxiv_id="2401.00001")
     add(other, [richer, bridge], as_liked=True)
-    desk_of(other).annotate("birds-0", note="Theirs")
+    workspace_of(other).annotate("birds-0", note="Theirs")
 
     add(library, [PAPERS[0], replace(bridge, id="a", title="Early"), Paper("b", bridge.title)])
-    desk = desk_of(library)
-    desk.save(["birds-0", "a", "b"])
-    before = (desk.shelf.papers, desk.marks, desk.reading_list())
+    workspace = workspace_of(library)
+    workspace.save(["birds-0", "a", "b"])
+    before = (list(workspace.papers), workspace.marks, workspace.reading_list())
 
     backups.restore(library, backup_of(other))
 
-    desk = desk_of(library, "My interests")
-    assert (desk.shelf.papers, desk.marks, desk.reading_list()) == before
-    (entry,) = desk_of(library).reading_list()
+    workspace = workspace_of(library, "My interests")
+    assert (list(workspace.papers), workspace.marks, workspace.reading_list()) == before
+    (entry,) = workspace_of(library).reading_list()
     assert (entry.paper.id, entry.paper.year, entry.note) == (before[0][0].id, 2021, "Theirs")
 
 
 def test_papers_that_were_separated_stay_so(library, tmp_path):
     add(library, [Paper("a", "Birds by Sound", venue="A"), Paper("b", "Birds by Sound", venue="B")])
-    (versions,) = library.versions(desk_of(library).shelf.row_of).values()
+    (versions,) = library.versions(keys_in(workspace_of(library))).values()
     library.separate([versions[0][0].record], [versions[1][0].record])
     for name in "ab":
-        desk_of(library).annotate(name, note=name)
+        workspace_of(library).annotate(name, note=name)
     for place in (library, Library(tmp_path / "elsewhere")):
         backups.restore(place, backup_of(library, "My interests"))
-        listed = [(entry.paper.venue, entry.note) for entry in desk_of(place).reading_list()]
+        listed = [(entry.paper.venue, entry.note) for entry in workspace_of(place).reading_list()]
         assert listed == [("A", "a"), ("B", "b")]
 
 

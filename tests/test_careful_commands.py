@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.helpers import add, desk_of, dump, made_up_papers, write_papers
+from tests.helpers import add, dump, made_up_papers, workspace_of, write_papers
 from tests.mock_site import conference_records
 
 PAPERS = made_up_papers({"birds": 6, "boats": 6})
@@ -99,7 +99,9 @@ def test_a_printed_id_never_rates_another_paper(shortlist, ranked, library, tmp_
     shortlist("add", stored)
     assert ranked("rank", printed, "--interest", "boats")[0]["id"] == "1"
     status, _, errors = shortlist("rate", "1", "up")
-    assert status == 1 and "add its file first" in errors and not desk_of(library).marks.ratings
+    assert (
+        status == 1 and "add its file first" in errors and not workspace_of(library).marks.ratings
+    )
 
     shortlist("add", printed)
     shortlist("add", stored)
@@ -107,7 +109,7 @@ def test_a_printed_id_never_rates_another_paper(shortlist, ranked, library, tmp_
 
     shortlist("rank", stored, "--interest", "birds")
     status, _, errors = shortlist("rate", "1", "down")
-    assert status == 1 and f"(use {desk_of(library).shelf.papers[0].id})" in errors
+    assert status == 1 and f"(use {workspace_of(library).papers[0].id})" in errors
 
 
 def test_clear_clears_an_imported_like(shortlist, library, tmp_path):
@@ -115,6 +117,6 @@ def test_clear_clears_an_imported_like(shortlist, library, tmp_path):
     shortlist("add", "--like", mine)
     shortlist("rate", "birds-0", "clear")
     shortlist("add", "--like", mine)
-    assert len(desk_of(library).marks.rated(1)) == 1
+    assert len(workspace_of(library).marks.rated(1)) == 1
     add(library, PAPERS[:1], "liked again", as_liked=True)
-    assert len(desk_of(library).marks.rated(1)) == 2
+    assert len(workspace_of(library).marks.rated(1)) == 2

@@ -15,23 +15,23 @@ import pytest
 from recommender import ShortlistError
 from recommender.formats.decoding import MAX_BYTES
 from recommender.library import Library
-from tests.helpers import COMMAND, ROOT, desk_of, made_up_papers, write_papers
+from tests.helpers import COMMAND, ROOT, made_up_papers, workspace_of, write_papers
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 KILLS = int(os.environ.get("SHORTLIST_TEST_KILLS", "4"))
 PRELUDE = """
 import itertools, sys
 from recommender.library import Library
-from tests.helpers import add, desk_of, made_up_papers
+from tests.helpers import add, workspace_of, made_up_papers
 """
 BUSY_READER = """
 library, start = Library(), int(sys.argv[1])
 for step in itertools.count(start):
     add(library, made_up_papers({"birds": 150}, seed=step), f"import {step}")
     print("imported", step, flush=True)
-    desk = desk_of(library)
-    for paper in desk.shelf.papers[:60]:
-        desk.rate(paper.id, 1)
+    workspace = workspace_of(library)
+    for paper in list(workspace.papers)[:60]:
+        workspace.rate(paper.id, 1)
         print("rated", paper.id, flush=True)
 """
 
@@ -63,31 +63,31 @@ def test_a_kill_loses_no_confirmed_rating_and_leaves_no_half_import():
         sizes = {c.name: library.collection_size(c.id) for c in library.collections()[1:]}
         assert set(sizes.values()) == {150}
         assert {f"import {step}" for kind, step in confirmed if kind == "imported"} <= set(sizes)
-        desk = desk_of(library)
-        assert {key for kind, key in confirmed if kind == "rated"} <= set(desk.marks.ratings)
-        assert len(desk.shelf.index) == 150
+        workspace = workspace_of(library)
+        assert {key for kind, key in confirmed if kind == "rated"} <= set(workspace.marks.ratings)
+        assert len(workspace.opened.corpus) == 150
         library.database.close()
 
 
 def test_processes_that_start_and_write_at_once_lose_nothing():
     script = """
-desk = desk_of(Library())
-for paper in desk.shelf.papers[int(sys.argv[1])::3]:
-    desk.rate(paper.id, 1)
-    desk.save([paper.id])
+workspace = workspace_of(Library())
+for paper in list(workspace.papers)[int(sys.argv[1])::3]:
+    workspace.rate(paper.id, 1)
+    workspace.save([paper.id])
 """
     for process in [python(script, share) for share in range(3)]:
         process.communicate()
         assert process.returncode == 0
     library = Library()
-    marks = desk_of(library).marks
+    marks = workspace_of(library).marks
     assert (len(marks.ratings), len(marks.saved)) == (31, 31)
     assert (len(library.profiles()), len(library.collections())) == (1, 1)
 
 
 @posix_only
 def test_a_full_disk_is_named_and_changes_nothing(library, tmp_path):
-    desk_of(library).rate(desk_of(library).shelf.papers[0].id, 1)
+    workspace_of(library).rate(workspace_of(library).papers[0].id, 1)
     library.database.close()
     small = write_papers(tmp_path / "small.jsonl", made_up_papers({"boats": 2}))
     big = write_papers(tmp_path / "big.jsonl", made_up_papers({"birds": 1500}))
@@ -99,12 +99,12 @@ def test_a_full_disk_is_named_and_changes_nothing(library, tmp_path):
     )
     assert (done.returncode, done.stdout) == (1, "")
     assert "Nothing was stored, because the disk" in done.stderr and "full" in done.stderr
-    assert len(library.collections()) == 1 and len(desk_of(library).marks.ratings) == 1
+    assert len(library.collections()) == 1 and len(workspace_of(library).marks.ratings) == 1
 
 
 @posix_only
 def test_a_read_only_folder_is_named(library, home):
-    key = desk_of(library).shelf.papers[0].id
+    key = workspace_of(library).papers[0].id
     library.database.close()
     for path in (home / "library.db", home):
         path.chmod(0o555)
@@ -138,7 +138,7 @@ def overwrite(path, offset):
     ids=["header", "page", "cut", "newer", "foreign"],
 )
 def test_a_database_that_cannot_be_trusted_is_left_untouched(library, home, shortlist, harm, says):
-    desk_of(library)
+    workspace_of(library)
     library.database.close()
     harm(home / "library.db")
     before = (home / "library.db").read_bytes()
@@ -148,11 +148,11 @@ def test_a_database_that_cannot_be_trusted_is_left_untouched(library, home, shor
 
 
 def test_writing_to_a_deleted_profile_is_refused(library):
-    desk = desk_of(library)
-    key = desk.shelf.papers[0].id
-    library.delete_profile(desk.profile.id)
+    workspace = workspace_of(library)
+    key = workspace.papers[0].id
+    library.delete_profile(workspace.profile.id)
     with pytest.raises(ShortlistError, match="deleted"):
-        desk.rate(key, 1)
+        workspace.rate(key, 1)
 
 
 def write_oversized(path):

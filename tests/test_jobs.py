@@ -6,7 +6,7 @@ import pytest
 
 from recommender import ReadResult, ShortlistError
 from recommender.library import Library, adding
-from tests.helpers import desk_of, made_up_papers
+from tests.helpers import made_up_papers, workspace_of
 from tests.mock_site import Reply
 
 PAPERS = made_up_papers({"birds": 3})
@@ -49,7 +49,7 @@ def test_a_receipt_waits_to_be_seen_even_over_a_restart(library):
     restarted = Library()
     assert [receipt.new for receipt in restarted.jobs.all()[0].receipts] == [3]
     restarted.jobs.dismiss(job)
-    assert library.jobs.all() == [] and len(desk_of(library).shelf.papers) == 3
+    assert library.jobs.all() == [] and len(workspace_of(library).papers) == 3
 
 
 def test_a_receipt_goes_with_its_import(library):
@@ -86,7 +86,7 @@ def test_a_job_that_a_restart_cut_short_says_so(library):
 def test_a_refresh_does_not_bring_back_a_deleted_collection(library, site, shortlist):
     site.routes["/list.txt"] = Reply("Boats at Night")
     shortlist("add", f"{site.url}/list.txt")
-    (source,) = desk_of(library).sources()
+    (source,) = workspace_of(library).sources()
     library.delete_collection(source.collection)
     with pytest.raises(ShortlistError, match="removed meanwhile"):
         library.refresh(source, lambda *_: None)

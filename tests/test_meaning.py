@@ -9,14 +9,22 @@ import time
 import numpy as np
 import pytest
 
-from recommender import Paper, Recommender, ShortlistError, model
-from recommender.embeddings import BATCH
+from recommender import Paper, Recommender, ShortlistError
+from recommender.embedding import model
 from recommender.library import Library
-from recommender.ranking.index import Index
-from recommender.ranking.meaning import Meaning
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.ranker import Ranker
-from tests.helpers import COMMAND, INPUTS, add, desk_of, made_up_papers, named, write_papers
+from recommender.ranking.config import BEST
+from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.semantic import Embeddings
+from tests.helpers import (
+    COMMAND,
+    INPUTS,
+    add,
+    corpus_of,
+    made_up_papers,
+    named,
+    workspace_of,
+    write_papers,
+)
 from tests.mock_site import Reply
 
 PAPERS = [
@@ -41,7 +49,7 @@ def embedded(with_model, monkeypatch):
 def wait_for_meaning(library):
     deadline = time.monotonic() + 120
     while (
-        status := desk_of(library).ranker()[1]
+        status := workspace_of(library).meaning_status()
     ).state == "working" and time.monotonic() < deadline:
         time.sleep(0.05)
     return status
@@ -89,16 +97,16 @@ def test_a_paper_borrows_meaning_from_its_neighbours_until_dislikes_come():
     }
     papers = [Paper(name, text, text) for name, (text, _) in places.items()]
     vectors = np.array([vector for _, vector in places.values()], np.float32)
-    index = Index.build(papers)
-    ranker = Ranker(papers, index, Meaning.build(index, vectors, None, None))
+    corpus, embeddings = corpus_of(papers), Embeddings.of_all(None, vectors)
 
-    def lead(disliked):
-        learned = Outcome(ranker, liked=papers[:1], disliked=disliked).learned
-        return learned.meaning_part(2) - learned.meaning_part(3)
+    def meaning_parts(disliked):
+        result = rank(corpus, Request("", papers[:1], disliked), BEST, embeddings)
+        return [explanation.meaning for explanation in result.explainer.explain([2, 3])]
 
-    assert lead([]) > 5 * lead(papers[-9:]) > 0
-    blurred = ranker.meaning.blurred(1).places(np.arange(5))
-    assert np.linalg.norm(blurred, axis=1) == pytest.approx([1, 1, 1, 1, 0])
+    vague, control = meaning_parts([])
+    assert vague > control + 0.1
+    vague, control = meaning_parts(papers[-9:])
+    assert vague == control
 
 
 def test_chinese_papers_are_still_found_by_their_words(with_model, shortlist):
@@ -109,21 +117,36 @@ def test_chinese_papers_are_still_found_by_their_words(with_model, shortlist):
 
 
 def test_keywords_answer_first_and_each_paper_is_embedded_once(embedded, library, home):
-    papers = made_up_papers({"birds": 2 * BATCH + 5})
+    papers = made_up_papers({"birds": 45})
     add(library, papers[:-5])
-    ranker, status = desk_of(library).ranker()
-    assert (ranker.meaning, status.state) == (None, "working")
-    assert wait_for_meaning(library).state == "on" and len(embedded) == 2 * BATCH
+    workspace = workspace_of(library)
+    assert workspace.rank(workspace.request("birds")).embeddings is None
+    assert wait_for_meaning(library).state == "on" and len(embedded) == 40
+    assert workspace.rank(workspace.request()).embeddings.is_complete
 
-    # As if the process had been stopped half-way, and more papers had come since.
-    next((home / "cache").glob("embeddings-*/*.npz")).write_bytes(b"damaged")
-    embedded.clear()
     restarted = Library()
     add(restarted, papers[-5:], into="papers")
-    assert wait_for_meaning(restarted).state == "on" and len(embedded) == BATCH + 5
+    assert wait_for_meaning(restarted).state == "on" and len(embedded) == 45
+
+    next((home / "cache").glob("embeddings-*.db")).write_bytes(b"damaged" * 999)
+    assert wait_for_meaning(Library()).state == "on" and len(embedded) == 90
 
     restarted.use_meaning(False)
-    assert desk_of(restarted).ranker()[0].meaning is None
+    assert workspace_of(restarted).rank(workspace.request()).embeddings is None
+
+
+def test_a_command_embeds_the_best_candidates_and_waits_for_all_only_if_asked(
+    embedded, library, ranked
+):
+    papers = made_up_papers({"birds": 580, "boats": 20})
+    add(library, papers)
+    first = ranked("rank", "--interest", "regatta")
+    assert 200 < len(embedded) < 290 and all("from meaning" in item["why"] for item in first[:5])
+    assert {paper.text for paper in papers if "regatta" in paper.text} <= set(embedded)
+
+    assert ranked("rank", "--interest", "regatta") == first
+    assert ranked("rank", "--interest", "regatta", "--wait") != first
+    assert {paper.text for paper in papers} <= set(embedded)
 
 
 def test_a_model_from_a_folder(model_folder, tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from recommender import Paper, read_papers
 from recommender.library import Library
 from recommender.papers.evidence import Evidence, conflict
 from recommender.papers.merging import merge_duplicates
-from tests.helpers import FIELD, add, desk_of, made_up_papers, named, read
+from tests.helpers import FIELD, add, made_up_papers, named, read, workspace_of
 
 ABSTRACTS = [paper.abstract for paper in made_up_papers({"birds": 3})]
 EXPECTED = json.loads((FIELD / "expected.json").read_text(encoding="utf-8"))
@@ -117,7 +117,7 @@ def test_what_does_not(rows):
 def test_look_alikes_from_the_field(name, shortlist, library):
     shortlist("add", FIELD / name)
     expected = EXPECTED[name]
-    for papers in (read_papers(FIELD / name).papers, desk_of(library).shelf.papers):
+    for papers in (read_papers(FIELD / name).papers, workspace_of(library).papers):
         assert len(papers) == expected["count"]
         for field in ("title", "year", "doi"):
             values = [getattr(paper, field) for paper in papers]
@@ -182,14 +182,14 @@ def test_no_paper_holds_a_conflict_and_any_import_can_be_taken_back(tmp_path_fac
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(library, "collections", list)  # the sample would only slow this down
         collection = add(library, old, "old").collection
-        before = library.shelf(collection).papers
+        before = list(library.open(collection).papers)
         receipt = add(library, new, "new", into="old")
-    for versions in library.versions(p.id for p in library.shelf(collection).papers).values():
+    for versions in library.versions(p.id for p in list(library.open(collection).papers)).values():
         records = [Evidence(version.paper) for copies in versions for version in copies]
         assert not any(conflict(*pair) for pair in combinations(records, 2))
     if len(library.imports()) > 1:
         library.take_back(receipt.import_id)
-        assert library.shelf(collection).papers == before
+        assert list(library.open(collection).papers) == before
     library.database.close()
 
 
@@ -201,34 +201,36 @@ def test_when_two_stored_papers_turn_out_to_be_one(library):
             Paper("b", "Its Later Name", doi="10.1234/a"),
         ],
     )
-    desk = desk_of(library)
-    first, second = (paper.id for paper in desk.shelf.papers)
-    desk.rate(first, 1)
-    desk.rate(second, -1)
-    desk.annotate(first, note="first note")
-    desk.annotate(second, note="second note", status="done")
+    workspace = workspace_of(library)
+    first, second = (paper.id for paper in workspace.papers)
+    workspace.rate(first, 1)
+    workspace.rate(second, -1)
+    workspace.annotate(first, note="first note")
+    workspace.annotate(second, note="second note", status="done")
 
     add(library, [Paper("c", "Its Later Name", arxiv_id="2401.00001")], into="papers")
 
-    desk = desk_of(library)
-    (entry,) = desk.reading_list()
+    workspace = workspace_of(library)
+    (entry,) = workspace.reading_list()
     assert (entry.note, entry.status) == ("first note\n\nsecond note", "done")
-    assert desk.marks.ratings == {entry.paper.id: -1}
+    assert workspace.marks.ratings == {entry.paper.id: -1}
     for name in (first, second, "a", "b", "arXiv:2401.00001v2", "https://doi.org/10.1234/A"):
-        assert desk.rate(name, 1) == entry.paper
+        assert workspace.rate(name, 1) == entry.paper
 
 
 def test_the_conference_gives_the_sample_its_titles(library, icml):
-    desk = desk_of(library)
-    key = named(desk.shelf.papers, "ARC-Decode").id
-    desk.rate(key, 1)
-    desk.annotate(key, note="Ask about the bound")
+    workspace = workspace_of(library)
+    key = named(workspace.papers, "ARC-Decode").id
+    workspace.rate(key, 1)
+    workspace.annotate(key, note="Ask about the bound")
 
     receipt = add(library, icml, "ICML")
 
     assert (receipt.read, receipt.new) == (6628, 6600)
     assert library.collection_size(receipt.collection) == 6628
-    assert sum(not paper.title_derived for paper in library.shelf(desk.collection.id).papers) == 28
-    (entry,) = desk_of(library).reading_list()
+    assert (
+        sum(not paper.title_derived for paper in library.open(workspace.collection.id).papers) == 28
+    )
+    (entry,) = workspace_of(library).reading_list()
     assert entry.paper.authors and entry.note == "Ask about the bound"
-    assert desk_of(library).marks.ratings == {entry.paper.id: 1}
+    assert workspace_of(library).marks.ratings == {entry.paper.id: 1}

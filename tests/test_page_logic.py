@@ -4,26 +4,26 @@ from itertools import count
 
 import pytest
 
-from recommender.library import proposals
+from recommender.library import Waiting, proposals
 from recommender.ui import events, manage
 from recommender.ui.tab import Tab
-from tests.helpers import add, desk_of, made_up_papers
+from tests.helpers import add, keys_in, made_up_papers, workspace_of
 
 PAPERS = made_up_papers({"birds": 30, "boats": 30})
 _numbers = count()
 
 
 @pytest.fixture
-def desk(library):
+def workspace(library):
     add(library, PAPERS)
-    desk = desk_of(library)
-    desk.set_interests("birds\nboats")
-    return desk
+    workspace = workspace_of(library)
+    workspace.set_interests("birds\nboats")
+    return workspace
 
 
-def event(desk, type, value, **more):
+def event(workspace, type, value, **more):
     number = next(_numbers)
-    place = {"profile": desk.profile.id, "collection": desk.collection.id}
+    place = {"profile": workspace.profile.id, "collection": workspace.collection.id}
     return {"uid": str(number), "order": number, "type": type, "value": value} | place | more
 
 
@@ -34,70 +34,77 @@ def send(*sent):
 
 
 def picks(library, size=10):
-    desk = desk_of(library)
-    proposal, _ = proposals.current(desk, desk.shelf.by_keywords, size, 0, "best")
+    workspace = workspace_of(library)
+    proposal, _ = proposals.current(workspace, size, 0, "best")
     return [pick.key for pick in proposal.picks]
 
 
-def test_an_event_is_stored_once_even_over_a_restart(desk, library):
-    thumb = event(desk, "rate", 1, id="birds-1")
+def test_an_event_is_stored_once_even_over_a_restart(workspace, library):
+    thumb = event(workspace, "rate", 1, id="birds-1")
     assert send(thumb, thumb) == [None]
-    desk.rate("birds-1", -1)
-    assert send(thumb) == [None] and list(desk_of(library).marks.ratings.values()) == [-1]
+    workspace.rate("birds-1", -1)
+    assert send(thumb) == [None] and list(workspace_of(library).marks.ratings.values()) == [-1]
 
 
 @pytest.mark.parametrize("type", ["interests", "note"])
-def test_a_stale_edit_is_refused_with_the_newer_text(desk, library, type):
-    desk.annotate("birds-1", note="birds\nboats")
-    first, second = (event(desk, type, text, id="birds-1", base="birds\nboats") for text in "12")
+def test_a_stale_edit_is_refused_with_the_newer_text(workspace, library, type):
+    workspace.annotate("birds-1", note="birds\nboats")
+    first, second = (
+        event(workspace, type, text, id="birds-1", base="birds\nboats") for text in "12"
+    )
     stored, refused = send(first, second)
     assert stored is None and refused["stored"] == "1" and "changed elsewhere" in refused["fault"]
-    desk = desk_of(library)
-    assert "1" in (desk.profile.interests, desk.reading_list()[0].note)
-    assert send(event(desk, type, "2", id="birds-1", base="1")) == [None]
+    workspace = workspace_of(library)
+    assert "1" in (workspace.profile.interests, workspace.reading_list()[0].note)
+    assert send(event(workspace, type, "2", id="birds-1", base="1")) == [None]
 
 
-def test_picks_and_swaps_are_stored_and_a_swap_can_be_undone(desk, library):
+def test_picks_and_swaps_are_stored_and_a_swap_can_be_undone(workspace, library):
     before = picks(library)
-    send(*(event(desk, "swap", True, id=key) for key in before[:2]))
-    desk.rate(before[5], 1)
-    desk.save([before[6]])
+    send(*(event(workspace, "swap", True, id=key) for key in before[:2]))
+    workspace.rate(before[5], 1)
+    workspace.save([before[6]])
     swapped = picks(library)
     assert swapped[2:] == before[2:] and not set(swapped[:2]) & set(before)
     assert not set(before[:2]) & set(picks(library, 11))
 
     assert picks(library) != swapped  # made anew, without the rated and the saved paper
     before = picks(library)
-    send(event(desk, "swap", True, id=before[0]), event(desk, "swap", False, id=before[0]))
-    assert picks(library) == before and before[0] not in desk_of(library).marks.swapped
+    send(
+        event(workspace, "swap", True, id=before[0]), event(workspace, "swap", False, id=before[0])
+    )
+    assert picks(library) == before and before[0] not in workspace_of(library).marks.swapped
 
 
-def test_a_thumb_elsewhere_makes_new_picks(desk, library):
+def test_a_thumb_elsewhere_makes_new_picks(workspace, library):
     before = picks(library)
-    for key in [key for key in desk.shelf.row_of if key not in before][:5]:
-        desk.rate(key, 1)
+    for key in [key for key in keys_in(workspace) if key not in before][:5]:
+        workspace.rate(key, 1)
     assert picks(library) != before
 
 
 @pytest.mark.parametrize("is_touched", [False, True])
 def test_picks_by_keywords_give_way_to_meaning_unless_touched(
-    with_model, desk, library, is_touched
+    with_model, workspace, library, is_touched
 ):
     before = picks(library)
     if is_touched:
-        desk.save(before[:1])
-    proposal, _ = proposals.current(desk, desk.ranker(lambda *_: None)[0], 10, 0, "best")
+        workspace.save(before[:1])
+    library.embedder.prepare(workspace.opened.corpus, Waiting(for_all=True))
+    proposal, _ = proposals.current(workspace, 10, 0, "best")
     assert proposal.by_meaning != is_touched
     assert ([pick.key for pick in proposal.picks] == before) == is_touched
 
 
-def test_removing_an_import_is_described_as_it_will_be(desk, library):
+def test_removing_an_import_is_described_as_it_will_be(workspace, library):
     add(library, PAPERS[:4], "one.bib", as_liked=True)
     add(library, PAPERS[:2], "two.bib", as_liked=True)
-    desk.rate("birds-2", 1)
+    workspace.rate("birds-2", 1)
     add(library, [*PAPERS[:2], *made_up_papers({"bread": 1})], "more.csv", into="papers")
-    desk, (liked, _, added) = desk_of(library), library.imports()[-3:]
-    assert "4 papers from “one.bib”, 1 will stop counting" in manage.removal_effect(desk, liked)
-    assert "3 papers from “more.csv”, 1 will leave" in manage.removal_effect(desk, added)
+    workspace, (liked, _, added) = workspace_of(library), library.imports()[-3:]
+    assert "4 papers from “one.bib”, 1 will stop counting" in manage.removal_effect(
+        workspace, liked
+    )
+    assert "3 papers from “more.csv”, 1 will leave" in manage.removal_effect(workspace, added)
     library.take_back(liked.id)
-    assert len(desk.marks.rated(1)) - len(desk_of(library).marks.rated(1)) == 1
+    assert len(workspace.marks.rated(1)) - len(workspace_of(library).marks.rated(1)) == 1

@@ -6,50 +6,47 @@ import time
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
-from queue import Queue
 
 import icalendar
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from recommender import Paper, Slot, picking, schedule
-from recommender.library.shelf import Shelf
-from recommender.library.worker import PAUSE, Worker
-from recommender.ranking.outcome import Outcome
-from recommender.sheets import calendar, pages
-from tests.helpers import made_up_papers, read
+from recommender import Paper, Slot
+from recommender.export import calendar, pages
+from recommender.library import Library, mapping
+from recommender.library.topics import TopicFinder, work_out
+from recommender.planning import schedule
+from recommender.planning.picks import pick, spare
+from recommender.ranking.config import BEST
+from recommender.ranking.pipeline import Request, rank
+from recommender.storage.cache import ArrayCache
+from tests.helpers import add, corpus_of, made_up_papers, read, workspace_of
 from tests.mock_site import conference_records
 
 PAPERS = made_up_papers({"birds": 150, "boats": 30, "bread": 30})
 
 
-def shelf_of(papers, folder):
-    return Shelf(papers, [0] * len(papers), folder)
-
-
 def topics_of(papers, folder):
-    shelf = shelf_of(papers, folder)
-    list(shelf.work_out_topics(with_meaning=False))
-    return shelf.topics(with_meaning=False)
+    work_out(ArrayCache(folder / "topics", keep=1), "name", corpus_of(papers), None)
+    return TopicFinder(folder).get("name")
 
 
 def subject(paper):
     return paper.id.split("-")[0]
 
 
-def test_topics_follow_subjects_and_are_reproducible_and_kept(tmp_path):
+def test_topics_follow_subjects_and_are_reproducible(tmp_path):
     topics = topics_of(PAPERS, tmp_path / "one")
     assert len(set(topics.labels)) == len(topics.labels) == 8
     for number, label in enumerate(topics.labels):
         (name,) = {subject(PAPERS[row]) for row in np.flatnonzero(topics.of_paper == number)}
         assert name == "birds" or name in label
     assert np.array_equal(topics_of(PAPERS, tmp_path / "two").places, topics.places)
-    assert shelf_of(PAPERS, tmp_path / "one").topics(with_meaning=False).labels == topics.labels
 
 
 def test_papers_outside_the_maps_sample_lie_with_their_subject(tmp_path, monkeypatch):
-    monkeypatch.setattr("recommender.topics.clusters.MAP_SIZE", 100)
+    monkeypatch.setattr("recommender.topics.MAP_SIZE", 100)
     topics = topics_of(PAPERS, tmp_path)
     assert len(topics.mapped) == 100
     for paper, place in zip(PAPERS, topics.places, strict=True):
@@ -72,24 +69,21 @@ def test_odd_collections_get_one_topic(tmp_path, texts):
     assert len(topics.labels) == 1 and topics.labels[0] and np.isfinite(topics.places).all()
 
 
-def test_any_background_work_pauses_for_a_thumb():
-    worker, waits = Worker(), Queue()
-
-    def job():
-        start = time.monotonic()
-        worker.give_way()
-        json.dumps("a library that knows nothing of pausing")
-        waits.put(time.monotonic() - start)
-        yield
-
-    worker.request("job", job)
-    assert waits.get(timeout=60) >= 0.9 * PAUSE
+def test_another_process_works_topics_out_and_they_are_kept(library):
+    add(library, PAPERS)
+    workspace, deadline = workspace_of(library), time.monotonic() + 120
+    while not (topics := mapping.topics_of(workspace)) or topics.places is None:
+        assert time.monotonic() < deadline
+        mapping.prepare_topics(workspace, awaited=True)
+        time.sleep(0.1)
+    assert len(topics.labels) == 8 and len(topics.places) == len(PAPERS)
+    assert mapping.topics_of(workspace_of(Library())).labels == topics.labels
 
 
-def test_picks_are_shared_folded_and_swappable(tmp_path):
+def test_picks_are_shared_folded_and_swappable():
     papers = [*PAPERS, *(replace(p, id=f"{p.id}-twin") for p in PAPERS[150:180])]
-    outcome = Outcome(shelf_of(papers, tmp_path).by_keywords, "birds\nboats\nbread")
-    picks = picking.pick(outcome, 15, long_shots=3)
+    result = rank(corpus_of(papers), Request("birds\nboats\nbread"), BEST)
+    picks = pick(result, 15, long_shots=3)
     shares = Counter(subject(papers[p.row]) for p in picks)
     assert min(shares[name] for name in ("birds", "boats", "bread")) >= 15 / 5
     assert [p.is_long_shot for p in picks] == [False] * 12 + [True] * 3
@@ -97,15 +91,15 @@ def test_picks_are_shared_folded_and_swappable(tmp_path):
     boat = next(p for p in picks if subject(papers[p.row]) == "boats")
     assert papers[boat.row].text in [papers[twin].text for twin in boat.twins]
 
-    new = picking.spare(outcome, picks, boat, set())
+    new = spare(result, picks, boat, set())
     assert subject(papers[new.row]) == "boats"
     assert new.row not in [*boat.twins, *(p.row for p in picks)]
 
 
-def test_picks_follow_a_small_field_of_likes(tmp_path):
+def test_picks_follow_a_small_field_of_likes():
     by_subject = {name: [p for p in PAPERS if subject(p) == name] for name in ("birds", "boats")}
     liked = by_subject["birds"][:8] + by_subject["boats"][:4]
-    picks = picking.pick(Outcome(shelf_of(PAPERS, tmp_path).by_keywords, liked=liked), 20)
+    picks = pick(rank(corpus_of(PAPERS), Request(liked=liked), BEST), 20)
     shares = Counter(subject(PAPERS[p.row]) for p in picks)
     assert shares["birds"] >= 8 and shares["boats"] >= 4
 

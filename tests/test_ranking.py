@@ -2,21 +2,24 @@ import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rank_bm25 import BM25Plus
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from recommender import Explanation, Paper, Part, Recommender, ShortlistError
-from recommender.ranking import feedback, tokens
-from recommender.ranking.bm25 import PositiveBM25
-from recommender.ranking.index import TITLE_COUNTS_IN_BM25, Index
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.ranker import Ranker
-from recommender.ranking.reasons import Reasons
-from recommender.ranking.wishes import Wishes, read_wishes
-from tests.helpers import made_up_papers, named
+from recommender.papers.lists import PaperList
+from recommender.ranking.config import BEST, PRESETS, WEIGHTING
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.query import Query, parse
+from recommender.text import tokens
+from recommender.text.counting import tokenize
+from tests.helpers import corpus_of, made_up_papers, named
 
 every_method = pytest.mark.parametrize("method", ["best", "bm25", "tfidf"])
 INFERENCE = "efficient LLM inference, KV cache, speculative decoding"
@@ -89,17 +92,31 @@ def test_papers_from_outside_teach_as_much(sample):
     assert names(ranking)[0] == "WinDeskGround" and len(ranking) == len(others)
 
 
-def test_the_fast_path_equals_rank_bm25(sample):
+@pytest.fixture(scope="module")
+def titled(sample):
     papers = [replace(paper, title_derived=False) for paper in sample]
-    papers = [replace(p, abstract=p.abstract.replace("(", "")) for p in papers]  # no acronyms
-    index = Index.build(papers)
-    corpus = [
-        TITLE_COUNTS_IN_BM25 * tokens.content_terms(p.title) + tokens.content_terms(p.abstract)
-        for p in papers
+    return [replace(p, abstract=p.abstract.replace("(", "")) for p in papers]  # no acronyms
+
+
+def test_bm25_equals_rank_bm25(titled):
+    documents = [
+        WEIGHTING.title_weight * tokens.content_terms(p.title) + tokens.content_terms(p.abstract)
+        for p in titled
     ]
     query = tokens.content_terms("models of language models for decoding")
-    fast = index.bm25_scores(Counter(index.vocabulary.column_of[term] for term in query))
-    assert fast.any() and fast == pytest.approx(PositiveBM25(corpus).get_scores(query), rel=1e-5)
+    theirs = BM25Plus(documents, k1=WEIGHTING.k1, b=WEIGHTING.b, delta=0).get_scores(query)
+    assert theirs.any() and corpus_of(titled).search(Counter(query)) == pytest.approx(theirs, 1e-5)
+
+
+def test_tfidf_equals_scikit_learns(titled):
+    def terms_and_phrases(paper):
+        terms = tokens.terms(paper.text)
+        return [*filter(None, terms), *(f"{a} {b}" for a, b in pairwise(terms) if a and b)]
+
+    plain = replace(WEIGHTING, title_weight=1, phrase_weight=1)
+    ours = Corpus.build(PaperList(titled), tokenize(titled), plain).tfidf
+    theirs = TfidfVectorizer(analyzer=terms_and_phrases, sublinear_tf=True).fit_transform(titled)
+    assert (ours @ ours.T).toarray() == pytest.approx((theirs @ theirs.T).toarray(), abs=1e-5)
 
 
 @every_method
@@ -205,22 +222,21 @@ def test_reasons_are_the_papers_own_words():
 
 
 def test_a_result_depends_on_nothing_but_its_arguments(engine, sample):
-    def rank(order):
+    def ranked(order):
         return [(item.paper.id, item.score) for item in engine.rank("agents", sample[:4][::order])]
 
     fresh = [(i.paper.id, i.score) for i in Recommender(sample).rank("agents", sample[:4])]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(rank, [1, -1] * 4)) == [fresh] * 8
+        assert list(pool.map(ranked, [1, -1] * 4)) == [fresh] * 8
 
 
 @every_method
 def test_a_muted_term_counts_for_nothing(sample, method):
-    ranker = Ranker(sample, Index.build(sample), None)
-
     def terms(muted):
-        outcome = Outcome(ranker, INFERENCE, [named(sample, "DyLLM")], method=method, muted=muted)
-        reasons = Reasons(outcome)
-        return " ".join(p.name for p in (*reasons.explain(0).terms, *reasons.profile_terms(20)))
+        request = Request(INFERENCE, [named(sample, "DyLLM")], muted=muted)
+        explainer = rank(corpus_of(sample), request, PRESETS[method]).explainer
+        parts = (*explainer.explain_fully(0).terms, *explainer.profile_terms(20))
+        return " ".join(part.name for part in parts)
 
     assert "cach" in terms([]) and "cach" not in terms(["caches"])
     assert "KV" in terms([]) and not re.search(r"\bKV\b|cach", terms(["KV cache"]))
@@ -228,16 +244,14 @@ def test_a_muted_term_counts_for_nothing(sample, method):
 
 @every_method
 def test_a_muted_phrase_leaves_a_word_that_is_wanted_elsewhere(sample, method):
-    ranker = Ranker(sample, Index.build(sample), None)
-    muted = Outcome(
-        ranker, "speculative decoding\ndecoding", method=method, muted=["speculative decoding"]
-    )
-    terms = " ".join(part.name for part in Reasons(muted).profile_terms(50))
+    request = Request("speculative decoding\ndecoding", muted=["speculative decoding"])
+    explainer = rank(corpus_of(sample), request, PRESETS[method]).explainer
+    terms = " ".join(part.name for part in explainer.profile_terms(50))
     assert "decod" in terms and "specul" not in terms.lower()
 
 
 @pytest.mark.parametrize(
-    ("text", "wishes"),
+    ("text", "parts"),
     [
         ("I'm interested in birds.\n- boats", (["birds", "boats"], [], [], [])),
         ("birds, but I am not interested in nests or eggs", (["birds"], ["nests or eggs"], [], [])),
@@ -257,26 +271,26 @@ def test_a_muted_phrase_leaves_a_word_that_is_wanted_elsewhere(sample, method):
         ),
     ],
 )
-def test_reading_interest_text(text, wishes):
-    assert read_wishes(text) == Wishes(*wishes)
+def test_reading_interest_text(text, parts):
+    assert parse(text) == Query(*map(tuple, parts))
 
 
 @every_method
 def test_required_excluded_and_unwanted_words(engine, method):
-    def rank(text):
+    def listed(text):
         return [item.paper for item in engine.rank(text, method=method, limit=None)]
 
-    assert {"agent" in paper.abstract.lower() for paper in rank("models +agents")} == {True}
+    assert {"agent" in paper.abstract.lower() for paper in listed("models +agents")} == {True}
     assert names(engine.rank('models +"speculative decoding"', method=method)) == ["ARC-Decode"]
-    assert not any("cache" in paper.abstract for paper in rank("decoding -cache"))
-    first = rank(INFERENCE)[0]
+    assert not any("cache" in paper.abstract for paper in listed("decoding -cache"))
+    first = listed(INFERENCE)[0]
     assert "eviction" in first.abstract
     lowered = engine.rank(f"{INFERENCE}. Not interested in eviction", method=method, limit=None)
     assert (
         next(i.score for i in lowered if i.paper is first)
         < engine.rank(INFERENCE, method=method)[0].score
     )
-    assert rank("not interested in eviction")[-1] is first
+    assert listed("not interested in eviction")[-1] is first
 
 
 @every_method
@@ -333,20 +347,32 @@ def test_bare_titles_neither_crowd_the_top_nor_vanish(conference, icml, method):
     assert 0.3 < share < 1.5
 
 
-def test_a_big_library_gets_the_same_answer_by_iteration(monkeypatch):
+def test_the_thumbs_coefficients_are_kernel_ridge_regressions():
     papers = made_up_papers({"birds": 200, "boats": 100})
-    engine = Recommender(papers)
+    corpus, config = corpus_of(papers), replace(BEST, least_push=0)
+    feedback = rank(corpus, Request("", papers[:20], papers[-20:]), config).scores.feedback
+    rows = feedback.examples.tfidf.toarray() - corpus.tfidf.toarray().mean(axis=0)
+    ridge = np.diag([config.like_ridge] * 20 + [config.dislike_ridge] * 20)
+    exact = np.linalg.solve(rows @ rows.T + ridge, [config.like_target] * 20 + [0] * 20)
+    expected = [*exact[:20], *np.minimum(exact[20:], 0)]
+    assert feedback.coefficients == pytest.approx(expected, abs=0.1)
 
-    def scores():
-        ranking = engine.rank(liked=papers[:150], disliked=papers[-20:], limit=None)
-        return [
-            item.score - item.explanation.balance
-            for item in sorted(ranking, key=lambda i: i.paper.id)
-        ]
 
-    iterated = scores()
-    monkeypatch.setattr(feedback, "_SOLVE_DIRECTLY", 1000)
-    assert iterated != scores() and iterated == pytest.approx(scores(), abs=0.3)
+def test_the_order_of_papers_makes_no_difference(sample):
+    def scores(papers):
+        ranking = Recommender(papers).rank(INFERENCE, sample[:2], sample[2:4], limit=None)
+        return {item.paper.id: item.score for item in ranking}
+
+    assert scores(sample) == pytest.approx(scores(sample[::-1]), abs=1e-5)
+
+
+def test_a_large_corpus_scores_only_candidates_and_finds_the_same_best():
+    papers = made_up_papers({"birds": 300, "boats": 40, "bread": 300})
+    corpus, request = corpus_of(papers), Request("regatta", papers[300:303], papers[:2])
+    whole = rank(corpus, request, BEST)
+    part = rank(corpus, request, replace(BEST, scored_whole=100, candidates=80, background=20))
+    assert part.listed.sum() <= 100 and part.top(20).tolist() == whole.top(20).tolist()
+    assert part.totals[part.top(20)] == pytest.approx(whole.totals[whole.top(20)])
 
 
 def test_reasons_put_typed_words_first_and_leave_out_the_trivial():
@@ -362,11 +388,10 @@ def test_reasons_put_typed_words_first_and_leave_out_the_trivial():
 
 
 def test_an_interest_gets_no_place_for_a_paper_that_only_shares_a_word(conference):
-    ranker = conference._ranker
-    is_off_subject = np.array(["priva" not in paper.text.lower() for paper in ranker.papers])
-    is_oral = np.array([paper.presentation == "oral" for paper in ranker.papers])
-    outcome = Outcome(
-        ranker, "differential privacy\nlanguage models", within=is_oral & is_off_subject
-    )
-    served = Reasons(outcome).explain_all(outcome.top(20).tolist())
+    papers = conference.papers
+    is_off_subject = np.array(["priva" not in paper.text.lower() for paper in papers])
+    is_oral = np.array([paper.presentation == "oral" for paper in papers])
+    request = Request("differential privacy\nlanguage models", within=is_oral & is_off_subject)
+    result = rank(conference._corpus, request, BEST)
+    served = result.explainer.explain(result.top(20).tolist())
     assert "differential privacy" not in [explanation.interest for explanation in served]

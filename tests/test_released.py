@@ -12,7 +12,7 @@ import pytest
 
 from recommender.library import Library, digests
 from recommender.storage import schema
-from tests.helpers import RELEASED, add, desk_of, made_up_papers, read
+from tests.helpers import RELEASED, add, keys_in, made_up_papers, read, workspace_of
 from tests.mock_site import conference_records
 
 # What that release showed of version-1-lived-in.db, where a club's sheet had merged three papers.
@@ -44,41 +44,44 @@ def version_of(path):
         return db.execute("PRAGMA user_version").fetchone()[0]
 
 
-def check_profile(desk, exported):
-    assert (desk.profile.interests, desk.marks.muted) == ("birds\nboats", ["nest"])
-    assert desk.marks.ratings == {IDS[0]: 1, IDS[7]: -1, IDS[8]: 1}
-    assert list(desk.marks.library.values()) == ["mine.bib"] * 3
-    assert desk.marks.listings[IDS[2]].note == "Kept for later"
+def check_profile(workspace, exported):
+    assert (workspace.profile.interests, workspace.marks.muted) == ("birds\nboats", ["nest"])
+    assert workspace.marks.ratings == {IDS[0]: 1, IDS[7]: -1, IDS[8]: 1}
+    assert list(workspace.marks.library.values()) == ["mine.bib"] * 3
+    assert workspace.marks.listings[IDS[2]].note == "Kept for later"
     assert exported == SEEN["export"]
 
 
 def test_a_version_1_library_opens_whole(home):
     install(home, "version-1.db")
     library = Library()
-    desk = desk_of(library, "Birder")
+    workspace = workspace_of(library, "Birder")
     assert [profile.name for profile in library.profiles()] == ["My interests", "Birder"]
-    assert (desk.collection.name, desk.collection.time_zone) == ("ICML 2026", "Asia/Tokyo")
-    assert (desk.profile.interests, desk.marks.muted) == ("birds\nboats", ["nest"])
-    assert sorted(desk.marks.ratings.values()) == [-1, 1]
-    assert list(desk.marks.library.values()) == ["mine.bib"]
-    (entry,) = desk.reading_list()
+    assert (workspace.collection.name, workspace.collection.time_zone) == (
+        "ICML 2026",
+        "Asia/Tokyo",
+    )
+    assert (workspace.profile.interests, workspace.marks.muted) == ("birds\nboats", ["nest"])
+    assert sorted(workspace.marks.ratings.values()) == [-1, 1]
+    assert list(workspace.marks.library.values()) == ["mine.bib"]
+    (entry,) = workspace.reading_list()
     assert (entry.status, entry.note) == ("reading", "Ask about the proof")
     assert entry.paper.oral.room == "AUDITORIUM"
-    assert desk.rate("100", 1) == entry.paper and not digests.unseen(desk, "birds").any()
-    assert [source.origin for source in desk.sources()] == ["icml-2026"]
+    assert workspace.rate("100", 1) == entry.paper and not digests.unseen(workspace, "birds").any()
+    assert [source.origin for source in workspace.sources()] == ["icml-2026"]
     # Its papers are still recognised, by their abstracts and by their titles.
     untitled = replace(entry.paper, title_derived=True, abstract=f"{entry.paper.abstract} More.")
-    assert add(library, [untitled, replace(desk.shelf.papers[1], abstract="")]).new == 0
+    assert add(library, [untitled, replace(workspace.papers[1], abstract="")]).new == 0
 
 
 def test_a_lived_in_library_keeps_its_ids_and_marks(home, ranked):
     install(home, "version-1-lived-in.db")
     library = Library()
-    desk = desk_of(library)
-    check_profile(desk, ranked("export"))
-    assert list(desk.shelf.row_of) == list(SEEN["papers"])
-    assert desk_of(library, "Second").marks.ratings == {IDS[0]: -1}
-    assert desk.rate(IDS[9], 1).id == IDS[8]
+    workspace = workspace_of(library)
+    check_profile(workspace, ranked("export"))
+    assert keys_in(workspace) == list(SEEN["papers"])
+    assert workspace_of(library, "Second").marks.ratings == {IDS[0]: -1}
+    assert workspace.rate(IDS[9], 1).id == IDS[8]
     assert version_of(home / "library-version-1.backup.db") == 1
 
 
@@ -86,9 +89,9 @@ def test_a_wrong_merge_of_version_1_can_be_taken_back(home):
     install(home, "version-1-lived-in.db")
     library = Library()
     library.delete_collection(library.collection("club").id)
-    desk = desk_of(library)
-    assert list(desk.shelf.row_of) == IDS and desk.marks.ratings[IDS[8]] == 1
-    assert not any(paper.title == "Mara Quell" for paper in desk.shelf.papers)
+    workspace = workspace_of(library)
+    assert keys_in(workspace) == IDS and workspace.marks.ratings[IDS[8]] == 1
+    assert not any(paper.title == "Mara Quell" for paper in workspace.papers)
 
 
 def test_the_same_file_gets_the_ids_that_version_1_gave_it(library):
@@ -96,12 +99,12 @@ def test_the_same_file_gets_the_ids_that_version_1_gave_it(library):
         library,
         read(json.dumps(conference_records(made_up_papers({"birds": 6, "boats": 6})))).records,
     )
-    assert list(desk_of(library).shelf.row_of) == IDS
+    assert keys_in(workspace_of(library)) == IDS
 
 
 def test_a_version_1_backup_restores_whole(shortlist, ranked, library):
     assert shortlist("restore", RELEASED / "version-1-backup.json")[0] == 0
-    check_profile(desk_of(library), ranked("export"))
+    check_profile(workspace_of(library), ranked("export"))
 
 
 @pytest.mark.parametrize("statement", ["INTO holders VALUES", "DROP TABLE papers", "COMMIT"])
@@ -111,7 +114,7 @@ def test_a_kill_during_the_migration_loses_nothing(home, ranked, statement):
     assert (home / "library.db-wal").stat().st_size > 0
     shutil.copytree(home, home / "copy")  # opening the original would tidy up after the kill
     assert version_of(home / "copy" / "library.db") == 1
-    check_profile(desk_of(Library()), ranked("export"))
+    check_profile(workspace_of(Library()), ranked("export"))
 
 
 def test_a_migration_that_fails_changes_nothing(library, home, monkeypatch):
@@ -121,5 +124,5 @@ def test_a_migration_that_fails_changes_nothing(library, home, monkeypatch):
     with pytest.raises(sqlite3.OperationalError):
         Library()
     monkeypatch.setattr(schema, "MIGRATIONS", [*released, ["CREATE TABLE later (x)"]])
-    assert len(desk_of(Library()).shelf.papers) == 3
+    assert len(workspace_of(Library()).papers) == 3
     assert version_of(home / f"library-version-{len(released)}.backup.db") == len(released)

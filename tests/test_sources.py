@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from recommender.sources import arxiv, http, zotero
-from tests.helpers import desk_of, made_up_papers
+from tests.helpers import made_up_papers, workspace_of
 from tests.mock_site import ABSTRACTS, CONFERENCE, Reply, arxiv_feed, conference_records
 
 PAPERS = made_up_papers({"birds": 3, "boats": 3})
@@ -57,7 +57,7 @@ def test_a_conference_with_orals_joined_to_their_posters(site, shortlist, librar
         0,
         "ICML 2026: 6 read, 6 new, 0 merged, 0 title-only, 0 skipped as headings, 0 failed.\n",
     )
-    papers = desk_of(library).shelf.papers
+    papers = list(workspace_of(library).papers)
     assert [(p.title, p.abstract) for p in papers] == [(p.title, p.abstract) for p in PAPERS]
     assert [p.oral and p.oral.session for p in papers[:3]] == ["Oral 1A", "Oral 1B", None]
     first = papers[0]
@@ -93,7 +93,7 @@ def test_a_refresh_brings_a_moved_poster_up_to_date(site, shortlist, library):
     site.serve_conference(records)
     assert "1 new, 5 merged" in shortlist("refresh")[1]
     assert (
-        next(p for p in desk_of(library).shelf.papers if p.title == PAPERS[0].title).poster.board
+        next(p for p in workspace_of(library).papers if p.title == PAPERS[0].title).poster.board
         == "#1"
     )
 
@@ -131,7 +131,7 @@ def test_a_refresh_without_abstracts_keeps_the_stored_ones(site, shortlist, libr
     site.serve_conference(records)
     site.routes[ABSTRACTS] = reply
     _, output, errors = shortlist("refresh")
-    papers = desk_of(library).shelf.papers
+    papers = list(workspace_of(library).papers)
     assert [paper.abstract for paper in papers] == [paper.abstract for paper in PAPERS]
     assert papers[0].poster.room == "HALL B"
     assert "0 title-only" in output and "sent no abstracts" in errors
@@ -205,7 +205,7 @@ def test_arxiv_ids_and_links_as_liked_papers(site, shortlist, library):
         "2607.00000,2607.00001,2607.99999"
     ]
     assert "2 new" in output and "no paper 2607.99999" in errors
-    assert len(desk_of(library).marks.rated(1)) == 2
+    assert len(workspace_of(library).marks.rated(1)) == 2
 
 
 def test_keeping_up_with_arxiv(site, shortlist, library, monkeypatch):
@@ -237,7 +237,7 @@ def test_keeping_up_with_arxiv(site, shortlist, library, monkeypatch):
 def test_an_empty_weekend_says_why(site, shortlist, library):
     site.routes[ARXIV] = by_day({})
     status, _, errors = shortlist("add", "arxiv:cs.LG", *ONE_DAY)
-    assert status == 0 and "weekends" in errors and desk_of(library).sources()
+    assert status == 0 and "weekends" in errors and workspace_of(library).sources()
     assert shortlist("rank", "--interest", "birds")[2] == "There are no papers to rank.\n"
 
 
@@ -275,9 +275,9 @@ def test_zotero_whole_or_one_collection(site, shortlist, library, monkeypatch):
 
     assert "your liked papers: 2 read" in shortlist("add", "zotero:thesis")[1]
     assert "6 read, 4 new" in shortlist("add", "zotero")[1]
-    assert {p.authors for p in desk_of(library).anywhere(desk_of(library).marks.rated(1))} == {
-        ("Jane Doe",)
-    }
+    assert {
+        p.authors for p in workspace_of(library).anywhere(workspace_of(library).marks.rated(1))
+    } == {("Jane Doe",)}
     assert "its collections are: Thesis" in shortlist("add", "zotero:Other")[2]
 
 

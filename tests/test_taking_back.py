@@ -6,8 +6,16 @@ from dataclasses import replace
 import pytest
 
 from recommender import Paper, Slot, read_papers
-from recommender.library import Desk
-from tests.helpers import FIELD, add, desk_of, made_up_papers, write_papers, write_sheet
+from recommender.library import Workspace
+from tests.helpers import (
+    FIELD,
+    add,
+    keys_in,
+    made_up_papers,
+    workspace_of,
+    write_papers,
+    write_sheet,
+)
 
 PAPERS = made_up_papers({"birds": 20, "boats": 20})
 PREPRINT = Paper("a", "Its Early Name", arxiv_id="2401.00001")
@@ -17,8 +25,8 @@ CITED = [replace(p, authors=("Mara Quell", "Ivo Brandt"), year=2008) for p in PA
 
 
 def state(library, collection):
-    desk = Desk(library, library.profile(), library.collection(collection))
-    return desk.shelf.papers, desk.marks, desk.reading_list()
+    workspace = Workspace(library, library.profile(), library.collection(collection))
+    return list(workspace.papers), workspace.marks, workspace.reading_list()
 
 
 @pytest.fixture
@@ -48,9 +56,9 @@ def test_a_file_without_storing_is_ranked_with_a_warning(club_sheet):
 
 def test_presenters_as_titles_cost_the_conference_nothing(shortlist, library, club_sheet):
     add(library, PAPERS, "conference")
-    desk = desk_of(library)
-    desk.rate("birds-2", 1)
-    desk.annotate("birds-4", note="Ask about it")
+    workspace = workspace_of(library)
+    workspace.rate("birds-2", 1)
+    workspace.annotate("birds-4", note="Ask about it")
     before = state(library, "conference")
     assert shortlist("add", club_sheet, "--title-column", "Name", "--repeated-titles")[0] == 0
     assert state(library, "conference") == before
@@ -66,10 +74,10 @@ def test_the_receipt_says_what_merged_with_what(shortlist, tmp_path):
 def bridged(library):
     """Two papers with their own marks, and then a record that makes them one."""
     add(library, [PREPRINT, PUBLISHED])
-    desk = desk_of(library)
+    workspace = workspace_of(library)
     for name, value in (("a", 1), ("b", -1)):
-        desk.rate(name, value)
-        desk.annotate(name, note=f"note on {name}", status="done" if value < 0 else "reading")
+        workspace.rate(name, value)
+        workspace.annotate(name, note=f"note on {name}", status="done" if value < 0 else "reading")
     before = state(library, "papers")
     add(library, [BRIDGE], "bridge")
     assert len(state(library, "papers")[0]) == 1
@@ -95,32 +103,32 @@ def test_so_does_saying_that_these_are_different_papers(library, bridged):
 
 
 def test_a_joined_note_can_be_edited_and_a_split_loses_none_of_it(library, bridged):
-    desk_of(library).annotate("c", note="note on a\n\nnote on b, and more")
-    assert desk_of(library).reading_list()[0].note == "note on a\n\nnote on b, and more"
+    workspace_of(library).annotate("c", note="note on a\n\nnote on b, and more")
+    assert workspace_of(library).reading_list()[0].note == "note on a\n\nnote on b, and more"
     library.take_back(library.imports()[-1].id)
-    notes = [entry.note for entry in desk_of(library).reading_list()]
+    notes = [entry.note for entry in workspace_of(library).reading_list()]
     assert notes == ["note on a\n\nnote on b, and more", "note on b"]
 
 
 def test_a_mark_follows_the_record_that_the_reader_saw(library):
     add(library, [Paper("a", "Birds by Sound", venue="Here")], "here")
     add(library, [Paper("b", "Birds by Sound", venue="There")], "there")
-    desk = desk_of(library)
-    (key,) = desk.shelf.row_of
-    desk.annotate(key, note="Seen there")
+    workspace = workspace_of(library)
+    (key,) = keys_in(workspace)
+    workspace.annotate(key, note="Seen there")
     first, second = (copies[0].record for copies in library.versions([key])[key])
     library.separate([second], [first])
-    (entry,) = desk_of(library).reading_list()
+    (entry,) = workspace_of(library).reading_list()
     assert entry.paper.venue == "There" and state(library, "here")[0][0].id == key != entry.paper.id
 
 
 def test_a_paper_keeps_its_id_when_its_first_import_goes(library):
     first = add(library, PAPERS[:1], "first")
     add(library, [replace(PAPERS[0], id="other")], "second")
-    before = desk_of(library).shelf.papers
+    before = list(workspace_of(library).papers)
     library.delete_collection(first.collection)
-    assert desk_of(library).shelf.papers == before
-    assert desk_of(library).rate(before[0].id, 1) == before[0]
+    assert list(workspace_of(library).papers) == before
+    assert workspace_of(library).rate(before[0].id, 1) == before[0]
 
 
 MENDS = {
@@ -140,22 +148,22 @@ def test_a_mended_file_replaces_what_it_said(shortlist, ranked, library, tmp_pat
     papers = [replace(paper, poster=Slot("Posters", "Hall A, far end")) for paper in CITED]
     path = write_papers(tmp_path / "mine.jsonl", papers)
     shortlist("add", path)
-    desk = desk_of(library)
-    desk.annotate("birds-0", note="Ask about it")
-    key = desk.reading_list()[0].paper.id
+    workspace = workspace_of(library)
+    workspace.annotate("birds-0", note="Ask about it")
+    key = workspace.reading_list()[0].paper.id
     if history == "restored":
         shortlist("backup", tmp_path / "me.json")
         shortlist("restore", tmp_path / "me.json")
     elif history != "saved":
-        library.delete_collection(desk.collection.id)
+        library.delete_collection(workspace.collection.id)
 
     mended = replace(papers[0], **MENDS[mend])
     shortlist("add", write_papers(path, [mended, *papers[1:]]))
 
-    desk = desk_of(library)
-    assert desk.shelf.papers[0] == replace(mended, id=key) and len(desk.shelf.papers) == 3
-    assert [(e.paper, e.note) for e in desk.reading_list()] == [
-        (desk.shelf.papers[0], "Ask about it")
+    workspace = workspace_of(library)
+    assert workspace.papers[0] == replace(mended, id=key) and len(workspace.papers) == 3
+    assert [(e.paper, e.note) for e in workspace.reading_list()] == [
+        (workspace.papers[0], "Ask about it")
     ]
     assert len(library.imports()) == 2
 
@@ -167,7 +175,7 @@ def test_a_mended_sheet_without_ids_or_abstracts(shortlist, library, tmp_path):
     errors = shortlist(
         "add", write_sheet(path, "title,authors,year", [rows[2], (rows[0][0], "Nia Okoro", 2021)])
     )[2]
-    assert [paper.year for paper in desk_of(library).shelf.papers] == [2021, 2008, 2008]
+    assert [paper.year for paper in workspace_of(library).papers] == [2021, 2008, 2008]
     assert "Corrected what it said before of 1 paper" in errors and "Kept 1 paper" in errors
 
 
@@ -175,7 +183,7 @@ def test_a_working_title_is_mended_but_one_part_does_not_replace_another(library
     def titles_after_adding(*first_titles):
         named = [replace(p, title=t) for p, t in zip(PAPERS, first_titles, strict=False)]
         add(library, [*named, *PAPERS[2:6]], "mine.csv")
-        return [paper.title for paper in desk_of(library).shelf.papers]
+        return [paper.title for paper in workspace_of(library).papers]
 
     titles_after_adding("Untitled draft", "Nests, Part I")
     titles = titles_after_adding("Finches at Dawn", "Nests, Part II")
@@ -185,17 +193,19 @@ def test_a_working_title_is_mended_but_one_part_does_not_replace_another(library
 def test_a_namesake_with_the_same_key_replaces_nothing(library):
     title = "A Survey on Transfer Learning"
     add(library, [Paper("1", title, authors=("Mara Quell",), year=2023)], "export.bib")
-    desk_of(library).annotate("1", note="Cite it")
+    workspace_of(library).annotate("1", note="Cite it")
     add(library, [Paper("1", title, authors=("Nia Okoro",), year=2011)], "export.bib")
-    desk = desk_of(library)
-    assert [paper.year for paper in desk.shelf.papers] == [2023, 2011]
-    assert [(entry.paper.year, entry.note) for entry in desk.reading_list()] == [(2023, "Cite it")]
+    workspace = workspace_of(library)
+    assert [paper.year for paper in workspace.papers] == [2023, 2011]
+    assert [(entry.paper.year, entry.note) for entry in workspace.reading_list()] == [
+        (2023, "Cite it")
+    ]
 
 
 def test_another_export_of_the_same_name_replaces_nothing(library):
     add(library, CITED, "export.bib")
     add(library, [replace(CITED[0], authors=(), year=None), *PAPERS[5:9]], "export.bib")
-    assert desk_of(library).shelf.papers[0].year == 2008
+    assert workspace_of(library).papers[0].year == 2008
     assert [library.import_size(found.id) for found in library.imports()[1:]] == [3, 5]
 
 

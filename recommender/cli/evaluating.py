@@ -1,6 +1,7 @@
 """The evaluate command."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,7 +10,8 @@ from typer import Argument, Option
 from recommender import evaluation
 from recommender.cli import options, terminal
 from recommender.cli.output import put
-from recommender.library.unstored import ranker_for
+from recommender.library import Request, Waiting
+from recommender.library.unstored import Unstored
 
 
 def evaluate(
@@ -27,14 +29,16 @@ def evaluate(
         if no_interest:
             labelled = evaluation.without_interests(labelled)
         with terminal.showing_progress() as progress:
-            ranker, notice = ranker_for(
-                labelled.papers, [], method == "best" and not no_model, progress
-            )
+            source, waiting = Unstored(labelled.papers), Waiting(progress, for_all=True)
+            rank = partial(source.rank, method=method, by_meaning=not no_model, waiting=waiting)
+            model = rank(Request()).embeddings is not None
             progress(f"Measuring {labelled.name}", None)
-            figure = evaluation.evaluate(labelled, evaluation.shortlist_scorer(ranker, method))
-        if notice and not results:
-            terminal.tell(notice)
-        metric, model = evaluation.METRICS[labelled.kind], ranker.meaning is not None
+            figure = evaluation.evaluate(
+                labelled, evaluation.shortlist_scorer(labelled.papers, rank)
+            )
+        if source.embedder.fault and not results:
+            terminal.tell(source.embedder.status(source.corpus.papers).message)
+        metric = evaluation.METRICS[labelled.kind]
         results.append({"set": labelled.name, "metric": metric, "model": model} | vars(figure))
     if format == "json":
         put(json.dumps(results, indent=2) + "\n")

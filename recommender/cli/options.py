@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from recommender.library import Desk, Library
-from recommender.ranking import interests
+from recommender import library
+from recommender.library import Library, Workspace
 
 Files = Annotated[
     list[Path] | None,
@@ -23,8 +23,11 @@ Like = Annotated[list[Path] | None, Option(metavar="FILE", help="A file of paper
 Dislike = Annotated[
     list[Path] | None, Option(metavar="FILE", help="A file of papers that you do not.")
 ]
-Method = Annotated[interests.Method, Option(help="How to rank.")]
+Method = Annotated[library.Method, Option(help="How to rank.")]
 NoModel = Annotated[bool, Option("--no-model", help="Rank by keywords only.")]
+Wait = Annotated[
+    bool, Option("--wait", help="Embed every paper first, and not only the best matches.")
+]
 Top = Annotated[int, Option(min=1, help="How many papers to list.")]
 Output = Annotated[
     Path | None, Option(metavar="FILE", help="Write here. Its ending chooses the default format.")
@@ -40,6 +43,6 @@ def format_of(output: Path | None, by_ending: Mapping[str, str], usual: str) -> 
     return by_ending.get(output.suffix[1:].lower(), usual) if output else usual
 
 
-def open_desk(profile: str, collection: str = "") -> Desk:
-    library = Library()
-    return Desk(library, library.profile(profile), library.collection(collection))
+def open_workspace(profile: str, collection: str = "") -> Workspace:
+    opened = Library()
+    return Workspace(opened, opened.profile(profile), opened.collection(collection))

@@ -14,10 +14,10 @@ from recommender.errors import ShortlistError
 from recommender.formats.column_choice import Columns
 from recommender.formats.decoding import MAX_BYTES
 from recommender.formats.reader import ReadResult, read_bytes, read_papers
+from recommender.library import DOWNLOAD_NOTICE
 from recommender.library.adding import Receipt, require_papers
-from recommender.model import DOWNLOAD_NOTICE
 from recommender.papers.cleaning import tidy, without_math
-from recommender.sources import Progress
+from recommender.progress import Progress
 
 _PROBLEMS_SHOWN = 200
 

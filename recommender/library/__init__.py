@@ -1,22 +1,42 @@
 """What a reader does: the one door for the dashboard and the command."""
 
+from recommender.embedding.model import DOWNLOAD_NOTICE
 from recommender.library.adding import Receipt
 from recommender.library.core import Library
-from recommender.library.desk import Desk
+from recommender.library.embedder import Waiting
 from recommender.library.filters import Filters
+from recommender.library.topics import Topics
+from recommender.library.workspace import Workspace
+from recommender.ranking.config import Method
+from recommender.ranking.explanation import NO_MATCH, Explanation, Part
+from recommender.ranking.notices import has_typing_error, notices
+from recommender.ranking.pipeline import Request, Result
+from recommender.sources import Fetched
 from recommender.storage.collections import Collection, Import
 from recommender.storage.marks import STATUSES
 from recommender.storage.papers import Version
 from recommender.storage.profiles import Profile
 
 __all__ = [
+    "DOWNLOAD_NOTICE",
+    "NO_MATCH",
     "STATUSES",
     "Collection",
-    "Desk",
+    "Explanation",
+    "Fetched",
     "Filters",
     "Import",
     "Library",
+    "Method",
+    "Part",
     "Profile",
     "Receipt",
+    "Request",
+    "Result",
+    "Topics",
     "Version",
+    "Waiting",
+    "Workspace",
+    "has_typing_error",
+    "notices",
 ]

@@ -12,7 +12,8 @@ from recommender.formats.reader import ReadResult, read_papers, with_distinct_id
 from recommender.formats.records import Problem
 from recommender.papers.cleaning import tidy
 from recommender.papers.labels import counted
-from recommender.sources import Fetched, Progress, arxiv
+from recommender.progress import Progress
+from recommender.sources import Fetched, arxiv
 from recommender.storage import collections, records
 from recommender.storage.collections import FILE_ORIGIN, Import
 from recommender.storage.database import Connection, set_state

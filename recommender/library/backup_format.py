@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal, NotRequired, TypeVar
 from pydantic import AfterValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from recommender import schedule
 from recommender.errors import ShortlistError
 from recommender.formats.records import MAX_FIELD_LENGTH
 from recommender.library.adding import checked_name
 from recommender.papers.cleaning import tidy
-from recommender.picking import MAX_LONG_SHOTS, MAX_PICKS
-from recommender.ranking.interests import Method
-from recommender.ranking.ranker import check_interest
+from recommender.planning import schedule
+from recommender.planning.picks import MAX_LONG_SHOTS, MAX_PICKS
+from recommender.ranking.config import Method
+from recommender.ranking.query import parse
 
 Value = TypeVar("Value")
 
@@ -157,7 +157,7 @@ class Backup(TypedDict):
     format: str
     version: Annotated[int, Field(ge=1)]
     name: Annotated[str, Field(min_length=1), _checked_by(checked_name)]
-    interests: Annotated[str, _checked_by(check_interest)]
+    interests: Annotated[str, _checked_by(parse)]
     muted: list[Text]
     ratings: dict[str, Annotated[int, _checked_by(_check_thumb)]]  # the latest last
     reading_list: dict[str, Listing]

@@ -95,7 +95,6 @@ def restore(library: Library, data: bytes) -> str:
         _restore_marks(db, backup, places)
         _restore_profile(db, profile, backup)
         records.drop_unmarked(db)
-        papers.note_change(db)
         set_state(db, "profile", profile)
     return name
 

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -10,22 +11,37 @@ from recommender import settings
 from recommender.errors import ShortlistError
 from recommender.library import adding
 from recommender.library.adding import Delivery, Receipt
+from recommender.library.corpus import open_corpus
+from recommender.library.embedder import Embedder
+from recommender.library.indexing import catch_up
 from recommender.library.jobs import Jobs
-from recommender.library.semantics import Semantics
-from recommender.library.shelf import Shelf
-from recommender.library.worker import Worker
+from recommender.library.stored_papers import StoredPapers
+from recommender.library.topics import TopicFinder
 from recommender.papers import Paper
-from recommender.sources import Fetched, Progress
-from recommender.storage import activity, collections, merges, papers, profiles
+from recommender.progress import Progress, silently
+from recommender.ranking import retrieve
+from recommender.sources import Fetched
+from recommender.storage import activity, changes, collections, merges, papers, profiles
+from recommender.storage.cache import despite_loss
 from recommender.storage.collections import Collection, Import
 from recommender.storage.database import Connection, Database, get_state, set_state
+from recommender.storage.index import SEGMENT, Index
 from recommender.storage.papers import Version
 from recommender.storage.profiles import Profile
 
 Named = TypeVar("Named", Profile, Collection)
 
 FIRST_PROFILE = "My interests"
-_SHELVES_KEPT = 2
+_OPEN_KEPT = 3  # collections
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A collection as it was at one moment. Its papers never change."""
+
+    papers: StoredPapers
+    corpus: retrieve.Collection
+    state: tuple[changes.Revision, int]  # of the database, and of the index
 
 
 class Library:
@@ -34,11 +50,13 @@ class Library:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or settings.data_folder()
         self.database = Database(self.folder / "library.db")
-        self.worker = Worker()
+        self.cache_folder = self.folder / "cache"
+        self.index = Index(self.cache_folder)
         self.jobs = Jobs(self.database)
-        self.semantics = Semantics(self.folder / "cache", self.worker)
-        self._shelves: dict[int, tuple[int, Shelf]] = {}  # by collection, with their revision
-        self._shelving = threading.Lock()
+        self.embedder = Embedder(self.cache_folder)
+        self.topics = TopicFinder(self.cache_folder)
+        self._opened: dict[tuple[int, int], Opened] = {}  # by collection and size of sample
+        self._opening = threading.Lock()
         self._papers: dict[tuple[int, int], dict[str, Paper]] = {}  # by revision and profile
 
     def profiles(self) -> list[Profile]:
@@ -88,7 +106,7 @@ class Library:
     def use_meaning(self, wanted: bool) -> None:
         with self.database.writing() as db:
             set_state(db, "meaning", wanted)
-        self.semantics.switch(wanted)
+        self.embedder.switch(wanted)
 
     def create_profile(self, name: str) -> int:
         self.profiles()
@@ -108,6 +126,7 @@ class Library:
     def delete_collection(self, collection: int) -> None:
         with self.database.writing() as db:
             collections.delete(db, collection)
+        self._shed_index()
 
     def collection_size(self, collection: int) -> int:
         with self.database.reading() as db:
@@ -131,7 +150,7 @@ class Library:
 
     def import_size(self, import_id: int) -> int:
         with self.database.reading() as db:
-            return len(collections.keys_of_import(db, import_id))
+            return collections.count_papers(db, import_id)
 
     def only_in(self, source: Import) -> list[str]:
         """The papers that its collection or profile would lose with it."""
@@ -141,6 +160,7 @@ class Library:
     def take_back(self, import_id: int) -> None:
         with self.database.writing() as db:
             collections.delete_import(db, import_id)
+        self._shed_index()
 
     def refresh(self, source: Import, progress: Progress) -> Receipt:
         """Fetch what is new. The current collection stays the current one."""
@@ -156,18 +176,16 @@ class Library:
     def revision(self) -> int:
         """Changes whenever any paper does."""
         with self.database.reading() as db:
-            return papers.revision(db)
+            return changes.latest(db).number
 
     def separate(self, records: Sequence[int], others: Sequence[int]) -> None:
         """Make a paper of its own of some records of a merged paper."""
         with self.database.writing() as db:
             merges.separate(db, records, others)
-            papers.note_change(db)
 
     def reunite(self, records: Sequence[int]) -> None:
         with self.database.writing() as db:
             merges.reunite(db, records)
-            papers.note_change(db)
 
     def once(self, event: str, change: Callable[[], None]) -> None:
         """Make a change unless this event has made it already, even before a restart."""
@@ -175,25 +193,42 @@ class Library:
             if activity.claim_event(db, event):
                 change()
 
-    def shelf(self, collection: int) -> Shelf:
-        with self._shelving:
-            with self.database.reading() as db:
-                revision = papers.revision(db)
-                loaded_at, shelf = self._shelves.pop(collection, (-1, None))
-                content = papers.in_collection(db, collection) if loaded_at != revision else None
-            if content and not (shelf and shelf.holds(*content)):
-                shelf = Shelf(*content, self.folder / "cache")
-            assert shelf
-            self._shelves[collection] = (revision, shelf)
-            for oldest in list(self._shelves)[:-_SHELVES_KEPT]:
-                del self._shelves[oldest]
-            return shelf
+    def open(self, collection: int, progress: Progress = silently, sample: int = 0) -> Opened:
+        """With `sample`, only so many of its papers."""
+        key = collection, sample
+        with self._opening:
+            earlier = self._opened.pop(key, None)
+            opened = despite_loss(lambda: self._open(collection, progress, sample, earlier))
+            self._opened = dict([*self._opened.items(), (key, opened)][-_OPEN_KEPT:])
+            return opened
+
+    def _open(
+        self, collection: int, progress: Progress, sample: int, earlier: Opened | None
+    ) -> Opened:
+        with self.database.reading() as db:
+            state = changes.latest(db), self.index.database.losses
+            if earlier and earlier.state == state:
+                return earlier
+            members = catch_up(db, self.index, collection, progress)
+        found = StoredPapers(self.database, self.index, collection, members)
+        found = found.subset(found.sample(sample)) if sample else found
+        corpus = open_corpus(
+            found, self.index, self.cache_folder, earlier.corpus if earlier else None
+        )
+        return Opened(found, corpus, state)
+
+    def _shed_index(self) -> None:
+        """The index only grows, so it is made anew once most of it serves no paper."""
+        with self.database.reading() as db:
+            records = collections.count_all_records(db)
+        if despite_loss(self.index.size) > 2 * records + SEGMENT:
+            self.index.database.delete()
 
     def papers(self, keys: Iterable[str], profile: int) -> list[Paper]:
         """From any collection. They are kept, since every thumb asks for the liked ones."""
         keys = list(keys)
         with self.database.reading() as db:
-            state = (papers.revision(db), profile)
+            state = (changes.latest(db).number, profile)
             known = self._papers.get(state, {})
             unknown = (key for key in keys if key not in known)
             known |= {paper.id: paper for paper in papers.by_keys(db, unknown, profile)}

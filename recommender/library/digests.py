@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
+from recommender.arrays import Mask
 from recommender.library.adding import SAMPLE
 from recommender.library.core import Library
-from recommender.library.desk import Desk
+from recommender.library.workspace import Workspace
 from recommender.papers.identity import digest
-from recommender.ranking.arrays import Mask
 from recommender.storage import marks
 from recommender.storage.collections import Collection
 
@@ -21,31 +19,32 @@ def covered(library: Library) -> list[Collection]:
     return [collection for collection in every if collection.name != SAMPLE] or every
 
 
-def unseen(desk: Desk, interests: str, in_this_one: Iterable[str] = ()) -> Mask:
+def unseen(workspace: Workspace, interests: str, in_this_one: Iterable[str] = ()) -> Mask:
     """The papers that arrived since the last digest, and that no digest has named."""
-    with desk.library.database.reading() as db:
-        named = {*marks.rows(db, "shown", desk.profile.id), *in_this_one}
-    is_unnamed = np.array([paper.id not in named for paper in desk.shelf.papers], bool)
-    return np.asarray((desk.shelf.arrivals > _start(desk, interests)) & is_unnamed)
+    with workspace.library.database.reading() as db:
+        named = {*marks.rows(db, "shown", workspace.profile.id), *in_this_one}
+    is_new: Mask = workspace.papers.arrivals > _start(workspace, interests)
+    is_new[workspace.papers.rows_of(named)] = False
+    return is_new
 
 
-def note(desk: Desk, interests: str, named: Iterable[str]) -> None:
-    with desk.changing() as db:
-        window = (_start(desk, interests), desk.shelf.latest_arrival)
-        others = [item for item in _windows(desk).items() if item[0] != digest(interests)]
-        marks.show(db, [desk.place(db, key) for key in named], "digest")
-        desk.prefer("digests", dict([*others[-_WINDOWS_KEPT:], (digest(interests), window)]))
+def note(workspace: Workspace, interests: str, named: Iterable[str]) -> None:
+    with workspace.changing() as db:
+        window = (_start(workspace, interests), workspace.papers.latest_arrival)
+        others = [item for item in _windows(workspace).items() if item[0] != digest(interests)]
+        marks.show(db, [workspace.place(db, key) for key in named], "digest")
+        workspace.prefer("digests", dict([*others[-_WINDOWS_KEPT:], (digest(interests), window)]))
 
 
-def _windows(desk: Desk) -> dict[str, tuple[float, float]]:
+def _windows(workspace: Workspace) -> dict[str, tuple[float, float]]:
     """For each interest text, the arrival times that its last digest covered. The latest last."""
-    windows: dict[str, tuple[float, float]] = desk.preferences.get("digests", {})
+    windows: dict[str, tuple[float, float]] = workspace.preferences.get("digests", {})
     return windows
 
 
-def _start(desk: Desk, interests: str) -> float:
+def _start(workspace: Workspace, interests: str) -> float:
     """New text starts where the latest digest did, since that one may have been a mistake."""
-    windows = _windows(desk)
+    windows = _windows(workspace)
     if own := windows.get(digest(interests)):
         return own[1]
     return next(reversed(windows.values()), (0.0,))[0]

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 
 import numpy as np
 
-from recommender.library.shelf import Shelf, Topics
-from recommender.papers import Paper
-from recommender.ranking.arrays import Mask
+from recommender.arrays import Mask
+from recommender.library.finding import authors_named
+from recommender.library.indexing import Labels
+from recommender.library.stored_papers import StoredPapers
+from recommender.library.topics import Topics
 
 
 @dataclass(frozen=True)
@@ -24,24 +25,29 @@ class Filters:
     days: tuple[date, ...] = ()  # the first and the last
     arrived_after: float | None = None
 
-    def mask(self, shelf: Shelf, topics: Topics | None) -> Mask | None:
+    def mask(self, papers: StoredPapers, topics: Topics | None) -> Mask | None:
         if self == Filters():
             return None
-        passes = np.array([self._admits(paper) for paper in shelf.papers], bool)
+        passes = papers.having(self._admits)
         if self.author:
-            passes &= shelf.by_author(self.author)
+            rows = papers.finder.find(self.author)
+            near = zip(rows, papers.at(rows), strict=True)
+            named = [row for row, paper in near if authors_named(paper, self.author)]
+            passes &= np.isin(np.arange(len(papers)), named)
+        if self.days:
+            days, (first, last) = papers.members["day"], np.array(self.days, "M8[D]")[[0, -1]]
+            passes &= (days >= first) & (days <= last)
         if self.topics and topics:
             passes &= np.isin(topics.labels, self.topics)[topics.of_paper]
         if self.arrived_after is not None:
-            passes &= shelf.arrivals > self.arrived_after
+            passes &= papers.arrivals > self.arrived_after
         return passes
 
-    def _admits(self, paper: Paper) -> bool:
+    def _admits(self, labels: Labels) -> bool:
         return (
-            (not self.areas or paper.topic in self.areas)
-            and (not self.presentations or paper.presentation in self.presentations)
-            and (not self.sessions or any(s in self.sessions for s in paper.sessions))
-            and (not self.days or str(self.days[0]) <= paper.date <= str(self.days[-1]))
+            (not self.areas or labels.area in self.areas)
+            and (not self.presentations or labels.presentation in self.presentations)
+            and (not self.sessions or any(s in self.sessions for s in labels.sessions))
         )
 
 
@@ -52,20 +58,19 @@ class Choices:
     areas: list[str]
     presentations: list[str]
     sessions: list[str]
-    days: list[str]
+    days: list[str]  # the first and the last
     has_authors: bool
 
 
-@lru_cache(maxsize=2)
-def choices(shelf: Shelf) -> Choices:
+def choices(papers: StoredPapers) -> Choices:
     def distinct(values: Iterable[str]) -> list[str]:
         return sorted(set(values) - {""})
 
-    papers = shelf.papers
+    every = papers.labels.values()
     return Choices(
-        areas=distinct(paper.topic for paper in papers),
-        presentations=distinct(paper.presentation for paper in papers),
-        sessions=distinct(session for paper in papers for session in paper.sessions),
-        days=distinct(paper.date for paper in papers),
-        has_authors=any(paper.authors for paper in papers),
+        areas=distinct(labels.area for labels in every),
+        presentations=distinct(labels.presentation for labels in every),
+        sessions=distinct(session for labels in every for session in labels.sessions),
+        days=papers.days,
+        has_authors=any(labels.has_authors for labels in every),
     )

@@ -1,6 +1,6 @@
 """Look papers up by the starts of the words in their titles and authors' names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
@@ -8,7 +8,7 @@ from recommender.papers.identity import plain_words
 
 
 class Finder:
-    def __init__(self, papers: Sequence[Paper]) -> None:
+    def __init__(self, papers: Iterable[Paper]) -> None:
         self._words = [_spaced(" ".join([without_math(p.title), *p.authors])) for p in papers]
 
     def find(self, text: str) -> list[int]:

@@ -14,7 +14,7 @@ from recommender.errors import ShortlistError
 from recommender.formats.records import Problem
 from recommender.library import adding
 from recommender.library.adding import Delivery, Question, Receipt
-from recommender.sources import Progress
+from recommender.progress import Progress
 from recommender.storage import activity, collections
 from recommender.storage.database import Database, StorageError
 from recommender.storage.records import Merge

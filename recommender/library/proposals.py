@@ -5,14 +5,12 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from recommender import picking
 from recommender.errors import ShortlistError
-from recommender.library.desk import Desk
+from recommender.library.workspace import Workspace
 from recommender.papers.identity import digest
-from recommender.ranking.interests import Method
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.ranker import Ranker
-from recommender.ranking.reasons import Reasons
+from recommender.planning import picks as picking
+from recommender.ranking.config import Method
+from recommender.ranking.pipeline import Result
 from recommender.storage import marks
 from recommender.storage.database import StorageError
 
@@ -20,7 +18,7 @@ from recommender.storage.database import StorageError
 @dataclass(frozen=True)
 class Proposed:
     key: str
-    facet: int
+    facet: int  # its subject's number
     interest: str
     is_long_shot: bool
     twins: list[str]
@@ -41,94 +39,105 @@ class Proposal:
 
 
 def current(
-    desk: Desk, ranker: Ranker, count: int, long_shots: int, method: Method
-) -> tuple[Proposal, Outcome]:
+    workspace: Workspace, count: int, long_shots: int, method: Method
+) -> tuple[Proposal, Result]:
     """The stored proposal while its basis holds, or else a new one. Thumbs on it leave it be."""
-    by_meaning = ranker.meaning_for(method) is not None
+    result = workspace.rank(workspace.request(), method)
+    by_meaning = result.embeddings is not None
 
     def basis(shown: set[str]) -> str:
-        rated = [sorted(set(desk.marks.rated(value)) - shown) for value in (1, -1)]
-        asked = (count, long_shots, method, desk.profile.interests, desk.marks.muted, rated)
-        return digest(repr((asked, desk.shelf.fingerprint, desk.library.uses_meaning())))
+        rated = [sorted(set(workspace.marks.rated(value)) - shown) for value in (1, -1)]
+        asked = (
+            count,
+            long_shots,
+            method,
+            workspace.profile.interests,
+            workspace.marks.muted,
+            rated,
+        )
+        return digest(repr((asked, workspace.papers.fingerprint, workspace.library.uses_meaning())))
 
-    if (stored := _load(desk)) and stored.picks and stored.basis == basis(stored.keys):
-        marked = {*desk.marks.ratings, *desk.marks.saved, *desk.marks.swapped}
+    if (stored := _load(workspace)) and stored.picks and stored.basis == basis(stored.keys):
+        marked = {*workspace.marks.ratings, *workspace.marks.saved, *workspace.marks.swapped}
         is_outdated = by_meaning and not stored.by_meaning and marked.isdisjoint(stored.keys)
-        if not is_outdated and stored.keys <= desk.shelf.row_of.keys():
-            return stored, _outcome(desk, stored)
-    outcome = desk.rank(ranker, method)
-    picks = picking.pick(outcome, count, long_shots, desk.passed_rows())
-    proposal = Proposal(basis(set()), method, by_meaning, _proposed(outcome, picks))
+        if not is_outdated and (earlier := _result(workspace, stored)):
+            return stored, earlier
+    picks = picking.pick(result, count, long_shots, _passed(workspace, result))
+    proposal = Proposal(basis(set()), method, by_meaning, _proposed(result, picks))
     if proposal != stored:
         with suppress(StorageError):  # a full disk need not keep anyone from looking
-            _store(desk, proposal)
-    return proposal, outcome
+            _store(workspace, proposal)
+    return proposal, result
 
 
-def discard(desk: Desk) -> None:
-    desk.prefer("proposal", None)
+def discard(workspace: Workspace) -> None:
+    workspace.prefer("proposal", None)
 
 
-def swap(desk: Desk, key: str) -> None:
+def swap(workspace: Workspace, key: str) -> None:
     """Put the next best paper in a pick's place. It and its near-twins are not picked again."""
-    with desk.changing() as db:
-        proposal, leaving = _load(desk), [key]
+    with workspace.changing() as db:
+        proposal, leaving = _load(workspace), [key]
         keys = [pick.key for pick in proposal.picks] if proposal else []
-        row_of = desk.shelf.row_of
-        if proposal and key in keys and all(k in row_of for k in keys):
-            outcome, position = _outcome(desk, proposal), keys.index(key)
+        if proposal and key in keys and (result := _result(workspace, proposal)):
+            position, rows_of = keys.index(key), result.papers.rows_of
             picks = [
-                picking.Pick(
-                    row_of[p.key], p.facet, twins=[row_of[k] for k in p.twins if k in row_of]
-                )
-                for p in proposal.picks
+                picking.Pick(row, pick.facet, twins=rows_of(pick.twins))
+                for row, pick in zip(rows_of(keys), proposal.picks, strict=True)
             ]
-            if not (spare := picking.spare(outcome, picks, picks[position], desk.passed_rows())):
+            spare = picking.spare(result, picks, picks[position], _passed(workspace, result))
+            if not spare:
                 raise ShortlistError("No other paper matches well enough to take its place.")
-            old, (new,) = proposal.picks[position], _proposed(outcome, [spare])
+            old, (new,) = proposal.picks[position], _proposed(result, [spare])
             proposal.picks[position], proposal.swapped[new.key] = new, old
             leaving += old.twins
-            _store(desk, proposal)
+            _store(workspace, proposal)
         for name in leaving:
-            marks.put(db, "swaps", desk.place(db, name), changed_at=time.time())
+            marks.put(db, "swaps", workspace.place(db, name), changed_at=time.time())
 
 
-def swap_back(desk: Desk, key: str) -> None:
-    with desk.changing() as db:
+def swap_back(workspace: Workspace, key: str) -> None:
+    with workspace.changing() as db:
         returning = [key]
-        if proposal := _load(desk):
+        if proposal := _load(workspace):
             for position, pick in enumerate(proposal.picks):
                 if (old := proposal.swapped.get(pick.key)) and old.key == key:
                     proposal.picks[position] = proposal.swapped.pop(pick.key)
                     returning += old.twins
-            _store(desk, proposal)
+            _store(workspace, proposal)
         for name in returning:
-            marks.remove(db, "swaps", desk.place(db, name))
+            marks.remove(db, "swaps", workspace.place(db, name))
 
 
-def swapped_out(desk: Desk) -> list[str]:
-    return [key for key in desk.marks.swapped if key in desk.shelf.row_of]
+def swapped_out(workspace: Workspace) -> list[str]:
+    return [key for key in workspace.marks.swapped if workspace.papers.has(key)]
 
 
-def forget_swaps(desk: Desk) -> None:
-    with desk.changing() as db:
-        for key in swapped_out(desk):
-            marks.remove(db, "swaps", desk.place(db, key))
-        discard(desk)
+def forget_swaps(workspace: Workspace) -> None:
+    with workspace.changing() as db:
+        for key in swapped_out(workspace):
+            marks.remove(db, "swaps", workspace.place(db, key))
+        discard(workspace)
 
 
-def _outcome(desk: Desk, proposal: Proposal) -> Outcome:
-    ranker = desk.ranker()[0] if proposal.by_meaning else desk.shelf.by_keywords
-    return desk.rank(ranker, proposal.method, ignoring=proposal.keys)
+def _result(workspace: Workspace, proposal: Proposal) -> Result | None:
+    """The ranking that it was made from, unless that has lost one of its papers."""
+    request = workspace.request(ignoring=proposal.keys)
+    result = workspace.rank(request, proposal.method, by_meaning=proposal.by_meaning)
+    return result if all(map(result.papers.has, proposal.keys)) else None
 
 
-def _proposed(outcome: Outcome, picks: list[picking.Pick]) -> list[Proposed]:
-    names, papers = Reasons(outcome).facet_names, outcome.papers
+def _passed(workspace: Workspace, result: Result) -> set[int]:
+    return set(result.papers.rows_of(workspace.passed_over()))
+
+
+def _proposed(result: Result, picks: list[picking.Pick]) -> list[Proposed]:
+    names, papers = result.explainer.subject_names, result.papers
     return [
         Proposed(
             papers[p.row].id,
-            p.facet,
-            names[p.facet],
+            p.subject,
+            names[p.subject],
             p.is_long_shot,
             [papers[r].id for r in p.twins],
         )
@@ -136,8 +145,8 @@ def _proposed(outcome: Outcome, picks: list[picking.Pick]) -> list[Proposed]:
     ]
 
 
-def _load(desk: Desk) -> Proposal | None:
-    values: dict[str, Any] | None = desk.preferences.get("proposal")
+def _load(workspace: Workspace) -> Proposal | None:
+    values: dict[str, Any] | None = workspace.preferences.get("proposal")
     if not values:
         return None
     return replace(
@@ -147,5 +156,5 @@ def _load(desk: Desk) -> Proposal | None:
     )
 
 
-def _store(desk: Desk, proposal: Proposal) -> None:
-    desk.prefer("proposal", asdict(proposal))
+def _store(workspace: Workspace, proposal: Proposal) -> None:
+    workspace.prefer("proposal", asdict(proposal))

@@ -1,29 +1,42 @@
 """Ranking papers that are not in the library. Only caches are written."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from recommender import settings
-from recommender.library.semantics import Semantics
-from recommender.library.shelf import Shelf
-from recommender.library.worker import Worker
+from recommender.library.corpus import weighted
+from recommender.library.embedder import Embedder, Waiting
+from recommender.library.meaning import rank_with_meaning
 from recommender.papers import Paper
-from recommender.ranking.ranker import Ranker
-from recommender.sources import Progress
+from recommender.papers.lists import PaperList
+from recommender.papers.merging import as_known
+from recommender.ranking.config import PRESETS, Method
+from recommender.ranking.pipeline import Request, Result
 from recommender.storage import printed
+from recommender.text.counting import tokenize
 
 
-def ranker_for(
-    papers: Sequence[Paper], rated: Sequence[Paper], with_meaning: bool, progress: Progress
-) -> tuple[Ranker, str]:
-    """A ranker, and a notice if it had to fall back to keywords."""
-    cache_folder = settings.data_folder() / "cache"
-    shelf = Shelf(papers, [0.0] * len(papers), cache_folder)
-    if not with_meaning:
-        return shelf.by_keywords, ""
-    ranker, status = Semantics(cache_folder, Worker()).now(shelf, rated, progress)
-    return ranker, status.message
+class Unstored:
+    def __init__(self, papers: Sequence[Paper]) -> None:
+        self._cache_folder = settings.data_folder() / "cache"
+        self._papers, listed = papers, PaperList(papers)
+        texts = partial(tokenize, papers)
+        self.corpus = weighted(listed, texts, self._cache_folder, listed.fingerprint)
+        self.embedder = Embedder(self._cache_folder)
 
+    def rank(
+        self, request: Request, method: Method, *, by_meaning: bool, waiting: Waiting
+    ) -> Result:
+        embedder = self.embedder if by_meaning else None
+        return rank_with_meaning(self.corpus, request, PRESETS[method], embedder, waiting)
 
-def note_printed(papers: Iterable[Paper]) -> None:
-    """So that `rate` takes these ids for these papers, and for no stored one that shares an id."""
-    printed.remember(settings.data_folder() / "cache", papers)
+    def request(
+        self, interest: str | None, liked: Sequence[Paper], disliked: Sequence[Paper]
+    ) -> Request:
+        return Request(
+            interest or "", as_known(liked, self._papers), as_known(disliked, self._papers)
+        )
+
+    def note_printed(self, papers: Iterable[Paper]) -> None:
+        """So that `rate` takes these ids for these papers, and not for a stored one's."""
+        printed.remember(self._cache_folder, papers)

@@ -1,1 +1,1 @@
-"""From papers and a profile to scores that explain themselves. Nothing here touches a disk."""
+"""From papers and a request to scores that explain themselves. Start at pipeline.py."""

@@ -1,52 +1,74 @@
-"""BM25: rank-bm25's definition and statistics, turned into a sparse matrix once."""
+"""BM25 (Robertson and Zaragoza 2009): a paper's score is a sum over the query's terms.
 
-from collections.abc import Iterable
+    score = Σ uses in the query × idf(term) × saturation(count in the paper, the paper's length)
+
+The last two factors do not depend on the query, so `weigh` works them out once for every term of
+every paper. rank-bm25 measures the corpus, and its `get_scores` gives the same sums.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from rank_bm25 import BM25Okapi
+from rank_bm25 import BM25Plus
 from scipy.sparse import csr_array
 
-from recommender.ranking.arrays import Floats, Mask, row
-
-K1, B = 1.2, 0.75  # the textbook values; other ones did no better on the interest sets
-# A bare title is short for want of an abstract, not for being to the point. At its true length,
-# it takes 1.7 times its share of the top 20 on ICML 2026.
-TITLE_ONLY_LENGTH = 0.36  # of the average paper's
+from recommender.arrays import Floats, Ints, Mask, for_each_value, row, with_values
+from recommender.ranking.config import Weighting
+from recommender.text.vocabulary import Vocabulary
 
 
-def positive_idf(papers: int, having: Any) -> Any:
-    """Lucene's form. Okapi's is negative for a word in most papers, so a non-match would win."""
-    return np.log1p((papers - having + 0.5) / (having + 0.5))
+@dataclass(frozen=True, eq=False)
+class Statistics:
+    idf: Floats  # of each column; 0 for stop words, which so score nothing
+    average_length: float
 
 
-class PositiveBM25(BM25Okapi):  # type: ignore[misc]
-    def __init__(self, corpus: Iterable[list[Any]]) -> None:
-        super().__init__(corpus, k1=K1, b=B)
+def idf(papers: int, having: Any) -> Any:
+    """A term says more the fewer papers have it (Lv and Zhai 2011).
 
-    def _calc_idf(self, nd: dict[Any, int]) -> None:
-        values = positive_idf(self.corpus_size, np.array(list(nd.values())))
-        self.idf = dict(zip(nd, values.tolist(), strict=True))
-
-
-def weigh(counts: csr_array, terms: int, title_only: Mask) -> csr_array:
-    """Each column's BM25 score in each paper, one row a column.
-
-    Columns from `terms` on are phrases, which are scored alike but add nothing to a length.
+    Okapi's own form is negative for a term in most papers, so that a match would lose.
     """
-    if not counts.nnz:
-        return csr_array(counts.T)
-    single = counts[:, :terms]
-    numbers = np.arange(terms).astype(object)  # shared objects keep rank-bm25's dicts small
-    documents = (row(single, position) for position in range(single.shape[0]))
-    model = PositiveBM25(np.repeat(numbers[c], n.astype(int)).tolist() for c, n in documents)
+    return np.log((papers + 1) / np.maximum(having, 1))
 
-    postings = csr_array(counts.T)
-    having = np.diff(postings.indptr)
-    idf: Floats = positive_idf(model.corpus_size, having).astype(np.float32)
-    idf[list(model.idf)] = list(model.idf.values())
-    length = np.array(model.doc_len, np.float32) / np.float32(model.avgdl)
-    length[title_only] = np.maximum(length[title_only], TITLE_ONLY_LENGTH)
-    saturation = (model.k1 * (1 - model.b + model.b * length))[postings.indices]
-    postings.data *= np.repeat(idf, having) * (model.k1 + 1) / (postings.data + saturation)
-    return postings
+
+def saturation(count: Any, relative_length: Any, weighting: Weighting) -> Any:
+    """Grows with the count, but never past k1 + 1. A long paper needs more uses for as much."""
+    k1, b = weighting.k1, weighting.b
+    return count * (k1 + 1) / (count + k1 * (1 - b + b * relative_length))
+
+
+def fit(counts: csr_array, frequencies: Ints, vocabulary: Vocabulary) -> Statistics:
+    values = np.where(vocabulary.is_content, idf(counts.shape[0], frequencies), 0)
+    keywords = np.flatnonzero(vocabulary.is_keyword)
+    if not len(keywords):
+        return Statistics(values.astype(np.float32), 1.0)
+    own, terms = counts[:, keywords], keywords.astype(object)  # shared objects keep dicts small
+    papers = (row(own, position) for position in range(own.shape[0]))
+    model = BM25Plus(np.repeat(terms[c], uses.astype(int)).tolist() for c, uses in papers)
+    values[list(model.idf)] = list(model.idf.values())  # it knows no phrases
+    return Statistics(values.astype(np.float32), model.avgdl)
+
+
+def weigh(
+    counts: csr_array,
+    is_bare: Mask,
+    vocabulary: Vocabulary,
+    statistics: Statistics,
+    weighting: Weighting,
+) -> csr_array:
+    """What each term and phrase (columns) scores in each paper (rows)."""
+    lengths = counts @ vocabulary.is_keyword.astype(np.float32) / statistics.average_length
+    lengths[is_bare] = np.maximum(lengths[is_bare], weighting.bare_title_length)
+    saturated = saturation(counts.data, for_each_value(counts, lengths), weighting)
+    return with_values(counts, statistics.idf[counts.indices] * saturated)
+
+
+def query_weights(uses: Counter[int], vocabulary: Vocabulary, phrase: float) -> dict[int, float]:
+    """Two words typed together are a phrase; in a page of prose, most neighbours are chance."""
+    words = sum(count for column, count in uses.items() if vocabulary.is_keyword[column])
+    return {
+        column: count if vocabulary.is_keyword[column] else count * phrase / max(2, words)
+        for column, count in uses.items()
+    }

@@ -7,7 +7,7 @@ from itertools import islice, permutations, takewhile
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
-from recommender.ranking import tokens
+from recommender.text import tokens
 
 NO_MATCH = "Matches nothing you asked for"
 _NOTABLE = 0.05  # of the score

@@ -1,6 +1,7 @@
-"""Learn from thumbs: kernel ridge regression on the rated papers, around the interest's scores."""
+"""Learn from thumbs: kernel ridge regression on the rated papers, around the text's scores."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -8,177 +9,133 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
+from recommender.arrays import Floats, Ints, stack
 from recommender.papers import Paper
-from recommender.ranking.arrays import Floats, Ints, best
-from recommender.ranking.index import Index
-from recommender.ranking.meaning import Meaning
-from recommender.ranking.weights import Weights
-
-# Tuned on the thumbs, likes and pairs sets, as docs/figures.md describes.
-LIKE_TARGET = 12.0  # where an interest's best papers score 1
-MEANING_SHARE = 0.25
-MEANING_CENTRING = 0.3
-LIKE_RIDGE = 0.5
-DISLIKE_RIDGE = 1.0
-# A dislike's target is the average paper's score. That alone would raise the neighbours of a
-# paper that scored below average, so every thumb also pushes a little in its own direction.
-LEAST_PUSH = 1.5
-EXPANSION_TERMS = 400  # of each sign, for BM25
-
-_SOLVE_DIRECTLY = 150  # ratings; past that, conjugate gradients are quicker than a Gram matrix
+from recommender.ranking.config import RankingConfig
+from recommender.ranking.interests import TextScores
+from recommender.ranking.weights import Features, Weights
 
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """Papers as the kernel sees them: unit TF-IDF rows and, with a model, unit embeddings."""
+    """A few papers, for comparing. The kernel of two is the product of their centred features."""
 
-    index: Index
-    meaning: Meaning | None
-    words: csr_array
-    vectors: Floats  # no columns without a model
+    features: Features
+    tfidf: csr_array
+    vectors: Floats
+    meaning_share: float
 
-    @property
-    def word_share(self) -> float:
-        return 1 - MEANING_SHARE if self.meaning else 1.0
+    @classmethod
+    def at(cls, features: Features, rows: Ints, config: RankingConfig) -> Self:
+        share = config.kernel_meaning_share if features.embeddings else 0.0
+        return cls(features, features.corpus.tfidf[rows], features.vectors(rows), share)
+
+    def subset(self, positions: Sequence[int]) -> Self:
+        parts = self.tfidf[positions], self.vectors[positions]
+        return type(self)(self.features, *parts, self.meaning_share)
 
     @cached_property
     def typicality(self) -> Floats:
-        """Each paper's product with the collection's centre."""
-        products: Floats = self.words @ self.index.centre
-        return products
+        """Each one's product with the corpus's centre, which is all that centring needs."""
+        return np.asarray(self.tfidf @ self.features.corpus.centre)
 
     @cached_property
-    def narrow(self) -> tuple[Ints, Floats]:
-        """The rows on only the few columns that they have, and each column's place among those.
-
-        Place 0 holds zeros, and stands for all the other columns.
-        """
-        is_used = np.zeros(self.words.shape[1], bool)
-        is_used[self.words.indices] = True
-        columns = np.flatnonzero(is_used)
-        places = np.zeros(len(is_used), np.int32)
-        places[columns] = np.arange(1, len(columns) + 1)
-        return places, _relabelled(self.words, places, len(columns) + 1).toarray()
+    def columns(self) -> Ints:
+        """The few that these papers have."""
+        ordered = np.sort(self.tfidf.indices)
+        return ordered[np.diff(ordered, prepend=-1) > 0]
 
     @cached_property
-    def word_gram(self) -> Floats:
-        """Products of the centred rows."""
-        narrow = self.narrow[1]
-        return self._centred(narrow @ narrow.T, self)
+    def _places(self) -> Ints:
+        places = np.zeros(self.tfidf.shape[1], np.int32)
+        places[self.columns] = np.arange(1, len(self.columns) + 1)
+        return places
+
+    def narrowed(self, rows: csr_array) -> csr_array:
+        """Rows on these papers' columns only, which is far quicker. All others share column 0."""
+        parts = rows.data, self._places.take(rows.indices), rows.indptr
+        return csr_array(parts, shape=(rows.shape[0], len(self.columns) + 1))
 
     @cached_property
-    def centred_vectors(self) -> Floats:
-        if not self.meaning:
-            return self.vectors
-        is_read = self.vectors.any(axis=1, keepdims=True)
-        return (self.vectors - np.float32(MEANING_CENTRING) * self.meaning.centre) * is_read
+    def narrow(self) -> csr_array:
+        return self.narrowed(self.tfidf)
 
-    def weights(self, pulls: Floats) -> Weights:
-        """The weights that score a paper by its kernel with each example, times that one's pull."""
-        pulls = pulls.astype(np.float32)
-        tfidf = (pulls * self.word_share) @ self.words
-        tfidf -= self.index.centre * np.float32(pulls.sum() * self.word_share)
-        direction = (pulls * MEANING_SHARE) @ self.centred_vectors if self.meaning else None
-        return Weights(tfidf=tfidf, direction=direction)
-
-    def kernel_with(self, rows: Ints, mixes: Floats) -> Floats:
-        """The kernel of some of the collection's papers with each column's mix of the examples."""
-        places, narrow = self.narrow
-        words = _relabelled(self.index.tfidf[rows], places, narrow.shape[1]) @ (narrow.T @ mixes)
-        words -= np.outer(self.index.typicality[rows] - self.index.centre_square, mixes.sum(axis=0))
-        kernel: Floats = self.word_share * (words - self.typicality @ mixes)
-        if self.meaning:
-            directions = MEANING_SHARE * (self.centred_vectors.T @ mixes)
-            # Unblurred, which is quicker, and near enough to tell one interest from another.
-            kernel += self.meaning.vectors[rows] @ directions - self.meaning.centre @ directions
-        return kernel
-
-    def similarity_to(self, other: Self) -> Floats:
-        """Of these papers (rows) to others (columns), seen from the collection's centre."""
-        products = (
-            self.word_gram
-            if other is self
-            else self._centred((self.words @ other.words.T).toarray(), other)
-        )
-        similarity: Floats = self.word_share * products
-        if self.meaning:
-            centre = self.meaning.centre
-            similarity += MEANING_SHARE * (self.vectors - centre) @ (other.vectors - centre).T
-        return similarity
-
-    def _centred(self, products: Floats, other: Self) -> Floats:
-        centred: Floats = products - self.typicality[:, None] - other.typicality
-        return centred + self.index.centre_square
-
-    def subset(self, positions: Ints) -> Self:
-        part = replace(self, words=self.words[positions], vectors=self.vectors[positions])
-        if "word_gram" in vars(self):  # already worked out for the whole, so only cut out
-            places, narrow = self.narrow
-            gram = self.word_gram[np.ix_(positions, positions)]
-            vars(part).update(word_gram=gram, narrow=(places, narrow[positions]))
-        return part
-
-    def solve(self, ridge: Floats, targets: Floats) -> Floats:
-        vectors = self.centred_vectors
-        if len(targets) <= _SOLVE_DIRECTLY:
-            kernel = self.word_share * self.word_gram + MEANING_SHARE * (vectors @ vectors.T)
-            return np.linalg.solve(kernel + np.diag(ridge), targets)
-        transposed, typicality = self.words.T, self.typicality
-
-        def apply(pulls: Floats) -> Floats:
-            words = self.words @ (transposed @ pulls) - typicality * pulls.sum()
-            words += self.index.centre_square * pulls.sum() - typicality @ pulls
-            meaning = vectors @ (pulls @ vectors)
-            result: Floats = self.word_share * words + MEANING_SHARE * meaning + ridge * pulls
-            return result
-
-        operator = LinearOperator((len(ridge), len(ridge)), apply, dtype=np.float32)
-        pulls: Floats = cg(operator, targets, rtol=0.01, maxiter=50)[0]
-        return pulls
-
-
-def _relabelled(rows: csr_array, places: Ints, width: int) -> csr_array:
-    return csr_array((rows.data, places.take(rows.indices), rows.indptr), (rows.shape[0], width))
+    def kernel(self, others: Self, mixes: Floats | None = None) -> Floats:
+        """Of each other paper (rows) with each of these, or with each weighted mix of these."""
+        mixes = np.eye(len(self.vectors), dtype=np.float32) if mixes is None else mixes
+        terms = self.narrowed(others.tfidf) @ (self.narrow.T @ mixes) - self.typicality @ mixes
+        terms -= np.outer(others.typicality - self.features.corpus.centre_square, mixes.sum(axis=0))
+        centre = self.features.centre
+        meaning = (others.vectors - centre) @ ((self.vectors - centre).T @ mixes)
+        return np.asarray((1 - self.meaning_share) * terms + self.meaning_share * meaning)
 
 
 @dataclass(frozen=True, eq=False)
 class Feedback:
-    """What ratings add to the scores of the interest text."""
+    """What ratings add to the scores of the text."""
 
-    liked: list[Paper]
+    liked: Sequence[Paper]
     examples: Examples  # the liked papers, then the disliked
     interest_scores: Floats  # interests × examples
-    pulls: Floats
+    coefficients: Floats  # how far each example moves the papers like it, up or down
     weights: Weights
 
-    def scores(self) -> Floats:
-        return self.weights.scores(self.examples.index, self.examples.meaning)
 
-    def meaning_part(self, position: int) -> float:
-        return self.weights.meaning_part(self.examples.meaning, position)
+def learn(
+    features: Features,
+    text: TextScores,
+    rated: Sequence[Paper],
+    rows: Sequence[int | None],
+    likes: int,
+    config: RankingConfig,
+) -> Feedback:
+    """The first `likes` of the rated papers are liked. One from outside the corpus has no row."""
+    terms, vectors = features.of_papers(rated, rows)
+    interest_scores = np.zeros((len(text.interests), len(rated)), np.float32)
+    for scores, interest in zip(interest_scores, text.interests, strict=True):
+        meaning = interest.weights.meaning_parts(vectors, features.centre)
+        scores[:] = [
+            interest.weights.term_parts(own).sum() + part if row is None else interest.scores[row]
+            for row, own, part in zip(rows, terms, meaning, strict=True)
+        ]
+    expected = interest_scores.max(axis=0) - text.scores.mean() if text.interests else 0
+
+    share = config.kernel_meaning_share if features.embeddings else 0.0
+    units = [(own.columns, own.tfidf / (np.sqrt(own.tfidf @ own.tfidf) or 1)) for own in terms]
+    examples = Examples(features, stack(units, len(features.corpus.vocabulary)), vectors, share)
+    is_read = vectors.any(axis=1, keepdims=True)
+    centred = np.where(is_read, vectors - np.float32(config.centring) * features.centre, 0)
+
+    # A dislike's target is the average paper: most are near misses, and a lower target would push
+    # their whole subject away. They also pile up faster than likes, and each then says less.
+    dislikes, is_liked = len(rated) - likes, np.arange(len(rated)) < likes
+    dislike_ridge = config.dislike_ridge * np.sqrt(max(1, dislikes) / max(1, likes))
+    ridge = np.where(is_liked, config.like_ridge, dislike_ridge)
+    targets = np.where(is_liked, config.like_target, 0) - expected
+    coefficients = _solve(examples, centred, ridge.astype(np.float32), targets.astype(np.float32))
+    # Whatever was expected of a paper, its thumb must move its neighbours the thumb's way.
+    push = config.least_push
+    coefficients[:likes] = np.maximum(coefficients[:likes], push / max(1, likes))
+    coefficients[likes:] = np.minimum(coefficients[likes:], 0) - push / max(1, dislikes)
+
+    # The fit folds into one weight for each term, and one direction among the embeddings.
+    for_terms = coefficients * np.float32(1 - share)
+    by_term = features.corpus.centre * -for_terms.sum()
+    by_term[examples.columns] += (for_terms @ examples.narrow)[1:]
+    by_term[text.muted] = 0
+    direction = (coefficients * np.float32(share)) @ centred if features.embeddings else None
+    weights = Weights(tfidf=by_term, direction=direction)
+    return Feedback(rated[:likes], examples, interest_scores, coefficients, weights)
 
 
-def learn_pulls(rated: Examples, likes: int, expected: Floats) -> Floats:
-    """How hard each rated paper pulls its neighbours up or down. The first `likes` are liked.
+def _solve(examples: Examples, vectors: Floats, ridge: Floats, targets: Floats) -> Floats:
+    """(kernel + ridge) × coefficients = targets, by conjugate gradients, which need no matrix."""
+    rows, columns, typicality = examples.narrow, examples.narrow.T, examples.typicality
+    square, share = examples.features.corpus.centre_square, examples.meaning_share
 
-    `expected` is how far above the average paper the interest text alone puts each.
-    """
-    dislikes = len(expected) - likes
-    is_liked = np.arange(len(expected)) < likes
-    # Dislikes pile up faster than likes, and each then says less.
-    dislike_ridge = DISLIKE_RIDGE * np.sqrt(max(1, dislikes) / max(1, likes))
-    ridge = np.where(is_liked, LIKE_RIDGE, dislike_ridge).astype(np.float32)
-    pulls = rated.solve(ridge, (LIKE_TARGET * is_liked - expected).astype(np.float32))
-    pulls[:likes] = np.maximum(pulls[:likes], LEAST_PUSH / max(1, likes))
-    pulls[likes:] = np.minimum(pulls[likes:], 0) - LEAST_PUSH / max(1, dislikes)
-    return pulls
+    def times(x: Floats) -> Floats:
+        terms = rows @ (columns @ x) - (typicality - square) * x.sum() - typicality @ x
+        return np.asarray((1 - share) * terms + share * (vectors @ (x @ vectors)) + ridge * x)
 
-
-def as_query_expansion(index: Index, tfidf: Floats, columns: Ints) -> Weights:
-    """The strongest learned terms among `columns` as a weighted BM25 query, on the same scale."""
-    columns = np.unique(columns)
-    columns = columns[index.papers_having[columns] > 0]
-    weights = tfidf[columns]
-    chosen = np.union1d(best(weights, EXPANSION_TERMS), best(-weights, EXPANSION_TERMS))
-    scaled = weights[chosen] * index.tfidf_per_bm25
-    return Weights(dict(zip(columns[chosen].tolist(), scaled.tolist(), strict=True)))
+    operator = LinearOperator((len(ridge), len(ridge)), times, dtype=np.float32)
+    return np.asarray(cg(operator, targets, rtol=0.003, maxiter=50)[0], np.float32)

@@ -1,35 +1,51 @@
-"""What a reader should be told about an outcome as a whole."""
+"""What a reader should be told about a result as a whole."""
 
-from recommender.ranking import tokens, wording
-from recommender.ranking.outcome import Outcome
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.interests import foreign_language
+from recommender.ranking.pipeline import Result
+from recommender.text import spelling, tokens
 
 
-def notices(outcome: Outcome) -> list[str]:
+def notices(result: Result) -> list[str]:
     """Why the result is empty, if it is, and what is odd about the interest text."""
-    ranker = outcome.ranker
-    found = [] if len(outcome.top(1)) else [_why_empty(outcome)]
-    for text in outcome.prior.texts if outcome.papers else ():
-        if language := ranker.foreign_language(text):
-            papers = " and ".join(ranker.languages[:2])
+    corpus = result.corpus
+    found = [] if len(result.top(1)) else [_why_empty(result)]
+    for text in result.query.interests if len(corpus) else ():
+        if language := foreign_language(corpus, text):
+            papers = " and ".join(corpus.languages[:2])
             found.append(f"Your text is in {language}, but the papers are in {papers}.")
-        else:
-            found += wording.spelling_notices(ranker.index, text)
+            continue
+        unknown = _unknown_words(corpus, text)
+        found += [f"No paper has “{w}”. Did you mean “{s}”?" for w, s in unknown.items() if s]
+        if hopeless := [f"“{word[:40]}”" for word, meant in unknown.items() if not meant]:
+            found.append(f"No paper has {', '.join(hopeless)}.")
     return list(dict.fromkeys(found))
 
 
-def _why_empty(outcome: Outcome) -> str:
-    if not outcome.papers:
+def has_typing_error(result: Result) -> bool:
+    return any(any(_unknown_words(result.corpus, t).values()) for t in result.query.interests)
+
+
+def _unknown_words(corpus: Corpus, text: str) -> dict[str, str]:
+    """Each with what may have been meant."""
+    words = spelling.unknown_words(text, corpus.vocabulary)
+    return {w: spelling.suggestion(w, corpus.vocabulary, corpus.frequencies) for w in words}
+
+
+def _why_empty(result: Result) -> str:
+    has_text = bool(result.request.interest.strip())
+    if not len(result.papers):
         return "There are no papers to rank."
-    if not outcome.prior.allowed.any():
+    if not result.scores.text.allowed.any():
         return "No paper passes the words that you required (+) or excluded (-)."
-    if not outcome.listed.any():
+    if not result.listed.any():
         return "No paper is left: all are rated or filtered out."
-    if outcome.learned:
-        return f"No paper matches your {'interests' if outcome.has_text else 'ratings'}."
-    if not outcome.has_text:
+    if result.scores.feedback:
+        return f"No paper matches your {'interests' if has_text else 'ratings'}."
+    if not has_text:
         return "There is nothing to rank by yet: give some interests or like a paper."
-    if not tokens.content_terms(" ".join(outcome.prior.texts)):
+    if not tokens.content_terms(" ".join(result.query.interests)):
         return "Nothing matches: the text names no subject to look for."
-    if outcome.matches.any():
+    if result.matches.any():
         return "The papers that match are all filtered out."
     return "No paper matches your interests."

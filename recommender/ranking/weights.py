@@ -1,20 +1,52 @@
-"""The one form that every signal takes: weights whose products with a paper add up to a score."""
+"""Every signal is a set of weights, whose products with a paper's features add up to its score.
 
+That is what makes a score explain itself: each product is one part of the explanation.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
-from recommender.ranking.arrays import Floats, SparseVector, row
-from recommender.ranking.index import Index
-from recommender.ranking.meaning import Meaning
+from recommender.arrays import Floats, Ints
+from recommender.papers import Paper
+from recommender.ranking.corpus import Corpus, Terms
+from recommender.ranking.semantic import Embeddings
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    """A corpus's papers as the scorers see them: by their terms and, with a model, by meaning."""
+
+    corpus: Corpus
+    embeddings: Embeddings | None
+
+    def of_papers(
+        self, papers: Sequence[Paper], rows: Sequence[int | None]
+    ) -> tuple[list[Terms], Floats]:
+        """Their terms and embeddings. A paper from outside has no row."""
+        terms, vectors = [], self.vectors(np.array([row or 0 for row in rows]))
+        for place, (paper, row) in enumerate(zip(papers, rows, strict=True)):
+            terms.append(self.corpus.terms_of(paper) if row is None else self.corpus.terms_at(row))
+            if row is None and self.embeddings:
+                vectors[place] = self.embeddings.encoder.embed_paper(paper)
+        return terms, vectors
+
+    def vectors(self, rows: Ints) -> Floats:
+        """Without a model, they have no columns."""
+        return self.embeddings.at(rows) if self.embeddings else np.zeros((len(rows), 0), np.float32)
+
+    @property
+    def centre(self) -> Floats:
+        return self.embeddings.centre if self.embeddings else np.zeros(0, np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     bm25: dict[int, float] = field(default_factory=dict)  # by column
     tfidf: Floats | None = None  # one for every column
-    direction: Floats | None = None  # among the embeddings
+    direction: Floats | None = None  # among the embeddings, from their centre
 
     def __mul__(self, factor: float) -> Self:
         return type(self)(
@@ -31,30 +63,27 @@ class Weights:
             bm25, _sum(self.tfidf, other.tfidf), _sum(self.direction, other.direction)
         )
 
-    def scores(self, index: Index, meaning: Meaning | None) -> Floats:
-        scores = index.bm25_scores(self.bm25)
+    def scores(self, features: Features) -> Floats:
+        """Of every paper."""
+        scores = features.corpus.bm25_scores(self.bm25)
         if self.tfidf is not None:
-            scores += index.tfidf @ self.tfidf
-        if meaning and self.direction is not None:
-            scores += meaning.scores(self.direction)
+            scores += features.corpus.tfidf @ self.tfidf
+        if features.embeddings and self.direction is not None:
+            scores += features.embeddings.cosines(self.direction) - features.centre @ self.direction
         return scores
 
-    def term_parts(self, index: Index, position: int) -> SparseVector:
-        """What each column adds to one paper's score, the most first."""
-        columns, values = row(index.tfidf, position)
-        parts = np.zeros(len(columns)) if self.tfidf is None else values * self.tfidf[columns]
-        asked = np.flatnonzero([column in self.bm25 for column in columns.tolist()])
-        weights = [self.bm25[column] for column in columns[asked].tolist()]
-        parts[asked] += index.bm25_values(position, columns[asked]) * weights
-        order = np.argsort(-parts, kind="stable")
-        order = order[parts[order] != 0]
-        return columns[order], parts[order]
+    def term_parts(self, terms: Terms) -> Floats:
+        """What each of a paper's terms adds to its score."""
+        parts = terms.bm25 * [self.bm25.get(column, 0.0) for column in terms.columns.tolist()]
+        return parts if self.tfidf is None else parts + terms.tfidf * self.tfidf[terms.columns]
 
-    def meaning_part(self, meaning: Meaning | None, position: int) -> float:
-        if not meaning or self.direction is None:
-            return 0.0
-        return meaning.score(self.direction, position)
+    def meaning_parts(self, vectors: Floats, centre: Floats) -> Floats:
+        if self.direction is None:
+            return np.zeros(len(vectors), np.float32)
+        return vectors @ self.direction - np.float32(centre @ self.direction)
 
 
 def _sum(first: Floats | None, second: Floats | None) -> Floats | None:
-    return first if second is None else second if first is None else first + second
+    if first is None or second is None:
+        return second if first is None else first
+    return first + second

@@ -3,10 +3,11 @@
 from datetime import date
 
 from recommender.errors import ShortlistError
+from recommender.progress import Progress
 from recommender.sources import arxiv, conference, files, zotero
-from recommender.sources.http import Fetched, Progress
+from recommender.sources.http import Fetched
 
-__all__ = ["Fetched", "Progress", "fetch", "grouped", "is_source"]
+__all__ = ["Fetched", "fetch", "grouped", "is_source"]
 
 _HOW = (
     "name a conference (icml-2026), arXiv categories (arxiv:cs.LG) or ids, a PMLR volume"

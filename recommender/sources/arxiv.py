@@ -9,8 +9,9 @@ from recommender.formats import atom
 from recommender.formats.reader import ReadResult, collect
 from recommender.formats.records import Item, Problem, Row, Unreadable
 from recommender.papers.identity import find_arxiv_id
+from recommender.progress import Progress
 from recommender.sources import arxiv_categories, http
-from recommender.sources.http import Fetched, FetchError, Progress
+from recommender.sources.http import Fetched, FetchError
 
 INTERVAL = 3.0  # seconds between requests, as arXiv's terms of use ask
 PAGE = 500

@@ -5,8 +5,9 @@ from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from recommender.formats.reader import read_bytes
+from recommender.progress import Progress
 from recommender.sources import http
-from recommender.sources.http import Fetched, FetchError, Progress
+from recommender.sources.http import Fetched, FetchError
 
 
 def recognises(source: str) -> bool:

@@ -4,24 +4,26 @@ import os
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
 import urllib3
+from requests.adapters import HTTPAdapter
 
 from recommender import settings
 from recommender.errors import ShortlistError
 from recommender.formats.decoding import MAX_BYTES
 from recommender.formats.reader import ReadResult
 from recommender.formats.records import MAX_MEGABYTES
-
-Progress = Callable[[str, float | None], None]  # what is happening, and how much of it is done
+from recommender.progress import Progress
 
 SILENCE_LIMIT = 30.0  # seconds without a byte
 TIME_LIMIT = 900.0  # for one reply
-FIRST_PAUSE = 2.0  # before the first retry; it doubles
+PAUSE = 4.0  # before a retry, unless the service asks for more; it doubles
 LONGEST_PAUSE = 120.0
 ATTEMPTS = 3
 _PASSING = {406, 429, 500, 502, 503, 504}  # arXiv throttles with 406 too
@@ -41,9 +43,9 @@ class Fetched:
 
 
 class FetchError(ShortlistError):
-    def __init__(self, cause: str, status: int = 0, body: bytes = b"", wait: float = 0) -> None:
+    def __init__(self, cause: str, status: int = 0, body: bytes = b"") -> None:
         super().__init__(f"{cause}.")
-        self.cause, self.status, self.body, self.wait = cause, status, body, wait
+        self.cause, self.status, self.body = cause, status, body
 
     def with_advice(self, advice: str) -> ShortlistError:
         return ShortlistError(f"{self.cause}, so nothing was added; {advice}.")
@@ -72,24 +74,46 @@ def get(
         host = urlsplit(url).hostname or ""
     except ValueError:
         raise FetchError("That is not a valid web address", status=400) from None
-    attempt = 0
-    while True:
-        progress(doing, None)
-        _wait_for_turn(host, interval)
-        try:
-            return _request(url, query, host, lambda done: progress(doing, done))
-        except FetchError as error:
-            attempt += 1
-            if attempt == attempts or (error.status and error.status not in _PASSING):
-                raise
-            if error.wait > LONGEST_PAUSE:
-                minutes = round(error.wait / 60)
-                raise FetchError(
-                    f"{host} asks to be left alone for {minutes} minutes", 429
-                ) from None
-            pause = max(error.wait, FIRST_PAUSE * 2 ** (attempt - 1))
-            progress(f"{error.cause}; trying again in {pause:.0f} s", None)
+    progress(doing, None)
+    _wait_for_turn(host, interval)
+    retries = _retries(host, attempts, progress)
+    try:
+        reply, body = _request(url, query, host, retries, lambda done: progress(doing, done))
+    except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
+        raise FetchError(_why_failed(error, host or url)) from None
+    if (status := reply.status_code) != 200:
+        says = {403: "refused access", 404: "has no such page", 429: "is limiting requests"}
+        raise FetchError(
+            f"{host} {says.get(status, 'reported a fault')} (HTTP {status})", status, body
+        )
+    return body
+
+
+def _retries(host: str, attempts: int, progress: Progress) -> urllib3.Retry:
+    class Announced(urllib3.Retry):
+        def sleep(self, response: Any = None) -> None:
+            asked = 0.0
+            with suppress(urllib3.exceptions.InvalidHeader):
+                asked = (response and self.get_retry_after(response)) or 0
+            if asked > LONGEST_PAUSE:
+                raise FetchError(f"{host} asks to be left alone for {asked / 60:.0f} minutes", 429)
+            pause = max(asked, PAUSE, self.get_backoff_time())
+            progress(f"Trying {host} again in {pause:.0f} s", None)
             time.sleep(pause)
+
+    return Announced(
+        attempts - 1, status_forcelist=_PASSING, backoff_factor=PAUSE, raise_on_status=False
+    )
+
+
+def _why_failed(error: BaseException, host: str) -> str:
+    cause = error.args[0] if isinstance(error, requests.RequestException) and error.args else error
+    match getattr(cause, "reason", cause):
+        case urllib3.exceptions.ReadTimeoutError():
+            return f"{host} stopped answering"
+        case urllib3.exceptions.ProtocolError() | urllib3.exceptions.DecodeError():
+            return f"The connection to {host} was cut"
+    return f"{host} could not be reached"
 
 
 def _wait_for_turn(host: str, interval: float) -> None:
@@ -103,30 +127,22 @@ def _request(
     url: str,
     query: Mapping[str, str | int] | None,
     host: str,
+    retries: urllib3.Retry,
     report: Callable[[float | None], None],
-) -> bytes:
+) -> tuple[requests.Response, bytes]:
     agent = f"Shortlist/{version('reading-list-recommender')} (personal reading-list recommender)"
-    try:
-        with requests.Session() as session:
-            session.trust_env = host not in ("localhost", "127.0.0.1")  # no proxy for Zotero
-            headers = {"User-Agent": agent}
-            reply = session.get(
-                url, params=query, headers=headers, timeout=SILENCE_LIMIT, stream=True
-            )
-            with reply:
-                body = _body(reply, host, report)
-    except (requests.Timeout, urllib3.exceptions.TimeoutError):
-        raise FetchError(f"{host} stopped answering") from None
-    except urllib3.exceptions.HTTPError:
-        raise FetchError(f"The connection to {host} was cut") from None
-    except (requests.RequestException, ValueError):
-        raise FetchError(f"{host or url} could not be reached") from None
-    if reply.status_code != 200:
-        status = reply.status_code
-        says = {403: "refused access", 404: "has no such page", 429: "is limiting requests"}
-        cause = f"{host} {says.get(status, 'reported a fault')} (HTTP {status})"
-        raise FetchError(cause, status, body, _retry_after(reply))
-    return body
+    with requests.Session() as session:
+        session.trust_env = host not in ("localhost", "127.0.0.1")  # no proxy for Zotero
+        session.headers["User-Agent"] = agent
+        while True:
+            for scheme in ("http://", "https://"):
+                session.mount(scheme, HTTPAdapter(max_retries=retries))
+            with session.get(url, params=query, timeout=SILENCE_LIMIT, stream=True) as reply:
+                try:
+                    return reply, _body(reply, host, report)
+                except urllib3.exceptions.HTTPError as error:  # urllib3's part ends at the headers
+                    retries = (reply.raw.retries or retries).increment("GET", url, error=error)
+            retries.sleep()
 
 
 def _body(reply: requests.Response, host: str, report: Callable[[float | None], None]) -> bytes:
@@ -144,10 +160,3 @@ def _body(reply: requests.Response, host: str, report: Callable[[float | None], 
             reported = len(body)
             report(min(1, reply.raw.tell() / length) if length else None)
     raise FetchError(f"The reply of {host} is larger than the limit of {MAX_MEGABYTES} MB", 413)
-
-
-def _retry_after(reply: requests.Response) -> float:
-    try:
-        return urllib3.Retry().parse_retry_after(reply.headers.get("Retry-After", "0"))
-    except urllib3.exceptions.InvalidHeader:
-        return 0

@@ -8,8 +8,9 @@ from recommender.errors import ShortlistError
 from recommender.formats import jsonfile
 from recommender.formats.reader import collect
 from recommender.formats.records import MAX_RECORDS
+from recommender.progress import Progress
 from recommender.sources import http
-from recommender.sources.http import Fetched, FetchError, Progress
+from recommender.sources.http import Fetched, FetchError
 
 PAGE = 500
 _SWITCH = "“Allow other applications on this computer to communicate with Zotero”"

@@ -1,29 +1,36 @@
-"""Derived arrays on disk. Whatever is missing or damaged is simply made again."""
+"""Derived data on disk. Whatever is missing or damaged is simply made again."""
 
 import contextlib
 import os
+import sqlite3
+import tempfile
+import threading
 import time
-import uuid
-from collections.abc import Mapping
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-Arrays = dict[str, NDArray[Any]]
+from recommender.arrays import Arrays
+from recommender.errors import ShortlistError
+
+T = TypeVar("T")
+
 _ABANDONED_AFTER = 3600  # seconds
+_UNWRITABLE = {
+    getattr(sqlite3, f"SQLITE_{name}")
+    for name in ("FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "BUSY")
+}
 
 
 class ArrayCache:
-    """One folder of named .npz files. With `keep`, only so many recently used ones stay."""
+    """One folder of named .npz files. Only the `keep` most recently used ones stay."""
 
-    def __init__(self, folder: Path, keep: int | None = None) -> None:
+    def __init__(self, folder: Path, keep: int) -> None:
         self._folder = folder
         self._keep = keep
-
-    def names(self) -> list[str]:
-        return sorted(path.stem for path in self._folder.glob("*.npz"))
 
     def load(self, name: str) -> Arrays | None:
         path = self._folder / f"{name}.npz"
@@ -39,24 +46,95 @@ class ArrayCache:
             os.utime(path)
         return arrays
 
-    def save(self, name: str, arrays: Mapping[str, NDArray[Any]]) -> None:
+    def save(self, name: str, arrays: Arrays) -> None:
         """Written whole or not at all; on a full disk, the cache just stays empty."""
-        draft = self._folder / f"{uuid.uuid4().hex}.draft"
         with contextlib.suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            descriptor, draft = tempfile.mkstemp(".draft", dir=self._folder)
             try:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                with draft.open("wb") as file:
+                with os.fdopen(descriptor, "wb") as file:
                     np.savez(file, allow_pickle=False, contents=np.array(list(arrays)), **arrays)
-                draft.replace(self._folder / f"{name}.npz")
+                Path(draft).replace(self._folder / f"{name}.npz")
             finally:
-                draft.unlink(missing_ok=True)
+                Path(draft).unlink(missing_ok=True)
             self._prune()
 
     def _prune(self) -> None:
         for draft in self._folder.glob("*.draft"):  # left by a process that was killed
             if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
                 draft.unlink()
-        if self._keep:
-            by_use = sorted(self._folder.glob("*.npz"), key=lambda path: path.stat().st_mtime)
-            for path in by_use[: -self._keep]:
-                path.unlink()
+        by_use = sorted(self._folder.glob("*.npz"), key=lambda path: path.stat().st_mtime)
+        for path in by_use[: -self._keep]:
+            path.unlink()
+
+
+class CacheLost(ShortlistError):
+    """The cache starts afresh, so whatever was read from it no longer holds."""
+
+
+class CacheDatabase:
+    """A damaged file is deleted. One that cannot be written gives way to memory."""
+
+    def __init__(self, path: Path, tables: str) -> None:
+        self._path: Path | None = path
+        self._tables = tables
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.RLock()
+        self.losses = 0
+
+    @contextlib.contextmanager
+    def transaction(self, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            try:
+                self._connection = self._connection or self._connect()
+                with self._connection:
+                    self._connection.execute(begin)
+                    yield self._connection
+            except (sqlite3.Error, zlib.error, OSError) as error:
+                code = getattr(error, "sqlite_errorcode", 0)
+                if code == sqlite3.SQLITE_READONLY_DBMOVED:  # someone deleted the cache
+                    self.close()
+                elif isinstance(error, OSError) or code & 0xFF in _UNWRITABLE:
+                    self._path = None
+                    self.close()
+                else:
+                    self.delete()
+                raise CacheLost("A cache was damaged, and is made anew; try again.") from error
+
+    def delete(self) -> None:
+        with self._lock:
+            self.close()
+            try:
+                if self._path:
+                    self._path.unlink(missing_ok=True)
+            except OSError:
+                self._path = None
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection, self.losses = None, self.losses + 1
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._path:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        connection = sqlite3.connect(
+            self._path or ":memory:", 120, isolation_level=None, check_same_thread=False
+        )
+        connection.execute("PRAGMA cache_size = -64000")
+        connection.executescript(self._tables)
+        return connection
+
+
+def despite_loss(action: Callable[[], T]) -> T:
+    """A cache can be lost twice: to damage, and then to a disk that takes no new one."""
+    for _ in range(2):
+        with contextlib.suppress(CacheLost):
+            return action()
+    return action()
+
+
+def sealed(data: bytes) -> bytes:
+    """With a checksum, which SQLite lacks. `zlib.decompress` checks it."""
+    return zlib.compress(data, level=0)

@@ -92,6 +92,15 @@ def count_records(db: Connection, import_id: int) -> int:
     return int(db.execute(query, (import_id,)).fetchone()[0])
 
 
+def count_all_records(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM records").fetchone()[0])
+
+
+def count_papers(db: Connection, import_id: int) -> int:
+    query = "SELECT count(DISTINCT paper) FROM records WHERE import = ?"
+    return int(db.execute(query, (import_id,)).fetchone()[0])
+
+
 def keys_of_import(db: Connection, import_id: int) -> list[str]:
     query = "SELECT paper FROM records WHERE import = ? GROUP BY paper ORDER BY min(id)"
     return [key for (key,) in db.execute(query, (import_id,))]

@@ -14,7 +14,9 @@ from recommender.errors import ShortlistError
 from recommender.storage import schema
 
 Connection = sqlite3.Connection
-_WAIT_FOR_WRITER = 120  # seconds; the largest import holds the lock for a fraction of that
+_WAIT_FOR_WRITER = 120  # seconds, in which some 300,000 papers can be stored
+# Bytes. A check reads the whole file, so in a larger one damage shows only where it is read.
+_CHECKED = 32 * 2**20
 
 
 class StorageError(ShortlistError):
@@ -100,7 +102,8 @@ class Database:
                 raise self._refusal("belongs to another program", "move it away")
             if version > len(schema.MIGRATIONS):
                 raise self._refusal("was written by a newer Shortlist", "upgrade to open it")
-            if connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            is_checked = version < len(schema.MIGRATIONS) or self.path.stat().st_size < _CHECKED
+            if is_checked and connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise self._damage()
         return int(version)
 

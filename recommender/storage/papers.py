@@ -9,7 +9,7 @@ from typing import Any
 from recommender.papers import Paper, identity, merging
 from recommender.papers.evidence import Evidence, likeness
 from recommender.storage import lookup
-from recommender.storage.database import Connection, get_state, set_state
+from recommender.storage.database import Connection
 from recommender.storage.encoding import decode, listed
 
 
@@ -22,15 +22,6 @@ class Version:
     source: str  # its import's name
     collection: int | None
     is_kept: bool  # see merges.Record
-
-
-def revision(db: Connection) -> int:
-    """A number that changes whenever any paper or collection's content does."""
-    return get_state(db, "revision")
-
-
-def note_change(db: Connection) -> None:
-    set_state(db, "revision", revision(db) + 1)
 
 
 def versions(db: Connection, keys: Iterable[str]) -> dict[str, list[Version]]:
@@ -57,18 +48,9 @@ def versions(db: Connection, keys: Iterable[str]) -> dict[str, list[Version]]:
     return found
 
 
-def in_collection(db: Connection, collection: int) -> tuple[list[Paper], list[float]]:
-    """A collection's papers in the order of their first import, and when each arrived in it."""
-    arrivals = dict(
-        db.execute(
-            """SELECT paper, min(arrived_at) FROM records
-            WHERE import IN (SELECT id FROM imports WHERE collection = ?)
-            GROUP BY paper ORDER BY min(id)""",
-            (collection,),
-        )
-    )
-    found = versions(db, arrivals)
-    return [_as_in(collection, found[key]) for key in arrivals], list(arrivals.values())
+def in_collection(db: Connection, collection: int, keys: Sequence[str]) -> list[Paper]:
+    found = versions(db, keys)
+    return [_as_in(collection, found[key]) for key in keys]
 
 
 def _as_in(collection: int, records: Sequence[Version]) -> Paper:

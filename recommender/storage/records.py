@@ -12,7 +12,6 @@ from recommender.storage import lookup, merges
 from recommender.storage.database import Connection
 from recommender.storage.encoding import decode, encode, listed
 from recommender.storage.merges import Record
-from recommender.storage.papers import note_change
 
 
 @dataclass(frozen=True)
@@ -113,8 +112,6 @@ def store(
     groups = merges.join(
         db, papers + [[record] for record in added], added_ids | set(corrected), incoming.digest
     )
-    if added or corrected:
-        note_change(db)
     return Stored(
         new=sum(all(record.id in added_ids for record in records) for records in groups),
         corrected=mended,
@@ -169,7 +166,6 @@ def taking_back(db: Connection, imports: Sequence[int]) -> Iterator[None]:
     yield
     merges.split(db, touched)
     drop_unmarked(db)
-    note_change(db)
 
 
 def drop_unmarked(db: Connection) -> None:

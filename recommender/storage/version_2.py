@@ -34,6 +34,20 @@ CREATE TABLE records (
 );
 CREATE INDEX records_by_import ON records (import, paper, arrived_at);
 CREATE INDEX records_by_paper ON records (paper);
+-- Every change to a record, so that the index can catch up without reading the others. The token
+-- tells this database from a copy that has gone another way.
+CREATE TABLE changes (
+    number INTEGER PRIMARY KEY,
+    record INTEGER NOT NULL,
+    paper TEXT NOT NULL,
+    token INTEGER NOT NULL DEFAULT (random())
+);
+CREATE TRIGGER record_added AFTER INSERT ON records
+    BEGIN INSERT INTO changes (record, paper) VALUES (new.id, new.paper); END;
+CREATE TRIGGER record_changed AFTER UPDATE ON records
+    BEGIN INSERT INTO changes (record, paper) VALUES (old.id, old.paper), (new.id, new.paper); END;
+CREATE TRIGGER record_deleted AFTER DELETE ON records
+    BEGIN INSERT INTO changes (record, paper) VALUES (old.id, old.paper); END;
 -- Every id that a paper has had. A paper is known by the earliest among its records.
 CREATE TABLE ids (
     number INTEGER PRIMARY KEY,

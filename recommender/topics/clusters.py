@@ -8,11 +8,9 @@ from sklearn.manifold import TSNE
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
-from recommender.ranking.arrays import Floats, Ints
-from recommender.ranking.index import Index
-
-VERSION = 1  # raise it when topics, labels or the layout change, so that stored ones are remade
-MAP_SIZE = 8000  # more points slow the browser, and add nothing that the eye can see
+from recommender.arrays import Floats, Ints
+from recommender.ranking.corpus import Corpus
+from recommender.topics import sample
 
 # Chosen by agreement with the topics that ICML 2026's authors gave their papers.
 _WORD_DIMENSIONS = 200
@@ -29,20 +27,15 @@ def topic_count(papers: int) -> int:
     return max(1, min(papers // 6, 8), min(int(papers**0.5 / 2), 60))
 
 
-def sample(papers: int) -> Ints:
-    """The rows that topics are fitted on and that the map shows."""
-    return np.sort(np.random.default_rng(0).permutation(papers)[:MAP_SIZE])
-
-
-def positions(index: Index, embeddings: Floats | None) -> Floats:
+def positions(corpus: Corpus, embeddings: Floats | None) -> Floats:
     """A short unit vector for each paper, averaged with those of its nearest neighbours."""
-    columns = np.flatnonzero(index.papers_having >= max(2, len(index) // 1500))
-    dimensions = min(_WORD_DIMENSIONS, len(columns) - 1, len(index) - 1)
+    columns = np.flatnonzero(corpus.frequencies >= max(2, len(corpus) // 1500))
+    dimensions = min(_WORD_DIMENSIONS, len(columns) - 1, len(corpus) - 1)
     if dimensions < 2:
-        return np.zeros((len(index), 2), np.float32)
-    words = normalize(index.tfidf[:, columns], copy=False)
+        return np.zeros((len(corpus), 2), np.float32)
+    words = normalize(corpus.tfidf[:, columns], copy=False)
     points = _points(words, dimensions, embeddings)
-    if not (count := min(_NEIGHBOURS, len(index) // 12)):
+    if not (count := min(_NEIGHBOURS, len(corpus) // 12)):
         return np.asarray(normalize(points))
     links = _links(points, words, count)
     del words  # in a large collection every copy counts, so what follows works in place

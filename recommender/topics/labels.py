@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
+from recommender.arrays import Ints, best
 from recommender.papers import Paper
 from recommender.papers.labels import shorten
-from recommender.ranking import tokens
-from recommender.ranking.arrays import Ints, best
-from recommender.ranking.index import Index
+from recommender.ranking.corpus import Corpus
+from recommender.text import tokens
 
 _CANDIDATES = 30
 _PAPERS_READ = 150  # of each topic, to see how it writes a phrase
@@ -20,27 +20,27 @@ _SECOND_NAME = 0.35  # of the first one's strength
 _LONGEST = 48
 
 
-def label_topics(papers: Sequence[Paper], index: Index, topics: Ints) -> list[str]:
+def label_topics(corpus: Corpus, topics: Ints) -> list[str]:
     labels: list[str] = []
     for topic in range(int(topics.max()) + 1):
         rows = np.flatnonzero(topics == topic)
-        names = _names([papers[row] for row in rows[:_PAPERS_READ]], index, rows)
-        label = _join(names, labels, index) or shorten(papers[rows[0]].title, _LONGEST)
+        names = _names(corpus.papers.at(rows[:_PAPERS_READ]), corpus, rows)
+        label = _join(names, labels, corpus) or shorten(corpus.papers[rows[0]].title, _LONGEST)
         labels.append(label if label not in labels else f"{label} ({topic + 1})")
     return labels
 
 
-def _names(members: list[Paper], index: Index, rows: Ints) -> Iterator[tuple[str, float]]:
+def _names(members: list[Paper], corpus: Corpus, rows: Ints) -> Iterator[tuple[str, float]]:
     """Candidate names with their strengths, the strongest first."""
-    vocabulary = index.vocabulary
-    inside = np.bincount(index.tfidf[rows].indices, minlength=len(vocabulary))
+    vocabulary = corpus.vocabulary
+    inside = np.bincount(corpus.tfidf[rows].indices, minlength=len(vocabulary))
     # Authors put subjects in titles, and stock phrases only in abstracts.
     in_titles = np.zeros(len(vocabulary))
     for paper in members:
         in_titles[vocabulary.columns(tokens.terms(paper.title))] += 1 / len(members)
     coverage = inside / len(rows) / 3 + in_titles
-    precision = inside / (index.papers_having + 1)
-    strength = coverage * precision**0.6 * (index.papers_having > 0) * (inside >= min(2, len(rows)))
+    precision = inside / (corpus.frequencies + 1)
+    strength = coverage * precision**0.6 * (corpus.frequencies > 0) * (inside >= min(2, len(rows)))
     strength[: len(vocabulary.terms)] *= _SINGLE_WORD
 
     texts = [text for paper in members for text in (paper.own_title, paper.abstract)]
@@ -96,12 +96,12 @@ def _as_written(core: list[str], texts: list[str], terms: list[list[str]]) -> st
     return lower if lower in written else commonest
 
 
-def _join(names: Iterator[tuple[str, float]], taken: list[str], index: Index) -> str:
+def _join(names: Iterator[tuple[str, float]], taken: list[str], corpus: Corpus) -> str:
     """The strongest name, and a second if it is strong too or is needed to tell topics apart."""
 
     def subjects(name: str) -> set[str]:
         terms = tokens.content_terms(name)
-        return {*terms, *(part for term in terms for part in index.acronyms.get(term, ()))}
+        return {*terms, *(part for term in terms for part in corpus.acronyms.get(term, ()))}
 
     first, strength = next(names, ("", 0))
     is_repeat = any(subjects(label.split(" · ")[0]) == subjects(first) for label in taken)

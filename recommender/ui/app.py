@@ -42,6 +42,7 @@ def main() -> None:
     }
     page = st.navigation(list(pages.values()), position="top")
     tab.page = page.url_path or "discover"
+    tab.meaning_place = None
     alerts = st.container(key="alerts-place")
     try:
         _act(tab)
@@ -52,6 +53,7 @@ def main() -> None:
         sidebar.choose_profile_and_collection(tab)
         jobs.show(tab)
         page.run()
+        sidebar.meaning_status(tab)
         with alerts:
             components.alerts(tab)
         # A new session learns what the browser sent only by drawing the page once.

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from recommender.library import Desk, Version
+import numpy as np
+
+from recommender.arrays import Ints
+from recommender.library import NO_MATCH, Explanation, Part, Result, Version, Workspace
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import sentences, shorten
-from recommender.ranking import tokens
-from recommender.ranking.explanation import NO_MATCH, Explanation, Part
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.reasons import Reasons
+from recommender.text import tokens
 from recommender.ui import components
 from recommender.ui.segments import segments
 from recommender.ui.sidebar import area_name
@@ -26,16 +26,15 @@ _HIGHLIGHTED = 6
 
 def show_cards(
     tab: Tab,
-    desk: Desk,
+    workspace: Workspace,
     name: str,
     cards: list[Card],
-    outcome: Outcome | None = None,
+    result: Result | None = None,
     **options: object,
 ) -> None:
     """Draw the view `name`. The options are listed at the top of component/list.js."""
-    view, marks = tab.views[name], desk.marks
-    opened = (desk.shelf.row_of[key] for key in view.opened if outcome and key in desk.shelf.row_of)
-    versions = desk.library.versions(card["id"] for card in cards)
+    view, marks = tab.views[name], workspace.marks
+    versions = workspace.library.versions(card["id"] for card in cards)
     for card in cards:
         if merged := versions.get(card["id"]):
             card["versions"] = [_version(version) for version in merged]
@@ -44,17 +43,26 @@ def show_cards(
     data = {
         "name": name,
         "context": view.context,
-        "revision": desk.library.revision(),
-        "byMeaning": bool(outcome and outcome.meaning),
+        "revision": workspace.library.revision(),
+        "byMeaning": _meaning_level(result),
         "cards": cards,
         "ratings": dict.fromkeys(imported, "imported") | marks.ratings,
         "saved": marks.saved,
         "muted": marks.muted,
-        "details": {outcome.papers[row].id: _details(outcome, row) for row in opened}
-        if outcome
-        else None,
+        "details": _opened_details(result, view) if result else None,
     }
     components.mount(tab, "cards", f"cards-{name}", data | options)
+
+
+def _meaning_level(result: Result | None) -> int:
+    """0 for keywords only, 1 where the best papers are embedded, and 2 where all are."""
+    if not (result and result.embeddings):
+        return 0
+    return 2 if result.embeddings.is_complete else 1
+
+
+def _opened_details(result: Result, view: View) -> dict[str, Any]:
+    return {result.papers[r].id: _details(result, r) for r in result.papers.rows_of(view.opened)}
 
 
 def _version(copies: list[Version]) -> dict[str, Any]:
@@ -71,8 +79,9 @@ def _version(copies: list[Version]) -> dict[str, Any]:
     }
 
 
-def plain_card(desk: Desk, paper: Paper, explanation: Explanation | None = None) -> Card:
+def plain_card(workspace: Workspace, paper: Paper, explanation: Explanation | None = None) -> Card:
     raising, lowering = _highlights(explanation)
+    authors = ", ".join(paper.authors[:_AUTHORS_SHOWN])
     unnamed = len(paper.authors) - _AUTHORS_SHOWN
     return {
         "id": paper.id,
@@ -80,42 +89,44 @@ def plain_card(desk: Desk, paper: Paper, explanation: Explanation | None = None)
         "title": segments(paper.title, raising),
         "url": paper.link,
         "pdf": paper.pdf_link,
-        "authors": ", ".join(paper.authors[:_AUTHORS_SHOWN])
-        + f" and {unnamed} more" * (unnamed > 0),
-        "badges": _badges(desk, paper),
+        "authors": f"{authors} and {unnamed} more" if unnamed > 0 else authors,
+        "badges": _badges(workspace, paper),
         "snippet": segments(_snippet(paper.abstract, raising), raising, lowering),
         "abstract": segments(paper.abstract, raising, lowering),
     }
 
 
 def ranked_cards(
-    desk: Desk, outcome: Outcome, rows: Sequence[int], view: View | None = None
+    workspace: Workspace, result: Result, rows: Sequence[int], view: View | None = None
 ) -> list[Card]:
     """Cards with their rank, match and reasons. With a view, those that rose in it say so."""
-    ranks = outcome.ranks
-    earlier = view.earlier_ranks if view else None  # read once: a newer run may clear it meanwhile
+    earlier = view.earlier_order if view else None  # read once: a newer run may clear it meanwhile
+    order = result.papers.digests[result.top()]
     # Against the whole collection's best, or a filter would make poor matches look good.
-    best_score = float(outcome.scores[outcome.unrated].max(initial=0))
+    best_score = float(result.totals[result.scores.unrated].max(initial=0))
+    if earlier is not None:  # moving up because a rated paper left the list is not rising
+        earlier = earlier[np.isin(earlier, order)]
     cards = []
-    for row, explanation in zip(rows, Reasons(outcome).explain_all(rows), strict=True):
-        card = plain_card(desk, outcome.papers[row], explanation)
-        is_match = outcome.matches[row] and best_score > 0
+    for row, explanation in zip(rows, result.explainer.explain(rows), strict=True):
+        card = plain_card(workspace, result.papers[row], explanation)
+        share = result.totals[row] / best_score if result.matches[row] and best_score > 0 else 0
         card |= {
-            "rank": int(ranks[row]),
-            "match": round(min(1, max(0, float(outcome.scores[row]) / best_score)), 2)
-            if is_match
-            else 0,
-            "why": str(explanation) if outcome.matches[row] else NO_MATCH,
+            "rank": int(result.ranks[row]),
+            "match": round(min(1, max(0, float(share))), 2),
+            "why": str(explanation) if result.matches[row] else NO_MATCH,
             "interest": explanation.interest,
         }
-        if earlier is not None and (was := int(earlier[row])):
-            # Moving up because a rated paper left the list is not rising.
-            still_ahead = ((earlier > 0) & (earlier < was) & (ranks > 0)).sum()
-            card["rose"] = max(0, int(still_ahead) + 1 - card["rank"])
+        if earlier is not None:
+            card["rose"] = _places_risen(earlier, result.papers.digests[row], card["rank"])
         cards.append(card)
     if view and earlier is None:
-        view.earlier_ranks = ranks
+        view.earlier_order = order
     return cards
+
+
+def _places_risen(earlier: Ints, digest: int, rank: int) -> int:
+    places = np.flatnonzero(earlier == digest)
+    return max(0, int(places[0]) + 1 - rank) if len(places) else 0
 
 
 def _highlights(explanation: Explanation | None) -> tuple[set[str], set[str]]:
@@ -132,7 +143,8 @@ def _snippet(abstract: str, raising: set[str]) -> str:
     parts, terms = _sentences_with_terms(abstract[:5000])
     hits = [len(raising & own) for own in terms]
     first = hits.index(max(hits)) if hits else 0
-    return "… " * bool(first) + shorten(" ".join(parts[first:]), 2 * _SNIPPET_LENGTH)
+    snippet = shorten(" ".join(parts[first:]), 2 * _SNIPPET_LENGTH)
+    return f"… {snippet}" if first else snippet
 
 
 @lru_cache(maxsize=256)
@@ -141,7 +153,7 @@ def _sentences_with_terms(text: str) -> tuple[list[str], list[set[str]]]:
     return parts, [set(tokens.terms(sentence)) for sentence in parts]
 
 
-def _badges(desk: Desk, paper: Paper) -> list[tuple[str, str]]:
+def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     """Each with its kind: "strong" ones stand out."""
     poster = paper.poster
     where = " ".join([poster.session, poster.board]).strip() if poster else ""
@@ -149,23 +161,23 @@ def _badges(desk: Desk, paper: Paper) -> list[tuple[str, str]]:
         filter(None, [shorten(paper.venue, 40), str(paper.year or "")])
     )
     strong = [
-        paper.presentation * (paper.presentation != "poster"),
-        "in your library" * (paper.id in desk.marks.library),
+        paper.presentation if paper.presentation != "poster" else "",
+        "in your library" if paper.id in workspace.marks.library else "",
     ]
     plain = [
         area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1],
         where or published,
-        "no abstract" * (not paper.abstract),
-        "derived label" * paper.title_derived,
+        "" if paper.abstract else "no abstract",
+        "derived label" if paper.title_derived else "",
     ]
     return [(text, "strong") for text in strong if text] + [(text, "") for text in plain if text]
 
 
-def _details(outcome: Outcome, row: int) -> dict[str, Any]:
-    explanation = Reasons(outcome).explain(row)
+def _details(result: Result, row: int) -> dict[str, Any]:
+    explanation = result.explainer.explain_fully(row)
     leading = explanation.leading_terms(8) + explanation.leading_terms(4, lowering=True)
     rest = [part for part in explanation.terms if part not in leading]
-    others = [Part(f"{len(rest)} other terms", sum(part.value for part in rest))] * bool(rest)
+    others = [Part(f"{len(rest)} other terms", sum(part.value for part in rest))] if rest else []
     named = {
         f"meaning ({explanation.meaning_share:.0%} of what raised it)": explanation.meaning,
         "fair share for this interest": explanation.balance,
@@ -176,10 +188,10 @@ def _details(outcome: Outcome, row: int) -> dict[str, Any]:
     return {
         "terms": [(part.name, part.value) for part in leading],
         "others": [(part.name, part.value) for part in others],
-        "total": float(outcome.scores[row]) if is_scored else None,
+        "total": float(result.totals[row]) if is_scored else None,
         "sentence": segments(explanation.sentence),
         "resembles": [linked(paper) for paper in explanation.resembles],
-        "similar": [linked(outcome.papers[other]) for other in outcome.ranker.similar(row, 4)],
+        "similar": [linked(paper) for paper in result.explainer.similar(row, 4)],
     }
 
 

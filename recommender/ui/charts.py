@@ -12,7 +12,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from recommender.ranking.explanation import Part
+from recommender.library import Part
 
 ACCENT, WARM, _GREY = "#14a394", "#d97706", "#94a3a8"
 LEGEND = {

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from recommender.library import Desk
+from recommender.library import Workspace
 from recommender.ui import events
 from recommender.ui.tab import Tab
 
@@ -41,8 +41,8 @@ def mount(tab: Tab, kind: Kind, key: str, data: Mapping[str, Any], **layout: Any
     component(key=key, data={**data, **shared}, **callbacks, **layout)
 
 
-def interest_box(tab: Tab, desk: Desk, help: str, examples: Mapping[str, str]) -> None:
-    data = {"text": desk.profile.interests, "help": help, "examples": examples}
+def interest_box(tab: Tab, workspace: Workspace, help: str, examples: Mapping[str, str]) -> None:
+    data = {"text": workspace.profile.interests, "help": help, "examples": examples}
     mount(tab, "interests", "interests", data)
 
 

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from recommender.errors import ShortlistError
-from recommender.library import Desk
+from recommender.library import Workspace
 from recommender.ui.tab import Tab
 
 Value = TypeVar("Value")
@@ -67,12 +67,12 @@ def setting(
     return value
 
 
-def preference(desk: Desk, name: str, usual: Value, draw: Callable[..., Any]) -> Value:
+def preference(workspace: Workspace, name: str, usual: Value, draw: Callable[..., Any]) -> Value:
     """A size or filter of this profile for this collection. `draw` takes the stored value too."""
-    stored: Value = desk.preferences.get(name, usual)
-    key = preference_key(desk, name)
-    return setting(key, stored, partial(desk.prefer, name), partial(draw, stored))
+    stored: Value = workspace.preferences.get(name, usual)
+    key = preference_key(workspace, name)
+    return setting(key, stored, partial(workspace.prefer, name), partial(draw, stored))
 
 
-def preference_key(desk: Desk, name: str) -> str:
-    return f"{name} {desk.profile.id} {desk.collection.id}"
+def preference_key(workspace: Workspace, name: str) -> str:
+    return f"{name} {workspace.profile.id} {workspace.collection.id}"

@@ -3,18 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
-from recommender import picking
-from recommender.library import Desk, Filters
+from recommender.library import Filters, Result, Workspace, mapping, notices
 from recommender.library.adding import SAMPLE
 from recommender.library.finding import authors_named
 from recommender.papers.cleaning import without_math
 from recommender.papers.identity import digest
 from recommender.papers.labels import counted
-from recommender.ranking.notices import notices
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.reasons import Reasons
+from recommender.planning.picks import varied
 from recommender.ui import charts, components, controls, importing, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.tab import Tab
@@ -34,54 +32,53 @@ _TITLES_LISTED = 200
 
 def show() -> None:
     tab = Tab.current()
-    desk = tab.desk()
-    ranker = sidebar.ranking_controls(tab, desk)
-    topics = desk.topics(ranker)
-    filters = sidebar.filter_controls(desk, topics)
+    workspace = tab.workspace()
+    sidebar.ranking_controls(tab, workspace)
+    topics = mapping.topics_of(workspace)
+    filters = sidebar.filter_controls(workspace, topics)
 
     with st.container():
-        if desk.collection.name == SAMPLE:
+        if workspace.collection.name == SAMPLE:
             importing.offer_conference(tab)
-    components.interest_box(tab, desk, _HELP, _EXAMPLES)
+    components.interest_box(tab, workspace, _HELP, _EXAMPLES)
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Find a paper",
             placeholder="Find a paper by title or author",
             label_visibility="collapsed",
             icon=":material/search:",
-            key=f"find {desk.collection.id}",
+            key=f"find {workspace.collection.id}",
         ).strip()
         learned = st.popover(
             "What it learned", icon=":material/insights:", on_change="rerun", key="learned"
         )
-        filters = replace(filters, arrived_after=_keeping_up(tab, desk))
+        filters = replace(filters, arrived_after=_keeping_up(tab, workspace))
 
-    within = None if search else filters.mask(desk.shelf, topics)
-    outcome = desk.rank(ranker, tab.method, within)
+    within = None if search else filters.mask(workspace.papers, topics)
+    result = workspace.rank(workspace.request(within=within), tab.method)
     if learned.open:
         with learned:
-            _what_it_learned(desk, outcome)
+            _what_it_learned(workspace, result)
     if search:
-        _found(tab, desk, outcome, search)
+        _found(tab, workspace, result, search)
     else:
-        _ranking(tab, desk, outcome, filters)
+        _ranking(tab, workspace, result, filters)
 
 
-def _keeping_up(tab: Tab, desk: Desk) -> float | None:
+def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
     """For a collection that grows: a refresh button, and the time after which papers are shown."""
-    shelf, key = desk.shelf, f"visit {desk.profile.id} {desk.collection.id}"
-    if st.session_state.get(key, (None,))[0] != shelf.latest_arrival:
-        st.session_state[key] = (shelf.latest_arrival, desk.visit())
+    papers, key = workspace.papers, f"visit {workspace.profile.id} {workspace.collection.id}"
+    if st.session_state.get(key, (None,))[0] != papers.latest_arrival:
+        st.session_state[key] = (papers.latest_arrival, workspace.visit())
     seen_before: float = st.session_state[key][1]
-    sources = desk.sources()
-    if not sources and not (shelf.arrivals < shelf.latest_arrival).any():
+    sources = workspace.sources()
+    if not sources and not (papers.arrivals < papers.latest_arrival).any():
         return None
-    is_new = shelf.arrivals > seen_before
-    rated = (shelf.row_of.get(key) for key in desk.marks.library | desk.marks.ratings)
-    is_new[[row for row in rated if row is not None]] = False
+    is_new = papers.arrivals > seen_before
+    is_new[papers.rows_of(workspace.marks.library | workspace.marks.ratings)] = False
     label = f"Only new ({is_new.sum():,})"
     toggle = partial(st.toggle, label, help="Unrated papers that arrived since your last visit")
-    only_new = controls.preference(desk, "only_new", False, toggle)
+    only_new = controls.preference(workspace, "only_new", False, toggle)
     if sources:
         controls.button(
             "Refresh", partial(importing.refresh, tab, sources), icon=":material/refresh:"
@@ -89,17 +86,17 @@ def _keeping_up(tab: Tab, desk: Desk) -> float | None:
     return seen_before if only_new else None
 
 
-def _what_it_learned(desk: Desk, outcome: Outcome) -> None:
-    terms = Reasons(outcome).profile_terms(12)
+def _what_it_learned(workspace: Workspace, result: Result) -> None:
+    terms = result.explainer.profile_terms(12)
     if terms:
         charts.show(charts.learned_terms(terms), width=420)
     else:
         line(quiet="Nothing yet. Write an interest or give a thumb.")
-    muted = desk.marks.muted
+    muted = workspace.marks.muted
 
     def store(chosen: list[str]) -> None:
         for words in set(chosen) ^ set(muted):
-            desk.mute(words, words in chosen)
+            workspace.mute(words, words in chosen)
 
     choose = partial(
         st.multiselect,
@@ -110,66 +107,81 @@ def _what_it_learned(desk: Desk, outcome: Outcome) -> None:
         help="A muted phrase takes its words with it, unless your interests use them elsewhere.",
         accept_new_options=True,
     )
-    controls.setting(f"muted {desk.profile.id} {digest(repr(muted))}", muted, store, choose)
+    controls.setting(f"muted {workspace.profile.id} {digest(repr(muted))}", muted, store, choose)
 
 
-def _found(tab: Tab, desk: Desk, outcome: Outcome, search: str) -> None:
+def _found(tab: Tab, workspace: Workspace, result: Result, search: str) -> None:
     view = tab.view("discover", "find", search)
-    rows = sorted(desk.shelf.finder.find(search), key=lambda row: outcome.ranks[row])
-    shown = rows[: view.length]
-    if len(outcome.top(1)):
-        cards = ranked_cards(desk, outcome, shown)
-    else:
-        cards = [plain_card(desk, desk.shelf.papers[row]) for row in shown]
-    for card, row in zip(cards, shown, strict=True):
+    with st.spinner("Looking…"):
+        found = np.array(workspace.papers.finder.find(search), int)
+    rank_of = dict(zip(result.papers.digests.tolist(), result.ranks.tolist(), strict=True))
+    ranks = [
+        rank_of.get(digest, len(rank_of)) for digest in workspace.papers.digests[found].tolist()
+    ]
+    shown = workspace.papers.at(found[np.argsort(ranks, kind="stable")][: view.length])
+    is_ranked = len(result.top(1)) > 0
+    rows = result.papers.rows_of(paper.id for paper in shown) if is_ranked else []
+    ranked = {card["id"]: card for card in ranked_cards(workspace, result, rows)}
+    cards = [ranked.get(paper.id) or plain_card(workspace, paper) for paper in shown]
+    for card, paper in zip(cards, shown, strict=True):
         # The author who was looked for may be too far down the list to be seen.
-        named = authors_named(desk.shelf.papers[row], search)
-        card["badges"][:0] = [(name, "strong") for name in named]
-    summary = f"{counted(len(rows), 'paper')} with those words in the title or authors"
-    summary += f", ranked among {outcome.listed.sum():,}" * bool(rows and len(outcome.top(1)))
-    show_cards(tab, desk, "discover", cards, outcome, summary=summary, more=len(rows) > len(shown))
+        card["badges"][:0] = [(name, "strong") for name in authors_named(paper, search)]
+    summary = f"{counted(len(found), 'paper')} with those words in the title or authors"
+    if len(found) and is_ranked:
+        summary += f", ranked among {result.listed.sum():,}"
+    more = len(found) > len(shown)
+    show_cards(tab, workspace, "discover", cards, result, summary=summary, more=more)
 
 
-def _ranking(tab: Tab, desk: Desk, outcome: Outcome, filters: Filters) -> None:
-    asked = (desk.profile.interests, filters, desk.library.uses_meaning())
-    view = tab.view("discover", asked, desk.shelf.fingerprint)
-    total = int(outcome.listed.sum())
-    is_ranked = outcome.is_guided and len(outcome.top(1)) > 0
+def _ranking(tab: Tab, workspace: Workspace, result: Result, filters: Filters) -> None:
+    asked = (workspace.profile.interests, filters, workspace.library.uses_meaning())
+    view = tab.view("discover", asked, workspace.papers.fingerprint)
+    total = int(result.listed.sum())
+    size = len(workspace.papers) if result.request.within is None else result.request.within.sum()
+    is_part = size > result.scores.chosen.sum()
+    is_ranked = result.is_guided and len(result.top(1)) > 0
     with st.container(gap="small"):
-        if not desk.shelf.papers or (
+        if not workspace.papers or (
             filters.arrived_after is not None
-            and not (desk.shelf.arrivals > filters.arrived_after).any()
+            and not (workspace.papers.arrivals > filters.arrived_after).any()
         ):
-            notice(desk.why_nothing_is_new("your last visit"))
-        elif (outcome.is_guided or not total) and (remarks := notices(outcome)):
+            notice(workspace.why_nothing_is_new("your last visit"))
+        elif (result.is_guided or not total) and (remarks := notices(result)):
             notice(" ".join(remarks), "info" if is_ranked else "warning")
-        _already_in_library(desk)
+        _already_in_library(workspace)
 
     if is_ranked:
-        matching = int((outcome.listed & outcome.matches).sum())
-        rows = outcome.top(min(view.length, matching)).tolist()
-        cards = ranked_cards(desk, outcome, rows, view)
+        matching = int((result.listed & result.matches).sum())
+        rows = result.top(min(view.length, matching)).tolist()
+        cards = ranked_cards(workspace, result, rows, view)
         summary = (
             f"{matching:,} of {counted(total, 'paper')} match"
             if matching < total
             else f"{counted(total, 'paper')}, best first"
         )
+        if is_part:
+            summary = f"The best {matching:,} of {size:,} papers"
         has_more = matching > len(rows)
     else:
-        rows = picking.varied(outcome, view.length).tolist()
-        cards = [plain_card(desk, desk.shelf.papers[row]) for row in rows]
-        summary = f"Not ranked: a varied few of {counted(total, 'paper')} to rate" if total else ""
+        rows = varied(result, view.length).tolist()
+        cards = [plain_card(workspace, paper) for paper in result.papers.at(rows)]
+        among = counted(int(size) if is_part else total, "paper")
+        summary = f"Not ranked: a varied few of {among} to rate" if total else ""
         has_more = total > len(rows) == view.length
-    show_cards(tab, desk, "discover", cards, outcome, summary=summary, more=has_more, numbered=True)
+    show_cards(
+        tab, workspace, "discover", cards, result, summary=summary, more=has_more, numbered=True
+    )
 
 
-def _already_in_library(desk: Desk) -> None:
-    known = [key for key in desk.marks.library if key in desk.shelf.row_of]
+def _already_in_library(workspace: Workspace) -> None:
+    known = [key for key in workspace.marks.library if workspace.papers.has(key)]
     if known:
         with st.expander(
             f"Already in your library, and so not recommended: {counted(len(known), 'paper')}"
         ):
-            titles = [without_math(paper.title) for paper in desk.papers(known[:_TITLES_LISTED])]
+            titles = [
+                without_math(paper.title) for paper in workspace.papers_of(known[:_TITLES_LISTED])
+            ]
             if len(known) > len(titles):
                 titles.append(f"and {len(known) - len(titles):,} more")
             st.text("\n".join(titles))

@@ -11,8 +11,8 @@ from typing import Any
 import streamlit as st
 
 from recommender.errors import ShortlistError
-from recommender.library import Desk, proposals
-from recommender.library.desk import StaleEdit
+from recommender.library import Workspace, proposals
+from recommender.library.workspace import StaleEdit
 from recommender.ui.tab import Tab, View
 
 Event = dict[str, Any]
@@ -31,7 +31,6 @@ def apply(tab: Tab, events: list[Event]) -> bool:
         tab.sent = [event["uid"] for event in events]
         fresh = {event["uid"]: event for event in events if event["uid"] not in tab.answers}
         for uid, event in sorted(fresh.items(), key=lambda item: item[1]["order"]):
-            tab.library.worker.give_way()
             tab.answers[uid] = _answer(tab, event)
         tab.stamp = time.time()
     return bool(fresh)
@@ -52,10 +51,10 @@ def _answer(tab: Tab, event: Event) -> dict[str, str] | None:
             _change_view(view, event)
         return None
     try:
-        desk = _desk(tab, event)
+        workspace = _workspace(tab, event)
         if event["type"] == "swap":
-            desk.ranker()  # opening the collection takes too long to hold the library's lock
-        tab.library.once(event["uid"], partial(_store, tab, desk, event))
+            tab.library.open(workspace.collection.id)  # too slow to do inside the lock
+        tab.library.once(event["uid"], partial(_store, tab, workspace, event))
     except StaleEdit as error:
         return {"fault": str(error), "stored": error.stored}
     except ShortlistError as error:
@@ -63,44 +62,44 @@ def _answer(tab: Tab, event: Event) -> dict[str, str] | None:
     return None
 
 
-def _desk(tab: Tab, event: Event) -> Desk:
+def _workspace(tab: Tab, event: Event) -> Workspace:
     library = tab.library
     profile = next((p for p in library.profiles() if p.id == event["profile"]), None)
     if not profile:
         raise ShortlistError("Nothing was stored, because that profile was deleted.")
     collection = next((c for c in library.collections() if c.id == event["collection"]), None)
-    return Desk(library, profile, collection or library.collection())
+    return Workspace(library, profile, collection or library.collection())
 
 
-def _store(tab: Tab, desk: Desk, event: Event) -> None:
+def _store(tab: Tab, workspace: Workspace, event: Event) -> None:
     paper, value = event.get("id", ""), event["value"]
     match event["type"], value:
         case "interests", str():
-            desk.set_interests(value, replacing=event["base"])
+            workspace.set_interests(value, replacing=event["base"])
         case "rate", -1 | 0 | 1:
-            desk.rate(paper, value)
+            workspace.rate(paper, value)
         case "rate", "imported":
-            desk.rate(paper, None)
+            workspace.rate(paper, None)
         case "save", bool():
-            desk.save([paper], value)
+            workspace.save([paper], value)
         case "save all", bool():
-            desk.save(event["papers"], value)
+            workspace.save(event["papers"], value)
             if value and tab.page == "picks":
                 tab.next_page = "reading-list"
         case "status", str():
-            desk.annotate(paper, status=value)
+            workspace.annotate(paper, status=value)
         case "note", str():
-            desk.annotate(paper, note=value, replacing=event["base"])
+            workspace.annotate(paper, note=value, replacing=event["base"])
         case "mute", bool():
-            desk.mute(paper, value)
+            workspace.mute(paper, value)
         case "swap", True:
-            proposals.swap(desk, paper)
+            proposals.swap(workspace, paper)
         case "swap", False:
-            proposals.swap_back(desk, paper)
+            proposals.swap_back(workspace, paper)
         case "separate", True:
-            desk.library.separate(event["records"], event["others"])
+            workspace.library.separate(event["records"], event["others"])
         case "separate", False:
-            desk.library.reunite(event["records"] + event["others"])
+            workspace.library.reunite(event["records"] + event["others"])
 
 
 def _change_view(view: View, event: Event) -> None:
@@ -113,4 +112,4 @@ def _change_view(view: View, event: Event) -> None:
         case "more":
             view.more = max(view.more, event["value"])
         case "reordered":
-            view.earlier_ranks = None
+            view.earlier_order = None

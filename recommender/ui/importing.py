@@ -6,12 +6,10 @@ from functools import partial
 
 import streamlit as st
 
-from recommender import sources
-from recommender.library import Import, adding
+from recommender.library import Import, adding, fetching
 from recommender.library.adding import Delivery
 from recommender.papers.labels import shorten
-from recommender.sources import Progress
-from recommender.sources.conference import SITES
+from recommender.progress import Progress
 from recommender.ui import controls, jobs
 from recommender.ui.tab import Tab
 from recommender.ui.text import line
@@ -21,10 +19,10 @@ _FIRST_YEAR = 2020
 
 
 def fetch(tab: Tab, source: str, title: str, days: Sequence[date] = ()) -> None:
-    profile = tab.desk().profile.id
+    profile = tab.workspace().profile.id
 
     def get(progress: Progress) -> list[Delivery]:
-        return adding.deliveries([sources.fetch(source, progress, *days)], profile, "", False)
+        return adding.deliveries([fetching.fetch(source, progress, *days)], profile, "", False)
 
     jobs.start(tab, shorten(title, 100), get, (source, *days))
 
@@ -56,7 +54,7 @@ def offer_conference(tab: Tab) -> None:
 def conference_picker(tab: Tab) -> None:
     state = st.session_state
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox("Conference", list(SITES), width=130, key="conference")
+        st.selectbox("Conference", list(fetching.SITES), width=130, key="conference")
         years = range(max(datetime.now(UTC).year, _FEATURED[1]) + 1, _FIRST_YEAR - 1, -1)
         st.selectbox("Year", years, 1, width=110, key="year")
         controls.button(

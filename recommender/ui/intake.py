@@ -9,11 +9,11 @@ import streamlit as st
 from recommender.errors import ShortlistError
 from recommender.formats.fields import meaning
 from recommender.formats.reader import read_bytes
-from recommender.library import adding
+from recommender.library import Fetched, adding, fetching
 from recommender.library.adding import Delivery
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
-from recommender.sources import Fetched, Progress, arxiv
+from recommender.progress import Progress
 from recommender.ui import controls, importing, jobs
 from recommender.ui.tab import Tab
 
@@ -42,17 +42,21 @@ def show_forms(tab: Tab) -> None:
         _content_form(tab, "files", [upload.name for upload in uploads])
     with pasted:
         kinds = "Abstracts, titles, BibTeX, a table, or arXiv ids and links"
-        desk = tab.desk()
-        box = partial(st.text_area, kinds, desk.pasted_text(), height=160, persist_state="session")
+        workspace = tab.workspace()
+        box = partial(
+            st.text_area, kinds, workspace.pasted_text(), height=160, persist_state="session"
+        )
         # Not compared with the stored text, so that another tab's never replaces this one's.
-        controls.setting("text", "", desk.keep_pasted_text, box)
+        controls.setting("text", "", workspace.keep_pasted_text, box)
         _content_form(tab, "text", [_PASTED])
     with conference:
         importing.conference_picker(tab)
     with feed, st.container(horizontal=True, vertical_alignment="bottom"):
         st.text_input("Categories", "cs.LG, stat.ML", key="categories")
-        week = (arxiv.today() - timedelta(days=6), arxiv.today())
-        st.date_input("Submitted", week, max_value=arxiv.today(), format="YYYY-MM-DD", key="days")
+        week = (fetching.arxiv_today() - timedelta(days=6), fetching.arxiv_today())
+        st.date_input(
+            "Submitted", week, max_value=fetching.arxiv_today(), format="YYYY-MM-DD", key="days"
+        )
         controls.button("Get from arXiv", partial(_get_from_arxiv, tab), type="primary")
     with other:
         for label, hint, action, prefix in _OTHER_SOURCES:
@@ -122,7 +126,7 @@ def _pick_columns(name: str, headers: list[str]) -> None:
 
 
 def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
-    state, library, desk = st.session_state, tab.library, tab.desk()
+    state, library, workspace = st.session_state, tab.library, tab.workspace()
     contents = _contents(kind)
     into, as_liked = state[into_key] or "", state[f"as {kind}"] == _AS_LIKED
     chosen = {
@@ -132,8 +136,8 @@ def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
     may_repeat = {name for name in unclear if state[f"repeats of {name}"]}
 
     def read(name: str, content: bytes, progress: Progress) -> Fetched:
-        if kind == "text" and arxiv.ids_in(text := content.decode()):
-            return arxiv.fetch(text, progress, None, None)
+        if kind == "text" and fetching.arxiv_ids_in(text := content.decode()):
+            return fetching.fetch_from_arxiv(text, progress, None, None)
         progress(f"Reading {name}", 0.15)
         columns = {f: "" if h == _NO_COLUMN else h for f, h in chosen.get(name, {}).items()}
         return adding.from_file(
@@ -146,8 +150,8 @@ def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
         place = into or adding.free_name(adding.collection_name(arrivals[0]), taken)
         if kind == "text":
             arrivals = [_named_by_first_title(arrivals[0])]
-            desk.keep_pasted_text("")
-        return adding.deliveries(arrivals, desk.profile.id, place, as_liked)
+            workspace.keep_pasted_text("")
+        return adding.deliveries(arrivals, workspace.profile.id, place, as_liked)
 
     request = (hash(tuple(contents)), into, as_liked, repr(chosen))
     jobs.start(tab, shorten(", ".join(name for name, _ in contents), 100), get, request)

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from recommender.errors import ShortlistError
-from recommender.library import Collection, Desk, Import, backups
+from recommender.library import Collection, Import, Workspace, backups
 from recommender.papers.labels import counted
 from recommender.ui import components, controls, importing, intake
 from recommender.ui.components import Download
@@ -20,19 +20,19 @@ _KEPT = "Your thumbs, notes and saved papers stay."
 
 def show() -> None:
     tab = Tab.current()
-    desk = tab.desk()
+    workspace = tab.workspace()
     st.header("Add papers", anchor=False)
     with st.container(border=True):
         intake.show_forms(tab)
     st.header("Collections", anchor=False)
     with st.container():
-        for collection in desk.library.collections():
-            _collection(desk, tab, collection)
+        for collection in workspace.library.collections():
+            _collection(workspace, tab, collection)
     st.header("Profile", anchor=False)
-    _profile(tab, desk)
+    _profile(tab, workspace)
 
 
-def _collection(desk: Desk, tab: Tab, collection: Collection) -> None:
+def _collection(workspace: Workspace, tab: Tab, collection: Collection) -> None:
     library = tab.library
     size = counted(library.collection_size(collection.id), "paper")
     imports = [found for found in library.imports() if found.collection == collection.id]
@@ -54,25 +54,25 @@ def _collection(desk: Desk, tab: Tab, collection: Collection) -> None:
                 icon=":material/delete:",
             )
         for found in imports:
-            _import(desk, found, removable=len(imports) > 1)
+            _import(workspace, found, removable=len(imports) > 1)
 
 
-def _import(desk: Desk, found: Import, *, removable: bool) -> None:
-    size = counted(desk.library.import_size(found.id), "paper")
+def _import(workspace: Workspace, found: Import, *, removable: bool) -> None:
+    size = counted(workspace.library.import_size(found.id), "paper")
     when = datetime.fromtimestamp(found.updated_at, UTC).astimezone()
     with st.container(horizontal=True, vertical_alignment="center"):
         kind = "Liked" if found.profile else "From"
         line(quiet=f"{kind}: {found.name}, {size}, {when:%Y-%m-%d %H:%M}")
         if removable:
-            remove = partial(desk.library.take_back, found.id)
-            effect = partial(removal_effect, desk, found)
+            remove = partial(workspace.library.take_back, found.id)
+            effect = partial(removal_effect, workspace, found)
             _confirmed("Remove", f"import {found.id}", effect, remove, type="tertiary")
 
 
-def removal_effect(desk: Desk, found: Import) -> str:
-    total, lost = desk.library.import_size(found.id), desk.library.only_in(found)
+def removal_effect(workspace: Workspace, found: Import) -> str:
+    total, lost = workspace.library.import_size(found.id), workspace.library.only_in(found)
     if found.profile:
-        marks = desk.marks
+        marks = workspace.marks
         lost = [key for key in lost if key in marks.library and key not in marks.ratings]
         effect, others = "stop counting as liked", "count as before, by a thumb or another import"
     else:
@@ -82,8 +82,8 @@ def removal_effect(desk: Desk, found: Import) -> str:
     return f"{held}, {len(lost):,} will {effect}.{rest} {_KEPT}"
 
 
-def _profile(tab: Tab, desk: Desk) -> None:
-    library, profile, marks = desk.library, desk.profile, desk.marks
+def _profile(tab: Tab, workspace: Workspace) -> None:
+    library, profile, marks = workspace.library, workspace.profile, workspace.marks
     holdings = (
         f"{counted(len(marks.ratings), 'rating')}, {counted(len(marks.saved), 'saved paper')}"
     )
@@ -107,7 +107,7 @@ def _profile(tab: Tab, desk: Desk) -> None:
             )
         for found in library.imports():
             if found.profile == profile.id:
-                _import(desk, found, removable=True)
+                _import(workspace, found, removable=True)
     with st.container(horizontal=True):
         _name_form(
             tab,

@@ -5,10 +5,10 @@ from functools import partial
 
 import streamlit as st
 
-from recommender import picking
-from recommender.library import Desk, proposals
+from recommender.library import Workspace, proposals
 from recommender.library.proposals import Proposal
 from recommender.papers.labels import counted
+from recommender.planning.picks import MAX_LONG_SHOTS, MAX_PICKS
 from recommender.ui import controls, sidebar
 from recommender.ui.cards import linked, ranked_cards, show_cards
 from recommender.ui.tab import Tab
@@ -19,55 +19,56 @@ _LONG_SHOTS = "Good matches from further down, least like the other picks"
 
 def show() -> None:
     tab = Tab.current()
-    desk = tab.desk()
-    ranker = sidebar.ranking_controls(tab, desk)
+    workspace = tab.workspace()
+    sidebar.ranking_controls(tab, workspace)
     st.header("Your shortlist", anchor=False)
-    count, long_shots = _controls(desk)
-    proposal, outcome = proposals.current(desk, ranker, count, long_shots, tab.method)
+    count, long_shots = _controls(workspace)
+    proposal, result = proposals.current(workspace, count, long_shots, tab.method)
     with st.container():
         if not proposal.picks:
             advice = "Write your interests or like a few papers under Discover first."
-            notice("No further paper matches what you want." if outcome.is_guided else advice)
+            notice("No further paper matches what you want." if result.is_guided else advice)
             return
-        if ranker.meaning_for(tab.method) and not proposal.by_meaning:
+        has_meaning = tab.method == "best" and workspace.meaning_status().state == "on"
+        if has_meaning and not proposal.by_meaning:
             notice("These were picked by keywords only. Propose again to match by meaning too.")
 
     tab.view("picks", proposal.basis, proposal.by_meaning)
-    row_of = desk.shelf.row_of
-    cards = ranked_cards(desk, outcome, [row_of[pick.key] for pick in proposal.picks])
+    papers = result.papers
+    cards = ranked_cards(workspace, result, papers.rows_of(pick.key for pick in proposal.picks))
     for card, pick in zip(cards, proposal.picks, strict=True):
-        card["twins"] = [linked(outcome.papers[row_of[key]]) for key in pick.twins if key in row_of]
+        card["twins"] = [linked(twin) for twin in papers.at(papers.rows_of(pick.twins))]
         if pick.is_long_shot:
             card["badges"].insert(0, ("long shot", "strong"))
     served = Counter(pick.interest for pick in proposal.picks)
     show_cards(
         tab,
-        desk,
+        workspace,
         "picks",
         cards,
-        outcome,
-        summary=_summary(desk, proposal, count),
+        result,
+        summary=_summary(workspace, proposal, count),
         shares=" · ".join(f"{number} for {name}" for name, number in served.most_common()),
-        liked=[key for key in desk.unsaved_likes() if key not in desk.marks.swapped],
+        liked=[key for key in workspace.unsaved_likes() if key not in workspace.marks.swapped],
         fixed=True,
         numbered=True,
     )
 
 
-def _controls(desk: Desk) -> tuple[int, int]:
+def _controls(workspace: Workspace) -> tuple[int, int]:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        number = partial(st.number_input, "Papers", 1, picking.MAX_PICKS, step=5, width=140)
-        count = controls.preference(desk, "picks", 40, number)
-        most = picking.MAX_LONG_SHOTS
+        number = partial(st.number_input, "Papers", 1, MAX_PICKS, step=5, width=140)
+        count = controls.preference(workspace, "picks", 40, number)
+        most = MAX_LONG_SHOTS
         number = partial(st.number_input, "Long shots", 0, most, help=_LONG_SHOTS, width=140)
-        long_shots = controls.preference(desk, "long_shots", 0, number)
+        long_shots = controls.preference(workspace, "long_shots", 0, number)
         controls.button(
-            "Propose again", partial(proposals.discard, desk), icon=":material/refresh:"
+            "Propose again", partial(proposals.discard, workspace), icon=":material/refresh:"
         )
-        if swapped := proposals.swapped_out(desk):
+        if swapped := proposals.swapped_out(workspace):
             controls.button(
                 f"Bring back {len(swapped):,} set aside",
-                partial(proposals.forget_swaps, desk),
+                partial(proposals.forget_swaps, workspace),
                 "forget swaps",
                 help="The papers that you swapped out, and their near-twins, may be picked again.",
                 type="tertiary",
@@ -75,8 +76,8 @@ def _controls(desk: Desk) -> tuple[int, int]:
     return count, long_shots
 
 
-def _summary(desk: Desk, proposal: Proposal, count: int) -> str:
-    marks, keys = desk.marks, [pick.key for pick in proposal.picks]
+def _summary(workspace: Workspace, proposal: Proposal, count: int) -> str:
+    marks, keys = workspace.marks, [pick.key for pick in proposal.picks]
     saved = sum(map(marks.is_saved, keys))
     disliked = sum(marks.ratings.get(key) == -1 and not marks.is_saved(key) for key in keys)
     summary = counted(len(keys), "paper")

@@ -5,8 +5,8 @@ from zoneinfo import available_timezones
 
 import streamlit as st
 
-from recommender.schedule import MAX_VISITS, has_times
-from recommender.sheets import calendar, pages
+from recommender.export import calendar, pages
+from recommender.planning.schedule import MAX_VISITS
 from recommender.ui import components, controls, sidebar
 from recommender.ui.components import Download
 from recommender.ui.tab import Tab
@@ -15,28 +15,28 @@ from recommender.ui.text import notice
 
 def show() -> None:
     tab = Tab.current()
-    desk = tab.desk()
-    ranker = sidebar.ranking_controls(tab, desk)
+    workspace = tab.workspace()
+    sidebar.ranking_controls(tab, workspace)
     st.header("Schedule", anchor=False)
-    if not has_times(desk.shelf.papers):
+    if not workspace.papers.has_times:
         notice(
-            f"“{desk.collection.name}” has no session times."
+            f"“{workspace.collection.name}” has no session times."
             " Get a conference under Library, or choose one in the sidebar."
         )
         return
 
-    known = desk.time_zone()
+    known = workspace.time_zone()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         zones = sorted({*_zones(), known} - {""})
         position = zones.index(known) if known else None
         choose = partial(st.selectbox, "The venue's time zone", zones, position, width=230)
-        key = f"zone {desk.collection.id} {known}"
+        key = f"zone {workspace.collection.id} {known}"
         zone = controls.setting(
-            key, known or None, lambda zone: desk.set_time_zone(zone or known), choose
+            key, known or None, lambda zone: workspace.set_time_zone(zone or known), choose
         )
         about = "Your best unsaved papers fill each session up to this."
         number = partial(st.number_input, "Posters a session", 0, MAX_VISITS, help=about, width=160)
-        visits = controls.preference(desk, "visits", 8, number)
+        visits = controls.preference(workspace, "visits", 8, number)
         downloads = st.container(horizontal=True, width="content")
     if not zone:
         notice(
@@ -45,7 +45,7 @@ def show() -> None:
         )
         return
 
-    schedule = desk.plan(desk.rank(ranker, tab.method), zone, visits)
+    schedule = workspace.plan(workspace.rank(workspace.request(), tab.method), zone, visits)
     if not schedule.sessions and not schedule.without_slot:
         notice("Nothing to plan yet. Write your interests or save some papers under Discover.")
         return

@@ -9,7 +9,7 @@ from defusedxml import ElementTree
 from latex2mathml.converter import convert
 
 from recommender.papers.cleaning import split_math
-from recommender.ranking import tokens
+from recommender.text import tokens
 
 Segment = str | dict[str, Any]  # text, {"up": text}, {"down": text} or {"math": tree}
 

@@ -9,12 +9,9 @@ from typing import Any, Literal
 import streamlit as st
 
 from recommender import settings
-from recommender.library import Collection, Desk, Filters, Profile
+from recommender.library import Collection, Filters, Method, Profile, Topics, Workspace, mapping
 from recommender.library.filters import choices
-from recommender.library.shelf import Topics
 from recommender.papers.identity import digest
-from recommender.ranking.interests import Method
-from recommender.ranking.ranker import Ranker
 from recommender.ui import controls
 from recommender.ui.tab import Tab
 from recommender.ui.text import line, notice
@@ -60,27 +57,39 @@ def _choose(
         st.query_params[kind] = str(shown)
 
 
-def ranking_controls(tab: Tab, desk: Desk) -> Ranker:
-    """The method and the language model. Returns the ranker to use now."""
+def ranking_controls(tab: Tab, workspace: Workspace) -> None:
+    """The method and the language model."""
     with st.spinner("Opening the collection…"):
-        desk.shelf  # noqa: B018
+        workspace.opened  # noqa: B018
     with st.sidebar:
-        tab.method = controls.preference(desk, "method", "best", _method_control)
-        is_on = desk.library.uses_meaning()
+        tab.method = controls.preference(workspace, "method", "best", _method_control)
+        is_on = workspace.library.uses_meaning()
         about = "A small language model, run on this computer, finds papers that use other words."
         is_locked = settings.is_model_off() or tab.method != "best"
         is_shown_on = is_on and not is_locked
         toggle = partial(st.toggle, "Match by meaning", is_shown_on, help=about, disabled=is_locked)
-        controls.setting(f"meaning {is_shown_on}", is_shown_on, desk.library.use_meaning, toggle)
-        ranker, status = desk.ranker()
-        if status.state == "working" and tab.method == "best":
-            _meaning_progress(tab)
-        if status.state != "working":
-            desk.prepare_topics(ranker)
+        controls.setting(
+            f"meaning {is_shown_on}", is_shown_on, workspace.library.use_meaning, toggle
+        )
+        tab.meaning_place = st.container()
+    tab.meaning_stage = workspace.meaning_status().stage
+
+
+def meaning_status(tab: Tab) -> None:
+    """After the page, since its ranking decides which papers are embedded first."""
+    if tab.meaning_place is None:
+        return
+    workspace = tab.workspace()
+    status = workspace.meaning_status()
+    with tab.meaning_place:
+        is_behind = status.state == "working" or status.stage != tab.meaning_stage
         if status.state == "unavailable":
             notice(status.message, "warning")
-            controls.button("Try again", partial(desk.library.semantics.switch, True))
-    return ranker
+            controls.button("Try again", partial(workspace.embedder.switch, True))
+        elif is_behind and tab.method == "best":
+            _meaning_progress(tab)
+    if status.state != "working":
+        mapping.prepare_topics(workspace)
 
 
 def _method_control(stored: Method, **options: Any) -> Any:
@@ -96,49 +105,51 @@ def _method_control(stored: Method, **options: Any) -> Any:
     )
 
 
-@st.fragment(run_every=1.5)
+@st.fragment(run_every=1)
 def _meaning_progress(tab: Tab) -> None:
-    status = tab.desk().ranker()[1]
-    if status.state != "working":
+    status = tab.workspace().meaning_status()
+    if status.state != "working" or status.stage != tab.meaning_stage:
         st.rerun()
     st.progress(status.done)
-    line(quiet=f"{status.message} Keywords rank meanwhile.")
+    line(quiet=status.message)
 
 
-def filter_controls(desk: Desk, topics: Topics | None) -> Filters:
+def filter_controls(workspace: Workspace, topics: Topics | None) -> Filters:
     """Only those that the collection has values for."""
-    available = choices(desk.shelf)
+    available = choices(workspace.papers)
     with st.sidebar:
-        own_topics = _several(desk, "Topic", "topics", sorted(topics.labels) if topics else [])
-        areas = _several(desk, "Area", "areas", sorted(available.areas, key=area_name))
-        presentations = _several(desk, "Presentation", "presentations", available.presentations)
-        sessions = _several(desk, "Session", "sessions", available.sessions)
+        own_topics = _several(workspace, "Topic", "topics", sorted(topics.labels) if topics else [])
+        areas = _several(workspace, "Area", "areas", sorted(available.areas, key=area_name))
+        presentations = _several(
+            workspace, "Presentation", "presentations", available.presentations
+        )
+        sessions = _several(workspace, "Session", "sessions", available.sessions)
         author = ""
         if available.has_authors:
             box = partial(st.text_input, "Author", placeholder="Anyone")
-            author = controls.preference(desk, "author", "", box)
-        days = _days(desk, available.days) if len(available.days) > 1 else ()
+            author = controls.preference(workspace, "author", "", box)
+        days = _days(workspace, available.days) if len(available.days) > 1 else ()
     return Filters(own_topics, areas, presentations, sessions, author.strip(), days)
 
 
-def _several(desk: Desk, label: str, name: str, values: list[str]) -> tuple[str, ...]:
+def _several(workspace: Workspace, label: str, name: str, values: list[str]) -> tuple[str, ...]:
     if len(values) < 2:
         return ()
-    stored = [value for value in desk.preferences.get(name, ()) if value in values]
+    stored = [value for value in workspace.preferences.get(name, ()) if value in values]
     choose = partial(st.multiselect, label, values, stored, area_name, placeholder="Any")
-    key = controls.preference_key(desk, name)
-    return tuple(controls.setting(key, stored, partial(desk.prefer, name), choose))
+    key = controls.preference_key(workspace, name)
+    return tuple(controls.setting(key, stored, partial(workspace.prefer, name), choose))
 
 
-def _days(desk: Desk, days: list[str]) -> tuple[date, ...]:
+def _days(workspace: Workspace, days: list[str]) -> tuple[date, ...]:
     def store(chosen: tuple[date, ...]) -> None:
-        desk.prefer("days", [day.isoformat() for day in chosen])
+        workspace.prefer("days", [day.isoformat() for day in chosen])
 
-    within = (min(max(day, days[0]), days[-1]) for day in desk.preferences.get("days", ()))
+    within = (min(max(day, days[0]), days[-1]) for day in workspace.preferences.get("days", ()))
     stored = tuple(map(date.fromisoformat, within))
     first, last = date.fromisoformat(days[0]), date.fromisoformat(days[-1])
     choose = partial(st.date_input, "Published", stored, first, last, format="YYYY-MM-DD")
-    return controls.setting(controls.preference_key(desk, "days"), stored, store, choose)
+    return controls.setting(controls.preference_key(workspace, "days"), stored, store, choose)
 
 
 def area_name(area: str) -> str:

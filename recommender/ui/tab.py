@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, Self
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from threadpoolctl import threadpool_limits
 
 from recommender import settings
-from recommender.library import Desk, Library
+from recommender.arrays import Ints
+from recommender.library import Library, Method, Workspace
 from recommender.papers.identity import digest
-from recommender.ranking.arrays import Ints
-from recommender.ranking.interests import Method
 
 PAGE_SIZE = 20
 
@@ -25,7 +25,7 @@ class View:
     context: str = ""
     more: int = 0  # how many cards there were when the reader last asked for more
     opened: list[str] = field(default_factory=list)
-    earlier_ranks: Ints | None = None  # when the order on the screen was last taken over
+    earlier_order: Ints | None = None  # texts' digests, when the screen last took over the order
     listed: list[str] = field(default_factory=list)  # for a list that keeps its order
 
     @property
@@ -45,6 +45,8 @@ class Tab:
     page: str = ""
     next_page: str = ""
     needs_redraw: bool = False
+    meaning_place: DeltaGenerator | None = None  # in the sidebar, filled once the page has ranked
+    meaning_stage: int = 0  # how much meaning was ready before it ranked
     # Events from our own components.
     components: set[str] = field(default_factory=set)
     sent: list[str] = field(default_factory=list)
@@ -69,14 +71,16 @@ class Tab:
     def library(self) -> Library:
         return _library(settings.data_folder())
 
-    def desk(self) -> Desk:
+    def workspace(self) -> Workspace:
         """As things stand now. A deleted profile or collection gives way to the current one."""
         library = self.library
         profile = next((p for p in library.profiles() if p.id == self.profile), None)
         collection = next((c for c in library.collections() if c.id == self.collection), None)
-        desk = Desk(library, profile or library.profile(), collection or library.collection())
-        self.profile, self.collection = desk.profile.id, desk.collection.id
-        return desk
+        workspace = Workspace(
+            library, profile or library.profile(), collection or library.collection()
+        )
+        self.profile, self.collection = workspace.profile.id, workspace.collection.id
+        return workspace
 
     def view(self, name: str, *context: object) -> View:
         signature = digest(repr((self.profile, self.collection, self.method, context)))

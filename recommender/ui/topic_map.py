@@ -9,11 +9,11 @@ import plotly.graph_objects as go
 import streamlit as st
 from plotly.colors import qualitative
 
-from recommender.library.shelf import Topics
-from recommender.papers import Paper
+from recommender.arrays import Floats, Ints
+from recommender.library import Topics
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
-from recommender.ranking.arrays import Floats, Ints
+from recommender.papers.lists import Papers
 from recommender.ui.charts import ACCENT, LEGEND, MARGIN, WARM
 
 Label = tuple[float, float, str]
@@ -26,7 +26,7 @@ _MARKS_KEPT_CLEAR = 30  # of labels; more would leave no room for any
 
 
 def topic_map(
-    papers: Sequence[Paper], topics: Topics, best: Ints, liked: Ints, named: Sequence[int]
+    papers: Papers, topics: Topics, best: Ints, liked: Ints, named: Sequence[int]
 ) -> go.Figure:
     """`named` are the topics to label, the most wanted first. Points carry their rows."""
     assert topics.places is not None
@@ -34,7 +34,7 @@ def topic_map(
 
     # Not WebGL, which leaves the map blank on machines without a graphics driver.
     def points(rows: Ints, name: str = "", **marker: Any) -> go.Scatter:
-        titles = (shorten(without_math(papers[row].title), 70) for row in rows)
+        titles = (shorten(without_math(paper.title), 70) for paper in papers.at(rows))
         return go.Scatter(
             x=places[rows, 0],
             y=places[rows, 1],
@@ -77,9 +77,7 @@ def topic_map(
     )
 
 
-def _labels(
-    papers: Sequence[Paper], topics: Topics, named: Sequence[int], best: Ints
-) -> list[Label]:
+def _labels(papers: Papers, topics: Topics, named: Sequence[int], best: Ints) -> list[Label]:
     """Each name in a topic's label, at the papers that use it: two names may lie apart."""
     assert topics.places is not None
     # A second name waits for all the first ones, unless its topic is one of the reader's.
@@ -91,7 +89,11 @@ def _labels(
     spots: dict[str, tuple[float, float]] = {}
     for *_, topic, name in names:
         members = topics.mapped[topics.of_paper[topics.mapped] == topic]
-        using = [m for m in members if name.lower() in papers[m].text.lower()]
+        using = [
+            m
+            for m, paper in zip(members, papers.at(members), strict=True)
+            if name.lower() in paper.text.lower()
+        ]
         if len(members):
             x, y = topics.places[using or members].T
             spots.setdefault(name, (float(np.median(x)), float(np.quantile(y, 0.7))))

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from recommender.library import Desk
-from recommender.library.shelf import Topics
+from recommender.arrays import Ints
+from recommender.library import Topics, Workspace, mapping
 from recommender.papers.labels import counted
-from recommender.ranking.arrays import Ints
 from recommender.ui import charts, events, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.tab import Tab
@@ -28,15 +27,16 @@ class Selection:
 
 def show() -> None:
     tab = Tab.current()
-    desk = tab.desk()
-    ranker = sidebar.ranking_controls(tab, desk)
-    papers = desk.shelf.papers
+    workspace = tab.workspace()
+    sidebar.ranking_controls(tab, workspace)
+    size, workspace = len(workspace.papers), mapping.mappable(workspace)
+    papers = workspace.papers
     st.header("Topics", anchor=False)
     if not papers:
         notice("This collection has no papers yet.")
         return
-    desk.prepare_topics(ranker, awaited=True)
-    topics = desk.topics(ranker)
+    mapping.prepare_topics(workspace, awaited=True)
+    topics = mapping.topics_of(workspace)
     if not topics or topics.places is None:
         _wait(tab, topics)
     if not topics:
@@ -44,51 +44,47 @@ def show() -> None:
 
     if "bars" not in st.session_state:  # back from another page, where the charts forgot theirs
         st.session_state.pop("selection", None)
-    outcome = desk.rank(ranker, tab.method)
-    best = outcome.top(min(60, max(3, len(papers) // 5)) if outcome.is_guided else 0)
-    best = best[outcome.matches[best]]
+    result = workspace.rank(workspace.request(), tab.method)
+    best = result.top(min(60, max(3, len(papers) // 5)) if result.is_guided else 0)
+    best = best[result.matches[best]]
     if topics.places is not None:
-        _map(desk, topics, best)
-    _bars(desk, topics, best)
+        _map(workspace, topics, best, size)
+    _bars(workspace, topics, best)
     _selected_papers(tab)
 
 
 @st.fragment(run_every=1)
 def _wait(tab: Tab, so_far: Topics | None) -> None:
-    desk = tab.desk()
-    ranker = desk.ranker()[0]
-    desk.prepare_topics(ranker, awaited=True)
-    if desk.topics(ranker) is not so_far:
+    workspace = mapping.mappable(tab.workspace())
+    mapping.prepare_topics(workspace, awaited=True)
+    if mapping.topics_of(workspace) is not so_far:
         st.rerun()
     st.progress(0.6 if so_far else 0.15, "Laying out the map…" if so_far else "Finding the topics…")
 
 
-def _map(desk: Desk, topics: Topics, best: Ints) -> None:
-    shelf = desk.shelf
-    liked = np.array([shelf.row_of[key] for key in desk.marks.rated(1) if key in shelf.row_of], int)
-    shown = f"A sample of {len(topics.mapped):,} papers. " * (
-        len(topics.mapped) < len(shelf.papers)
-    )
+def _map(workspace: Workspace, topics: Topics, best: Ints, size: int) -> None:
+    liked = np.array(workspace.papers.rows_of(workspace.marks.rated(1)), int)
+    shown = f"A sample of {len(topics.mapped):,} papers. " if len(topics.mapped) < size else ""
     line(quiet=f"{shown}Similar papers lie close. To list some, draw around them or click a bar.")
 
     def select() -> None:
         points = st.session_state["map"]["selection"]["points"]
         _select(
-            desk,
+            workspace,
             "Your selection on the map",
             sorted({int(np.ravel(p["customdata"])[0]) for p in points}),
         )
 
     named = _shares(topics.labels, topics.of_paper, best).index.tolist()
-    figure = topic_map(shelf.papers, topics, best, liked, named)
+    figure = topic_map(workspace.papers, topics, best, liked, named)
     charts.show(figure, tools=True, key="map", on_select=select, selection_mode=["points", "lasso"])
 
 
-def _bars(desk: Desk, topics: Topics, best: Ints) -> None:
+def _bars(workspace: Workspace, topics: Topics, best: Ints) -> None:
     names, groups = topics.labels, topics.of_paper
-    areas, of_area = np.unique(
-        [p.topic or "(no area)" for p in desk.shelf.papers], return_inverse=True
-    )
+    papers = workspace.papers
+    own_areas = [papers.labels[number].area or "(no area)" for number in papers.members["labels"]]
+    areas, of_area = np.unique(own_areas, return_inverse=True)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(
             "Where your best matches lie" if len(best) else "The largest topics",
@@ -102,7 +98,7 @@ def _bars(desk: Desk, topics: Topics, best: Ints) -> None:
 
     def choose(group: int | None) -> None:
         rows = [] if group is None else np.flatnonzero(groups == group).tolist()
-        _select(desk, "" if group is None else names[group], rows)
+        _select(workspace, "" if group is None else names[group], rows)
 
     def on_bar() -> None:
         points = st.session_state["bars"]["selection"]["points"]
@@ -134,33 +130,33 @@ def _shares(names: list[str], groups: Ints, best: Ints) -> pd.DataFrame:
     return shares.fillna(0).sort_values(["of_best", "of_all"], ascending=False)
 
 
-def _select(desk: Desk, name: str, rows: list[int]) -> None:
-    st.session_state["selection"] = Selection(desk.shelf.fingerprint, name, rows)
+def _select(workspace: Workspace, name: str, rows: list[int]) -> None:
+    st.session_state["selection"] = Selection(workspace.papers.fingerprint, name, rows)
 
 
 @st.fragment  # so that a thumb does not draw the charts again
 def _selected_papers(tab: Tab) -> None:
     events.apply_pending(tab)
-    desk = tab.desk()
+    workspace = mapping.mappable(tab.workspace())
     selection: Selection | None = st.session_state.get("selection")
-    if not selection or not selection.rows or selection.collection != desk.shelf.fingerprint:
+    if not selection or not selection.rows or selection.collection != workspace.papers.fingerprint:
         return
-    view = tab.view("topics", selection, desk.library.uses_meaning())
-    within = np.isin(np.arange(len(desk.shelf.papers)), selection.rows)
-    outcome = desk.rank(desk.ranker()[0], tab.method, within)
-    if len(rows := outcome.top(view.length).tolist()) and outcome.is_guided:
-        cards = ranked_cards(desk, outcome, rows, view)
+    view = tab.view("topics", selection, workspace.library.uses_meaning())
+    within = np.isin(np.arange(len(workspace.papers)), selection.rows)
+    result = workspace.rank(workspace.request(within=within), tab.method)
+    if len(rows := result.top(view.length).tolist()) and result.is_guided:
+        cards = ranked_cards(workspace, result, rows, view)
     else:
-        rows = np.flatnonzero(outcome.listed)[: view.length].tolist()
-        cards = [plain_card(desk, desk.shelf.papers[row]) for row in rows]
-    total = int(outcome.listed.sum())
+        rows = np.flatnonzero(result.listed)[: view.length].tolist()
+        cards = [plain_card(workspace, workspace.papers[row]) for row in rows]
+    total = int(result.listed.sum())
     summary = f"{selection.name}: {counted(total, 'unrated paper')}"
     show_cards(
         tab,
-        desk,
+        workspace,
         "topics",
         cards,
-        outcome,
+        result,
         summary=summary,
         more=total > len(rows),
         numbered=True,

@@ -18,7 +18,7 @@ from tests.browser.driving import (
     thumb,
     upload,
 )
-from tests.helpers import COMMAND, INPUTS, add, desk_of
+from tests.helpers import COMMAND, INPUTS, add, workspace_of
 
 INFERENCE = "efficient LLM inference, KV cache, speculative decoding"
 
@@ -66,14 +66,14 @@ def test_quick_clicks_and_keys_all_land_where_they_were_aimed(url, open_tab, lib
         page.keyboard.press(key)
     page.keyboard.press("s")
     settle(page)
-    marks = desk_of(library).marks
+    marks = workspace_of(library).marks
     assert (marks.ratings, marks.saved) == ({shown[0]: 1, shown[1]: -1, shown[2]: -1}, [shown[3]])
 
     thumb(page, 3).click()
     page.reload()  # before any answer
     page.locator(".list").wait_for()
     settle(page)
-    assert desk_of(library).marks.ratings[shown[3]] == 1
+    assert workspace_of(library).marks.ratings[shown[3]] == 1
 
 
 def test_why_mute_and_look_up(url, open_tab, library):
@@ -83,11 +83,11 @@ def test_why_mute_and_look_up(url, open_tab, library):
     expect(page.locator(".details").first).to_contain_text("What the score is made of")
     press(page, "Mute cache")
     settle(page)
-    assert desk_of(library).marks.muted == ["cache"]
+    assert workspace_of(library).marks.muted == ["cache"]
     expect(page.locator(".is-muted th")).to_have_text("cache")
     press(page, "Unmute cache")
     settle(page)
-    assert desk_of(library).marks.muted == []
+    assert workspace_of(library).marks.muted == []
     press(page, "What it learned")
     expect(page.locator(".js-plotly-plot")).to_contain_text("decoding")
     page.keyboard.press("Escape")
@@ -105,7 +105,7 @@ def test_why_mute_and_look_up(url, open_tab, library):
 
 
 def test_two_tabs_and_the_command(url, open_tab, library):
-    papers = desk_of(library).shelf.papers
+    papers = workspace_of(library).papers
     library.create_profile("Other")
     first, second, other = open_tab(url), open_tab(url), open_tab(url)
     choose(other, "Profile", "My interests")
@@ -117,8 +117,8 @@ def test_two_tabs_and_the_command(url, open_tab, library):
             thumb(page, position).click()
     for page in (first, second, other):
         settle(page)
-    assert set(desk_of(library, "Other").marks.ratings) == {shown[0], shown[1], by_command}
-    assert set(desk_of(library, "My interests").marks.ratings) == {shown[2]}
+    assert set(workspace_of(library, "Other").marks.ratings) == {shown[0], shown[1], by_command}
+    assert set(workspace_of(library, "My interests").marks.ratings) == {shown[2]}
 
     first.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(thumb(first, 1)).to_have_attribute("aria-pressed", "true")

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from recommender import Paper
+from recommender.library import Waiting
 from tests.browser.driving import (
     card_titles,
     choose,
@@ -25,7 +26,7 @@ from tests.browser.driving import (
     upload,
     wait_until,
 )
-from tests.helpers import add, desk_of, made_up_papers, read, write_sheet
+from tests.helpers import add, keys_in, made_up_papers, read, workspace_of, write_sheet
 from tests.mock_site import ABSTRACTS, conference_records
 
 PAPERS = made_up_papers({"birds": 60, "boats": 30, "bread": 30})
@@ -33,19 +34,19 @@ PAPERS = made_up_papers({"birds": 60, "boats": 30, "bread": 30})
 
 def add_conference(library):
     add(library, read(json.dumps(conference_records(PAPERS))).records, "meeting")
-    desk = desk_of(library)
-    desk.set_interests("boats\nbread")
-    desk.set_time_zone("UTC")
-    return desk
+    workspace = workspace_of(library)
+    workspace.set_interests("boats\nbread")
+    workspace.set_time_zone("UTC")
+    return workspace
 
 
 def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
-    desk = add_conference(library)
+    workspace = add_conference(library)
     with dashboard(tmp_path) as (url, server):
         writing, choosing, picking, managing = (open_tab(url) for _ in range(4))
         thumb(writing, 0).click()
         settle(writing)
-        desk.rate(ids(writing)[0], 0)  # which the thumb, sent once more, must not undo
+        workspace.rate(ids(writing)[0], 0)  # which the thumb, sent once more, must not undo
         go_to(picking, "Give me 40")
         expect(picking.locator(".swap")).to_have_count(40)
         proposed = ids(picking)
@@ -58,15 +59,18 @@ def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
         with restarted(tmp_path, url, server, writing, choosing, picking, managing):
             press(picking, "Save all 40")
             expect(picking.get_by_placeholder("Add a note")).to_have_count(40)
-            assert desk_of(library).marks.saved == shown
+            assert workspace_of(library).marks.saved == shown
             press(picking, "Undo save")
             settle(picking)
-            assert desk_of(library).marks.saved == []
+            assert workspace_of(library).marks.saved == []
 
             interest_box(writing).fill("boats")
             press(writing, "Rank")
             settle(writing)
-            assert (library.profile().interests, desk_of(library).marks.ratings) == ("boats", {})
+            assert (library.profile().interests, workspace_of(library).marks.ratings) == (
+                "boats",
+                {},
+            )
 
             choose(choosing, "Collection", "Sample")
             expect(choosing.get_by_text("This is a small sample")).to_be_visible()
@@ -81,8 +85,8 @@ def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
 
 
 def test_what_is_done_while_the_server_is_down_arrives(site, open_tab, library, tmp_path):
-    desk = desk_of(library)
-    desk.save([desk.shelf.papers[0].id])
+    workspace = workspace_of(library)
+    workspace.save([workspace.papers[0].id])
     with dashboard(tmp_path) as (url, server):
         page = open_tab(url)
         go_to(page, "Reading list")
@@ -97,13 +101,13 @@ def test_what_is_done_while_the_server_is_down_arrives(site, open_tab, library, 
         with page.expect_download() as file, restarted(tmp_path, url, server, page, meanwhile=work):
             assert b"Written in the dark" in file.value.path().read_bytes()
             expect(page.locator(".alert")).to_have_count(0)
-    assert desk_of(library).reading_list()[0].note == "Written in the dark"
+    assert workspace_of(library).reading_list()[0].note == "Written in the dark"
 
 
 def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, library):
-    desk = desk_of(library)
-    keys = list(desk.shelf.row_of)[:2]
-    desk.save(keys)
+    workspace = workspace_of(library)
+    keys = keys_in(workspace)[:2]
+    workspace.save(keys)
     first, second = open_tab(url), open_tab(url)
     for page in (first, second):
         go_to(page, "Reading list")
@@ -117,18 +121,18 @@ def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, libr
     first.reload()
     expect(notes.last).to_have_value("Reloaded")
     settle(first)
-    desk = desk_of(library)
-    assert [entry.note for entry in desk.reading_list()] == ["Ask about it", "Reloaded"]
-    assert desk.marks.ratings == {keys[0]: 1}
+    workspace = workspace_of(library)
+    assert [entry.note for entry in workspace.reading_list()] == ["Ask about it", "Reloaded"]
+    assert workspace.marks.ratings == {keys[0]: 1}
 
     second.get_by_placeholder("Add a note").first.fill("From the other tab")
     expect(second.locator(".alert")).to_contain_text("Ask about it")
     second.reload()
     expect(second.locator(".alert")).to_contain_text("From the other tab")
-    assert desk_of(library).reading_list()[0].note == "Ask about it"
+    assert workspace_of(library).reading_list()[0].note == "Ask about it"
     press(second, "Keep both")
     settle(second)
-    assert desk_of(library).reading_list()[0].note == "Ask about it\nFrom the other tab"
+    assert workspace_of(library).reading_list()[0].note == "Ask about it\nFrom the other tab"
 
     press(first, "Export")
     assert b"From the other tab" in download(first, "CSV")
@@ -148,7 +152,7 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     page.keyboard.press("n")
     settle(page)
     current = page.locator(".is-current").get_attribute("data-id")
-    assert desk_of(library).marks.ratings == {current: -1} and current != ids(page)[0]
+    assert workspace_of(library).marks.ratings == {current: -1} and current != ids(page)[0]
 
     interest_box(page).fill("bread\nboats")  # and left without pressing Rank
     go_to(page, "Give me 40")
@@ -171,7 +175,7 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     page.locator(".swap").first.dispatch_event("click", {"detail": 2})  # a slow double click
     settle(page)
     swapped = ids(page)
-    assert list(desk_of(library).marks.swapped) == before[:1]
+    assert list(workspace_of(library).marks.swapped) == before[:1]
 
     go_to(page, "Schedule")
     page.get_by_role("spinbutton", name="Posters a session").fill("3")
@@ -180,7 +184,7 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     page.goto(f"{url}/picks")
     expect(page.locator(".swap")).to_have_count(7)
     assert ids(page) == swapped
-    desk_of(library).prefer("picks", 9)  # as another tab would
+    workspace_of(library).prefer("picks", 9)  # as another tab would
     page.locator(".act.save").last.click()
     expect(page.locator(".swap")).to_have_count(9)
     expect(page.get_by_role("spinbutton", name="Papers")).to_have_value("9")
@@ -194,14 +198,15 @@ def test_an_untouched_list_is_ranked_anew_when_meaning_arrives(
     with_model, open_tab, library, tmp_path
 ):
     add(library, PAPERS)
-    desk = desk_of(library)
-    desk.set_interests("regatta on the sea")
+    workspace = workspace_of(library)
+    workspace.set_interests("regatta on the sea")
     with dashboard(tmp_path) as (url, _):
         page = open_tab(url)
         expect(page.get_by_text("Keywords rank meanwhile")).to_have_count(0)
+        request = workspace.request()
         by_keywords, by_meaning = (
-            [desk.shelf.papers[row].id for row in desk.rank(ranker).top(3)]
-            for ranker in (desk.shelf.by_keywords, desk.ranker(lambda *_: None)[0])
+            [paper.id for paper in workspace.papers.at(workspace.rank(request, **how).top(3))]
+            for how in ({"by_meaning": False}, {"waiting": Waiting(for_all=True)})
         )
         assert by_meaning != by_keywords
         for position, key in enumerate(by_meaning):
@@ -260,7 +265,7 @@ def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, sit
     assert urlsplit(page.url).path == "/reading-list"
     press(page, "Show the papers")
     expect(page.locator(".card h3").first).to_contain_text("On b")
-    assert len(library.imports()) == 2 and len(desk_of(library).marks.ratings) == 1
+    assert len(library.imports()) == 2 and len(workspace_of(library).marks.ratings) == 1
 
 
 def test_questioning_seeing_and_taking_back_a_merge(url, open_tab, library, tmp_path):

@@ -14,7 +14,7 @@ from tests.browser.driving import (
     upload,
     wait_until,
 )
-from tests.helpers import add, desk_of, made_up_papers, read, write_papers
+from tests.helpers import add, made_up_papers, read, workspace_of, write_papers
 from tests.mock_site import Reply, arxiv_feed, conference_records
 
 
@@ -36,7 +36,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     liked = card_titles(page)[0]
     page.locator(".act.up").first.click()
     settle(page)
-    assert len(desk_of(library).marks.ratings) == 1
+    assert len(workspace_of(library).marks.ratings) == 1
 
     go_to(page, "Give me 40")
     expect(page.locator(".card .swap")).to_have_count(40)
@@ -92,12 +92,12 @@ def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
     page.get_by_role("tab", name="Paste").click()
     page.get_by_role("textbox", name="arXiv ids").fill("https://arxiv.org/abs/2607.00000")
     page.get_by_text("Add papers").click()
-    wait_until(page, desk_of(library).pasted_text)
+    wait_until(page, workspace_of(library).pasted_text)
     page.reload()
     page.get_by_role("tab", name="Paste").click()
     press(page, "Add the text")
     expect(page.get_by_text("Pasted “Birds by Sound” → arXiv papers")).to_be_visible()
-    assert desk_of(library).pasted_text() == ""
+    assert workspace_of(library).pasted_text() == ""
     expect(page.locator(".card h3")).to_have_text(["Birds by Sound"])
 
     site.routes["/list.txt"] = Reply("Boats at Night")
@@ -113,10 +113,10 @@ def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
 
 
 def test_ratings_are_changed_in_their_table(url, open_tab, library):
-    desk = desk_of(library)
-    older, latest = desk.shelf.papers[:2]
-    desk.rate(older.id, 1)
-    desk.rate(latest.id, 1)
+    workspace = workspace_of(library)
+    older, latest = list(workspace.papers)[:2]
+    workspace.rate(older.id, 1)
+    workspace.rate(latest.id, 1)
     add(library, made_up_papers({"birds": 1}), as_liked=True)
     page = open_tab(url)
     go_to(page, "Reading list")
@@ -126,7 +126,7 @@ def test_ratings_are_changed_in_their_table(url, open_tab, library):
     page.locator(".act.up").first.click()
     settle(page)
     expect(page.locator(".verdict")).to_have_text(["No thumb", "Disliked", "In your library"])
-    assert desk_of(library).marks.ratings == {older.id: -1}
+    assert workspace_of(library).marks.ratings == {older.id: -1}
     page.get_by_role("textbox", name="Find a rating").fill("bird")
     page.keyboard.press("Enter")
     expect(page.locator(".verdict")).to_have_text(["In your library"])
@@ -156,4 +156,4 @@ def test_picking_columns_liking_a_library_and_deleting(url, open_tab, library, t
     page.get_by_role("button", name="Delete").last.click()
     expect(page.get_by_role("dialog")).to_contain_text("2 imported likes")
     page.keyboard.press("Escape")
-    assert len(desk_of(library).marks.library) == 2
+    assert len(workspace_of(library).marks.library) == 2

@@ -36,7 +36,8 @@ class CardList {
 
   receive(data) {
     const isFresh = data.context !== this.data?.context;
-    const gainedMeaning = !isFresh && data.byMeaning && !this.data.byMeaning;
+    const gainedMeaning = !isFresh && data.byMeaning > this.data.byMeaning;
+    const wasByKeywords = !this.data?.byMeaning;
     const isUntouched = !this.cursor && !actions.last && this.head.getBoundingClientRect().top > 0;
     const takesOrder = isFresh || data.fixed || data.revision !== this.data.revision || (gainedMeaning && isUntouched);
     this.data = data;
@@ -46,7 +47,7 @@ class CardList {
       this.cursor = null;
       actions.turnToNewList();
     }
-    this.lacksMeaning = !takesOrder && (this.lacksMeaning || gainedMeaning);
+    this.lacksMeaning = !takesOrder && (this.lacksMeaning || (gainedMeaning && wasByKeywords));
     const held = takesOrder ? [] : this.heldCards();
     const heldIds = new Set(held.map((card) => card.id));
     this.shown = [...held, ...data.cards.filter((card) => !heldIds.has(card.id))];

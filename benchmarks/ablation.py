@@ -1,0 +1,80 @@
+"""What each tuned number is worth: python -m benchmarks.ablation DATA [NAME=VALUE,... ...]
+
+Ranks the labelled sets once as configured, and once for each change. Without changes given, each
+mechanism is switched off in turn. It takes a minute or two for each.
+"""
+
+import sys
+from ast import literal_eval
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from recommender import evaluation
+from recommender.library import Waiting
+from recommender.library.meaning import first_to_embed, of_some
+from recommender.library.unstored import Unstored
+from recommender.ranking.config import BEST, WEIGHTING, Weighting
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.pipeline import Request, Result, rank
+from recommender.text.counting import tokenize
+
+CHANGES = [
+    "title_weight=1",
+    "phrase_share=0",
+    "meaning_share=0.0001",
+    "pseudo_relevance_share=0",
+    "like_target=1",
+    "kernel_meaning_share=0",
+    "centring=1",
+    "neighbours=0",
+    "dislike_ridge=0.1",
+    "least_push=0",
+    "head_start=0",
+    "partly_embedded=True",
+]
+
+
+def measure(labelled: evaluation.LabelledSet, source: Unstored, change: dict[str, Any]) -> float:
+    change = dict(change)
+    is_partial = change.pop("partly_embedded", False)
+    weighting = {f.name: change.pop(f.name) for f in fields(Weighting) if f.name in change}
+    corpus, config = source.corpus, replace(BEST, **change)
+    if weighting:
+        corpus = Corpus.build(
+            corpus.papers, tokenize(corpus.papers), replace(WEIGHTING, **weighting)
+        )
+    store, embeddings = source.embedder.store, source.embedder.complete(corpus.papers)
+    assert store, source.embedder.fault
+
+    def ranked(request: Request) -> Result:
+        if not is_partial:
+            return rank(corpus, request, config, embeddings)
+        rows = tuple(first_to_embed(rank(corpus, request, config)).tolist())
+        return rank(corpus, request, config, of_some(store, corpus.papers, rows, config))
+
+    return evaluation.evaluate(labelled, evaluation.shortlist_scorer(labelled.papers, ranked)).value
+
+
+def main(data: Path, changes: list[str]) -> None:
+    folders = sorted((data / "eval").iterdir())
+    sets = [evaluation.load_set(f) for f in folders if f.name.split("-")[0] in evaluation.METRICS]
+    sources = [Unstored(labelled.papers) for labelled in sets]
+    for source in sources:
+        source.embedder.prepare(source.corpus, Waiting(for_all=True))
+    print("change", *(s.name for s in sets if s.kind != "thumbs"), "thumbs, mean", sep=" | ")
+    for text in ["", *(changes or CHANGES)]:
+        pairs = (pair.split("=") for pair in text.split(",") if pair)
+        change = {name: literal_eval(value) for name, value in pairs}
+        values = {
+            s.name: measure(s, source, change) for s, source in zip(sets, sources, strict=True)
+        }
+        thumbs = [values.pop(s.name) for s in sets if s.kind == "thumbs"]
+        cells = (f"{value:.4f}" for value in (*values.values(), np.mean(thumbs)))
+        print(text or "none", *cells, sep=" | ", flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -1,0 +1,145 @@
+"""Commands that change the library or take something out of it."""
+
+import os
+import re
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from recommender.cli import options, terminal
+from recommender.cli.output import put
+from recommender.errors import ShortlistError
+from recommender.formats.decoding import MAX_BYTES
+from recommender.formats.writer import FORMATS
+from recommender.library import Library, Receipt, adding, backups, fetching
+from recommender.papers.cleaning import without_math
+
+_DAY = ["%Y-%m-%d"]
+
+
+def add(
+    items: Annotated[
+        list[str],
+        Argument(
+            metavar="FILE_OR_SOURCE...",
+            help="Files, or icml-2026, arxiv:cs.LG,stat.ML, arXiv ids, pmlr:267, zotero, a URL.",
+        ),
+    ],
+    like: Annotated[bool, Option("--like", help="Add them as papers that you like.")] = False,
+    to: Annotated[str, Option(metavar="NAME", help="The collection to add to or make.")] = "",
+    since: Annotated[datetime | None, Option(formats=_DAY, help="arXiv's first day.")] = None,
+    until: Annotated[datetime | None, Option(formats=_DAY, help="arXiv's last day.")] = None,
+    title_column: Annotated[str | None, Option(help="The header above the titles.")] = None,
+    abstract_column: Annotated[str | None, Option(help="The header above the abstracts.")] = None,
+    profile: options.Profile = "",
+    repeated_titles: Annotated[
+        bool, Option("--repeated-titles", help="The titles repeat, and are right.")
+    ] = False,
+) -> None:
+    """Add papers to the library, and print a receipt. Files given together share a collection."""
+    if like and to:
+        raise ShortlistError("Liked papers belong to a profile, so --like does not go with --to.")
+    chosen = {"title": title_column, "abstract": abstract_column}
+    columns = {field: header for field, header in chosen.items() if header is not None}
+    days = (since.date() if since else None, until.date() if until else None)
+    library = Library()
+    profile_id = library.profile(profile).id
+
+    wanted = [item for item in items if _is_source(item)]
+    files = [Path(item) for item in items if item not in wanted]
+    try:
+        arrivals = [
+            adding.from_file(
+                path.name, terminal.read(path, columns), titles_may_repeat=repeated_titles
+            )
+            for path in files
+        ]
+    except adding.Question as question:
+        headers = ", ".join(f"“{header[:40]}”" for header in question.headers[:40])
+        raise ShortlistError(
+            f"{question} Nothing was added; choose among {headers} with --title-column,"
+            " or confirm with --repeated-titles."
+        ) from None
+    with terminal.showing_progress() as progress:
+        arrivals += [fetching.fetch(source, progress, *days) for source in fetching.grouped(wanted)]
+        progress("Merging them into your library", None)
+        receipts = library.add(arrivals, profile_id, into=to, as_liked=like)
+    for receipt in receipts:
+        _print_receipt(receipt)
+    if not all(receipt.is_complete for receipt in receipts):
+        raise Exit(1)
+
+
+def _is_source(item: str) -> bool:
+    """A bare word that is no file is taken for a source, whose error then lists the kinds."""
+    is_bare_word = re.fullmatch(r"\w[\w:-]*", item)
+    return bool(fetching.is_source(item) or is_bare_word) and not os.path.exists(item)  # noqa: PTH110
+
+
+def refresh(
+    collection: Annotated[str, Option(metavar="NAME", help="Only this collection.")] = "",
+) -> None:
+    """Fetch what is new from every source in the library."""
+    library = Library()
+    only = library.collection(collection).id if collection else None
+    due = [s for s in library.imports() if s.is_source and only in (None, s.collection)]
+    if not due:
+        raise ShortlistError("There is no source to refresh; add one, such as arxiv:cs.LG.")
+    all_went_well = True
+    for source in due:
+        try:
+            with terminal.showing_progress() as progress:
+                receipt = library.refresh(source, progress)
+            _print_receipt(receipt)
+            all_went_well &= receipt.is_complete
+        except ShortlistError as error:
+            terminal.tell(f"{source.name}: {error}")
+            all_went_well = False
+    if not all_went_well:
+        raise Exit(1)
+
+
+def _print_receipt(receipt: Receipt) -> None:
+    put(f"{receipt}\n")
+    terminal.report(receipt.name, receipt)
+    terminal.report_merges(receipt)
+
+
+def rate(
+    paper: Annotated[str, Argument(metavar="ID", help="An id from rank, a DOI or an arXiv id.")],
+    thumb: Annotated[Literal["up", "down", "clear"], Argument()],
+    profile: options.Profile = "",
+) -> None:
+    """Give a paper a thumb, or clear its thumb or imported like."""
+    value, done = {"up": (1, "Liked"), "down": (-1, "Disliked"), "clear": (0, "Cleared")}[thumb]
+    workspace = options.open_workspace(profile)
+    put(f"{done}: {without_math(workspace.rate(workspace.meant_by(paper), value).title)}\n")
+
+
+def export(
+    format: Annotated[Literal["bibtex", "ris", "csv", "markdown", "json"] | None, Option()] = None,
+    output: options.Output = None,
+    profile: options.Profile = "",
+) -> None:
+    """Write the reading list, with statuses and notes."""
+    entries = options.open_workspace(profile).reading_list()
+    by_ending = {known.extension: name for name, known in FORMATS.items()}
+    chosen = format or options.format_of(output, by_ending, "markdown")
+    put(FORMATS[chosen].write(entries), output)
+    if not entries:
+        terminal.tell("The reading list is empty; save papers on the page, or with pick --save.")
+
+
+def backup(file: Annotated[Path, Argument(metavar="FILE")], profile: options.Profile = "") -> None:
+    """Write a whole profile to one file."""
+    library = Library()
+    put(backups.back_up(library, library.profile(profile).id), file)
+
+
+def restore(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
+    """Make a new profile of a backup file."""
+    with file.open("rb") as opened:
+        name = backups.restore(Library(), opened.read(MAX_BYTES + 1))
+    put(f"Restored as the profile “{name}”, which is now the current one.\n")

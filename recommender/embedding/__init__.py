@@ -1,0 +1,1 @@
+"""The sentence embedding model, and the vectors that it has made."""

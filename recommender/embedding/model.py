@@ -1,0 +1,116 @@
+"""The sentence embedding model: where it comes from, and how it runs."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from recommender import settings
+from recommender.arrays import Floats
+from recommender.errors import ShortlistError
+from recommender.text import tokens
+from recommender.text.languages import language
+
+NAME = "Xenova/all-MiniLM-L6-v2"
+DOWNLOAD_NOTICE = f"Downloading the language model {NAME} (23 MB) from Hugging Face, once."
+_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
+_MAX_TOKENS = 256
+
+
+class ModelUnavailable(ShortlistError):
+    pass
+
+
+class Model:
+    """Safe to share between threads."""
+
+    def __init__(self, network: Path, tokenizer_file: Path) -> None:
+        # Imported here, so that ranking on keywords never pays for them.
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # callers choose how many cores to use, a text on each
+        options.log_severity_level = 4
+        try:
+            tokenizer = Tokenizer.from_file(str(tokenizer_file))
+            tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MAX_TOKENS)
+            self._tokenizer = tokenizer.compile()
+            self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
+            self._inputs = [found.name for found in self._session.get_inputs()]
+            self.width = len(self._run("test"))
+        except Exception as error:  # both libraries raise types of their own, straight from C
+            folder = tokenizer_file.parent
+            raise ModelUnavailable(f"The language model in {folder} is damaged.") from error
+        files = network.read_bytes() + tokenizer_file.read_bytes()
+        self.version = hashlib.sha256(files).hexdigest()[:16]
+
+    def embed(self, text: str) -> Floats:
+        """A unit vector, or zeros for text that the model cannot read.
+
+        One text a call: in a batch, an 8-bit model's output depends on the other texts.
+        """
+        if not text.strip() or language(text) not in ("", "English"):
+            return np.zeros(self.width, np.float32)
+        vector = self._run(text[: 20 * _MAX_TOKENS])
+        return vector / np.float32(np.linalg.norm(vector))
+
+    def knows(self, text: str) -> bool:
+        """Whether most words are whole words in the model's vocabulary, as gibberish is not."""
+        words = [w for w in re.findall(r"\w+", text.lower()) if w not in tokens.STOP_WORDS]
+        known = sum(len(w) > 2 and self._tokenizer.token_to_id(w) is not None for w in words)
+        return known > len(words) / 2
+
+    def _run(self, text: str) -> Floats:
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
+        states = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        vector: Floats = states[0].mean(axis=0)
+        return vector
+
+
+def load_model(announce: Callable[[str], None] = lambda _: None) -> Model:
+    """The model from the folder that the user named, from the local cache, or downloaded."""
+    if settings.is_model_off():
+        raise ModelUnavailable("The language model is switched off by SHORTLIST_MODEL=off.")
+    if choice := settings.model_choice():
+        return _from_folder(Path(choice).expanduser())
+    try:
+        return _from_hub(local_files_only=True)
+    except ModelUnavailable:
+        if settings.is_offline():
+            message = "The language model is not downloaded, and SHORTLIST_OFFLINE is set."
+            raise ModelUnavailable(message) from None
+    announce(DOWNLOAD_NOTICE)
+    return _from_hub(force_download=True)  # whatever the cache holds is missing or damaged
+
+
+def _from_folder(folder: Path) -> Model:
+    names = ("model_quantized.onnx", "model.onnx")
+    networks = (place / name for name in names for place in (folder / "onnx", folder))
+    network = next(filter(Path.is_file, networks), None)
+    if not network or not (folder / "tokenizer.json").is_file():
+        raise ModelUnavailable(f"The folder {folder} lacks tokenizer.json or an ONNX model.")
+    return Model(network, folder / "tokenizer.json")
+
+
+def _from_hub(local_files_only: bool = False, force_download: bool = False) -> Model:
+    # Otherwise the client reports on its surroundings, even when asked for local files only.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download
+
+    try:
+        network, tokenizer = (
+            hf_hub_download(
+                NAME, f, local_files_only=local_files_only, force_download=force_download
+            )
+            for f in _FILES
+        )
+    except Exception as error:  # the client passes on whatever its HTTP layer raises
+        message = "The language model could not be downloaded from Hugging Face."
+        raise ModelUnavailable(message) from error
+    return Model(Path(network), Path(tokenizer))

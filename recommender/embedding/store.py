@@ -1,0 +1,81 @@
+"""Embeddings that are computed once for each text, and kept."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints
+from recommender.embedding.model import Model
+from recommender.papers import Paper
+from recommender.papers.lists import Papers, text_digest
+from recommender.ranking.semantic import Embeddings
+from recommender.storage.cache import despite_loss
+from recommender.storage.vectors import Vectors
+
+CORES = min(8, os.cpu_count() or 1)
+BATCH = 32  # texts stored at a time, and so the most that an interruption costs
+
+
+class EmbeddingStore:
+    def __init__(self, model: Model, cache_folder: Path) -> None:
+        self._model = model
+        self._vectors = Vectors(cache_folder / f"embeddings-{model.version}.db")
+        self._of_text = lru_cache(maxsize=2048)(model.embed)
+        self._of_paper = lru_cache(maxsize=8192)(self._stored_or_new)
+        self.version = model.version
+
+    def embed(self, text: str) -> Floats:
+        return self._of_text(text)
+
+    def embed_paper(self, paper: Paper) -> Floats:
+        return self._of_paper(paper)
+
+    def knows(self, text: str) -> bool:
+        return self._model.knows(text)
+
+    def missing(self, papers: Papers, rows: Ints | None = None) -> Ints:
+        """Those of the rows, or of all, that no process has embedded yet."""
+        rows = np.arange(len(papers)) if rows is None else rows
+        digests = papers.digests[rows].tolist()
+        present = despite_loss(partial(self._vectors.present, digests))
+        return rows[[digest not in present for digest in digests]]
+
+    def add(self, papers: Papers, rows: Ints, cores: int = CORES) -> Iterator[int]:
+        """Embeds those that are missing. Before each batch, yields how many rows are done."""
+        for done in range(0, len(rows), BATCH):
+            yield done
+            self._add(papers.at(self.missing(papers, rows[done : done + BATCH])), cores)
+
+    def of_all(self, papers: Papers) -> Embeddings:
+        """Embeds whatever is missing."""
+        return Embeddings.of_all(self, self._matrix(papers, np.arange(len(papers))))
+
+    def of_some(self, papers: Papers, rows: Ints, ordinary: Ints) -> Embeddings:
+        return Embeddings.of_some(self, self._matrix(papers, rows), rows, ordinary, len(papers))
+
+    def _matrix(self, papers: Papers, rows: Ints) -> Floats:
+        digests = papers.digests[rows].tolist()
+        found = despite_loss(partial(self._vectors.get, digests))
+        lacking = rows[[digest not in found for digest in digests]]
+        for first in range(0, len(lacking), BATCH):
+            batch = lacking[first : first + BATCH]
+            vectors = self._add(papers.at(batch), CORES)
+            found |= zip(papers.digests[batch].tolist(), vectors, strict=True)
+        matrix = np.array([found[digest] for digest in digests], np.float32)
+        return matrix.reshape(len(rows), self._model.width)
+
+    def _add(self, papers: Sequence[Paper], cores: int) -> list[Floats]:
+        with ThreadPoolExecutor(cores) as pool:  # the model runs outside the interpreter's lock
+            vectors = list(pool.map(self._model.embed, (paper.text for paper in papers)))
+        if papers:
+            by_digest = dict(zip(map(text_digest, papers), vectors, strict=True))
+            despite_loss(partial(self._vectors.put, by_digest))
+        return vectors
+
+    def _stored_or_new(self, paper: Paper) -> Floats:
+        found = despite_loss(partial(self._vectors.get, [text_digest(paper)]))
+        return found.popitem()[1] if found else self._add([paper], 1)[0]

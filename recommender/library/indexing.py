@@ -1,0 +1,67 @@
+"""Bring the index up to date with a collection, at the cost of what has changed."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.papers import Paper
+from recommender.planning.schedule import has_times
+from recommender.progress import Progress
+from recommender.storage import changes, collections, papers
+from recommender.storage.changes import Member
+from recommender.storage.database import Connection
+from recommender.storage.index import MEMBER, SEGMENT, Index, Members
+
+
+class Labels(NamedTuple):
+    """What filters ask of a paper, besides its day. Many papers share the same."""
+
+    area: str
+    presentation: str
+    sessions: Sequence[str]
+    has_authors: bool
+    has_times: bool
+
+
+def catch_up(db: Connection, index: Index, collection: int, progress: Progress) -> Members:
+    """The collection's papers, in order. One that changed is struck out and appended again."""
+    seen, members = index.members(collection)
+    if seen == (now := changes.latest(db)):
+        return members
+    if now.number - seen.number < len(members) and changes.is_in_history(db, seen):
+        since, total = seen, now.number - seen.number
+        parts = [members[~np.isin(members["record"], changes.records_touched(db, seen))]]
+    else:
+        since, total = None, collections.size(db, collection)
+        parts = [members[:0]]
+    for number, batch in enumerate(changes.members(db, collection, since, SEGMENT)):
+        progress("Indexing the papers", number * SEGMENT / total)
+        found = papers.in_collection(db, collection, [member.key for member in batch])
+        parts.append(_indexed(index, batch, found))
+    members = np.concatenate(parts)
+    if (np.diff(members["record"]) < 0).any():
+        members = members[np.argsort(members["record"], kind="stable")]
+    index.set_members(collection, now, members)
+    return members
+
+
+def _indexed(index: Index, batch: Sequence[Member], found: Sequence[Paper]) -> Members:
+    members = np.zeros(len(batch), MEMBER)
+    _, members["record"], members["arrived_at"] = zip(*batch, strict=True)
+    members["digest"], members["text"], members["length"] = zip(*index.add(found), strict=True)
+    members["day"] = [_day(paper.date) for paper in found]
+    members["labels"] = index.numbers([json.dumps(_labels(paper)) for paper in found])
+    return members
+
+
+def _day(text: str) -> np.datetime64:
+    try:
+        return np.datetime64(text, "D")
+    except ValueError:  # a backup may hold any text
+        return np.datetime64("NaT", "D")
+
+
+def _labels(p: Paper) -> Labels:
+    return Labels(p.topic, p.presentation, p.sessions, bool(p.authors), has_times([p]))

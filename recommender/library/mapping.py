@@ -1,0 +1,56 @@
+"""A workspace's topics: those that are ready, and starting the others."""
+
+from functools import partial
+from pathlib import Path
+
+from recommender.arrays import Floats
+from recommender.library.core import Library
+from recommender.library.embedder import Waiting
+from recommender.library.topics import Topics, topics_name
+from recommender.library.workspace import Workspace
+from recommender.ranking.config import BEST
+from recommender.ranking.corpus import Corpus
+from recommender.topics import MAP_SIZE
+
+
+def mappable(workspace: Workspace) -> Workspace:
+    """A collection that is too large for memory is shown by a sample of it."""
+    if isinstance(workspace.opened.corpus, Corpus):
+        return workspace
+    return Workspace(workspace.library, workspace.profile, workspace.collection, MAP_SIZE)
+
+
+def topics_of(workspace: Workspace) -> Topics | None:
+    return workspace.library.topics.get(_name(workspace))
+
+
+def prepare_topics(workspace: Workspace, *, awaited: bool = False) -> None:
+    """Those of a large collection are worked out only if they are `awaited`."""
+    library, size = workspace.library, len(workspace.papers)
+    if size and (awaited or size <= BEST.scored_whole):
+        place = library.folder, workspace.collection.id, workspace.sample
+        opener = partial(_open, *place, bool(_model_version(workspace)))
+        library.topics.start(_name(workspace), opener, awaited=awaited)
+
+
+def _name(workspace: Workspace) -> str:
+    return topics_name(workspace.papers.fingerprint, _model_version(workspace))
+
+
+def _model_version(workspace: Workspace) -> str:
+    """Nothing unless every paper is embedded."""
+    embedder = workspace.embedder
+    is_ready = workspace.library.uses_meaning() and embedder.complete(workspace.papers)
+    return embedder.store.version if is_ready and embedder.store else ""
+
+
+def _open(
+    folder: Path, collection: int, sample: int, with_meaning: bool
+) -> tuple[Corpus, Floats | None]:
+    library = Library(folder)
+    corpus = library.open(collection, sample=sample).corpus
+    assert isinstance(corpus, Corpus)
+    if with_meaning:
+        library.embedder.prepare(corpus, Waiting(for_all=True))
+    embeddings = library.embedder.complete(corpus.papers)
+    return corpus, embeddings.vectors[:-1] if embeddings else None

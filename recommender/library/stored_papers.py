@@ -1,0 +1,97 @@
+"""A collection's papers, read from the database only when they are asked for."""
+
+import json
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints, Mask
+from recommender.errors import ShortlistError
+from recommender.library.finding import Finder
+from recommender.library.indexing import Labels
+from recommender.papers import Paper
+from recommender.papers.lists import Papers
+from recommender.planning.schedule import venue_zone
+from recommender.storage import changes, papers
+from recommender.storage.database import Database
+from recommender.storage.index import Index, Members
+
+_KEPT = 10_000  # papers in memory
+
+
+class StoredPapers(Papers):
+    def __init__(self, database: Database, index: Index, collection: int, members: Members) -> None:
+        super().__init__(np.ascontiguousarray(members["digest"]))
+        self._database, self._index, self.collection = database, index, collection
+        self.members = members
+        self.arrivals: Floats = members["arrived_at"]
+        self._records = np.ascontiguousarray(members["record"])
+        self._loaded: dict[int, Paper] = {}
+        self._rows: dict[str, int | None] = {}
+
+    def subset(self, rows: Ints) -> Self:
+        return type(self)(self._database, self._index, self.collection, self.members[rows])
+
+    def at(self, rows: Iterable[int]) -> list[Paper]:
+        rows, loaded = list(map(int, rows)), self._loaded
+        if absent := [row for row in dict.fromkeys(rows) if row not in loaded]:
+            loaded.update(zip(absent, self._read(absent), strict=True))
+        if len(loaded) > _KEPT:
+            self._loaded = {}
+        return [loaded[row] for row in rows]
+
+    def _read(self, rows: list[int]) -> list[Paper]:
+        records = self._records[rows].tolist()
+        with self._database.reading() as db:
+            keys = changes.keys_of(db, records)
+            if len(keys) < len(records):
+                raise ShortlistError(
+                    "Papers were removed from this collection just now; try again."
+                )
+            return papers.in_collection(db, self.collection, [keys[record] for record in records])
+
+    def row_of(self, key: str) -> int | None:
+        if key not in self._rows:
+            with self._database.reading() as db:
+                record = changes.first_record(db, self.collection, key) or 0
+            row = int(self._records.searchsorted(record))
+            self._rows[key] = row if record in self._records[row : row + 1] else None
+        return self._rows[key]
+
+    def locate(self, paper: Paper) -> int | None:
+        return self.row_of(paper.id)
+
+    @cached_property
+    def latest_arrival(self) -> float:
+        return float(self.arrivals.max(initial=0))
+
+    @cached_property
+    def labels(self) -> dict[int, Labels]:
+        """By their numbers in `members`."""
+        numbers = np.unique(self.members["labels"])
+        strings = zip(numbers.tolist(), self._index.strings(numbers), strict=True)
+        return {number: Labels(*json.loads(string)) for number, string in strings}
+
+    def having(self, test: Callable[[Labels], object]) -> Mask:
+        passing = [number for number, labels in self.labels.items() if test(labels)]
+        return np.isin(self.members["labels"], passing)
+
+    @property
+    def has_times(self) -> bool:
+        return any(labels.has_times for labels in self.labels.values())
+
+    @cached_property
+    def venue_zone(self) -> str:
+        return venue_zone(self.at(np.flatnonzero(self.having(lambda labels: labels.has_times))))
+
+    @cached_property
+    def days(self) -> list[str]:
+        """The first and the last day of publication, as far as they differ."""
+        known = self.members["day"][~np.isnat(self.members["day"])]
+        return sorted({str(known.min()), str(known.max())}) if len(known) else []
+
+    @cached_property
+    def finder(self) -> Finder:
+        return Finder(self)

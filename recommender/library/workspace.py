@@ -1,0 +1,303 @@
+"""One profile at work on one collection: rating, saving, ranking and planning."""
+
+import time
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from recommender.arrays import Mask
+from recommender.errors import ShortlistError
+from recommender.formats.records import MAX_FIELD_LENGTH, Entry
+from recommender.library.core import Library, Opened
+from recommender.library.embedder import Embedder, MeaningStatus, Waiting
+from recommender.library.meaning import rank_with_meaning
+from recommender.library.stored_papers import StoredPapers
+from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
+from recommender.papers.labels import shorten
+from recommender.papers.merging import as_known
+from recommender.planning import schedule
+from recommender.ranking.config import PRESETS, Method
+from recommender.ranking.pipeline import Request, Result
+from recommender.ranking.query import parse
+from recommender.sources import arxiv
+from recommender.storage import collections, marks, papers, printed, profiles
+from recommender.storage.collections import Collection, Import
+from recommender.storage.database import Connection, StorageError
+from recommender.storage.marks import Marks, Place
+from recommender.storage.profiles import Profile
+
+_DAY = 24 * 3600
+
+
+class StaleEdit(ShortlistError):
+    """The text was changed elsewhere after this edit of it began."""
+
+    def __init__(self, what: str, stored: str) -> None:
+        super().__init__(f"{what} changed elsewhere meanwhile, so your text is not stored yet.")
+        self.stored = stored
+
+
+class Workspace:
+    """Made for one command or one drawing of a page, so what it reads is never stale for long."""
+
+    def __init__(
+        self, library: Library, profile: Profile, collection: Collection, sample: int = 0
+    ) -> None:
+        """With `sample`, it sees only so many of the collection's papers."""
+        self.library, self.profile, self.collection = library, profile, collection
+        self.sample = sample
+
+    @cached_property
+    def opened(self) -> Opened:
+        return self.library.open(self.collection.id, sample=self.sample)
+
+    @property
+    def papers(self) -> StoredPapers:
+        return self.opened.papers
+
+    @cached_property
+    def marks(self) -> Marks:
+        with self.library.database.reading() as db:
+            return marks.read(db, self.profile.id)
+
+    @cached_property
+    def preferences(self) -> dict[str, Any]:
+        """This profile's for this collection; `backup_format.Preferences` lists them."""
+        with self.library.database.reading() as db:
+            return profiles.preferences(db, self.profile.id, self.collection.name)
+
+    @contextmanager
+    def changing(self) -> Iterator[Connection]:
+        """One transaction, in and after which this workspace reads afresh."""
+        self._forget()
+        try:
+            with self.library.database.writing() as db:
+                yield db
+        finally:
+            self._forget()
+
+    def _forget(self) -> None:
+        for name in ("marks", "preferences"):
+            self.__dict__.pop(name, None)
+
+    def prefer(self, name: str, value: object) -> None:
+        with self.changing() as db:
+            profiles.prefer(db, self.profile.id, self.collection.name, name, value)
+
+    def pasted_text(self) -> str:
+        """What stands in the Paste box and is not added yet, whatever the collection."""
+        with self.library.database.reading() as db:
+            return str(profiles.preferences(db, self.profile.id, "").get("pasted", ""))
+
+    def keep_pasted_text(self, text: str) -> None:
+        with self.changing() as db:
+            profiles.prefer(db, self.profile.id, "", "pasted", text)
+
+    def set_interests(self, text: str, replacing: str | None = None) -> None:
+        """With `replacing`, only if that is still the stored text."""
+        parse(text)  # refuses what is past the limits
+        with self.changing() as db:
+            stored = (p.interests for p in profiles.all_profiles(db) if p.id == self.profile.id)
+            _check_edit("Your interests were", next(stored, text), replacing, text)
+            profiles.set_interests(db, self.profile.id, text, time.time())
+        self.profile = replace(self.profile, interests=text)
+
+    def rate(self, name: str, value: int | None) -> Paper:
+        """Set a thumb to 1 or -1. 0 clears it, and an imported like too; None leaves that like."""
+        with self.changing() as db:
+            place = self.place(db, name)
+            marks.rate(db, place, value)
+            return papers.by_keys(db, [place.key], self.profile.id)[0]
+
+    def save(self, names: Iterable[str], saved: bool = True) -> None:
+        with self.changing() as db:
+            for name in names:
+                marks.change_listing(db, self.place(db, name), saved=saved)
+
+    def annotate(
+        self,
+        name: str,
+        *,
+        status: str | None = None,
+        note: str | None = None,
+        replacing: str | None = None,
+    ) -> None:
+        """With `replacing`, only if that is still the stored note."""
+        if note and len(note) > MAX_FIELD_LENGTH:
+            raise ShortlistError(
+                f"The note is longer than the limit of {MAX_FIELD_LENGTH:,} characters."
+            )
+        with self.changing() as db:
+            place = self.place(db, name)
+            if note is not None and (listing := self.marks.listings.get(place.key)):
+                _check_edit("This note was", listing.note, replacing, note)
+            marks.change_listing(db, place, None, status, note)
+
+    def mute(self, words: str, muted: bool = True) -> None:
+        with self.changing() as db:
+            profiles.set_muted(db, self.profile.id, words, muted)
+
+    def place(self, db: Connection, name: str) -> Place:
+        """Where a mark goes. `name` is any id that the paper has ever had."""
+        keys = papers.resolve(db, name.strip())
+        if len(keys) > 1:  # files count their rows alike; the collection at hand settles it
+            keys = [k for k in keys if collections.holds(db, self.collection.id, k)] or keys
+        if not keys:
+            raise ShortlistError(
+                f"No paper in the library has the id “{name}”; add its file first."
+            )
+        if len(keys) > 1:
+            raise ShortlistError(
+                f"Several papers have the id “{name}”; use one of {', '.join(keys[:5])}."
+            )
+        return Place(self.profile.id, keys[0], papers.record_seen(db, keys[0], self.collection.id))
+
+    def meant_by(self, name: str) -> str:
+        """An id from the command line. If `rank FILE` printed it, it means the paper printed."""
+        if not (shown := printed.under(self.library.cache_folder, name.strip())):
+            return name
+        with self.library.database.reading() as db:
+            meant = {
+                min(keys) if len(keys := papers.matching(db, paper)) == 1 else "": paper
+                for paper in shown
+            }
+        if len(meant) == 1 and "" not in meant:
+            return next(iter(meant))
+        choices = " and ".join(
+            f"“{shorten(without_math(paper.title), 50)}” "
+            + (f"(use {key})" if key else "(add its file first)")
+            for key, paper in meant.items()
+        )
+        raise ShortlistError(
+            f"Nothing was rated: the id “{name}” was printed for {choices}."
+            " The ids that rank prints for a stored collection are never in doubt."
+        )
+
+    def anywhere(self, keys: Iterable[str]) -> list[Paper]:
+        """Papers as the profile knows them, whatever their collection."""
+        return self.library.papers(keys, self.profile.id)
+
+    def papers_of(self, keys: Sequence[str]) -> list[Paper]:
+        """As this collection has them; after those, the ones from elsewhere."""
+        outside = self.anywhere(key for key in keys if not self.papers.has(key))
+        return self.papers.at(self.papers.rows_of(keys)) + outside
+
+    def request(
+        self,
+        interest: str | None = None,
+        liked: Sequence[Paper] = (),
+        disliked: Sequence[Paper] = (),
+        within: Mask | None = None,
+        ignoring: Container[str] = (),
+    ) -> Request:
+        """What the profile asks for, but for the ratings of the papers in `ignoring`.
+
+        `interest` stands in for its text, and papers from files add to its ratings.
+        """
+
+        def rated(value: int, from_files: Sequence[Paper]) -> list[Paper]:
+            keys = [key for key in self.marks.rated(value) if key not in ignoring]
+            return self.papers_of(keys) + [self._as_stored(paper) for paper in from_files]
+
+        text = self.profile.interests if interest is None else interest
+        return Request(text, rated(1, liked), rated(-1, disliked), self.marks.muted, within)
+
+    def _as_stored(self, paper: Paper) -> Paper:
+        with self.library.database.reading() as db:
+            rows = self.papers.rows_of(papers.matching(db, paper))
+        return as_known([paper], self.papers.at(rows))[0]
+
+    def rank(
+        self,
+        request: Request,
+        method: Method = "best",
+        *,
+        by_meaning: bool = True,
+        waiting: Waiting | None = None,
+    ) -> Result:
+        """Without `waiting`, meaning joins when it is ready."""
+        embedder = self.embedder if by_meaning and self.library.uses_meaning() else None
+        return rank_with_meaning(self.opened.corpus, request, PRESETS[method], embedder, waiting)
+
+    @property
+    def embedder(self) -> Embedder:
+        return self.library.embedder
+
+    def meaning_status(self) -> MeaningStatus:
+        """Starts whatever is lacking."""
+        if not self.library.uses_meaning():
+            return MeaningStatus("off")
+        self.embedder.prepare(self.opened.corpus)
+        return self.embedder.status(self.papers)
+
+    def passed_over(self) -> list[str]:
+        """The papers that are not to be picked: the saved ones, and those swapped out."""
+        return [*self.marks.saved, *self.marks.swapped]
+
+    def unsaved_likes(self) -> list[str]:
+        """This collection's papers that have a thumb up but are not on the reading list."""
+        liked = (key for key, value in self.marks.ratings.items() if value == 1)
+        return [key for key in liked if self.papers.has(key) and not self.marks.is_saved(key)]
+
+    def reading_list(self) -> list[Entry]:
+        listings = self.marks.listings
+        saved = self.anywhere(self.marks.saved)
+        return [Entry(paper, listings[paper.id].status, listings[paper.id].note) for paper in saved]
+
+    def sources(self) -> list[Import]:
+        return [
+            i for i in self.library.imports() if i.collection == self.collection.id and i.is_source
+        ]
+
+    def visit(self) -> float:
+        """Note that the reader is here. Papers that arrived after the result are new to them."""
+        latest = self.papers.latest_arrival
+        try:
+            with self.library.database.writing() as db:
+                return profiles.visit(db, self.profile.id, self.collection.id, latest)
+        except StorageError:  # a full disk need not keep anyone from looking
+            return 0.0
+
+    def why_nothing_is_new(self, since: str) -> str:
+        fact = f"No papers have arrived since {since}."
+        if not (sources := self.sources()):
+            return fact
+        refreshed = max(source.updated_at for source in sources)
+        if time.time() - refreshed > _DAY:
+            day = datetime.fromtimestamp(refreshed, UTC).astimezone()
+            return f"{fact} The last refresh was on {day:%Y-%m-%d}."
+        causes = (arxiv.why_quiet(s.origin) for s in sources if arxiv.is_dated(s.origin))
+        return " ".join([fact, *dict.fromkeys(causes)])
+
+    def time_zone(self) -> str:
+        chosen: str = self.collection.time_zone or self.preferences.get("time_zone", "")
+        return chosen or self.papers.venue_zone
+
+    def set_time_zone(self, zone: str) -> None:
+        schedule.check_zone(zone)
+        with self.changing() as db:
+            collections.set_time_zone(db, self.collection.id, zone)
+
+    def plan(self, result: Result, zone: str, visits_per_session: int) -> schedule.Schedule:
+        own, passed = self.papers, set(self.passed_over())
+        saved = self.papers_of(self.marks.saved)
+        suggested = own.at(own.rows_of(self.marks.rated(1)))
+        if result.is_guided:
+            suggested += result.papers.at(row for row in result.top() if result.matches[row])
+        return schedule.plan(
+            self.collection.name,
+            zone,
+            [paper for paper in saved if own.has(paper.id)],
+            (paper for paper in suggested if paper.id not in passed),
+            visits_per_session,
+            elsewhere=[paper for paper in saved if not own.has(paper.id)],
+        )
+
+
+def _check_edit(what: str, stored: str, replacing: str | None, text: str) -> None:
+    if replacing is not None and stored not in (replacing, text):
+        raise StaleEdit(what, stored)

@@ -1,0 +1,85 @@
+"""Papers in a fixed order, which need not all be in memory."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from recommender.arrays import Ints, best
+from recommender.papers.paper import Paper
+
+
+def text_digest(paper: Paper) -> int:
+    """Stands for a paper's title and abstract, in the index and among the embeddings."""
+    text = f"{paper.own_title}\n{paper.abstract}".encode(errors="replace")
+    return int.from_bytes(hashlib.sha256(text).digest()[:8], signed=True)
+
+
+class Papers(ABC):
+    def __init__(self, digests: Ints) -> None:
+        self.digests = digests  # each paper's `text_digest`
+        self._samples: dict[int, Ints] = {}
+
+    @abstractmethod
+    def at(self, rows: Iterable[int]) -> list[Paper]: ...
+
+    @abstractmethod
+    def row_of(self, key: str) -> int | None:
+        """The row of the paper with this id, if there is one."""
+
+    @abstractmethod
+    def locate(self, paper: Paper) -> int | None:
+        """Its row, if it is one of these."""
+
+    def has(self, key: str) -> bool:
+        return self.row_of(key) is not None
+
+    def rows_of(self, keys: Iterable[str]) -> list[int]:
+        """Of those that are here."""
+        return [row for row in map(self.row_of, keys) if row is not None]
+
+    def __len__(self) -> int:
+        return len(self.digests)
+
+    def __getitem__(self, row: int) -> Paper:
+        return self.at([row])[0]
+
+    def __iter__(self) -> Iterator[Paper]:
+        for first in range(0, len(self), 2000):
+            yield from self.at(range(first, min(len(self), first + 2000)))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with any title or abstract, and with their order."""
+        return hashlib.sha256(self.digests.tobytes()).hexdigest()[:24]
+
+    def sample(self, count: int) -> Ints:
+        """Rows as if drawn at random. They stay nearly the same as papers are added."""
+        if count not in self._samples:
+            self._samples[count] = np.sort(best(self.digests, count))
+        return self._samples[count]
+
+
+class PaperList(Papers):
+    def __init__(self, papers: Sequence[Paper]) -> None:
+        super().__init__(np.array([text_digest(paper) for paper in papers], np.int64))
+        self._papers = papers
+        self._row_of_id = {paper.id: row for row, paper in enumerate(papers)}
+        self._row_of_text = {digest: row for row, digest in enumerate(self.digests.tolist())}
+
+    def at(self, rows: Iterable[int]) -> list[Paper]:
+        return [self._papers[row] for row in rows]
+
+    def row_of(self, key: str) -> int | None:
+        return self._row_of_id.get(key)
+
+    def locate(self, paper: Paper) -> int | None:
+        """A paper from outside may share an id by chance, or have the text under another id."""
+        if (row := self._row_of_id.get(paper.id)) is not None:
+            own = self._papers[row]
+            same_abstract = paper.abstract and own.abstract == paper.abstract
+            if own is paper or own.title == paper.title or same_abstract or not paper.text:
+                return row
+        return self._row_of_text.get(text_digest(paper))

@@ -1,0 +1,86 @@
+"""From a ranking to a reading list of a given size, shared among the reader's subjects."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from recommender.arrays import Ints
+from recommender.ranking.diversify import interleave
+from recommender.ranking.pipeline import Result
+
+MAX_PICKS = 500
+MAX_LONG_SHOTS = 20  # on the page
+
+
+@dataclass
+class Pick:
+    row: int
+    subject: int
+    is_long_shot: bool = False
+    twins: list[int] = field(default_factory=list)
+
+
+def pick(
+    result: Result, count: int, long_shots: int = 0, passed: Collection[int] = ()
+) -> list[Pick]:
+    """The list's own balanced order, with near-twins folded. Rows in `passed` are never picked.
+
+    Long shots are among the `count`: good matches from further down, least like the other picks.
+    """
+    if not result.subjects:
+        return []
+    among = result.listed & result.matches
+    among[list(passed)] = False
+    vectors, picks = result.corpus.tfidf, list[Pick]()
+    sure = max(1, count - long_shots)
+
+    def accept(row: int, subject: int | None) -> bool:
+        if subject is None:
+            return False
+        if picks:
+            likeness = vectors[[p.row for p in picks]] @ vectors[[row]].toarray()[0]
+            if likeness.max() >= result.config.twin:
+                picks[int(likeness.argmax())].twins.append(row)
+                return False
+        picks.append(Pick(row, subject))
+        return True
+
+    # All picks are read, so no subject needs to wait for its share.
+    config = replace(result.config, balanced_places=max(100, 3 * count), head_start=0)
+    for _ in interleave(result.scores, result.subjects, among, config, accept):
+        if len(picks) == (2 * count if long_shots else count):
+            break
+    picks, further = picks[:sure], picks[sure:]
+    while further and len(picks) < count:
+        likeness = vectors[[p.row for p in further]] @ vectors[[p.row for p in picks]].T
+        picks.append(
+            replace(further.pop(likeness.toarray().max(axis=1).argmin()), is_long_shot=True)
+        )
+    return picks
+
+
+def spare(result: Result, picks: list[Pick], leaving: Pick, passed: set[int]) -> Pick | None:
+    """The next best paper for a pick's place, for the same subject if there is one."""
+    taken, gone = {chosen.row for chosen in picks}, {leaving.row, *leaving.twins}
+    longer = pick(result, len(picks) + 2 * len(result.subjects), passed=passed | gone)
+    others = (chosen for chosen in longer if chosen.row not in taken)
+    return min(others, key=lambda chosen: chosen.subject != leaving.subject, default=None)
+
+
+def varied(result: Result, count: int) -> Ints:
+    """Papers from all over the collection, for a reader who has not said yet what they want."""
+    corpus, relevance = result.corpus, result.scores.relevance
+    rows = np.flatnonzero(result.listed)
+    if len(rows) > 2 * count:  # away from what was turned down, and with something to read
+        rows = rows[relevance[rows] >= np.median(relevance[rows])]
+        rows = rows[~corpus.is_bare[rows]] if (~corpus.is_bare[rows]).sum() >= count else rows
+    rows = rows[np.argsort(corpus.papers.digests[rows], kind="stable")[: 5 * count]]  # a shuffle
+    likeness = (corpus.tfidf[rows] @ corpus.tfidf[rows].T).toarray()
+    chosen: list[int] = []
+    nearest = np.zeros(len(rows))
+    for _ in range(min(count, len(rows))):
+        chosen.append(int(nearest.argmin()))
+        nearest = np.maximum(nearest, likeness[chosen[-1]])
+        nearest[chosen[-1]] = np.inf
+    return rows[chosen]

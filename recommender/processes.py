@@ -1,0 +1,40 @@
+"""Helper processes for heavy work."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from typing import TypeVar
+
+Given = TypeVar("Given")
+Made = TypeVar("Made")
+
+_HELPERS = min(4, os.cpu_count() or 1)
+
+
+def in_helpers(function: Callable[[Given], Made], items: Iterable[Given]) -> Iterator[Made]:
+    """Like `map`. Only a few items are under way at a time, so there may be any number."""
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(_HELPERS, context, end_with_parent) as pool:
+        under_way: deque[Future[Made]] = deque()
+        for item in items:
+            under_way.append(pool.submit(function, item))
+            if len(under_way) > 2 * _HELPERS:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+
+
+def end_with_parent() -> None:
+    """For a helper: Ctrl+C is the parent's to handle, and even a killed parent leaves no orphan."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

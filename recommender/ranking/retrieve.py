@@ -1,0 +1,91 @@
+"""Choose the papers to score: all of a conference, and the best few thousand of a million."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints, Mask, best_among
+from recommender.papers import Paper
+from recommender.papers.lists import Papers
+from recommender.ranking.config import RankingConfig
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.query import Query
+from recommender.ranking.tfidf import tf
+from recommender.text import tokens
+
+T = TypeVar("T")
+
+
+class Collection(Protocol):
+    """A `Corpus`, or a collection that is too large for memory and stays in the index."""
+
+    @property
+    def papers(self) -> Papers: ...
+
+    def idf(self, term: str) -> float: ...
+
+    def search(self, terms: Mapping[str, float]) -> Floats:
+        """Every paper's BM25 score for these weighted terms."""
+
+    def load(self, rows: Ints) -> tuple[Corpus, Ints]:
+        """A corpus that has at least these rows, and the row of each of its papers."""
+
+
+_terms_of_likes = WeakKeyDictionary[Collection, dict[Paper, dict[str, float]]]()
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    corpus: Corpus
+    chosen: Mask  # the papers of that corpus that can be listed
+    is_whole: bool  # otherwise thumbs need to score only the chosen ones
+
+
+def retrieve(
+    collection: Collection,
+    query: Query,
+    liked: Sequence[Paper],
+    within: Mask | None,
+    config: RankingConfig,
+) -> Candidates:
+    size = len(collection.papers)
+    within = np.ones(size, bool) if within is None else within
+    # In memory, only learning from likes is slow enough to need a choice.
+    if isinstance(collection, Corpus) and (size <= config.scored_whole or not liked):
+        return Candidates(collection, within, is_whole=True)
+
+    searches: list[Mapping[str, float]] = [
+        Counter(tokens.content_terms(interest)) for interest in query.interests
+    ]
+    if liked:
+        searches.append(_shared_terms(collection, evenly(liked, config.likes_sampled), config))
+    # Papers at random show what is ordinary, which the best ones alone cannot.
+    found = np.zeros(size, bool)
+    found[collection.papers.sample(config.background)] = True
+    for terms in searches or [{}]:
+        count = config.candidates // max(1, len(searches))
+        found[best_among(collection.search(terms), within, count)] = True
+    corpus, rows = collection.load(np.flatnonzero(found))
+    return Candidates(corpus, (found & within)[rows], is_whole=corpus is not collection)
+
+
+def evenly(items: Sequence[T], most: int) -> list[T]:
+    return [items[i] for i in np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]
+
+
+def _shared_terms(
+    collection: Collection, liked: Sequence[Paper], config: RankingConfig
+) -> dict[str, float]:
+    """The liked papers' strongest terms by TF-IDF."""
+    known, total = _terms_of_likes.setdefault(collection, {}), Counter[str]()
+    for paper in liked:
+        if paper not in known:
+            counts = Counter(tokens.content_terms(paper.text))
+            weights = Counter({t: float(tf(n)) * collection.idf(t) for t, n in counts.items()})
+            known[paper] = dict(weights.most_common(config.search_terms // 3))
+        total.update(known[paper])
+    return dict(total.most_common(config.search_terms))

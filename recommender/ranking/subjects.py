@@ -1,0 +1,71 @@
+"""A reader's separate subjects: each written interest, and each group of the other likes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints
+from recommender.ranking.config import RankingConfig
+from recommender.ranking.feedback import Examples
+from recommender.ranking.interests import Interest
+from recommender.ranking.retrieve import evenly
+from recommender.ranking.score import Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    interest: Interest | None  # None if it is known only from likes
+    likes: list[int]  # positions among the liked papers
+
+
+def find_subjects(scores: Scores, config: RankingConfig) -> list[Subject]:
+    feedback, interests = scores.feedback, scores.text.interests
+    subjects = [Subject(interest, []) for interest in interests]
+    if not feedback:
+        return subjects
+    others = []
+    needed = np.array([interest.threshold / 2 for interest in interests])  # a like is half proof
+    for like in evenly(range(len(feedback.liked)), config.likes_sampled):
+        fit = feedback.interest_scores[:, like] / needed
+        if interests and fit.max() >= 1:
+            subjects[int(fit.argmax())].likes.append(like)
+        else:
+            others.append(like)
+    if others:
+        examples = feedback.examples.subset(others)
+        for group in _groups(examples.kernel(examples), config.same_subject):
+            subjects.append(Subject(None, [others[member] for member in group]))
+    return subjects
+
+
+def _groups(similarity: Floats, least: float) -> list[list[int]]:
+    """Average-linkage clusters, the largest first."""
+    from scipy.cluster.hierarchy import linkage  # slow to load, and text alone never needs it
+
+    groups = {member: [member] for member in range(len(similarity))}
+    if (count := len(groups)) > 1:
+        distances = np.maximum(2 - similarity[np.triu_indices(count, 1)], 0).astype(float)
+        for joined, (a, b, distance, _) in enumerate(linkage(distances, "average").tolist(), count):
+            if 2 - distance >= least:
+                groups[joined] = sorted(groups.pop(int(a)) + groups.pop(int(b)))
+    return sorted(groups.values(), key=lambda members: (-len(members), members))
+
+
+def affinities(
+    subjects: list[Subject], scores: Scores, rows: Ints, config: RankingConfig
+) -> Floats:
+    """How much of each paper's score (rows) it owes to each subject (columns); -inf if none."""
+    owed = np.zeros((len(rows), len(subjects)), np.float32)
+    if (feedback := scores.feedback) and feedback.liked:
+        mixes = np.zeros((len(feedback.coefficients), len(subjects)), np.float32)
+        stands_for = max(1, len(feedback.liked) / config.likes_sampled)
+        for number, subject in enumerate(subjects):
+            mixes[subject.likes, number] = feedback.coefficients[subject.likes] * stands_for
+        owed += feedback.examples.kernel(
+            Examples.at(feedback.examples.features, rows, config), mixes
+        )
+    for number, subject in enumerate(subjects):
+        if interest := subject.interest:  # being like a paper on it does not put a paper on it
+            own = interest.scores[rows]
+            owed[:, number] += np.where(own >= interest.threshold, own, -np.inf)
+    return owed

@@ -1,0 +1,168 @@
+"""The index: every text of the library, cut into words once, in one file that only grows.
+
+It is a cache of the database, and serves all collections. It holds no weights, since those depend
+on the collection that is ranked.
+"""
+
+import sqlite3
+import zlib
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.arrays import Ints
+from recommender.papers import Paper
+from recommender.papers.lists import text_digest
+from recommender.ranking.config import WEIGHTING
+from recommender.ranking.corpus import VERSION
+from recommender.storage.cache import CacheDatabase, sealed
+from recommender.storage.changes import Revision
+from recommender.storage.encoding import listed
+from recommender.text.counting import Texts, count_terms, find_vocabulary, tokenize
+
+SEGMENT = 20_000  # texts added at a time, at most; a posting has 16 bits for its place among them
+_POSTING = np.dtype([("offset", "<u2"), ("count", "u1")])
+_TABLES = """
+-- Words as written, and any other string that is stored by its number.
+CREATE TABLE IF NOT EXISTS strings (number INTEGER PRIMARY KEY, string TEXT NOT NULL UNIQUE);
+-- `words` holds the length of the title, and then the numbers of all words. `length` is BM25's.
+CREATE TABLE IF NOT EXISTS texts (
+    number INTEGER PRIMARY KEY, digest INTEGER NOT NULL UNIQUE, length INTEGER NOT NULL, words BLOB
+);
+-- The texts that were added together are a segment, named by the first of them.
+CREATE TABLE IF NOT EXISTS segments (first INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS postings (segment INTEGER, term TEXT, texts BLOB);
+CREATE UNIQUE INDEX IF NOT EXISTS postings_by_term ON postings (segment, term);
+-- A collection's papers as one array, as they were at that revision of the database.
+CREATE TABLE IF NOT EXISTS collections (id INTEGER PRIMARY KEY, number, token, members BLOB);
+"""
+# `text` and `length` are from `texts`, `labels` is a string's number, and `record` the database's.
+MEMBER = np.dtype(
+    [
+        ("record", "<i8"),
+        ("arrived_at", "<f8"),
+        ("digest", "<i8"),
+        ("day", "<M8[D]"),
+        ("labels", "<i4"),
+        ("text", "<i4"),
+        ("length", "<i4"),
+    ]
+)
+Members = NDArray[Any]
+
+
+class Index:
+    def __init__(self, cache_folder: Path) -> None:
+        self.database = CacheDatabase(cache_folder / f"index-{VERSION}.db", _TABLES)
+
+    def add(self, papers: Sequence[Paper]) -> list[tuple[int, int, int]]:
+        """Each paper's digest, text number and length. Only texts not seen before cost work."""
+        digests = [text_digest(paper) for paper in papers]
+        query = "SELECT digest, texts.number, length FROM json_each(?) JOIN texts ON digest = value"
+        with self.database.transaction("BEGIN IMMEDIATE") as db:
+            known = {row[0]: row for row in db.execute(query, (listed(digests),))}
+            if new := {
+                d: paper for d, paper in zip(digests, papers, strict=True) if d not in known
+            }:
+                known |= {row[0]: row for row in _append(db, list(new), tokenize(new.values()))}
+        return [known[digest] for digest in digests]
+
+    def size(self) -> int:
+        with self.database.transaction() as db:
+            return _size(db)
+
+    def texts(self, numbers: Ints) -> Texts:
+        query = "SELECT words FROM json_each(?) CROSS JOIN texts ON number = value"
+        with self.database.transaction() as db:
+            found = db.execute(query, (listed(numbers.tolist()),))
+            texts = [np.frombuffer(zlib.decompress(words), "<i4") for (words,) in found]
+            if len(texts) < len(numbers):
+                raise sqlite3.DatabaseError("The index lacks a text.")
+        lengths = np.array([(t[0], len(t) - 1 - t[0]) for t in texts], np.int32).reshape(-1, 2)
+        stream = np.concatenate([np.zeros(0, np.int32), *(text[1:] for text in texts)])
+        is_used = np.zeros(stream.max(initial=0) + 1, bool)
+        is_used[stream] = True
+        renumbered = np.cumsum(is_used, dtype=np.int32) - 1
+        return Texts(self.strings(np.flatnonzero(is_used)), renumbered[stream], lengths)
+
+    def postings(self, term: str) -> tuple[Ints, Ints]:
+        """The texts that have a term, and how often."""
+        query = """SELECT first, texts FROM segments
+            CROSS JOIN postings ON segment = first AND term = ?"""
+        with self.database.transaction() as db:
+            found = {first: zlib.decompress(texts) for first, texts in db.execute(query, (term,))}
+        postings = np.frombuffer(b"".join(found.values()), _POSTING)
+        sizes = [len(texts) // _POSTING.itemsize for texts in found.values()]
+        return np.repeat(np.array(list(found), int), sizes) + postings["offset"], postings["count"]
+
+    def numbers(self, strings: Sequence[str]) -> Ints:
+        with self.database.transaction("BEGIN IMMEDIATE") as db:
+            return _numbers(db, strings)
+
+    def strings(self, numbers: Ints) -> list[str]:
+        query = "SELECT string FROM json_each(?) CROSS JOIN strings ON number = value"
+        with self.database.transaction() as db:
+            found = [string for (string,) in db.execute(query, (listed(numbers.tolist()),))]
+            if len(found) < len(numbers):
+                raise sqlite3.DatabaseError("The index lacks a word.")
+        return found
+
+    def members(self, collection: int) -> tuple[Revision, Members]:
+        query = "SELECT number, token, members FROM collections WHERE id = ?"
+        with self.database.transaction() as db:
+            if found := db.execute(query, (collection,)).fetchone():
+                return Revision(*found[:2]), np.frombuffer(zlib.decompress(found[2]), MEMBER)
+        return Revision(), np.zeros(0, MEMBER)
+
+    def set_members(self, collection: int, revision: Revision, members: Members) -> None:
+        with self.database.transaction("BEGIN IMMEDIATE") as db:
+            values = collection, *revision, sealed(members.tobytes())
+            db.execute("INSERT OR REPLACE INTO collections VALUES (?, ?, ?, ?)", values)
+
+
+def _size(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(number) + 1, 0) FROM texts").fetchone()[0])
+
+
+def _numbers(db: sqlite3.Connection, strings: Sequence[str]) -> Ints:
+    distinct = (listed(sorted(set(strings))),)
+    db.execute("INSERT OR IGNORE INTO strings (string) SELECT value FROM json_each(?)", distinct)
+    query = "SELECT string, number FROM json_each(?) CROSS JOIN strings ON string = value"
+    number_of = dict(db.execute(query, distinct))
+    return np.array([number_of[string] for string in strings], "<i4")
+
+
+def _append(
+    db: sqlite3.Connection, digests: list[int], texts: Texts
+) -> Iterable[tuple[int, int, int]]:
+    first = _size(db)
+    vocabulary, columns = find_vocabulary(texts, with_phrases=False)
+    keywords = np.flatnonzero(vocabulary.is_keyword)
+    counts = count_terms(texts, vocabulary, columns, WEIGHTING.title_weight)[:, keywords].tocsc()
+    lengths = counts.sum(axis=1).astype(int).tolist()
+    rows = list(zip(digests, range(first, first + len(digests)), lengths, strict=True))
+
+    ends = np.cumsum(texts.lengths.sum(axis=1))
+    streams = np.split(_numbers(db, texts.words)[texts.stream], ends[:-1])
+    titles = texts.lengths[:, :1].astype("<i4")
+    db.executemany(
+        "INSERT INTO texts (digest, number, length, words) VALUES (?, ?, ?, ?)",
+        (
+            (*row, sealed(title.tobytes() + stream.tobytes()))
+            for row, title, stream in zip(rows, titles, streams, strict=True)
+        ),
+    )
+
+    postings = np.zeros(counts.nnz, _POSTING)
+    postings["offset"], postings["count"] = counts.indices, np.minimum(counts.data, 255)
+    spans = zip(keywords.tolist(), pairwise(counts.indptr.tolist()), strict=True)
+    db.execute("INSERT INTO segments VALUES (?)", (first,))
+    db.executemany(
+        "INSERT INTO postings VALUES (?, ?, ?)",
+        ((first, vocabulary.terms[c], sealed(postings[a:b].tobytes())) for c, (a, b) in spans),
+    )
+    return rows

@@ -1,0 +1,1 @@
+"""From text to terms: words, stems, phrases, acronyms, spelling and languages."""

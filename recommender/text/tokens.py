@@ -1,0 +1,98 @@
+"""Words as written, and the terms that they count as."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import Stemmer
+
+BREAK = ""  # the term of punctuation, which no phrase crosses
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_CJK_RUN = re.compile(f"[{_CJK}]+")
+_PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}s|(?i:[b-df-hj-np-tv-z]{2,}[b-df-hj-np-rtv-z]s)")
+_TOKEN = re.compile(rf"[^\W_{_CJK}]+|[{_CJK}]+|\\[a-zA-Z]+|[,.;:!?()\n，。；：、]")
+# Grammar only. The usual lists also hold words that name subjects: "system", "first", "fire".
+_FUNCTION_WORDS = """
+    a an the this that these those each every either neither both all any some such no none
+    another other others same own several many much more most less least enough
+    i me my myself we us our ours ourselves you your yours he him his himself she her hers herself
+    it its itself they them their theirs themselves who whom whose which what whatever whichever
+    something anything nothing everything someone anyone everyone
+    am is are was were be been being have has had having do does did doing done
+    can cannot could may might must shall should will would
+    become becomes became seem seems seemed get give go made put see show take find found keep
+    about above across after against along among amongst around as at before behind below beside
+    besides between beyond by down during except for from in into of off on onto out over per
+    since through throughout to toward towards under until up upon via with within without due
+    and or nor but so yet if unless because although though while whereas whether than then
+    when whenever where wherever whereby wherein why how however hence thus therefore thereby
+    moreover nevertheless otherwise meanwhile indeed namely instead rather further also too
+    not never always often sometimes already still again ever even now here there once only just
+    very almost mostly perhaps well else together alone last next former latter whole please
+    s t re et al etc eg ie paper papers using
+"""
+# Any abstract may say these. They count in a score, but make a poor reason or label.
+_STOCK_WORDS = (
+    "achieve approach based better demonstrate enable enhance existing experiment extensive"
+    " framework important improve introduce method new non novel outperform paradigm performance"
+    " present problem propose provide result significantly study technique use work"
+)
+STOP_WORDS = frozenset([*_FUNCTION_WORDS.split(), BREAK])
+
+
+def words(text: str) -> list[str]:
+    """Words and punctuation. Chinese has no spaces, so each two neighbouring signs are a word."""
+    if text.isascii() or not _CJK_RUN.search(text):
+        return _TOKEN.findall(text)
+    return [text[start:end] for start, end in spans(text)]
+
+
+def spans(text: str) -> Iterator[tuple[int, int]]:
+    for found in _TOKEN.finditer(text):
+        start, end = found.span()
+        if end - start > 2 and _CJK_RUN.match(text, start):
+            yield from ((first, first + 2) for first in range(start, end - 1))
+        else:
+            yield start, end
+
+
+@lru_cache(maxsize=2**16)
+def term(word: str) -> str:
+    """A word's stem, without case or accents. Stop words stay whole, to be told from stems."""
+    if not word[0].isalnum():
+        return BREAK
+    plain = word.casefold()
+    if not plain.isascii() and not _CJK_RUN.match(plain):
+        plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", plain))
+    if plain in STOP_WORDS:
+        return plain
+    # Snowball leaves the plural of an acronym without vowels (LLMs, GNNs) as it is.
+    if _PLURAL_ACRONYM.fullmatch(word):
+        plain = plain[:-1]
+    stem = str(Stemmer.Stemmer("english", 0).stemWord(plain))  # an instance is not thread-safe
+    return f"{stem}_" if stem in STOP_WORDS else stem
+
+
+def terms(text: str) -> list[str]:
+    return [term(word) for word in words(text)]
+
+
+STOCK_TERMS = frozenset(terms(_STOCK_WORDS))
+
+
+def content_terms(text: str) -> list[str]:
+    return [found for found in terms(text) if found not in STOP_WORDS]
+
+
+def is_cjk(text: str) -> bool:
+    return bool(_CJK_RUN.match(text))
+
+
+def joined(neighbours: Sequence[str]) -> str:
+    """Neighbouring words as they were written; Chinese ones overlap by a sign."""
+    text = neighbours[0]
+    for word in neighbours[1:]:
+        text += word[1:] if text[-1] == word[0] and is_cjk(word) else f" {word}"
+    return text

@@ -1,0 +1,104 @@
+"""A collection's terms and phrases, each with a column number and a readable name."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from recommender.arrays import Ints, Mask
+from recommender.text import tokens
+
+_SHIFT = 26  # bits for each term of a phrase's code; 11 are left for a paper number
+_LOW = 2**_SHIFT - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Terms take the first columns, and two-term phrases the rest. Column 0 is punctuation."""
+
+    terms: list[str]
+    spellings: list[str]  # each term's most frequent written form
+    phrases: Ints  # sorted codes, see `phrase_codes`
+
+    def __len__(self) -> int:
+        return len(self.terms) + len(self.phrases)
+
+    @cached_property
+    def column_of(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms)}
+
+    @cached_property
+    def is_content(self) -> Mask:
+        """Which columns are free of stop words."""
+        single = np.array([term not in tokens.STOP_WORDS for term in self.terms])
+        return np.concatenate(
+            [single, single[self.phrases >> _SHIFT] & single[self.phrases & _LOW]]
+        )
+
+    @cached_property
+    def is_keyword(self) -> Mask:
+        """Which columns are single terms, and no stop words."""
+        return self.is_content & (np.arange(len(self)) < len(self.terms))
+
+    def columns(self, terms: Sequence[str]) -> Ints:
+        """The column of every known term and phrase in a text, once for each occurrence."""
+        single = np.array([self.column_of.get(term, 0) for term in terms], np.int64)
+        return np.concatenate([single[single > 0], self.phrase_columns(single)[0]])
+
+    def phrase_columns(self, single: Ints) -> tuple[Ints, Ints]:
+        """The columns of the known phrases in a run of term columns, and where each starts."""
+        if not len(self.phrases):
+            return single[:0], single[:0]
+        codes = phrase_codes(single)
+        places = np.minimum(np.searchsorted(self.phrases, codes), len(self.phrases) - 1)
+        starts = np.flatnonzero(self.phrases[places] == codes)
+        return places[starts] + len(self.terms), starts
+
+    def parts(self, column: int) -> list[int]:
+        """The term columns that a column is made of."""
+        if column < len(self.terms):
+            return [column]
+        code = int(self.phrases[column - len(self.terms)])
+        return [code >> _SHIFT, code & _LOW]
+
+    def names(self, columns: Ints, as_in: str = "") -> list[str]:
+        """Spelled as in the given text: "differential" and "differentiable" are one term."""
+        spelled: dict[int, str] = {}
+        for word in reversed(dict.fromkeys(tokens.words(as_in))):
+            column = self.column_of.get(tokens.term(word), 0)
+            usual = self.spellings[column]
+            if word.lower() == usual.lower():
+                spelled[column] = usual
+            else:
+                spelled[column] = word.lower() if word.istitle() and usual.islower() else word
+        is_phrase = columns >= len(self.terms)
+        codes = columns.astype(np.int64) << _SHIFT
+        codes[is_phrase] = self.phrases[columns[is_phrase] - len(self.terms)]
+        first, second = (
+            [spelled.get(part) or self.spellings[part] for part in parts.tolist()]
+            for parts in (codes >> _SHIFT, codes & _LOW)
+        )
+        pairs = zip(first, second, is_phrase.tolist(), strict=True)
+        return [tokens.joined((a, b)) if both else a for a, b, both in pairs]
+
+    def mentioning(self, names: Iterable[str]) -> Ints:
+        """The columns of these words or phrases; a single word takes its phrases with it."""
+        found: list[Ints] = [np.zeros(0, np.int64)]
+        for name in names:
+            terms = tokens.terms(name)
+            columns = self.columns(terms)
+            if len(terms) > 1:
+                found.append(columns[columns >= len(self.terms)])
+            elif len(columns):
+                within = (self.phrases >> _SHIFT == columns[0]) | (
+                    self.phrases & _LOW == columns[0]
+                )
+                found += [columns, np.flatnonzero(within) + len(self.terms)]
+        return np.concatenate(found)
+
+
+def phrase_codes(single: Ints) -> Ints:
+    """One number for each two neighbouring terms; 0 where either is punctuation or unknown."""
+    first, second = single[:-1].astype(np.int64), single[1:]
+    return np.where((first > 0) & (second > 0), first << _SHIFT | second, 0)
