@@ -16,15 +16,16 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Page, expect, sync_playwright
 
-from benchmarks.speed import INTEREST, icml_meaning, peak_megabytes
-from recommender import settings
+from benchmarks.measuring import INTEREST
+from benchmarks.quality import embedded
+from recommender import read_papers, settings
 from recommender.library import Library
 from tests.browser import driving
-from tests.helpers import desk_of
+from tests.helpers import workspace_of
 
 TABS = 10
 # Clicks a thumb, and resolves with the times until it is marked and until the answer is drawn.
-_TIMED_THUMB = """(list, position) => new Promise((resolve) => {
+TIMED_THUMB = """(list, position) => new Promise((resolve) => {
     const button = list.querySelectorAll(".act.up, .act.down")[position], start = performance.now();
     button.click();
     const marked = performance.now() - start;
@@ -46,7 +47,7 @@ def time_thumbs(
     times: list[tuple[float, float]] = []
     while not (until() if until else len(times) == 12):
         card = len(times) % 12
-        times.append(page.locator(".list").evaluate(_TIMED_THUMB, 2 * card + card % 2))
+        times.append(page.locator(".list").evaluate(TIMED_THUMB, 2 * card + card % 2))
         page.wait_for_timeout(1000)  # long enough for background work to resume
     page.keyboard.press("f")
     driving.settle(page)
@@ -58,6 +59,11 @@ def time_thumbs(
         flush=True,
     )
     return answered
+
+
+def peak_megabytes(process: int) -> float:
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def maps_in(folder: Path) -> int:
@@ -84,7 +90,7 @@ def many_thumbs(page: Page, server: psutil.Process) -> None:
     for batch in range(1, 101):
         page.keyboard.press("f")
         for card in range(10):
-            page.locator(".list").evaluate(_TIMED_THUMB, 2 * card + card % 2)
+            page.locator(".list").evaluate(TIMED_THUMB, 2 * card + card % 2)
         if batch % 20 == 0:
             print(f"{10 * batch} thumbs: {server.memory_info().rss / 1e6:.0f} MB", flush=True)
 
@@ -94,7 +100,7 @@ def many_tabs(first: Page) -> None:
     for tab in tabs:
         tab.goto(first.url)
         tab.locator(".card").first.wait_for()
-    expected = desk_of(Library()).marks.ratings
+    expected = workspace_of(Library()).marks.ratings
     for _ in range(5):
         # Every tab shows the same 20 cards, and rates two of them.
         for number, tab in enumerate(tabs):
@@ -108,14 +114,14 @@ def many_tabs(first: Page) -> None:
         for tab in tabs:
             driving.settle(tab)
             assert not tab.locator(".alert, .notice.error, [data-testid=stException]").count()
-    stored = desk_of(Library()).marks.ratings
+    stored = workspace_of(Library()).marks.ratings
     print(
         f"{len(expected)} papers rated, {sum(stored.get(k) != v for k, v in expected.items())} lost"
     )
 
 
 def main(data: Path) -> None:
-    icml_meaning(data)
+    embedded(read_papers(data / "corpora" / "icml2026.jsonl").papers)
     cache = settings.data_folder() / "cache"
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=driving.find_browser())

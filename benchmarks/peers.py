@@ -7,11 +7,11 @@ import bm25s
 import numpy as np
 import Stemmer
 from rank_bm25 import BM25Okapi
-from recommender.ranking.arrays import Floats
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
 from recommender import Paper
+from recommender.arrays import Floats
 from recommender.evaluation import Scorer
 
 

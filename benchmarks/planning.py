@@ -6,13 +6,16 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from recommender.ranking.arrays import best
-from recommender.ranking.outcome import Outcome
-from recommender.ranking.ranker import Ranker
 from sklearn.metrics import adjusted_mutual_info_score
 
-from recommender import picking, read_papers
-from recommender.library.unstored import ranker_for
+from benchmarks.quality import embedded
+from recommender import read_papers
+from recommender.arrays import best_among
+from recommender.planning.picks import Pick, pick
+from recommender.ranking.config import BEST, PRESETS
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.pipeline import Request, Result, rank
+from recommender.ranking.semantic import Embeddings
 from recommender.topics import clusters
 from recommender.topics.labels import label_topics
 
@@ -23,9 +26,9 @@ def subject(topic: str) -> str:
     return topic.split("->")[1]
 
 
-def readers(ranker: Ranker) -> list[list[str]]:
+def readers(corpus: Corpus) -> list[list[str]]:
     """One topic of 300 papers or more, and two of 40 to 150 whose names say what they are."""
-    sizes = Counter(paper.topic for paper in ranker.papers if paper.topic)
+    sizes = Counter(paper.topic for paper in corpus.papers if paper.topic)
     names = Counter(map(subject, sizes))
     named = sorted(topic for topic in sizes if names[subject(topic)] == 1)
     large, small = (
@@ -36,49 +39,51 @@ def readers(ranker: Ranker) -> list[list[str]]:
     return [[chance.choice(large), *chance.sample(small, 2)] for _ in range(READERS)]
 
 
-def topics(ranker: Ranker) -> None:
-    found = clusters.cluster(
-        clusters.positions(ranker.index, ranker.meaning and ranker.meaning.vectors)
-    )
-    own = np.array([paper.topic for paper in ranker.papers])
+def topics(corpus: Corpus, embeddings: Embeddings | None) -> None:
+    found = clusters.cluster(clusters.positions(corpus, embeddings and embeddings.vectors[:-1]))
+    own = np.array([paper.topic for paper in corpus.papers])
     agreement = adjusted_mutual_info_score(own[own != ""], found[own != ""])
     print(f"  {found.max() + 1} topics: AMI {agreement:.4f}")
-    print("  " + "; ".join(label_topics(ranker.papers, ranker.index, found)))
+    print("  " + "; ".join(label_topics(corpus, found)))
 
 
-def bare_titles(ranker: Ranker) -> None:
-    queries = {subject(paper.topic) for paper in ranker.papers if paper.topic}
-    for method in ("best", "bm25", "tfidf"):
-        rows = np.concatenate([Outcome(ranker, query, method=method).top(20) for query in queries])
-        ratio = ranker.index.title_only[rows].mean() / ranker.index.title_only.mean()
+def bare_titles(corpus: Corpus, embeddings: Embeddings | None) -> None:
+    queries = {subject(paper.topic) for paper in corpus.papers if paper.topic}
+    for method, config in PRESETS.items():
+        used = embeddings if config.meaning_share else None
+        rows = np.concatenate([rank(corpus, Request(q), config, used).top(20) for q in queries])
+        ratio = corpus.is_bare[rows].mean() / corpus.is_bare.mean()
         print(f"  {method}: bare titles have {ratio:.2f} times their share of the top 20")
 
 
-def served(outcome: Outcome, chosen: list[picking.Pick], wanted: list[str]) -> np.ndarray:
-    """How many picks each topic got. A field's picks are split as its liked papers are."""
+def served(result: Result, chosen: list[Pick], wanted: list[str]) -> np.ndarray:
+    """How many picks each topic got. Those for a group of likes are split as its papers are."""
     got = np.zeros(len(wanted))
-    for facet in (outcome.facets[pick.facet] for pick in chosen):
-        if facet.interest:
-            got[list(map(subject, wanted)).index(facet.interest.text)] += 1
+    for owner in (result.subjects[one.subject] for one in chosen):
+        if owner.interest:
+            got[list(map(subject, wanted)).index(owner.interest.text)] += 1
         else:
-            for like in facet.likes:
-                got[wanted.index(outcome.learned.liked[like].topic)] += 1 / len(facet.likes)
+            for like in owner.likes:
+                got[wanted.index(result.scores.feedback.liked[like].topic)] += 1 / len(owner.likes)
     return got
 
 
-def picks(ranker: Ranker, *, write: bool, like: bool) -> None:
+def picks(corpus: Corpus, embeddings: Embeddings | None, *, write: bool, like: bool) -> None:
     chance, results = random.Random(0), []
-    for wanted in readers(ranker):
-        members = [[p for p in ranker.papers if p.topic == t and p.abstract] for t in wanted]
-        liked = [paper for papers in members for paper in chance.sample(papers, LIKES * like)]
-        outcome = Outcome(ranker, "\n".join(map(subject, wanted)) * write, liked)
-        chosen = picking.pick(outcome, PICKS)
-        highest = best(np.where(outcome.listed, outcome.merit, -np.inf), PICKS)
+    for wanted in readers(corpus):
+        members = [[p for p in corpus.papers if p.topic == t and p.abstract] for t in wanted]
+        liked = [
+            paper for papers in members for paper in chance.sample(papers, LIKES if like else 0)
+        ]
+        text = "\n".join(map(subject, wanted)) if write else ""
+        result = rank(corpus, Request(text, liked), BEST, embeddings)
+        chosen = pick(result, PICKS)
+        highest = best_among(result.scores.values, result.listed, PICKS)
         picked, plain, first = (
-            np.array([sum(ranker.papers[row].topic == topic for row in rows) for topic in wanted])
-            for rows in ([pick.row for pick in chosen], highest, outcome.top(20))
+            np.array([sum(corpus.papers[row].topic == topic for row in rows) for topic in wanted])
+            for rows in ([one.row for one in chosen], highest, result.top(20))
         )
-        least_served = served(outcome, chosen, wanted).min() / PICKS
+        least_served = served(result, chosen, wanted).min() / PICKS
         results.append(
             {
                 "on topic": picked.sum() / PICKS,
@@ -95,14 +100,13 @@ def picks(ranker: Ranker, *, write: bool, like: bool) -> None:
 
 
 def main(data: Path) -> None:
-    papers = read_papers(data / "corpora" / "icml2026.jsonl").papers
-    for with_meaning in (True, False):
-        ranker, notice = ranker_for(papers, [], with_meaning, lambda *_: None)
-        print(notice or ("With the model" if with_meaning else "Keywords only"))
-        topics(ranker)
-        bare_titles(ranker)
+    corpus, complete = embedded(read_papers(data / "corpora" / "icml2026.jsonl").papers)
+    for embeddings in (complete, None):
+        print("With the model" if embeddings else "Keywords only")
+        topics(corpus, embeddings)
+        bare_titles(corpus, embeddings)
         for write, like in ((True, False), (True, True), (False, True)):
-            picks(ranker, write=write, like=like)
+            picks(corpus, embeddings, write=write, like=like)
 
 
 if __name__ == "__main__":

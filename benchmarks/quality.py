@@ -1,13 +1,20 @@
 """Ranking quality of Shortlist and its peers: python -m benchmarks.quality DATA"""
 
 import sys
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import peers
-from recommender import evaluation
-from recommender.library.unstored import ranker_for
+from recommender import Paper, evaluation
+from recommender.library import Waiting
+from recommender.library.unstored import Unstored
+from recommender.ranking.config import BEST
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.pipeline import rank
+from recommender.ranking.semantic import Embeddings
 
 # Each peer, with the kinds of set that it has the input for.
 PEERS = {
@@ -18,13 +25,19 @@ PEERS = {
 }
 
 
+def embedded(papers: Sequence[Paper]) -> tuple[Corpus, Embeddings]:
+    source = Unstored(papers)
+    source.embedder.prepare(source.corpus, Waiting(for_all=True))
+    embeddings = source.embedder.complete(source.corpus.papers)
+    return source.corpus, embeddings or sys.exit(source.embedder.fault)
+
+
 def measure(labelled: evaluation.LabelledSet) -> dict[str, evaluation.Figure]:
     figures = {}
-    for name, with_meaning in (("Shortlist", True), ("keywords only", False)):
-        ranker, notice = ranker_for(labelled.papers, [], with_meaning, lambda *_: None)
-        if notice:
-            sys.exit(notice)
-        scorer = evaluation.shortlist_scorer(ranker)
+    corpus, complete = embedded(labelled.papers)
+    for name, embeddings in (("Shortlist", complete), ("keywords only", None)):
+        ranked = partial(rank, corpus, config=BEST, embeddings=embeddings)
+        scorer = evaluation.shortlist_scorer(labelled.papers, ranked)
         figures[name] = evaluation.evaluate(labelled, scorer)
         if labelled.kind == "thumbs":
             figures[f"{name}, no text"] = evaluation.evaluate(
@@ -38,11 +51,13 @@ def measure(labelled: evaluation.LabelledSet) -> dict[str, evaluation.Figure]:
 
 def main(data: Path) -> None:
     thumbs = []
-    for folder in sorted(path for path in (data / "eval").iterdir() if path.is_dir()):
+    folders = sorted((data / "eval").iterdir())
+    for folder in (f for f in folders if f.name.split("-")[0] in evaluation.METRICS):
         figures = measure(labelled := evaluation.load_set(folder))
         cells = (f"{n} {f.value:.4f} ±{f.standard_error:.3f}" for n, f in figures.items())
         print(folder.name, *cells, sep=" | ", flush=True)
-        thumbs += [figures] * (labelled.kind == "thumbs")
+        if labelled.kind == "thumbs":
+            thumbs.append(figures)
     means = (f"{name} {np.mean([f[name].value for f in thumbs]):.4f}" for name in thumbs[0])
     print("thumbs, mean", *means, sep=" | ")
 

@@ -137,7 +137,7 @@ def _pair_loss(case: Case, score: Scorer) -> tuple[float, float]:
     scores = score(case.interest, case.liked, case.disliked)[list(case.grades)]
     grades = np.array(list(case.grades.values()))
     gaps = np.maximum(grades[:, None] - grades, 0)
-    lost = gaps * ((scores[:, None] < scores) + 0.5 * (scores[:, None] == scores))
+    lost = np.select([scores[:, None] < scores, scores[:, None] == scores], [gaps, gaps / 2])
     return (lost.sum() / gaps.sum(), gaps.sum()) if gaps.any() else (0, 0)
 
 

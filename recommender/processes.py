@@ -1,5 +1,6 @@
 """Helper processes for heavy work."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 Given = TypeVar("Given")
@@ -15,17 +17,31 @@ Made = TypeVar("Made")
 _HELPERS = min(4, os.cpu_count() or 1)
 
 
-def in_helpers(function: Callable[[Given], Made], items: Iterable[Given]) -> Iterator[Made]:
-    """Like `map`. Only a few items are under way at a time, so there may be any number."""
+def in_helpers(
+    function: Callable[[Given], Made], items: Iterable[Given], after: int = 0
+) -> Iterator[Made]:
+    """Like `map`. Helpers take a second to start, so they begin only `after` so many items.
+
+    Only a few items are under way at a time, so there may be any number.
+    """
+    items = iter(items)
+    yield from map(function, islice(items, after))
+    if not (following := list(islice(items, 1))):
+        return
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(_HELPERS, context, end_with_parent) as pool:
+    with ProcessPoolExecutor(_HELPERS, context, _start_helper) as pool:
         under_way: deque[Future[Made]] = deque()
-        for item in items:
+        for item in chain(following, items):
             under_way.append(pool.submit(function, item))
             if len(under_way) > 2 * _HELPERS:
                 yield under_way.popleft().result()
         while under_way:
             yield under_way.popleft().result()
+
+
+def _start_helper() -> None:
+    end_with_parent()
+    gc.set_threshold(100_000)  # it makes many objects and few cycles
 
 
 def end_with_parent() -> None:

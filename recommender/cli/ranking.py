@@ -10,7 +10,7 @@ from typer import Argument, Option
 from recommender.cli import options, terminal
 from recommender.cli.output import check, put
 from recommender.errors import ShortlistError
-from recommender.export import calendar, pages
+from recommender.export import pages
 from recommender.formats import plain
 from recommender.formats.reader import with_distinct_ids
 from recommender.formats.records import Entry
@@ -160,6 +160,8 @@ def schedule(
     collection: options.Collection = "",
 ) -> None:
     """Lay the reading list out by day and session."""
+    from recommender.export import calendar  # slow to load
+
     check(output)  # before the time zone is stored
     workspace = options.open_workspace(profile, collection)
     if not workspace.papers.has_times:
@@ -220,7 +222,7 @@ def _source(files: list[Path] | None, profile: str, collection: str) -> Workspac
 
 
 def _papers(files: list[Path] | None) -> list[Paper]:
-    records = []
+    records: list[Paper] = []
     for path in files or ():
         result = terminal.read(path)
         terminal.report(str(path), result)

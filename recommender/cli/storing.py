@@ -3,6 +3,7 @@
 import os
 import re
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,8 +13,10 @@ from recommender.cli import options, terminal
 from recommender.cli.output import put
 from recommender.errors import ShortlistError
 from recommender.formats.decoding import MAX_BYTES
+from recommender.formats.reader import ReadResult
 from recommender.formats.writer import FORMATS
-from recommender.library import Library, Receipt, adding, backups, fetching
+from recommender.library import Fetched, Library, Receipt, adding, fetching
+from recommender.library.reading import read_to_add
 from recommender.papers.cleaning import without_math
 
 _DAY = ["%Y-%m-%d"]
@@ -49,27 +52,30 @@ def add(
 
     wanted = [item for item in items if _is_source(item)]
     files = [Path(item) for item in items if item not in wanted]
+    with terminal.showing_progress() as progress:
+        reader = partial(read_to_add, columns=columns, folder=library.folder, progress=progress)
+        arrivals = [_arrival(path, terminal.read(path, reader), repeated_titles) for path in files]
+        arrivals += [fetching.fetch(source, progress, *days) for source in fetching.grouped(wanted)]
+        receipts = library.add(arrivals, profile_id, into=to, as_liked=like, progress=progress)
+    arrivals.clear()  # their memory is needed for the index
+    for receipt in receipts:
+        _print_receipt(receipt)
+        if receipt.collection:
+            with terminal.showing_progress() as progress:
+                library.update_index(receipt.collection, progress)
+    if not all(receipt.is_complete for receipt in receipts):
+        raise Exit(1)
+
+
+def _arrival(path: Path, result: ReadResult, titles_may_repeat: bool) -> Fetched:
     try:
-        arrivals = [
-            adding.from_file(
-                path.name, terminal.read(path, columns), titles_may_repeat=repeated_titles
-            )
-            for path in files
-        ]
+        return adding.from_file(path.name, result, titles_may_repeat=titles_may_repeat)
     except adding.Question as question:
         headers = ", ".join(f"“{header[:40]}”" for header in question.headers[:40])
         raise ShortlistError(
             f"{question} Nothing was added; choose among {headers} with --title-column,"
             " or confirm with --repeated-titles."
         ) from None
-    with terminal.showing_progress() as progress:
-        arrivals += [fetching.fetch(source, progress, *days) for source in fetching.grouped(wanted)]
-        progress("Merging them into your library", None)
-        receipts = library.add(arrivals, profile_id, into=to, as_liked=like)
-    for receipt in receipts:
-        _print_receipt(receipt)
-    if not all(receipt.is_complete for receipt in receipts):
-        raise Exit(1)
 
 
 def _is_source(item: str) -> bool:
@@ -134,12 +140,16 @@ def export(
 
 def backup(file: Annotated[Path, Argument(metavar="FILE")], profile: options.Profile = "") -> None:
     """Write a whole profile to one file."""
+    from recommender.library import backups  # slow to load
+
     library = Library()
     put(backups.back_up(library, library.profile(profile).id), file)
 
 
 def restore(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     """Make a new profile of a backup file."""
+    from recommender.library import backups  # slow to load
+
     with file.open("rb") as opened:
         name = backups.restore(Library(), opened.read(MAX_BYTES + 1))
     put(f"Restored as the profile “{name}”, which is now the current one.\n")

@@ -1,9 +1,10 @@
 """Reading files, laying out tables, and all that goes to standard error."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
 from rich import box, progress
 from rich.console import Console
@@ -11,9 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from recommender.errors import ShortlistError
-from recommender.formats.column_choice import Columns
-from recommender.formats.decoding import MAX_BYTES
-from recommender.formats.reader import ReadResult, read_bytes, read_papers
+from recommender.formats.reader import ReadResult, read_file
 from recommender.library import DOWNLOAD_NOTICE
 from recommender.library.adding import Receipt, require_papers
 from recommender.papers.cleaning import tidy, without_math
@@ -43,12 +42,10 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], wide: str = "")
     return "".join(f"{line.rstrip()}\n" for line in capture.get().splitlines())
 
 
-def read(path: Path, columns: Columns | None = None) -> ReadResult:
+def read(path: Path, reader: Callable[[BinaryIO], ReadResult] = read_file) -> ReadResult:
     """A file's papers, or standard input's for "-". A file without any is an error."""
-    if str(path) == "-":
-        result = read_bytes(sys.stdin.buffer.read(MAX_BYTES + 1), columns)
-    else:
-        result = read_papers(path, columns)
+    with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+        result = reader(file)
     if result.headers:
         cause = result.problems[0].message.removesuffix(".")
         raise ShortlistError(

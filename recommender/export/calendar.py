@@ -51,7 +51,7 @@ def _summary(session: Session) -> str:
 def _description(session: Session) -> str:
     lines = [
         f"{session.place(visit)} {without_math(visit.paper.title)}".strip()
-        + " (suggested)" * (not visit.is_saved)
+        + ("" if visit.is_saved else " (suggested)")
         for visit in session.visits
     ]
     if session.kind == "talk":

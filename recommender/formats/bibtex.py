@@ -111,7 +111,7 @@ def _resolve(source: str, macros: dict[str, str]) -> tuple[str, str]:
     for found in _VALUE_TOKEN.finditer(source):
         token = found[0]
         if depth or quoted:
-            depth += (token == "{") - (token == "}")
+            depth += {"{": 1, "}": -1}.get(token, 0)
             if not depth and token == ('"' if quoted else "}"):
                 quoted = False
             else:

@@ -28,7 +28,9 @@ def _readings(text: str) -> list[tuple[int, int, int]]:
         return [(int(found[1]), int(found[2]), int(found[3]))]
     if found := re.match(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", text):
         year, first, second = int(found[4]), int(found[1]), int(found[3])
-        return [(year, second, first)] + [(year, first, second)] * (found[2] != ".")
+        if found[2] == ".":  # always with the day first
+            return [(year, second, first)]
+        return [(year, second, first), (year, first, second)]
     month = next((number for number, name in enumerate(_MONTHS, 1) if name in text), 0)
     years, days = re.findall(r"\b\d{4}\b", text), re.findall(r"(?<![\d:])\d\d?(?![\d:])", text)
     return [(int(years[0]), month, int(days[0]))] if month and years and days else []

@@ -1,12 +1,9 @@
-"""From a file's bytes to its text, however it was packed and encoded."""
+"""From a file's bytes to its text, however it was encoded."""
 
 import codecs
-import gzip
-import io
 import re
-import zlib
 
-from recommender.formats.records import MAX_LINES, MAX_MEGABYTES, Unreadable, too_big
+from recommender.formats.records import MAX_LINES, MAX_MEGABYTES, Unreadable, too_long
 
 MAX_BYTES = MAX_MEGABYTES * 2**20
 _SAMPLE = 200_000
@@ -29,27 +26,13 @@ _OTHER_FILES = {
 }
 
 
-def unpack(data: bytes) -> bytes:
-    if len(data) > MAX_BYTES:
-        raise too_big()
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    try:
-        unpacked = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise Unreadable("The gzip file is damaged or cut short; download it again.") from None
-    if len(unpacked) > MAX_BYTES:
-        raise too_big("Unpacked, the file is")
-    return unpacked
-
-
 def decode(data: bytes) -> str:
     """The text, with Unix line ends. Bytes that fit no encoding become U+FFFD."""
     for signature, kind in _OTHER_FILES.items():
         if data.startswith(signature):
             raise Unreadable(f"This is {kind}.")
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
-        raise Unreadable(f"The file has more than the limit of {MAX_LINES:,} lines.")
+        raise too_long()
     text = data.decode(_encoding(data), errors="replace").rstrip("\x00\x1a")
     text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
     text = _WRAPPING.sub("", text) if "```" in text or "\x1b" in text else text

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-import openpyxl
-
 from recommender.formats import table
 from recommender.formats.decoding import MAX_BYTES
 from recommender.formats.fields import meaning
@@ -29,6 +27,8 @@ def read(data: bytes) -> Iterator[Item]:
 
 
 def _sheets(data: bytes) -> list[list[table.Cells]]:
+    import openpyxl  # slow to load, and seldom needed
+
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which we do not read

@@ -52,6 +52,12 @@ _MEANINGS = {
     for field, spellings in _SYNONYMS.items()
     for trust, spelling in enumerate(spellings.split())
 }
+_OF_SLOTS = frozenset(
+    {"poster", "oral", "session", "room", "board", "start", "end"}
+    | {"oral session", "oral room", "oral start", "oral end"}
+)
+_PRESENTATIONS = ("oral", "spotlight", "poster")
+_PLAIN_NAME = re.compile(r"(?!No )[A-Z][a-z]{1,40}(?: [A-Z][a-z]{0,40}\.?){1,4}")
 _BLANK = re.compile(r"\[?(?:n/?a|nan|null|none|-+|no abstract(?: is)?(?: available)?\.?)\]?", re.I)
 # Exporters state a paper's own arXiv id alone, or among Zotero's "Label: value" items. An id
 # within a sentence cites another paper.
@@ -82,11 +88,16 @@ class _Fields:
         return self._values.get(field, [None])[0]
 
     def all(self, field: str) -> list[str]:
-        texts = (_text(value, field) for value in self._values.get(field, ()))
+        if field not in self._values:
+            return []
+        texts = (_text(value, field) for value in self._values[field])
         return [text for text in texts if text and not _BLANK.fullmatch(text)]
 
     def first(self, field: str) -> str:
-        return next(iter(self.all(field)), "")
+        return next(iter(self.all(field)), "") if field in self._values else ""
+
+    def has_any(self, fields: frozenset[str]) -> bool:
+        return not fields.isdisjoint(self._values)
 
 
 def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
@@ -111,8 +122,8 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
     year = re.search(
         r"\b(1[5-9]|20)\d\d\b", f"{fields.first('year')} {day or fields.first('date')}"
     )
-    kind = f"{fields.first('presentation')} {fields.first('decision')}".lower()
-    poster, oral = _slots(fields, warnings)
+    kinds = re.findall(r"\w+", f"{fields.first('presentation')} {fields.first('decision')}".lower())
+    poster, oral = _slots(fields, warnings) if fields.has_any(_OF_SLOTS) else (None, None)
     return Paper(
         id=fields.first("id") or identity.digest(f"{title}\n{abstract}", 12),
         title=title or derive_label(abstract),
@@ -130,9 +141,7 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
         openreview_id=forum,
         topic=clean(fields.first("topic")),
         decision=clean(fields.first("decision")),
-        presentation=next(
-            (k for k in ("oral", "spotlight", "poster") if re.search(rf"\b{k}\b", kind)), ""
-        ),
+        presentation=next((kind for kind in _PRESENTATIONS if kind in kinds), ""),
         poster=poster,
         oral=oral,
     )
@@ -201,6 +210,8 @@ def _name(person: Any) -> str:
         parts = ("given", "firstName", "non-dropping-particle", "family", "lastName")
         whole = person.get("fullname") or person.get("name") or person.get("literal")
         person = whole or [person.get(part) for part in parts]
+    elif isinstance(person, str) and _PLAIN_NAME.fullmatch(person):
+        return person
     name = re.sub(r" \(\d{6,}\)", "", clean(_text(person, "author")))  # Scopus adds an id
     surname, _, given = name.partition(",")
     if re.fullmatch(r" ?(Jr|Sr|II|III|Inc|Ltd)\.?", given):

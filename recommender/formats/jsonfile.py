@@ -9,6 +9,8 @@ from recommender.formats.fields import meaning
 from recommender.formats.records import MAX_NESTING, Entry, Heading, Item, Problem, Row, too_deep
 
 _COMMENT = re.compile(r"^[ \t]*(?://|#|/\*).*", re.M)
+# Numbers stay text, so that the id 2401.12340 keeps its last zero.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _GAP = re.compile(r"[\s,]*")
 _ENVELOPE = re.compile(
     r'"(?:results|notes|papers|items|data|records|entries)"\s*:\s*\[(?=\s*[{\]])'
@@ -22,29 +24,31 @@ def recognises(start: str) -> bool:
     )
 
 
-def read(text: str) -> Iterator[Item]:
+def has_lines(text: str) -> bool:
+    """Whether it is JSON Lines, and not one list or object."""
     text = _COMMENT.sub("", text)
+    is_lined = re.match(r"\s*\S.*\n\s*?^\{", text, re.M) or re.search(r"\}[ \t\r]*\n\{\"", text)
+    return bool(is_lined) and not re.match(r"\s*\[", text)
+
+
+def read(text: str) -> Iterator[Item]:
+    if has_lines(text):
+        return read_lines(text)
+    text = _COMMENT.sub("", text)
+    start = len(text) - len(text.lstrip())
+    return _array(text, start + 1) if text[start] == "[" else _object(text, start)
+
+
+def _decode(text: str, position: int = 0) -> tuple[Any, int]:
     try:
-        start = len(text) - len(text.lstrip())
-        if text[start] == "[":
-            yield from _array(text, start + 1)
-        elif re.match(r"\s*\S.*\n\s*?^\{", text, re.M) or re.search(r"\}[ \t]*\n\{\"", text):
-            yield from _lines(text)
-        else:
-            yield from _object(text, start)
+        return _DECODER.raw_decode(text, position)
     except RecursionError:
         raise too_deep() from None
 
 
-def _decode(text: str, position: int = 0) -> tuple[Any, int]:
-    # Numbers stay text, so that the id 2401.12340 keeps its last zero.
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
-    return decoder.raw_decode(text, position)
-
-
-def _lines(text: str) -> Iterator[Item]:
-    for number, line in enumerate(text.split("\n"), 1):
-        position = 0
+def read_lines(text: str, first_line: int = 1) -> Iterator[Item]:
+    for number, line in enumerate(text.split("\n"), first_line):
+        position = len(line) if _COMMENT.match(line) else 0
         while (position := _skip(line, position)) < len(line):
             try:
                 value, position = _decode(line, position)

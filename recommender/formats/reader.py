@@ -1,18 +1,21 @@
 """Recognise a file by its content, and account for every record in it."""
 
+import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
+from typing import BinaryIO
 
 from recommender.formats import atom, bibtex, column_choice, excel, jsonfile, plain, ris, table
 from recommender.formats.column_choice import Columns
-from recommender.formats.decoding import MAX_BYTES, decode, unpack
+from recommender.formats.decoding import decode
 from recommender.formats.fields import to_paper
+from recommender.formats.pieces import Piece, pieces
 from recommender.formats.records import (
     BACKUP_FORMAT,
     MAX_RECORDS,
@@ -21,7 +24,6 @@ from recommender.formats.records import (
     Problem,
     Row,
     Unreadable,
-    too_big,
     too_many,
 )
 from recommender.papers import Paper
@@ -40,7 +42,7 @@ class Doubt:
 class ReadResult:
     """What a file held. With no papers, `problems` says why."""
 
-    records: list[Paper] = field(default_factory=list)  # as listed, duplicates included
+    records: Sequence[Paper] = field(default_factory=list)  # as listed, duplicates included
     problems: list[Problem] = field(default_factory=list)
     headings: int = 0
     warnings: list[str] = field(default_factory=list)
@@ -56,17 +58,44 @@ class ReadResult:
 def read_papers(path: str | os.PathLike[str], columns: Columns | None = None) -> ReadResult:
     """Read a file in any supported format. Only a file that cannot be opened raises."""
     with Path(path).open("rb") as file:
-        if os.fstat(file.fileno()).st_size > MAX_BYTES:
-            return _refusal(str(too_big()))
-        return read_bytes(file.read(MAX_BYTES + 1), columns)
+        return read_file(file, columns)
 
 
 def read_bytes(data: bytes, columns: Columns | None = None) -> ReadResult:
+    return read_file(io.BytesIO(data), columns)
+
+
+def read_file(file: BinaryIO, columns: Columns | None = None) -> ReadResult:
+    results = []
     try:
-        items, has_free_headers = _parse(unpack(data))
-        return _collect_table(items, columns or {}) if has_free_headers else collect(items)
+        for piece in pieces(file):
+            results.append(read_piece(piece, columns or {}))
+            if results[0].headers:
+                return results[0]
     except Unreadable as error:
-        return _refusal(str(error))
+        return refusal(str(error))
+    return joined(results, with_distinct_ids(p for result in results for p in result.records))
+
+
+def read_piece(piece: Piece, columns: Columns) -> ReadResult:
+    """Its ids may repeat. Raises Unreadable where the whole file is to be refused."""
+    if piece.first_line > 1:
+        items = jsonfile.read_lines(decode(piece.data), piece.first_line)
+        return _converted(column_choice.with_columns(item, columns) for item in items)
+    items, has_free_headers = _parse(piece.data)
+    return _collect_table(items, columns) if has_free_headers else _converted(items)
+
+
+def joined(results: Sequence[ReadResult], records: Sequence[Paper]) -> ReadResult:
+    """One account of all the pieces, whose papers are `records`."""
+    problems = [problem for result in results for problem in result.problems]
+    return ReadResult(
+        records,
+        problems if records or problems else [Problem(1, "The file holds no papers.")],
+        sum(result.headings for result in results),
+        list(dict.fromkeys(warning for result in results for warning in result.warnings)),
+        doubt=results[0].doubt,
+    )
 
 
 def _collect_table(items: Iterator[Item], columns: Columns) -> ReadResult:
@@ -75,8 +104,8 @@ def _collect_table(items: Iterator[Item], columns: Columns) -> ReadResult:
     headers = list(dict.fromkeys(header for row in rows for header in row.fields))
     if unclear := column_choice.why_unclear(rows, headers, columns):
         listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
-        return replace(_refusal(f"{unclear}; the headers are {listed}."), headers=headers)
-    result = collect(column_choice.with_columns(item, columns) for item in chain(top, items))
+        return replace(refusal(f"{unclear}; the headers are {listed}."), headers=headers)
+    result = _converted(column_choice.with_columns(item, columns) for item in chain(top, items))
     if repeats := column_choice.repeated_titles(rows, headers, columns):
         return replace(result, warnings=[repeats, *result.warnings], doubt=Doubt(repeats, headers))
     return result
@@ -84,11 +113,15 @@ def _collect_table(items: Iterator[Item], columns: Columns) -> ReadResult:
 
 def collect(items: Iterable[Item]) -> ReadResult:
     """Make papers of rows, each with an id of its own."""
+    result = _converted(items)
+    return joined([result], with_distinct_ids(result.records))
+
+
+def _converted(items: Iterable[Item]) -> ReadResult:
     records: list[Paper] = []
     problems: list[Problem] = []
     warnings: list[str] = []
     headings = 0
-    uses: Counter[str] = Counter()
     # Counting before converting refuses an oversized file quickly.
     pending = list(islice(items, MAX_RECORDS + 1))[::-1]
     if len(pending) > MAX_RECORDS:
@@ -101,27 +134,26 @@ def collect(items: Iterable[Item]) -> ReadResult:
             problems.append(item)
         else:
             try:
-                records.append(_with_own_id(to_paper(item.fields, warnings), uses))
+                records.append(to_paper(item.fields, warnings))
             except Unreadable as error:
                 problems.append(Problem(item.line, str(error)))
-    if not records and not problems:
-        problems.append(Problem(1, "The file holds no papers."))
     return ReadResult(records, problems, headings, list(dict.fromkeys(warnings)))
 
 
 def with_distinct_ids(papers: Iterable[Paper]) -> list[Paper]:
     """Papers from several files, which may all count their rows from 1."""
     uses: Counter[str] = Counter()
-    return [_with_own_id(paper, uses) for paper in papers]
+    named = ((paper, free_id(paper.id, uses)) for paper in papers)
+    return [paper if name == paper.id else replace(paper, id=name) for paper, name in named]
 
 
-def _with_own_id(paper: Paper, uses: Counter[str]) -> Paper:
-    name = paper.id
+def free_id(wanted: str, uses: Counter[str]) -> str:
+    name = wanted
     while uses[name]:
-        uses[paper.id] += 1
-        name = f"{paper.id}~{uses[paper.id]}"
+        uses[wanted] += 1
+        name = f"{wanted}~{uses[wanted]}"
     uses[name] += 1
-    return paper if name == paper.id else replace(paper, id=name)
+    return name
 
 
 def _parse(data: bytes) -> tuple[Iterator[Item], bool]:
@@ -147,5 +179,5 @@ def _parse(data: bytes) -> tuple[Iterator[Item], bool]:
     return (table.read(text), True) if table.recognises(start) else (plain.read(text), False)
 
 
-def _refusal(message: str) -> ReadResult:
+def refusal(message: str) -> ReadResult:
     return ReadResult(problems=[Problem(1, message)])

@@ -8,8 +8,9 @@ from recommender.errors import ShortlistError
 from recommender.papers import Paper
 
 MAX_MEGABYTES = 300  # packed or unpacked; ICML 2026 takes 13
+MAX_STREAMED_GIGABYTES = 8  # JSON Lines; arXiv's snapshot of 3 million records takes 5
 MAX_LINES = 5_000_000
-MAX_RECORDS = 300_000
+MAX_RECORDS = 300_000  # read at once, which JSON Lines are not
 MAX_NESTING = 100
 MAX_FIELD_LENGTH = 100_000
 
@@ -58,7 +59,8 @@ class Entry:
 
 def author_line(paper: Paper) -> str:
     """A last semicolon tells one name that holds "and" from two names."""
-    return "; ".join(paper.authors) + ";" * (" and " in "".join(paper.authors))
+    line = "; ".join(paper.authors)
+    return f"{line};" if " and " in "".join(paper.authors) else line
 
 
 def too_deep() -> Unreadable:
@@ -67,6 +69,10 @@ def too_deep() -> Unreadable:
 
 def too_big(what: str = "The file is") -> Unreadable:
     return Unreadable(f"{what} larger than the limit of {MAX_MEGABYTES} MB.")
+
+
+def too_long() -> Unreadable:
+    return Unreadable(f"The file has more than the limit of {MAX_LINES:,} lines.")
 
 
 def too_many() -> Unreadable:

@@ -17,7 +17,8 @@ from recommender.sources import Fetched, arxiv
 from recommender.storage import collections, records
 from recommender.storage.collections import FILE_ORIGIN, Import
 from recommender.storage.database import Connection, set_state
-from recommender.storage.records import Incoming, Merge
+from recommender.storage.incoming import Incoming
+from recommender.storage.records import Merge
 
 SAMPLE = "Sample"
 _NAME_LENGTH = 80
@@ -140,10 +141,10 @@ def prepare(batch: Sequence[Delivery]) -> list[tuple[Delivery, Incoming]]:
     for fetched in (delivery.fetched for delivery in batch):
         if not fetched.complete_until:  # a quiet day on arXiv is no fault
             require_papers(tidy(fetched.name), fetched.result)
-    return [(delivery, records.prepare(delivery.fetched.result.records)) for delivery in batch]
+    return [(delivery, Incoming.of(delivery.fetched.result.records)) for delivery in batch]
 
 
-def store(db: Connection, delivery: Delivery, incoming: Incoming) -> Receipt:
+def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Progress) -> Receipt:
     """Unless this is a refresh, its collection becomes the current one."""
     fetched, result = delivery.fetched, delivery.fetched.result
     collection, place = _place(db, delivery)
@@ -151,7 +152,7 @@ def store(db: Connection, delivery: Delivery, incoming: Incoming) -> Receipt:
         set_state(db, "collection", collection)
     import_id, earlier = _import(db, delivery, incoming, collection)
     missing = collections.count_records(db, import_id) - len(earlier)
-    stored = records.store(db, incoming, import_id, earlier)
+    stored = records.store(db, incoming, import_id, earlier, progress)
 
     warnings = list(result.warnings)
     if stored.corrected:
@@ -191,7 +192,7 @@ def _place(db: Connection, delivery: Delivery) -> tuple[int | None, str]:
 
 def _import(
     db: Connection, delivery: Delivery, incoming: Incoming, collection: int | None
-) -> tuple[int, dict[int, tuple[int, str]]]:
+) -> tuple[int, dict[int, int]]:
     """The import that this delivery repeats, or a new one, and the records that it replaces."""
     fetched, place = delivery.fetched, (collection, delivery.liked_by)
     name, origin = tidy(fetched.name), fetched.origin or FILE_ORIGIN + incoming.digest
@@ -205,7 +206,7 @@ def _import(
             # Exports are all named alike, so the name alone does not make it the same file.
             earlier = records.predecessors(db, incoming, other.id)
             has_most = 2 * len(earlier) > collections.count_records(db, other.id)
-            if has_most and 2 * records.count_recognised(incoming, earlier) >= len(earlier):
+            if has_most and 2 * records.count_recognised(db, incoming, earlier) >= len(earlier):
                 collections.update_import(db, other.id, origin, "")
                 return other.id, earlier
     return collections.create_import(db, *place, name, origin, fetched.complete_until), {}

@@ -1,5 +1,6 @@
 """A whole profile in one JSON file, with the papers that it names."""
 
+import io
 import json
 import time
 from collections import defaultdict
@@ -8,7 +9,8 @@ from itertools import chain, combinations
 from typing import Any
 
 from recommender.errors import ShortlistError
-from recommender.formats.decoding import decode, unpack
+from recommender.formats.decoding import decode
+from recommender.formats.pieces import pieces
 from recommender.formats.records import BACKUP_FORMAT
 from recommender.library import backup_format
 from recommender.library.adding import checked_name, free_name
@@ -101,7 +103,7 @@ def restore(library: Library, data: bytes) -> str:
 
 def _read(data: bytes) -> Backup:
     try:
-        content = json.loads(decode(unpack(data)))
+        content = json.loads(decode(next(pieces(io.BytesIO(data))).data))
     except json.JSONDecodeError as error:
         if BACKUP_FORMAT in error.doc[:100]:
             raise ShortlistError(f"The backup is damaged at line {error.lineno}.") from None
@@ -118,7 +120,7 @@ def _read(data: bytes) -> Backup:
 def _keep(db: Connection, profile: int, kept: Sequence[Evidence]) -> dict[str, Place]:
     """Store the backup's papers, each beside its match in the library, and no two as one."""
     same_ids = (key for record in kept for key in papers.resolve(db, record.paper.id))
-    near = merges.load(db, {*lookup.papers(db, kept), *same_ids})
+    near = merges.load(db, {*lookup.papers(db, lookup.keys_of(kept)), *same_ids})
     added = [
         records.insert(db, record, None, record.paper.id, time.time(), restored=True)
         for record in kept

@@ -24,7 +24,7 @@ from recommender.sources import Fetched
 from recommender.storage import activity, changes, collections, merges, papers, profiles
 from recommender.storage.cache import despite_loss
 from recommender.storage.collections import Collection, Import
-from recommender.storage.database import Connection, Database, get_state, set_state
+from recommender.storage.database import Connection, Database, get_state, roomy, set_state
 from recommender.storage.index import SEGMENT, Index
 from recommender.storage.papers import Version
 from recommender.storage.profiles import Profile
@@ -133,16 +133,22 @@ class Library:
             return collections.size(db, collection)
 
     def add(
-        self, arrivals: Sequence[Fetched], profile: int, *, into: str = "", as_liked: bool = False
+        self,
+        arrivals: Sequence[Fetched],
+        profile: int,
+        *,
+        into: str = "",
+        as_liked: bool = False,
+        progress: Progress = silently,
     ) -> list[Receipt]:
         """All of them or none. `profile` gets those that are added as liked."""
         self.collections()  # the sample comes first, so that it is there to go back to
-        return self.store(adding.deliveries(arrivals, profile, into, as_liked))
+        return self.store(adding.deliveries(arrivals, profile, into, as_liked), progress)
 
-    def store(self, batch: Sequence[Delivery]) -> list[Receipt]:
+    def store(self, batch: Sequence[Delivery], progress: Progress = silently) -> list[Receipt]:
         prepared = adding.prepare(batch)
-        with self.database.writing() as db:
-            return [adding.store(db, *delivery) for delivery in prepared]
+        with self.database.writing() as db, roomy(db):
+            return [adding.store(db, *delivery, progress) for delivery in prepared]
 
     def imports(self) -> list[Import]:
         with self.database.reading() as db:
@@ -209,13 +215,18 @@ class Library:
             state = changes.latest(db), self.index.database.losses
             if earlier and earlier.state == state:
                 return earlier
-            members = catch_up(db, self.index, collection, progress)
+            members = catch_up(self.database, db, self.index, collection, progress)
         found = StoredPapers(self.database, self.index, collection, members)
         found = found.subset(found.sample(sample)) if sample else found
         corpus = open_corpus(
             found, self.index, self.cache_folder, earlier.corpus if earlier else None
         )
         return Opened(found, corpus, state)
+
+    def update_index(self, collection: int, progress: Progress) -> None:
+        """Index what was added, which opening the collection would otherwise begin with."""
+        with self.database.reading() as db:
+            despite_loss(lambda: catch_up(self.database, db, self.index, collection, progress))
 
     def _shed_index(self) -> None:
         """The index only grows, so it is made anew once most of it serves no paper."""

@@ -96,6 +96,10 @@ class Embedder:
         return missing
 
     @property
+    def is_working(self) -> bool:
+        return self._worker.is_running
+
+    @property
     def fault(self) -> str:
         return self._fault or ("The language model failed." if self._worker.has_failed else "")
 

@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from recommender.papers import Paper
 from recommender.planning.schedule import has_times
+from recommender.processes import in_helpers
 from recommender.progress import Progress
 from recommender.storage import changes, collections, papers
 from recommender.storage.changes import Member
-from recommender.storage.database import Connection
+from recommender.storage.database import Connection, Database
 from recommender.storage.index import MEMBER, SEGMENT, Index, Members
 
 
@@ -25,7 +27,9 @@ class Labels(NamedTuple):
     has_times: bool
 
 
-def catch_up(db: Connection, index: Index, collection: int, progress: Progress) -> Members:
+def catch_up(
+    database: Database, db: Connection, index: Index, collection: int, progress: Progress
+) -> Members:
     """The collection's papers, in order. One that changed is struck out and appended again."""
     seen, members = index.members(collection)
     if seen == (now := changes.latest(db)):
@@ -36,10 +40,13 @@ def catch_up(db: Connection, index: Index, collection: int, progress: Progress) 
     else:
         since, total = None, collections.size(db, collection)
         parts = [members[:0]]
-    for number, batch in enumerate(changes.members(db, collection, since, SEGMENT)):
-        progress("Indexing the papers", number * SEGMENT / total)
-        found = papers.in_collection(db, collection, [member.key for member in batch])
-        parts.append(_indexed(index, batch, found))
+    add = partial(_indexed, database, index, collection)
+    batches = changes.members(db, collection, since, SEGMENT)
+    is_shared = total > 3 * SEGMENT and index.database.is_on_disk
+    progress("Indexing the papers", 0)
+    for number, part in enumerate(in_helpers(add, batches) if is_shared else map(add, batches), 1):
+        progress("Indexing the papers", min(1, number * SEGMENT / total))
+        parts.append(part)
     members = np.concatenate(parts)
     if (np.diff(members["record"]) < 0).any():
         members = members[np.argsort(members["record"], kind="stable")]
@@ -47,13 +54,22 @@ def catch_up(db: Connection, index: Index, collection: int, progress: Progress) 
     return members
 
 
-def _indexed(index: Index, batch: Sequence[Member], found: Sequence[Paper]) -> Members:
+def _indexed(database: Database, index: Index, collection: int, batch: list[Member]) -> Members:
+    with database.reading() as db:
+        versions = papers.versions(db, (member.key for member in batch))
+    # A paper that has just been removed or merged is among the next changes.
+    batch = [m for m in batch if any(v.collection == collection for v in versions.get(m.key, ()))]
+    if not (found := [papers.as_in(collection, versions[member.key]) for member in batch]):
+        return np.zeros(0, MEMBER)
     members = np.zeros(len(batch), MEMBER)
     _, members["record"], members["arrived_at"] = zip(*batch, strict=True)
     members["digest"], members["text"], members["length"] = zip(*index.add(found), strict=True)
     members["day"] = [_day(paper.date) for paper in found]
-    members["labels"] = index.numbers([json.dumps(_labels(paper)) for paper in found])
+    members["labels"] = index.numbers([_encoded(_labels(paper)) for paper in found])
     return members
+
+
+_encoded = lru_cache(maxsize=1000)(json.dumps)
 
 
 def _day(text: str) -> np.datetime64:
@@ -64,4 +80,4 @@ def _day(text: str) -> np.datetime64:
 
 
 def _labels(p: Paper) -> Labels:
-    return Labels(p.topic, p.presentation, p.sessions, bool(p.authors), has_times([p]))
+    return Labels(p.topic, p.presentation, tuple(p.sessions), bool(p.authors), has_times([p]))

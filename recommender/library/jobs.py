@@ -16,7 +16,7 @@ from recommender.library import adding
 from recommender.library.adding import Delivery, Question, Receipt
 from recommender.progress import Progress
 from recommender.storage import activity, collections
-from recommender.storage.database import Database, StorageError
+from recommender.storage.database import Database, StorageError, roomy
 from recommender.storage.records import Merge
 
 Get = Callable[[Progress], Sequence[Delivery]]
@@ -97,11 +97,10 @@ class Jobs:
 
         try:
             batch = get(progress)
-            progress("Looking for duplicates", 0.7)
+            progress("Looking for duplicates", None)
             prepared = adding.prepare(batch)
-            progress("Storing the papers", 0.85)
-            with self._database.writing() as db:
-                receipts = [adding.store(db, *delivery) for delivery in prepared]
+            with self._database.writing() as db, roomy(db):
+                receipts = [adding.store(db, *delivery, progress) for delivery in prepared]
                 progress("Storing the papers", 1)  # the last moment to cancel
                 activity.end_job(db, number, {"receipts": list(map(asdict, receipts))})
             self._own[number] = replace(self._own[number], receipts=receipts)

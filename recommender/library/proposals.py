@@ -18,7 +18,7 @@ from recommender.storage.database import StorageError
 @dataclass(frozen=True)
 class Proposed:
     key: str
-    facet: int  # its subject's number
+    subject: int
     interest: str
     is_long_shot: bool
     twins: list[str]
@@ -82,7 +82,7 @@ def swap(workspace: Workspace, key: str) -> None:
         if proposal and key in keys and (result := _result(workspace, proposal)):
             position, rows_of = keys.index(key), result.papers.rows_of
             picks = [
-                picking.Pick(row, pick.facet, twins=rows_of(pick.twins))
+                picking.Pick(row, pick.subject, twins=rows_of(pick.twins))
                 for row, pick in zip(rows_of(keys), proposal.picks, strict=True)
             ]
             spare = picking.spare(result, picks, picks[position], _passed(workspace, result))

@@ -16,7 +16,7 @@ class Worker:
     def __init__(self) -> None:
         self._jobs: dict[Hashable, Iterator[None]] = {}
         self._lock = threading.Lock()
-        self._is_running = False
+        self.is_running = False
         self.has_failed = False
 
     def request(self, name: Hashable, job: Job) -> None:
@@ -24,8 +24,8 @@ class Worker:
         with self._lock:
             if name not in self._jobs:
                 self._jobs[name] = job()
-            if not self._is_running:
-                self._is_running = True
+            if not self.is_running:
+                self.is_running = True
                 threading.Thread(target=self._run, name="shortlist-worker", daemon=True).start()
 
     def is_waiting(self, name: Hashable) -> bool:
@@ -38,7 +38,7 @@ class Worker:
         while True:
             with self._lock:
                 if not self._jobs:
-                    self._is_running = False
+                    self.is_running = False
                     return
                 name, job = next(reversed(self._jobs.items()))
             try:

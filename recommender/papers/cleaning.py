@@ -20,7 +20,7 @@ _MATH = re.compile(
 )
 _OTHER_MATH = re.compile(r"\$\$([^$]{1,400})\$\$|\\\((.{1,400}?)\\\)|\\\[(.{1,400}?)\\\]")
 _STYLED_WORD = re.compile(r"\$\\(?:text(?:bf|it|tt|sc|sf|rm)?|emph)\{([\w\s.+-]*)\}\$")
-_HAS_MARKUP = re.compile(r"[\\$*<&`{}_]|\]\(|---|''|\(cid:")
+_MARKUP_SIGNS = (*"\\$*<&`{}_", "](", "---", "''", "(cid:")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 _ANCHOR = re.compile(r"""<a\s[^<>]{0,200}?href=["']([^"'<>]*)["'][^<>]*>([^<>]*)</a>""", re.I)
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'))*\s*/?>"""
@@ -30,11 +30,11 @@ _INLINE_TAG = re.compile(
 )
 _MARKDOWN_LINK = re.compile(r"(?<!!)\[([^\[\]]{1,300})\]\((https?://[^\s()]{1,500})\)")
 _EMPHASES = [
-    re.compile(r"(\*\*\*?)(?=[^\s*])(.{1,600}?)(?<=[^\s*])\1"),
-    re.compile(r"(?<![\w*\\])(\*)(?=[^\s*])([^*]{1,600})(?<=\S)\*(?![\w*])"),
-    re.compile(r"(?<![\w\\])(__?)(?=[^\W_])([^_]{1,600})(?<=[^\s\\])\1(?!\w)"),
-    re.compile(r"(?<!\S)(\*\*)(\w)"),  # opened and never closed
-    re.compile(r"(?<![`\\])(`)([^`']{1,200})`(?!`)"),
+    ("*", re.compile(r"(\*\*\*?)(?=[^\s*])(.{1,600}?)(?<=[^\s*])\1")),
+    ("*", re.compile(r"(?<![\w*\\])(\*)(?=[^\s*])([^*]{1,600})(?<=\S)\*(?![\w*])")),
+    ("_", re.compile(r"(?<![\w\\])(__?)(?=[^\W_])([^_]{1,600})(?<=[^\s\\])\1(?!\w)")),
+    ("*", re.compile(r"(?<!\S)(\*\*)(\w)")),  # opened and never closed
+    ("`", re.compile(r"(?<![`\\])(`)([^`']{1,200})`(?!`)")),
 ]
 _HREF = re.compile(r"\\href\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _SETTING = re.compile(r"\\(?:textcolor|color|fontfamily|[hv]space\*?|label)\s*\{[^{}]*\}")
@@ -69,10 +69,12 @@ _HELD_MATH = "\ue000"  # a private-use character, which _INVISIBLE keeps out of 
 
 def clean(text: str, *, bibtex: bool = False) -> str:
     """Remove markup and keep every word. With `bibtex`, bare braces and ~ are markup too."""
+    if not text:
+        return ""
     # Sources escape twice or nest markup; repeating also makes cleaning idempotent.
     for _ in range(8):
         before, text = text, tidy(text)
-        if _HAS_MARKUP.search(text) or (bibtex and "~" in text):
+        if any(map(text.__contains__, _MARKUP_SIGNS)) or (bibtex and "~" in text):
             text = tidy(_clean_once(text, bibtex))
         if text == before:
             break
@@ -82,7 +84,10 @@ def clean(text: str, *, bibtex: bool = False) -> str:
 
 def tidy(text: str) -> str:
     """Collapse white space, and drop characters that cannot be seen or stored."""
-    text = _INVISIBLE.sub("", text)
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    elif text.isascii() and "  " not in text:  # as most text is
+        return text.strip()
     if not text.isascii():
         text = _LIGATURE.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text)
         text = unicodedata.normalize("NFC", text)
@@ -92,7 +97,7 @@ def tidy(text: str) -> str:
 def split_math(text: str) -> list[tuple[str, bool]]:
     """Cut text into (piece, is_math); a math piece keeps its dollars."""
     pieces, position = [], 0
-    for match in _MATH.finditer(text):
+    for match in _MATH.finditer(text) if "$" in text else ():
         pieces += [(text[position : match.start()], False), (match[0], True)]
         position = match.end()
     return [piece for piece in (*pieces, (text[position:], False)) if piece[0]]
@@ -114,11 +119,15 @@ def _clean_once(text: str, bibtex: bool) -> str:
     formulas = (_STYLED_WORD.sub(r"\1", piece) for piece, math in pieces if math)
     text = "".join(_HELD_MATH if math else piece for piece, math in pieces)
 
-    text = _MARKDOWN_LINK.sub(lambda m: _spell_link(m[1], m[2]), text)
-    for emphasis in () if bibtex else _EMPHASES:
-        text = emphasis.sub(r"\2", text)
+    # Patterns that look behind are slow, so each is tried only where its sign is.
+    if "](" in text:
+        text = _MARKDOWN_LINK.sub(lambda m: _spell_link(m[1], m[2]), text)
+    for sign, emphasis in _EMPHASES:
+        if sign in text and not bibtex:
+            text = emphasis.sub(r"\2", text)
     text = re.sub(r"\(cid:\d+\)", "", text).replace("``", "“").replace("''", "”")
-    text = re.sub(r"(?<![\s-])---(?![\s-])| --- ", "—", text)
+    if "---" in text:
+        text = re.sub(r"(?<![\s-])---(?![\s-])| --- ", "—", text)
     text = re.sub(r"(?<![\\/])~" if bibtex else r"~(?=\\(?:cite|ref))", " ", text)
     text = _HREF.sub(lambda m: _spell_link(m[2], m[1]), text)
     text = _unwrap_latex(_SETTING.sub(lambda m: _HELD_MATH * m[0].count(_HELD_MATH), text), bibtex)
@@ -149,7 +158,7 @@ def _unwrap_latex(text: str, drop_braces: bool) -> str:
         closers.append("}" if is_set else "")
         return "{" if is_set else ""
 
-    return _LATEX_TOKEN.sub(convert, text)
+    return _LATEX_TOKEN.sub(convert, text) if any(sign in text for sign in "\\{}") else text
 
 
 def _command(name: str, has_argument: bool) -> tuple[str, str]:

@@ -11,8 +11,6 @@ from recommender.papers import identity, revisions
 from recommender.papers.identity import plain_words
 from recommender.papers.paper import Paper
 
-# Revisions among ICML 2026's abstracts share 0.81 and more of their words.
-_REVISED = 0.78
 # Of the shorter abstract's long words. Among papers in computer science, 99 in 100 pairs share
 # less than the first, which one team's rewrite exceeds; strangers must share the second.
 _REWRITTEN, _RELATED = 0.25, 0.4
@@ -131,9 +129,9 @@ def likeness(old: Evidence, new: Evidence) -> int | None:
     ids, abstracts = _ids(old, new), _abstracts(old, new)
     votes = [ids, abstracts, _authors(old, new), _years(old, new)]
     is_titled_alike = _is_retyped(old, new)
-    score = sum(votes) + is_titled_alike + (abstracts > 0) + (old.paper.id == new.paper.id)
+    score = sum(votes) + [is_titled_alike, abstracts > 0, old.paper.id == new.paper.id].count(True)
     if link(old, new) is not None and not conflict(old, new):
-        return max(score, 1) + (old.title == new.title)
+        return max(score, 1) + (1 if old.title == new.title else 0)
     # Another id or abstract is a correction only where all else stands.
     is_other_paper = min(ids, abstracts) < 0 and votes.count(-1) > 1
     is_other_preprint = len({old.ids.get("arxiv"), new.ids.get("arxiv")} - {None}) > 1
@@ -170,7 +168,7 @@ def _years(a: Evidence, b: Evidence) -> int:
 
 
 def _abstracts(a: Evidence, b: Evidence) -> int:
-    if a.sketch and b.sketch and len(a.words & b.words) >= _REVISED * len(a.words | b.words):
+    if a.sketch and b.sketch and revisions.share_most(a.words, b.words):
         return 1
     first, second = _long(a.words), _long(b.words)
     fewest = min(len(first), len(second))

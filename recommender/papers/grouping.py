@@ -1,11 +1,9 @@
 """Sort records into papers, so that no paper holds two records that conflict."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from itertools import chain, combinations
-
-from scipy.cluster.hierarchy import DisjointSet
 
 from recommender.papers import revisions
 from recommender.papers.evidence import Evidence, Link, conflict, link
@@ -26,6 +24,8 @@ def group(
     `known` groups stay whole, and no two `unchanged` records are linked anew. The pairs in
     `apart` count as conflicts. A record that fits two conflicting papers equally joins neither.
     """
+    from scipy.cluster.hierarchy import DisjointSet  # slow to load, and ranking never needs it
+
     sets = DisjointSet(range(len(records)))
     for positions in known:
         for position in positions:
@@ -41,7 +41,7 @@ def group(
         return not any(clash(*pair) for pair in pairs)
 
     links: dict[Link, list[Pair]] = defaultdict(list)
-    for i, j in set(_candidates(records, copies, sets)):
+    for i, j in set(_candidates(records, copies, sets.__getitem__)):
         if not sets.connected(i, j) and (kind := link(records[i], records[j])) is not None:
             links[kind].append((i, j))
     for kind in sorted(links):
@@ -83,14 +83,14 @@ def _copies(records: Sequence[Evidence], exempt: set[int]) -> dict[int, int]:
 
 
 def _candidates(
-    records: Sequence[Evidence], copies: Collection[int], sets: DisjointSet
+    records: Sequence[Evidence], copies: Collection[int], root: Callable[[int], int]
 ) -> Iterator[Pair]:
     holders = defaultdict(list)
     for position, record in enumerate(records):
         for alias in record.aliases if position not in copies else ():
             holders[alias].append(position)
     for positions in holders.values():
-        if len(positions) > 1 and len({sets[p] for p in positions}) <= MOST_NAMESAKES:
+        if len(positions) > 1 and len(set(map(root, positions))) <= MOST_NAMESAKES:
             yield from combinations(positions, 2)
     yield from revisions.candidate_pairs(
         [b"" if position in copies else record.sketch for position, record in enumerate(records)]

@@ -24,6 +24,7 @@ _OPENREVIEW = re.compile(
     r"openreview\.net/(?:forum|pdf)\?(?:\S*?&)?id=(?!\d{4}-[A-Z][a-z]+-)([\w-]{6,})"
 )
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+|[+#]+")
+_ASCII_WORDS = bytes(c if chr(c).isalnum() else ord(" ") for c in range(256)).lower()
 _GENERIC_TITLE_WORDS = re.compile(
     r"(?:(?:a|an|the|of|to|from|for|and|on|in|this|no|not|n|na|none|unknown|untitled|available|tba"
     r"|tbd|preface|foreword|editorials?|introduction|conclusions?|discussion|summary|overview|index"
@@ -69,6 +70,8 @@ def plain_words(text: str) -> list[str]:
     """Words without case, accents or punctuation."""
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    elif "+" not in text and "#" not in text:  # the same, in a quarter of the time
+        return text.encode().translate(_ASCII_WORDS).decode().split()
     return _WORD.findall(text.casefold())
 
 

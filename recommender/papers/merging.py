@@ -13,6 +13,8 @@ _PRESENTATIONS = ["", "poster", "spotlight", "oral"]
 
 def merge_duplicates(records: Sequence[Paper]) -> list[Paper]:
     """One paper for each set of duplicates, with the place and id of its first record."""
+    if len(records) < 2:
+        return list(records)
     papers = []
     for positions in group([Evidence(record) for record in records]):
         members = [records[position] for position in positions]

@@ -7,12 +7,15 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from recommender.arrays import Ints, Mask
 from recommender.papers.identity import plain_words
 
 # Stored bands are compared with new ones, so changing how they are made needs a migration.
 _HASHES = 48
+BANDS = _HASHES // 2
 _MIN_WORDS = 20  # shorter texts are alike by chance, or placeholders
-_MIN_AGREEMENT = 0.2  # revisions share about half of their word triples, strangers almost none
+_MIN_AGREEMENT = 0.4  # the 64 revisions among 73,000 papers agree in 0.52 and more
+_REVISED = 0.78  # revisions among ICML 2026's abstracts share 0.81 and more of their words
 _BUCKET_REACH = 12  # stock phrases make huge buckets; a bounded reach keeps the search linear
 
 
@@ -34,19 +37,33 @@ def bands(sketch: bytes) -> list[int]:
 
 def candidate_pairs(sketches: Sequence[bytes]) -> Iterator[tuple[int, int]]:
     """Positions (i, j) of similar sketches, with i < j."""
-    positions = np.flatnonzero([len(s) for s in sketches])
-    table = np.frombuffer(b"".join(sketches), "<u4").reshape(-1, _HASHES)
-    found: set[tuple[int, int]] = set()
-    for band in table.view("<u8").T:
+    padded = b"".join(sketch.ljust(8 * BANDS, b"\0") for sketch in sketches)
+    return map(tuple, alike(np.frombuffer(padded, "<i8").reshape(-1, BANDS)).tolist())
+
+
+def alike(table: Ints) -> Ints:
+    """Pairs of rows, the lower first. A row holds a sketch's bands, or zeros for none."""
+    found = np.zeros(0, np.int64)
+    for band in table.T:
         order = np.argsort(band, kind="stable")
-        values = band[order]
+        order = order[band[order] != 0]
+        values, pairs = band[order], [found]
         for step in range(1, _BUCKET_REACH + 1):
             shared = np.flatnonzero(values[:-step] == values[step:])
             left, right = order[shared], order[shared + step]
-            keep = (table[left] == table[right]).mean(axis=1) >= _MIN_AGREEMENT
-            pairs = positions[left[keep]].tolist(), positions[right[keep]].tolist()
-            found.update(zip(*pairs, strict=True))
-    return iter(sorted(found))
+            pairs.append((left * len(table) + right)[agree(table[left], table[right])])
+        found = np.unique(np.concatenate(pairs))
+    return np.column_stack(np.divmod(found, max(1, len(table))))
+
+
+def agree(first: Ints, second: Ints) -> Mask:
+    """For each row of bands, whether the two are of revisions."""
+    return np.asarray((first.view("<u4") == second.view("<u4")).mean(axis=1) >= _MIN_AGREEMENT)
+
+
+def share_most(first: set[str], second: set[str]) -> bool:
+    """Whether two abstracts' words are those of revisions. Sketches can only suggest it."""
+    return len(first & second) >= _REVISED * len(first | second)
 
 
 @cache

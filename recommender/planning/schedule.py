@@ -116,8 +116,8 @@ def plan(
     zone = check_zone(zone_name)
     posters: list[Session] = []
     talks = []
-    wishes = [(paper, True) for paper in saved] + [(paper, False) for paper in suggestions]
-    for paper, is_saved in wishes:
+    wanted = [(paper, True) for paper in saved] + [(paper, False) for paper in suggestions]
+    for paper, is_saved in wanted:
         if paper.poster and paper.poster.start:
             found = _session("poster", paper.poster, zone)
             session = _same_session(found, posters)

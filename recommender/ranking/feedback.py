@@ -7,7 +7,6 @@ from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator, cg
 
 from recommender.arrays import Floats, Ints, stack
 from recommender.papers import Paper
@@ -130,6 +129,8 @@ def learn(
 
 def _solve(examples: Examples, vectors: Floats, ridge: Floats, targets: Floats) -> Floats:
     """(kernel + ridge) × coefficients = targets, by conjugate gradients, which need no matrix."""
+    from scipy.sparse.linalg import LinearOperator, cg  # slow to load, and only thumbs need it
+
     rows, columns, typicality = examples.narrow, examples.narrow.T, examples.typicality
     square, share = examples.features.corpus.centre_square, examples.meaning_share
 

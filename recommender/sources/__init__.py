@@ -22,7 +22,8 @@ def is_source(text: str) -> bool:
 def grouped(names: list[str]) -> list[str]:
     """The same sources, with all arXiv ids as one, which takes one request."""
     ids = [name for name in names if arxiv.ids_in(name)]
-    return [name for name in names if name not in ids] + [" ".join(ids)] * bool(ids)
+    others = [name for name in names if name not in ids]
+    return [*others, " ".join(ids)] if ids else others
 
 
 def fetch(

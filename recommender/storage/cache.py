@@ -101,6 +101,10 @@ class CacheDatabase:
                     self.delete()
                 raise CacheLost("A cache was damaged, and is made anew; try again.") from error
 
+    @property
+    def is_on_disk(self) -> bool:
+        return self._path is not None
+
     def delete(self) -> None:
         with self._lock:
             self.close()
@@ -122,6 +126,7 @@ class CacheDatabase:
         connection = sqlite3.connect(
             self._path or ":memory:", 120, isolation_level=None, check_same_thread=False
         )
+        connection.execute("PRAGMA page_size = 16384")  # a text or a vector takes about 1 kB
         connection.execute("PRAGMA cache_size = -64000")
         connection.executescript(self._tables)
         return connection

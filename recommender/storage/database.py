@@ -14,9 +14,11 @@ from recommender.errors import ShortlistError
 from recommender.storage import schema
 
 Connection = sqlite3.Connection
-_WAIT_FOR_WRITER = 120  # seconds, in which some 300,000 papers can be stored
+_WAIT_FOR_WRITER = 120  # seconds, in which some 500,000 papers can be stored
 # Bytes. A check reads the whole file, so in a larger one damage shows only where it is read.
 _CHECKED = 32 * 2**20
+_JOURNAL_KEPT = 32 * 2**20  # bytes; without a limit it stays as large as the largest import
+_ROOM = 500_000  # kB, which hold the lookup of a million papers
 
 
 class StorageError(ShortlistError):
@@ -42,6 +44,10 @@ class Database:
             version = self._inspect() if path.exists() else 0
             if version < len(schema.MIGRATIONS):
                 self._migrate()
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """A helper process opens the same file."""
+        return Database, (self.path,)
 
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction("BEGIN")
@@ -87,6 +93,7 @@ class Database:
         )
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute(f"PRAGMA journal_size_limit = {_JOURNAL_KEPT}")
         return connection
 
     def _inspect(self) -> int:
@@ -174,6 +181,17 @@ def _switch_to_wal(connection: Connection) -> None:
             if not patience or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                 raise
             time.sleep(0.1)
+
+
+@contextmanager
+def roomy(connection: Connection) -> Iterator[None]:
+    """For an import, which comes back to the same pages many times."""
+    (usual,) = connection.execute("PRAGMA cache_size").fetchone()
+    connection.execute(f"PRAGMA cache_size = -{_ROOM}")
+    try:
+        yield
+    finally:
+        connection.execute(f"PRAGMA cache_size = {usual}")
 
 
 def get_state(connection: Connection, name: str, default: int = 0) -> int:

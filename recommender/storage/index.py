@@ -6,8 +6,8 @@ on the collection that is ranked.
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ from recommender.storage.changes import Revision
 from recommender.storage.encoding import listed
 from recommender.text.counting import Texts, count_terms, find_vocabulary, tokenize
 
-SEGMENT = 20_000  # texts added at a time, at most; a posting has 16 bits for its place among them
+SEGMENT = 10_000  # texts added at a time, at most; a posting has 16 bits for its place among them
 _POSTING = np.dtype([("offset", "<u2"), ("count", "u1")])
 _TABLES = """
 -- Words as written, and any other string that is stored by its number.
@@ -57,19 +57,34 @@ Members = NDArray[Any]
 
 class Index:
     def __init__(self, cache_folder: Path) -> None:
+        self._folder = cache_folder
         self.database = CacheDatabase(cache_folder / f"index-{VERSION}.db", _TABLES)
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """A helper process opens the same file."""
+        return Index, (self._folder,)
 
     def add(self, papers: Sequence[Paper]) -> list[tuple[int, int, int]]:
         """Each paper's digest, text number and length. Only texts not seen before cost work."""
         digests = [text_digest(paper) for paper in papers]
-        query = "SELECT digest, texts.number, length FROM json_each(?) JOIN texts ON digest = value"
+        with self.database.transaction() as db:
+            known = _known(db, digests)
+        new = {d: paper for d, paper in zip(digests, papers, strict=True) if d not in known}
+        if not new:
+            return [known[digest] for digest in digests]
+        texts = tokenize(new.values())
+        words = _packed_words(texts, self.numbers(texts.words))
+        lengths, postings = _inverted(texts)
         with self.database.transaction("BEGIN IMMEDIATE") as db:
-            known = {row[0]: row for row in db.execute(query, (listed(digests),))}
-            if new := {
-                d: paper for d, paper in zip(digests, papers, strict=True) if d not in known
-            }:
-                known |= {row[0]: row for row in _append(db, list(new), tokenize(new.values()))}
-        return [known[digest] for digest in digests]
+            if not _known(db, list(new)):  # or another process was quicker with some of them
+                first = _size(db)
+                rows = zip(count(first), new, lengths, words, strict=False)
+                db.executemany("INSERT INTO texts VALUES (?, ?, ?, ?)", rows)
+                db.execute("INSERT INTO segments VALUES (?)", (first,))
+                db.executemany(f"INSERT INTO postings VALUES ({first}, ?, ?)", postings)
+                known |= {row[0]: row for row in zip(new, count(first), lengths, strict=False)}
+                return [known[digest] for digest in digests]
+        return self.add(papers)
 
     def size(self) -> int:
         with self.database.transaction() as db:
@@ -136,33 +151,24 @@ def _numbers(db: sqlite3.Connection, strings: Sequence[str]) -> Ints:
     return np.array([number_of[string] for string in strings], "<i4")
 
 
-def _append(
-    db: sqlite3.Connection, digests: list[int], texts: Texts
-) -> Iterable[tuple[int, int, int]]:
-    first = _size(db)
+def _known(db: sqlite3.Connection, digests: list[int]) -> dict[int, tuple[int, int, int]]:
+    query = "SELECT digest, texts.number, length FROM json_each(?) JOIN texts ON digest = value"
+    return {row[0]: row for row in db.execute(query, (listed(digests),))}
+
+
+def _packed_words(texts: Texts, numbers: Ints) -> list[bytes]:
+    streams = np.split(numbers[texts.stream], np.cumsum(texts.lengths.sum(axis=1))[:-1])
+    titles = texts.lengths[:, :1].astype("<i4")
+    return [sealed(t.tobytes() + s.tobytes()) for t, s in zip(titles, streams, strict=True)]
+
+
+def _inverted(texts: Texts) -> tuple[list[int], list[tuple[str, bytes]]]:
+    """Each text's length, and each term's postings."""
     vocabulary, columns = find_vocabulary(texts, with_phrases=False)
     keywords = np.flatnonzero(vocabulary.is_keyword)
     counts = count_terms(texts, vocabulary, columns, WEIGHTING.title_weight)[:, keywords].tocsc()
-    lengths = counts.sum(axis=1).astype(int).tolist()
-    rows = list(zip(digests, range(first, first + len(digests)), lengths, strict=True))
-
-    ends = np.cumsum(texts.lengths.sum(axis=1))
-    streams = np.split(_numbers(db, texts.words)[texts.stream], ends[:-1])
-    titles = texts.lengths[:, :1].astype("<i4")
-    db.executemany(
-        "INSERT INTO texts (digest, number, length, words) VALUES (?, ?, ?, ?)",
-        (
-            (*row, sealed(title.tobytes() + stream.tobytes()))
-            for row, title, stream in zip(rows, titles, streams, strict=True)
-        ),
-    )
-
     postings = np.zeros(counts.nnz, _POSTING)
     postings["offset"], postings["count"] = counts.indices, np.minimum(counts.data, 255)
     spans = zip(keywords.tolist(), pairwise(counts.indptr.tolist()), strict=True)
-    db.execute("INSERT INTO segments VALUES (?)", (first,))
-    db.executemany(
-        "INSERT INTO postings VALUES (?, ?, ?)",
-        ((first, vocabulary.terms[c], sealed(postings[a:b].tobytes())) for c, (a, b) in spans),
-    )
-    return rows
+    by_term = [(vocabulary.terms[c], sealed(postings[a:b].tobytes())) for c, (a, b) in spans]
+    return counts.sum(axis=1).astype(int).tolist(), by_term

@@ -2,14 +2,27 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from sqlite3 import Connection
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.arrays import Ints, Mask
 from recommender.papers import revisions
 from recommender.papers.evidence import Evidence
 from recommender.papers.grouping import MOST_NAMESAKES
 from recommender.storage.encoding import listed
 
+_ALIASES = 4  # three identifiers and the text
+# All that a record is looked up by; 0 where it has none. A sketch is also its bands.
+KEYS = np.dtype(
+    [("own_id", "<i8"), ("aliases", "<i8", _ALIASES), ("sketch", "<i8", revisions.BANDS)]
+)
+Keys = NDArray[Any]
+
+_AT_ONCE = 200_000  # keys in one statement
 _FOUND = """json_each(?) AS wanted CROSS JOIN lookup ON lookup.key = wanted.value
     CROSS JOIN records ON records.id = record"""
 
@@ -27,11 +40,28 @@ def keys(record: Evidence) -> list[int]:
     return [*map(key, record.aliases), *revisions.bands(record.sketch)]
 
 
+def packed_keys(record: Evidence) -> bytes:
+    named = np.array([own_id_key(record.paper.id), *map(key, record.aliases)], "<i8").tobytes()
+    return (named.ljust(8 + 8 * _ALIASES, b"\0") + record.sketch).ljust(KEYS.itemsize, b"\0")
+
+
+def keys_of(records: Iterable[Evidence]) -> Keys:
+    return np.frombuffer(b"".join(map(packed_keys, records)), KEYS)
+
+
 def add(db: Connection, records: Mapping[int, Evidence]) -> None:
-    db.executemany(
-        "INSERT OR IGNORE INTO lookup SELECT value, ? FROM json_each(?)",
-        ((n, listed([own_id_key(r.paper.id), *keys(r)])) for n, r in records.items()),
-    )
+    add_keys(db, np.array(list(records), int), keys_of(records.values()))
+
+
+def add_keys(db: Connection, records: Ints, wanted: Keys) -> None:
+    for values, rows in _in_order(wanted.view("<i8").reshape(len(wanted), KEYS.itemsize // 8)):
+        # An object whose names repeat is the quickest way to hand SQLite many pairs.
+        pairs = np.column_stack([records[rows], values]).ravel().tolist()
+        text = ('"%d":%d,' * len(values) % tuple(pairs))[:-1]
+        query = "INSERT OR IGNORE INTO lookup SELECT value, key FROM json_each(?)"
+        db.execute(query, (f"{{{text}}}",))
+    sketches = zip(records.tolist(), map(bytes, wanted["sketch"]), strict=True)
+    db.executemany("INSERT OR REPLACE INTO sketches VALUES (?, ?)", sketches)
 
 
 def remove(db: Connection, records: Iterable[int]) -> None:
@@ -39,11 +69,67 @@ def remove(db: Connection, records: Iterable[int]) -> None:
     db.execute(query, (listed(records),))
 
 
-def papers(db: Connection, records: Iterable[Evidence]) -> set[str]:
-    query = f"""SELECT json_group_array(paper) FROM {_FOUND}
+def papers(db: Connection, wanted: Keys) -> set[str]:
+    """The stored papers that may be duplicates of any of these records."""
+    found = {record for _, record in _look_alikes(db, wanted)}
+    query = "SELECT paper FROM records WHERE id IN (SELECT value FROM json_each(?))"
+    return {paper for (paper,) in db.execute(query, (listed(found),))}
+
+
+def has_look_alike(db: Connection, wanted: Keys) -> Mask:
+    found = np.zeros(len(wanted), bool)
+    for row, _ in _look_alikes(db, wanted):
+        found[row] = True
+    return found
+
+
+def _look_alikes(db: Connection, wanted: Keys) -> Iterator[tuple[int, int]]:
+    """Rows of `wanted`, each with a record that has one of its aliases or a sketch like its own."""
+    query = f"""SELECT wanted.key, json_group_array(record) FROM {_FOUND}
         GROUP BY wanted.key HAVING count(DISTINCT paper) <= {MOST_NAMESAKES}"""
-    found = (db.execute(query, (listed(keys(record)),)) for record in records)
-    return {paper for rows in found for (some,) in rows for paper in json.loads(some)}
+    for values, rows in _in_order(wanted["aliases"]):
+        for place, found in db.execute(query, (listed(values.tolist()),)):
+            yield from ((rows[place], record) for record in json.loads(found))
+
+    # Stock phrases make bands that thousands share, so only a few of each band's rows are read.
+    query = f"""SELECT wanted.key, record, sketch FROM json_each(?) AS wanted
+        CROSS JOIN sketches ON record IN (
+            SELECT record FROM lookup WHERE lookup.key = wanted.value LIMIT {MOST_NAMESAKES}
+        )"""
+    stored = _all_keys_if_fewer(db, len(wanted))
+    for values, rows in _in_order(wanted["sketch"], among=stored):
+        cursor = db.execute(query, (listed(values.tolist()),))
+        while batch := cursor.fetchmany(10_000):
+            places, records, sketches = zip(*batch, strict=True)
+            theirs = np.frombuffer(b"".join(sketches), "<i8").reshape(len(batch), -1)
+            ours = rows[list(places)]
+            for hit in np.flatnonzero(revisions.agree(wanted["sketch"][ours], theirs)):
+                yield ours[hit], records[hit]
+
+
+def _all_keys_if_fewer(db: Connection, records: int) -> Ints | None:
+    """A small library is read sooner than it is asked for each key of a large file."""
+    if db.execute("SELECT 1 FROM sketches LIMIT 1 OFFSET ?", (records // 4,)).fetchone():
+        return None
+    return np.fromiter(
+        (key for (key,) in db.execute("SELECT key FROM lookup ORDER BY 1")), np.int64
+    )
+
+
+def _in_order(table: Ints, among: Ints | None = None) -> Iterator[tuple[Ints, Ints]]:
+    """The keys in a table and their rows. SQLite is several times as fast with sorted keys."""
+    step = max(1, 20 * _AT_ONCE // max(1, len(table)))  # columns, which bounds memory
+    for first in range(0, table.shape[1], step):
+        columns = table[:, first : first + step]
+        values = columns.ravel()
+        order = np.argsort(values)
+        order = order[values[order] != 0]
+        if among is not None:
+            ordered = values[order]
+            order = order[among.searchsorted(ordered) < among.searchsorted(ordered, "right")]
+        for start in range(0, len(order), _AT_ONCE):
+            some = order[start : start + _AT_ONCE]
+            yield values[some], some // columns.shape[1]
 
 
 def records(db: Connection, wanted: Iterable[int]) -> list[tuple[str, str]]:

@@ -167,16 +167,24 @@ def _name(db: Connection, groups: Sequence[Group], scope: str) -> None:
 
 
 def _new_id(db: Connection, records: Group, scope: str) -> str:
-    paper = natural_id([record.evidence for record in records], scope)
+    paper = natural_id(natural_name([record.evidence for record in records]), scope)
     while not give_id(db, paper, min(record.id for record in records)):
         paper = f"p{identity.digest(paper, 12)}"
     return paper
 
 
-def natural_id(records: Sequence[Evidence], scope: str) -> str:
+def natural_name(records: Sequence[Evidence]) -> str:
+    return min(name for r in records for name in (*r.aliases, f"id:{r.paper.id}\x1f"))
+
+
+def natural_id(name: str, scope: str) -> str:
     """The same file gives the same ids in every library. `scope` is the file's digest."""
-    names = (name for r in records for name in (*r.aliases, f"id:{r.paper.id}\x1f{scope}"))
-    return f"p{identity.digest(min(names), 12)}"
+    return f"p{identity.digest(name + scope if name.startswith('id:') else name, 12)}"
+
+
+def taken_ids(db: Connection, papers: Iterable[str]) -> set[str]:
+    query = "SELECT id FROM ids WHERE id IN (SELECT value FROM json_each(?))"
+    return {paper for (paper,) in db.execute(query, (listed(papers),))}
 
 
 def give_id(db: Connection, paper: str, record: int) -> bool:

@@ -50,10 +50,10 @@ def versions(db: Connection, keys: Iterable[str]) -> dict[str, list[Version]]:
 
 def in_collection(db: Connection, collection: int, keys: Sequence[str]) -> list[Paper]:
     found = versions(db, keys)
-    return [_as_in(collection, found[key]) for key in keys]
+    return [as_in(collection, found[key]) for key in keys]
 
 
-def _as_in(collection: int, records: Sequence[Version]) -> Paper:
+def as_in(collection: int, records: Sequence[Version]) -> Paper:
     """What the collection says. Other imports fill its blanks, but lend it no session times."""
     if len(records) == 1:
         return records[0].paper
@@ -87,7 +87,7 @@ def _as_known_to(db: Connection, profile: int, records: Sequence[Version]) -> Pa
     marked_in = {r.collection for r in own} - {None}
     timed = [r for r in given if r.paper.poster or r.paper.oral]
     event = min(timed, key=lambda r: r.collection not in marked_in, default=None)
-    slots = _as_in(event.collection, records) if event and event.collection else paper
+    slots = as_in(event.collection, records) if event and event.collection else paper
     return merging.with_slots(merging.filled(paper, kept), slots)
 
 

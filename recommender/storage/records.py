@@ -6,21 +6,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from recommender.papers import Paper, identity
+import numpy as np
+
+from recommender.arrays import Ints
+from recommender.papers import Paper
 from recommender.papers.evidence import Evidence, is_retitled, likeness
+from recommender.progress import Progress
 from recommender.storage import lookup, merges
 from recommender.storage.database import Connection
 from recommender.storage.encoding import decode, encode, listed
+from recommender.storage.incoming import Incoming
 from recommender.storage.merges import Record
 
-
-@dataclass(frozen=True)
-class Incoming:
-    """Records with all that can be worked out before the database is locked."""
-
-    records: list[Evidence]
-    texts: list[str]
-    digest: str
+_BATCH = 5000  # records in memory at a time
 
 
 @dataclass(frozen=True)
@@ -38,86 +36,126 @@ class Stored:
     merges: list[Merge]
 
 
-def prepare(papers: Sequence[Paper]) -> Incoming:
-    texts = [encode(paper) for paper in papers]
-    digest = identity.digest("".join(map(identity.digest, texts)))
-    return Incoming([Evidence(paper) for paper in papers], texts, digest)
-
-
-def predecessors(db: Connection, incoming: Incoming, import_id: int) -> dict[int, tuple[int, str]]:
+def predecessors(db: Connection, incoming: Incoming, import_id: int) -> dict[int, int]:
     """For each position, the record in which that import said the same or what is now mended."""
-    found: dict[int, tuple[int, str]] = {}
+    found: dict[int, int] = {}
     if not db.execute("SELECT 1 FROM records WHERE import = ?", (import_id,)).fetchone():
         return found
-    own_keys = [lookup.own_id_key(record.paper.id) for record in incoming.records]
-    taken = set()
-    for position, text in enumerate(incoming.texts):
-        for record, fields in lookup.in_import(db, [own_keys[position]], import_id).items():
-            if fields == text and record not in taken and position not in found:
-                found[position] = record, fields
+    own_keys, taken = incoming.keys["own_id"].tolist(), set()
+    for position, own_key in enumerate(own_keys):
+        for record, fields in lookup.in_import(db, [own_key], import_id).items():
+            if record not in taken and fields == incoming.stated(position)[0]:
+                found[position] = record
                 taken.add(record)
+                break
 
     matches = []
-    for position, new in enumerate(incoming.records):
+    for position, own_key in enumerate(own_keys):
         if position not in found:
-            near = lookup.in_import(db, [own_keys[position], *lookup.keys(new)], import_id)
+            new = Evidence(incoming[position])
+            near = lookup.in_import(db, [own_key, *lookup.keys(new)], import_id)
             for record in near.keys() - taken:
                 old = Evidence(decode(near[record]))
                 if (score := likeness(old, new)) is not None or is_retitled(old, new):
-                    matches.append((-(score or 0), position, record, near[record]))
-    for _, position, record, fields in sorted(matches):
+                    matches.append((-(score or 0), position, record))
+    for _, position, record in sorted(matches):
         if position not in found and record not in taken:
-            found[position] = record, fields
+            found[position] = record
             taken.add(record)
     return found
 
 
-def count_recognised(incoming: Incoming, earlier: Mapping[int, tuple[int, str]]) -> int:
+def count_recognised(db: Connection, incoming: Incoming, earlier: Mapping[int, int]) -> int:
     """The predecessors that their content alone shows. Any two files may both have a row 1."""
-    return sum(
-        fields == incoming.texts[position]
-        or likeness(Evidence(replace(decode(fields), id="")), incoming.records[position])
-        is not None
-        for position, (_, fields) in earlier.items()
+    return len(earlier) - sum(
+        likeness(Evidence(replace(old, id="")), Evidence(new)) is None
+        for _, old, new in _differing(db, incoming, earlier)
+        if old != new
     )
+
+
+def _differing(
+    db: Connection, incoming: Incoming, earlier: Mapping[int, int]
+) -> Iterator[tuple[int, Paper, Paper]]:
+    """Each record that is stated anew, with its old and its new paper."""
+    query = "SELECT fields FROM records WHERE id = ? AND (fields <> ? OR restored)"
+    for position, record in earlier.items():
+        fields, _ = incoming.stated(position)
+        if old := db.execute(query, (record, fields)).fetchone():
+            yield record, decode(old[0]), decode(fields)
 
 
 def store(
-    db: Connection, incoming: Incoming, import_id: int, earlier: Mapping[int, tuple[int, str]]
+    db: Connection,
+    incoming: Incoming,
+    import_id: int,
+    earlier: Mapping[int, int],
+    progress: Progress,
 ) -> Stored:
     """Correct the import's `earlier` records, add the others, and merge duplicates."""
-    corrected: dict[int, Evidence] = {}
     now = time.time()  # one moment for all, since they arrive together
-    title_only = mended = 0
-    for position, (record, fields) in earlier.items():
-        new, old = incoming.records[position], decode(fields)
-        if old.abstract and not new.paper.abstract:  # sites and exports leave them out at times
-            new = Evidence(replace(new.paper, abstract=old.abstract))
-        title_only += not new.paper.abstract
-        mended += new.content != replace(old, id="")
-        if _correct(db, record, new.paper, now):
-            corrected[record] = new
-    lookup.add(db, corrected)
+    corrected, title_only, mended = [], sum(incoming.is_bare), 0
+    for record, old, new in _differing(db, incoming, earlier):
+        if old.abstract and not new.abstract:  # sites and exports leave them out at times
+            new = replace(new, abstract=old.abstract)
+            title_only -= 1
+        if replace(new, id="") != replace(old, id=""):
+            mended += 1
+        if _correct(db, record, new, now):
+            lookup.add(db, {record: Evidence(new)})
+            corrected.append(record)
     merges.split(db, merges.papers_of(db, corrected))
 
-    arrivals = [position for position in range(len(incoming.records)) if position not in earlier]
-    fresh = [incoming.records[position] for position in arrivals]
-    near = lookup.papers(db, [*fresh, *corrected.values()]) | {*merges.papers_of(db, corrected)}
-    papers = merges.load(db, near)
-    added = [
-        insert(db, record, import_id, merges.natural_id([record], incoming.digest), now)
-        for record in fresh
-    ]
-    added_ids = {record.id for record in added}
-    groups = merges.join(
-        db, papers + [[record] for record in added], added_ids | set(corrected), incoming.digest
-    )
-    return Stored(
-        new=sum(all(record.id in added_ids for record in records) for records in groups),
-        corrected=mended,
-        title_only=title_only + sum(not record.paper.abstract for record in fresh),
-        merges=list(chain.from_iterable(_merges(db, records, added_ids) for records in groups)),
-    )
+    fresh = np.setdiff1d(np.arange(len(incoming)), list(earlier)).astype(int)
+    added, doubtful = _add(db, incoming, fresh, import_id, now, progress)
+    changed, reports = [*corrected, *doubtful], dict[int, Merge]()
+    for start in range(0, len(changed), _BATCH):
+        progress("Merging duplicates", start / len(changed))
+        some = changed[start : start + _BATCH]
+        papers = merges.load(db, own := merges.papers_of(db, some))
+        keys = lookup.keys_of(record.evidence for record in chain(*papers))
+        papers += merges.load(db, lookup.papers(db, keys).difference(own))
+        papers.sort(key=lambda records: records[0].id)
+        for records in merges.join(db, papers, set(some), incoming.digest):
+            reports.update(_merges(db, records, added))
+    query = """SELECT count(*) FROM json_each(?) CROSS JOIN records ON records.id = value
+        WHERE value > (SELECT min(id) FROM records AS other WHERE other.paper = records.paper)"""
+    (merged,) = db.execute(query, (listed(doubtful),)).fetchone()
+    return Stored(len(added) - merged, mended, title_only, list(reports.values()))
+
+
+def _add(
+    db: Connection, incoming: Incoming, fresh: Ints, import_id: int, now: float, progress: Progress
+) -> tuple[range, list[int]]:
+    """Insert these positions. Returns their records, and those that may have duplicates.
+
+    Most have none, and get their papers' ids here. The others wait under a name of their own.
+    """
+    if not len(fresh):
+        return range(0), []
+    progress("Looking for duplicates", None)
+    keys = incoming.keys if len(fresh) == len(incoming) else incoming.keys[fresh]
+    is_doubtful = lookup.has_look_alike(db, keys) | incoming.are_alike()[fresh]
+    query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'records'"
+    (first,) = db.execute(query).fetchone()
+    for start in range(0, len(fresh), _BATCH):
+        progress("Storing the papers", start / len(fresh))
+        stated = [incoming.stated(position) for position in fresh[start : start + _BATCH].tolist()]
+        taken, rows = merges.taken_ids(db, (paper for _, paper in stated)), []
+        for row, (fields, paper) in enumerate(stated, start):
+            is_doubtful[row] |= paper in taken
+            taken.add(paper)
+            name = f"#{first + row}" if is_doubtful[row] else paper
+            rows.append((first + row, import_id, name, now, now, fields))
+        db.executemany("INSERT INTO records VALUES (?, ?, ?, 0, ?, ?, ?)", rows)
+        db.execute(
+            """INSERT INTO ids (id, record) SELECT paper, id FROM records
+            WHERE id >= ? AND paper NOT LIKE '#%'""",
+            (first + start,),
+        )
+    progress("Storing what finds them again", None)
+    lookup.add_keys(db, first + np.arange(len(fresh)), keys)
+    return range(first, first + len(fresh)), (first + np.flatnonzero(is_doubtful)).tolist()
 
 
 def insert(
@@ -146,7 +184,7 @@ def _correct(db: Connection, record: int, paper: Paper, now: float) -> bool:
     return bool(changed.rowcount)
 
 
-def _merges(db: Connection, records: Sequence[Record], added: set[int]) -> Iterator[Merge]:
+def _merges(db: Connection, records: Sequence[Record], added: range) -> Iterator[tuple[int, Merge]]:
     """Each newcomer to a paper, beside the paper's first record."""
     first, *others = sorted(records, key=lambda record: record.id)
     seen = {first.paper}
@@ -155,7 +193,7 @@ def _merges(db: Connection, records: Sequence[Record], added: set[int]) -> Itera
             seen.add(record.paper)
             query = "SELECT name FROM imports WHERE id = (SELECT import FROM records WHERE id = ?)"
             (name,) = db.execute(query, (first.id,)).fetchone() or ("",)
-            yield Merge(record.evidence.paper.title, first.evidence.paper.title, name)
+            yield record.id, Merge(record.evidence.paper.title, first.evidence.paper.title, name)
 
 
 @contextmanager

@@ -69,6 +69,11 @@ CREATE TABLE lookup (
     record INTEGER NOT NULL,
     PRIMARY KEY (key, record)
 ) WITHOUT ROWID;
+-- Tells at once most of the records that share a key by chance.
+CREATE TABLE sketches (
+    record INTEGER PRIMARY KEY REFERENCES records ON DELETE CASCADE,
+    sketch BLOB NOT NULL
+);
 
 -- The marks: what a profile says about the record that it saw. `subject` is the card's.
 CREATE TABLE ratings (

@@ -30,7 +30,7 @@ def language(text: str) -> str:
     hits = {name: len(words & set(common.split())) for name, common in _FUNCTION_WORDS.items()}
     likeliest = max(hits, key=hits.__getitem__)
     has_accents = any(not word.isascii() for word in words)
-    return likeliest if hits[likeliest] + has_accents > 1 and hits[likeliest] else ""
+    return likeliest if hits[likeliest] >= (1 if has_accents else 2) else ""
 
 
 def without_function_words(text: str, language_name: str) -> str:

@@ -12,7 +12,9 @@ BREAK = ""  # the term of punctuation, which no phrase crosses
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _CJK_RUN = re.compile(f"[{_CJK}]+")
 _PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}s|(?i:[b-df-hj-np-tv-z]{2,}[b-df-hj-np-rtv-z]s)")
-_TOKEN = re.compile(rf"[^\W_{_CJK}]+|[{_CJK}]+|\\[a-zA-Z]+|[,.;:!?()\n，。；：、]")
+_PUNCTUATION = ",.;:!?()"
+_TOKEN = re.compile(rf"[^\W_{_CJK}]+|[{_CJK}]+|\\[a-zA-Z]+|[{_PUNCTUATION}\n，。；：、]")
+_ASCII_TOKENS = bytes(c if _TOKEN.match(chr(c)) else ord(" ") for c in range(256))
 # Grammar only. The usual lists also hold words that name subjects: "system", "first", "fire".
 _FUNCTION_WORDS = """
     a an the this that these those each every either neither both all any some such no none
@@ -44,7 +46,12 @@ STOP_WORDS = frozenset([*_FUNCTION_WORDS.split(), BREAK])
 
 def words(text: str) -> list[str]:
     """Words and punctuation. Chinese has no spaces, so each two neighbouring signs are a word."""
-    if text.isascii() or not _CJK_RUN.search(text):
+    if text.isascii() and "\\" not in text and "\n" not in text:  # the same, in a third of the time
+        text = text.encode().translate(_ASCII_TOKENS).decode()
+        for mark in _PUNCTUATION:
+            text = text.replace(mark, f" {mark} ")
+        return text.split()
+    if not _CJK_RUN.search(text):
         return _TOKEN.findall(text)
     return [text[start:end] for start, end in spans(text)]
 

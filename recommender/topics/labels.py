@@ -40,7 +40,8 @@ def _names(members: list[Paper], corpus: Corpus, rows: Ints) -> Iterator[tuple[s
         in_titles[vocabulary.columns(tokens.terms(paper.title))] += 1 / len(members)
     coverage = inside / len(rows) / 3 + in_titles
     precision = inside / (corpus.frequencies + 1)
-    strength = coverage * precision**0.6 * (corpus.frequencies > 0) * (inside >= min(2, len(rows)))
+    is_shared = (corpus.frequencies > 0) & (inside >= min(2, len(rows)))
+    strength = np.where(is_shared, coverage * precision**0.6, 0)
     strength[: len(vocabulary.terms)] *= _SINGLE_WORD
 
     texts = [text for paper in members for text in (paper.own_title, paper.abstract)]

@@ -10,6 +10,7 @@ from recommender.ui import (
     controls,
     discover,
     events,
+    fragments,
     jobs,
     manage,
     picks,
@@ -42,7 +43,7 @@ def main() -> None:
     }
     page = st.navigation(list(pages.values()), position="top")
     tab.page = page.url_path or "discover"
-    tab.meaning_place = None
+    tab.meaning_place, tab.is_drawing_page = None, True
     alerts = st.container(key="alerts-place")
     try:
         _act(tab)
@@ -52,6 +53,7 @@ def main() -> None:
         tab.next_page = ""
         sidebar.choose_profile_and_collection(tab)
         jobs.show(tab)
+        tab.frame = fragments.frame(tab)
         page.run()
         sidebar.meaning_status(tab)
         with alerts:
@@ -62,6 +64,7 @@ def main() -> None:
             st.rerun()
     except ShortlistError as error:
         notice(str(error), "error")
+    tab.is_drawing_page = False
 
 
 def _act(tab: Tab) -> bool:

@@ -15,6 +15,7 @@ from recommender.papers.labels import counted
 from recommender.planning.picks import varied
 from recommender.ui import charts, components, controls, importing, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
+from recommender.ui.fragments import fragment
 from recommender.ui.tab import Tab
 from recommender.ui.text import line, notice
 
@@ -34,13 +35,18 @@ def show() -> None:
     tab = Tab.current()
     workspace = tab.workspace()
     sidebar.ranking_controls(tab, workspace)
-    topics = mapping.topics_of(workspace)
-    filters = sidebar.filter_controls(workspace, topics)
+    filters = sidebar.filter_controls(workspace, mapping.topics_of(workspace))
 
     with st.container():
         if workspace.collection.name == SAMPLE:
             importing.offer_conference(tab)
     components.interest_box(tab, workspace, _HELP, _EXAMPLES)
+    _papers(tab, filters)
+
+
+@fragment
+def _papers(tab: Tab, filters: Filters) -> None:
+    workspace = tab.workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Find a paper",
@@ -54,7 +60,7 @@ def show() -> None:
         )
         filters = replace(filters, arrived_after=_keeping_up(tab, workspace))
 
-    within = None if search else filters.mask(workspace.papers, topics)
+    within = None if search else filters.mask(workspace.papers, mapping.topics_of(workspace))
     result = workspace.rank(workspace.request(within=within), tab.method)
     if learned.open:
         with learned:

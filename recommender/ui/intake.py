@@ -1,5 +1,6 @@
 """The Library page's forms for adding files, pasted text and sources."""
 
+import io
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -8,9 +9,9 @@ import streamlit as st
 
 from recommender.errors import ShortlistError
 from recommender.formats.fields import meaning
-from recommender.formats.reader import read_bytes
 from recommender.library import Fetched, adding, fetching
 from recommender.library.adding import Delivery
+from recommender.library.reading import read_to_add
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
 from recommender.progress import Progress
@@ -138,11 +139,9 @@ def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
     def read(name: str, content: bytes, progress: Progress) -> Fetched:
         if kind == "text" and fetching.arxiv_ids_in(text := content.decode()):
             return fetching.fetch_from_arxiv(text, progress, None, None)
-        progress(f"Reading {name}", 0.15)
         columns = {f: "" if h == _NO_COLUMN else h for f, h in chosen.get(name, {}).items()}
-        return adding.from_file(
-            name, read_bytes(content, columns), titles_may_repeat=name in may_repeat
-        )
+        result = read_to_add(io.BytesIO(content), columns, library.folder, progress)
+        return adding.from_file(name, result, titles_may_repeat=name in may_repeat)
 
     def get(progress: Progress) -> list[Delivery]:
         arrivals = [read(name, content, progress) for name, content in contents]

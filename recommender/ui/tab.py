@@ -45,6 +45,8 @@ class Tab:
     page: str = ""
     next_page: str = ""
     needs_redraw: bool = False
+    is_drawing_page: bool = False  # and not just a fragment
+    frame: object = None  # see fragments.frame
     meaning_place: DeltaGenerator | None = None  # in the sidebar, filled once the page has ranked
     meaning_stage: int = 0  # how much meaning was ready before it ranked
     # Events from our own components.

@@ -9,8 +9,9 @@ import streamlit as st
 from recommender.arrays import Ints
 from recommender.library import Topics, Workspace, mapping
 from recommender.papers.labels import counted
-from recommender.ui import charts, events, sidebar
+from recommender.ui import charts, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
+from recommender.ui.fragments import fragment
 from recommender.ui.tab import Tab
 from recommender.ui.text import line, notice
 from recommender.ui.topic_map import topic_map
@@ -134,9 +135,8 @@ def _select(workspace: Workspace, name: str, rows: list[int]) -> None:
     st.session_state["selection"] = Selection(workspace.papers.fingerprint, name, rows)
 
 
-@st.fragment  # so that a thumb does not draw the charts again
+@fragment
 def _selected_papers(tab: Tab) -> None:
-    events.apply_pending(tab)
     workspace = mapping.mappable(tab.workspace())
     selection: Selection | None = st.session_state.get("selection")
     if not selection or not selection.rows or selection.collection != workspace.papers.fingerprint:

@@ -213,7 +213,7 @@ def test_an_untouched_list_is_ranked_anew_when_meaning_arrives(
             expect(page.locator(".card").nth(position)).to_have_attribute("data-id", key)
 
 
-def test_a_new_order_waits_for_a_list_that_comes_after_the_answer(url, open_tab):
+def test_a_new_order_waits_for_a_list_that_comes_after_the_answer(url, open_tab, library):
     page, held, is_slow = open_tab(url), [], threading.Event()
 
     def relay(socket):
@@ -230,6 +230,7 @@ def test_a_new_order_waits_for_a_list_that_comes_after_the_answer(url, open_tab)
     rank_by(page, "language models")
     settle(page)
     liked = ids(page)[0]
+    workspace_of(library).prefer("picks", 9)  # so that the whole page is drawn, the list last
     is_slow.set()
     page.locator(".list").evaluate(
         """list => {

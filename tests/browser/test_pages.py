@@ -80,7 +80,8 @@ def test_all_of_icml_from_the_button_to_a_ranked_list(shared, url, open_tab, sit
     expect(page.get_by_role("progressbar").first).to_be_visible()
     expect(page.get_by_text("6,628 read · 6,600 new · 28 merged · 677 title-only")).to_be_visible()
     rank_by(page, "speculative decoding")
-    assert all("speculat" in text.lower() for text in page.locator(".card").all_inner_texts()[:5])
+    texts = page.locator(".card").all_inner_texts()[:5]
+    assert all("speculat" in text.lower() for text in texts), texts
     choose(page, "Presentation", "oral")
     expect(page.locator(".head")).to_contain_text("of 168 papers")
 

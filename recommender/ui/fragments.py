@@ -1,0 +1,45 @@
+"""Parts of a page that are drawn alone after a thumb, which takes half the time."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+import streamlit as st
+
+from recommender.errors import ShortlistError
+from recommender.ui import events
+from recommender.ui.tab import Tab
+from recommender.ui.text import notice
+
+Arguments = ParamSpec("Arguments")
+
+
+def fragment(
+    draw: Callable[Concatenate[Tab, Arguments], None],
+) -> Callable[Concatenate[Tab, Arguments], None]:
+    """The whole page is drawn after all if anything has changed that the rest of it shows."""
+
+    @wraps(draw)
+    def run(tab: Tab, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> None:
+        try:
+            if not tab.is_drawing_page:
+                events.apply_pending(tab)
+                if tab.queue or tab.frame != frame(tab):
+                    st.rerun()
+            draw(tab, *arguments, **options)
+            if not tab.is_drawing_page and tab.frame != frame(tab):
+                st.rerun()
+        except ShortlistError as error:
+            notice(str(error), "error")
+
+    return st.fragment(run)
+
+
+def frame(tab: Tab) -> object:
+    """What the page shows around its fragments, whichever tab or command changed it."""
+    workspace, library = tab.workspace(), tab.library
+    return (
+        (workspace.profile, workspace.collection, workspace.preferences),
+        (library.profiles(), library.collections(), library.revision(), library.uses_meaning()),
+        (library.embedder.is_working, [job.id for job in library.jobs.all()]),
+    )
