@@ -44,7 +44,8 @@ def _choose(
         setattr(tab, kind, current.id)
 
     def store(chosen: int) -> None:
-        if chosen in names:
+        # A box that is being replaced may report its old choice once more.
+        if chosen in names and chosen != shown:
             setattr(tab, kind, chosen)
             tab.library.make_current(kind, chosen)
 
