@@ -1,7 +1,7 @@
 """What each tuned number is worth: python -m benchmarks.ablation DATA [NAME=VALUE,... ...]
 
-Ranks the labelled sets once as configured, and once for each change. Without changes given, each
-mechanism is switched off in turn. It takes a minute or two for each.
+Ranks the labelled sets once as configured, and once for each change. Without changes given, it
+repeats the experiments in ranking/config.py.
 """
 
 import sys
@@ -21,20 +21,12 @@ from recommender.ranking.corpus import Corpus
 from recommender.ranking.pipeline import Request, Result, rank
 from recommender.text.counting import tokenize
 
-CHANGES = [
-    "title_weight=1",
-    "phrase_share=0",
-    "meaning_share=0.0001",
-    "pseudo_relevance_share=0",
-    "like_target=1",
-    "kernel_meaning_share=0",
-    "centring=1",
-    "neighbours=0",
-    "dislike_ridge=0.1",
-    "least_push=0",
-    "head_start=0",
-    "partly_embedded=True",
-]
+CHANGES = """
+    k1=2.0 b=0.4 title_weight=1 partly_embedded=True phrase_share=0 meaning_share=0.0001
+    pseudo_relevance_share=0 leaders=10 expansion_terms=30 like_target=1 kernel_meaning_share=0
+    centring=0 centring=1 neighbours=0 neighbour_weight=1 ridge=1 least_push=0 guaranteed=0
+    head_start=0 same_subject=-1
+"""
 
 
 def measure(labelled: evaluation.LabelledSet, source: Unstored, change: dict[str, Any]) -> float:
@@ -65,7 +57,7 @@ def main(data: Path, changes: list[str]) -> None:
     for source in sources:
         source.embedder.prepare(source.corpus, Waiting(for_all=True))
     print("change", *(s.name for s in sets if s.kind != "thumbs"), "thumbs, mean", sep=" | ")
-    for text in ["", *(changes or CHANGES)]:
+    for text in ["", *(changes or CHANGES.split())]:
         pairs = (pair.split("=") for pair in text.split(",") if pair)
         change = {name: literal_eval(value) for name, value in pairs}
         values = {

@@ -1,6 +1,8 @@
-"""Every tuned number of the ranking, with what it is worth.
+"""Every tuned number of the ranking, with the experiment behind it.
 
-`python -m benchmarks.ablation DATA` repeats the experiments, and docs/figures.md has the results.
+"At 1: thumbs −0.007" is what another value costs on the labelled sets of docs/figures.md. "Text" is
+the mean of the three interest sets, and a lower "pairs" is a higher loss. To repeat them all, run
+`python -m benchmarks.ablation DATA`.
 """
 
 from dataclasses import dataclass, replace
@@ -13,51 +15,53 @@ Method = Literal["best", "bm25", "tfidf"]
 class Weighting:
     """From term counts to weights. A corpus is weighted once, for all presets."""
 
-    k1: float = 1.2
-    b: float = 0.75
-    title_weight: int = 3
-    phrase_weight: float = 0.75
+    k1: float = 1.2  # BM25's usual value. At 2: text −0.007
+    b: float = 0.75  # BM25's usual value. At 0.4: text −0.001
+    title_weight: int = 3  # At 1: text −0.004, thumbs −0.007
+    # The least length of a paper without an abstract, over the average. At 0, such papers have 1.5
+    # (BM25) and 4.3 (TF-IDF) times their share of the top 20 on ICML 2026.
     bare_title_length: float = 0.33
     bare_title_norm: float = 0.8
 
 
 @dataclass(frozen=True)
 class RankingConfig:
-    # Retrieve
+    # Retrieve. These are budgets of time: a thumb costs 0.35 ms for each 1,000 papers scored.
     scored_whole: int = 20_000
     candidates: int = 2000
     background: int = 500
     search_terms: int = 100
+    likes_sampled: int = 64
+    # Five seconds of embedding. Against all papers: text −0.007, likes −0.007, pairs −0.024
     embedded_first: int = 200
     embedded_background: int = 64
-    likes_sampled: int = 64
 
     # Score by interest text
     keywords: Literal["bm25", "tfidf"] = "bm25"
-    phrase_share: float = 0.5
-    meaning_share: float = 0.6
-    pseudo_relevance_share: float = 0.45
-    leaders: int = 5
-    expansion_terms: int = 100
-    close_in_meaning: float = 0.3
-    on_subject: float = 0.3
+    phrase_share: float = 0.5  # At 0: no loss, but "KV cache" is no longer given as a reason
+    meaning_share: float = 0.6  # At 0: text −0.036
+    pseudo_relevance_share: float = 0.45  # At 0: text −0.013
+    leaders: int = 5  # papers that count as relevant. At 10: text −0.003
+    expansion_terms: int = 100  # At 30: SciFact −0.006, CISI +0.007
+    # These two decide which papers are said to match, and hardly move the order.
+    close_in_meaning: float = 0.3  # a cosine
+    on_subject: float = 0.3  # of the best papers' score
 
     # Score by ratings
-    like_target: float = 12.0
-    kernel_meaning_share: float = 0.25
-    centring: float = 0.3
-    neighbours: int = 3
-    neighbour_weight: float = 0.5
-    like_ridge: float = 0.5
-    dislike_ridge: float = 1.0
-    least_push: float = 1.5
+    like_target: float = 12.0  # At 1: thumbs −0.122
+    ridge: float = 0.5  # At 1: thumbs −0.007
+    kernel_meaning_share: float = 0.25  # At 0: likes −0.027, pairs −0.052
+    centring: float = 0.3  # of the embeddings. At 0: likes −0.004. At 1: pairs −0.029
+    neighbours: int = 3  # At 0: likes −0.006, pairs −0.011
+    neighbour_weight: float = 0.5  # At 1: likes −0.007
+    least_push: float = 1.5  # At 0: no loss, but a dislike as the first input would do nothing
 
-    # Diversify
+    # Diversify. The sets have one subject each; benchmarks/planning.py has readers with three.
     balanced_places: int = 40
-    guaranteed: float = 0.75
-    head_start: int = 10
-    same_subject: float = 0.01
-    twin: float = 0.3
+    guaranteed: float = 0.75  # of those places. At 0: thumbs +0.005, but no subject has a share
+    head_start: int = 10  # places before inferred subjects are served. At 0: thumbs −0.076
+    same_subject: float = 0.01  # the mean kernel value that groups likes. At −1 they are one group
+    twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one
 
 
 WEIGHTING = Weighting()

@@ -88,8 +88,9 @@ def _dues(subjects: list[Subject], scores: Scores, config: RankingConfig) -> Flo
     late = np.where(places > config.head_start, places, 0)
     written = len(scores.text.interests)
     groups, likes = len(subjects) - written, sum(len(subject.likes) for subject in subjects)
-    # Beside groups of likes, written interests keep two thirds of what is shared out.
-    for_written = config.guaranteed * (2 / 3 if groups else 1) if written else 0
+    # Groups of likes take from the written interests as their likes deserve, a third at most.
+    inferred = sum(len(subject.likes) for subject in subjects[written:]) / max(1, likes)
+    for_written = config.guaranteed * (1 - min(inferred, 1 / 3)) if written else 0
     dues = []
     for subject in subjects:
         if subject.interest:

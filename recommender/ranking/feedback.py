@@ -29,10 +29,6 @@ class Examples:
         share = config.kernel_meaning_share if features.embeddings else 0.0
         return cls(features, features.corpus.tfidf[rows], features.vectors(rows), share)
 
-    def subset(self, positions: Sequence[int]) -> Self:
-        parts = self.tfidf[positions], self.vectors[positions]
-        return type(self)(self.features, *parts, self.meaning_share)
-
     @cached_property
     def typicality(self) -> Floats:
         """Each one's product with the corpus's centre, which is all that centring needs."""
@@ -58,6 +54,16 @@ class Examples:
     @cached_property
     def narrow(self) -> csr_array:
         return self.narrowed(self.tfidf)
+
+    def kernel_among(self, positions: Sequence[int]) -> Floats:
+        rows, typicality = self.narrow[positions].toarray(), self.typicality[positions]
+        terms = (
+            rows @ rows.T - typicality[:, None] - typicality + self.features.corpus.centre_square
+        )
+        vectors = self.vectors[positions] - self.features.centre
+        return np.asarray(
+            (1 - self.meaning_share) * terms + self.meaning_share * vectors @ vectors.T
+        )
 
     def kernel(self, others: Self, mixes: Floats | None = None) -> Floats:
         """Of each other paper (rows) with each of these, or with each weighted mix of these."""
@@ -108,8 +114,8 @@ def learn(
     # A dislike's target is the average paper: most are near misses, and a lower target would push
     # their whole subject away. They also pile up faster than likes, and each then says less.
     dislikes, is_liked = len(rated) - likes, np.arange(len(rated)) < likes
-    dislike_ridge = config.dislike_ridge * np.sqrt(max(1, dislikes) / max(1, likes))
-    ridge = np.where(is_liked, config.like_ridge, dislike_ridge)
+    dislike_ridge = config.ridge * np.sqrt(max(1, dislikes) / max(1, likes))
+    ridge = np.where(is_liked, config.ridge, dislike_ridge)
     targets = np.where(is_liked, config.like_target, 0) - expected
     coefficients = _solve(examples, centred, ridge.astype(np.float32), targets.astype(np.float32))
     # Whatever was expected of a paper, its thumb must move its neighbours the thumb's way.

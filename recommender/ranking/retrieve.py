@@ -68,7 +68,9 @@ def retrieve(
     found[collection.papers.sample(config.background)] = True
     for terms in searches or [{}]:
         count = config.candidates // max(1, len(searches))
-        found[best_among(collection.search(terms), within, count)] = True
+        scores = collection.search(terms)
+        hits = within & (scores > 0)  # ties at 0 are slow to choose among
+        found[best_among(scores, hits if np.count_nonzero(hits) >= count else within, count)] = True
     corpus, rows = collection.load(np.flatnonzero(found))
     return Candidates(corpus, (found & within)[rows], is_whole=corpus is not collection)
 

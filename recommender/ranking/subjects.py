@@ -25,15 +25,14 @@ def find_subjects(scores: Scores, config: RankingConfig) -> list[Subject]:
         return subjects
     others = []
     needed = np.array([interest.threshold / 2 for interest in interests])  # a like is half proof
+    fits = (feedback.interest_scores.T / needed).tolist()
     for like in evenly(range(len(feedback.liked)), config.likes_sampled):
-        fit = feedback.interest_scores[:, like] / needed
-        if interests and fit.max() >= 1:
-            subjects[int(fit.argmax())].likes.append(like)
+        if (best_fit := max(fits[like], default=0)) >= 1:
+            subjects[fits[like].index(best_fit)].likes.append(like)
         else:
             others.append(like)
     if others:
-        examples = feedback.examples.subset(others)
-        for group in _groups(examples.kernel(examples), config.same_subject):
+        for group in _groups(feedback.examples.kernel_among(others), config.same_subject):
             subjects.append(Subject(None, [others[member] for member in group]))
     return subjects
 
