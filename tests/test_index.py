@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from recommender import Recommender
+from recommender import Paper, Recommender
 from recommender.library import Filters, Library, corpus, mapping, proposals
 from recommender.ranking.config import BEST, PRESETS
 from recommender.storage import index, papers
+from recommender.storage.database import Database
 from tests.helpers import add, keys_in, made_up_papers, workspace_of
 
 PAPERS = made_up_papers({"birds": 200, "boats": 30, "bread": 200})
@@ -161,3 +162,29 @@ def test_a_huge_collection_learns_filters_explains_and_picks(library, huge):
     swapped, _ = proposals.current(workspace, 5, 0, "best")
     assert swapped.picks[0] != proposal.picks[0] and swapped.picks[1:] == proposal.picks[1:]
     assert mapping.mappable(workspace).sample
+
+
+def test_a_days_work_asks_the_database_no_more_in_a_large_library(tmp_path, monkeypatch):
+    steps, connect = [], Database._connect
+
+    def counting(database, *mode):
+        connection = connect(database, *mode)
+        connection.set_progress_handler(lambda: steps.append(1), 100)
+        return connection
+
+    def steps_beside(size):
+        library = Library(tmp_path / str(size))
+        add(library, [Paper(str(n), f"Old paper {n} on boats") for n in range(size)], into="All")
+        scores(library)
+        library.database.close()
+        steps.clear()
+        add(library, PAPERS[200:205], "today", into="All")
+        workspace = workspace_of(library)
+        workspace.rate(workspace.papers[0].id, 1)
+        workspace.save([workspace.papers[1].id])
+        workspace.visit()
+        assert scores(library) and workspace.reading_list()
+        return len(steps)
+
+    monkeypatch.setattr(Database, "_connect", counting)
+    assert steps_beside(3000) < 1.2 * steps_beside(300)

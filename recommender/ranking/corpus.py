@@ -103,6 +103,12 @@ class Corpus:
         return Terms(*row(self.bm25, position), row(self.tfidf, position)[1])
 
     @cached_property
+    def names_at(self) -> Callable[[int], list[str]]:
+        """Those of a paper's terms, as it spells them. Most cards stay from thumb to thumb."""
+        names, papers, weights = self.vocabulary.names, self.papers, self.bm25
+        return lru_cache(256)(lambda at: names(row(weights, at)[0], as_in=papers[at].text))
+
+    @cached_property
     def terms_of(self) -> Callable[[Paper], Terms]:
         """For a paper from outside."""
         return lru_cache(20_000)(self._weigh)

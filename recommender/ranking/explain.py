@@ -63,7 +63,7 @@ class Explainer:
         terms = corpus.terms_at(row)
         values = weights.term_parts(terms)
         order = arrays.best_among(values, values != 0, len(values))
-        names = corpus.vocabulary.names(terms.columns[order], as_in=paper.text)
+        names = map(corpus.names_at(row).__getitem__, order.tolist())
         # A paper that is there for the likes is not explained by typed words that it also has.
         is_off_subject = interest and self._liked and interest.scores[row] < interest.threshold
         typed = interest.text if interest and not is_off_subject else ""

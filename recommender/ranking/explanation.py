@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import islice, permutations, takewhile
 
 from recommender.papers import Paper
@@ -52,18 +53,18 @@ class Explanation:
 
     def reasons_for(self, count: int) -> list[Part]:
         """The raising terms worth naming, the reader's own words first."""
-        raising = takewhile(lambda part: part.value > 0, self.terms if self._typed else ())
-        typed = telling(filter(self._is_typed, raising), count, self._typed)
+        typed = telling((p for p in self._typed_terms if p.value > 0), count, self._typed)
         return list(dict.fromkeys(typed + self.leading_terms(count)))[:count]
 
     def reasons_against(self) -> list[Part]:
         """The lowering terms that make a difference."""
         floor = _NOTABLE * abs(sum(part.value for part in self.parts))
         lowering = self.leading_terms(2, lowering=True)
-        return [part for part in lowering if -part.value > floor and not self._is_typed(part)]
+        return [part for part in lowering if -part.value > floor and part not in self._typed_terms]
 
-    def _is_typed(self, part: Part) -> bool:
-        return self._typed.issuperset(map(tokens.term, part.name.split()))
+    @cached_property
+    def _typed_terms(self) -> list[Part]:
+        return [part for part in self.terms if self._typed.issuperset(_terms_in(part.name))]
 
     def __str__(self) -> str:
         phrases = {part.name for part in self.terms if part.value > 0}
@@ -81,12 +82,17 @@ class Explanation:
         return line[:1].upper() + line[1:] if line else NO_MATCH
 
 
+@lru_cache(maxsize=2**14)
+def _terms_in(name: str) -> tuple[str, ...]:
+    return tuple(map(tokens.term, name.split()))
+
+
 def telling(parts: Iterable[Part], count: int, typed: frozenset[str]) -> list[Part]:
     """The first parts that name a subject. A stock word does so only if the reader typed it."""
     dull = tokens.STOP_WORDS | (tokens.STOCK_TERMS - typed)
 
     def tells(part: Part) -> bool:
-        is_dull = not dull.isdisjoint(map(tokens.term, part.name.split()))
+        is_dull = not dull.isdisjoint(_terms_in(part.name))
         return not is_dull and not part.name.isdigit() and len(part.name) > 1
 
     return list(islice(filter(tells, parts), count))

@@ -76,8 +76,8 @@ def read(db: Connection, profile: int) -> Marks:
     ratings = {key: latest(own) for key, own in rows(db, "ratings", profile).items()}
     cleared = {key: mark["changed_at"] for key, mark in ratings.items() if not mark["value"]}
     imported = db.execute(
-        """SELECT paper, name, arrived_at FROM imports JOIN records ON records.import = imports.id
-        WHERE profile = ? ORDER BY records.id""",
+        """SELECT paper, name, arrived_at FROM imports
+        CROSS JOIN records ON records.import = imports.id WHERE profile = ? ORDER BY records.id""",
         (profile,),
     )
     muted = db.execute("SELECT words FROM muted WHERE profile = ? ORDER BY words", (profile,))

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -69,7 +70,7 @@ class Tab:
         tab: Self = st.session_state.setdefault("tab", cls())
         return tab
 
-    @property
+    @cached_property
     def library(self) -> Library:
         return _library(settings.data_folder())
 

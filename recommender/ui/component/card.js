@@ -22,7 +22,7 @@ function buildCard(list, card) {
       el("h3", {}, link(card.url, rich(card.title))),
       el("div", { class: "meta" }, card.authors && el("span", { class: "authors" }, card.authors), card.pdf && link(card.pdf, "PDF"), badges),
       card.snippet.length > 0 && el("p", { class: "snippet" }, rich(card.snippet)),
-      el("p", { class: "abstract" }, rich(card.abstract)),
+      el("p", { class: "abstract" }),
       el(
         "div",
         { class: "foot" },
@@ -64,8 +64,11 @@ function updateCard(list, node, card, rank) {
   const rating = thumbOf(list, card);
   const isOpen = list.opened.has(card.id);
   const rose = list.risen.get(card.id);
-  find(".rank").textContent = rank || "";
-  find(".rose").textContent = rose ? `▲${rose > 999 ? "999+" : rose}` : "";
+  // Even the same text, set again, makes the browser lay the card out anew.
+  const write = (selector, text) => find(selector).textContent !== text && (find(selector).textContent = text);
+  write(".rank", `${rank || ""}`);
+  write(".rose", rose ? `▲${rose > 999 ? "999+" : rose}` : "");
+  if (isOpen && !find(".abstract").hasChildNodes()) find(".abstract").append(...rich(card.abstract));
   find(".rose").title = rose ? `Rose ${rose} places` : "";
   find(".act.up").setAttribute("aria-pressed", rating === 1);
   find(".act.down").setAttribute("aria-pressed", rating === -1);

@@ -37,7 +37,6 @@ class CardList {
   receive(data) {
     const isFresh = data.context !== this.data?.context;
     const gainedMeaning = !isFresh && data.byMeaning > this.data.byMeaning;
-    const wasByKeywords = !this.data?.byMeaning;
     const isUntouched = !this.cursor && !actions.last && this.head.getBoundingClientRect().top > 0;
     const takesOrder = isFresh || data.fixed || data.revision !== this.data.revision || (gainedMeaning && isUntouched);
     this.data = data;
@@ -47,7 +46,7 @@ class CardList {
       this.cursor = null;
       actions.turnToNewList();
     }
-    this.lacksMeaning = !takesOrder && (this.lacksMeaning || (gainedMeaning && wasByKeywords));
+    if (takesOrder) this.isByKeywords = !data.byMeaning;
     const held = takesOrder ? [] : this.heldCards();
     const heldIds = new Set(held.map((card) => card.id));
     this.shown = [...held, ...data.cards.filter((card) => !heldIds.has(card.id))];
@@ -94,7 +93,7 @@ class CardList {
     const isStale = this.shown.some((card, position) => card.id !== order[position]);
     const risers = this.data.cards.filter((card) => card.rose > 0).slice(0, 2);
     let news = risers.length > 0 && `Rising: ${risers.map((card) => clip(card.name, 36)).join(" · ")}`;
-    if (this.lacksMeaning) news = "The cards in view are still ranked by keywords only.";
+    if (this.isByKeywords && this.data.byMeaning) news = "The cards in view are still ranked by keywords only.";
     else if (this.data.listings) news = "The list has changed.";
     else if (!actions.message) news = "The order has changed.";
     const text = [actions.message, isStale && news].filter(Boolean).join(" ");
@@ -117,7 +116,7 @@ class CardList {
     this.risen = new Map(this.shown.map((card) => [card.id, card.rose]));
     this.opened.clear();
     this.cursor = null;
-    this.lacksMeaning = false;
+    this.isByKeywords = !this.data.byMeaning;
     actions.message = this.data.listings ? "Updated." : "New order; ▲ marks the papers that rose.";
     this.tell("reordered");
     if (this.head.getBoundingClientRect().top < 0) this.head.scrollIntoView();
