@@ -41,12 +41,6 @@ def show() -> None:
         if workspace.collection.name == SAMPLE:
             importing.offer_conference(tab)
     components.interest_box(tab, workspace, _HELP, _EXAMPLES)
-    _papers(tab, filters)
-
-
-@fragment
-def _papers(tab: Tab, filters: Filters) -> None:
-    workspace = tab.workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Find a paper",
@@ -60,11 +54,18 @@ def _papers(tab: Tab, filters: Filters) -> None:
         )
         filters = replace(filters, arrived_after=_keeping_up(tab, workspace))
 
+    if learned.open:
+        tab.frame = None  # each thumb changes it, so each draws the whole page
+        with learned:
+            _what_it_learned(workspace, workspace.rank(workspace.request(), tab.method))
+    _papers(tab, filters, search)
+
+
+@fragment
+def _papers(tab: Tab, filters: Filters, search: str) -> None:
+    workspace = tab.workspace()
     within = None if search else filters.mask(workspace.papers, mapping.topics_of(workspace))
     result = workspace.rank(workspace.request(within=within), tab.method)
-    if learned.open:
-        with learned:
-            _what_it_learned(workspace, result)
     if search:
         _found(tab, workspace, result, search)
     else:
@@ -80,6 +81,7 @@ def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
     sources = workspace.sources()
     if not sources and not (papers.arrivals < papers.latest_arrival).any():
         return None
+    tab.frame = None  # each thumb changes the count, so each draws the whole page
     is_new = papers.arrivals > seen_before
     is_new[papers.rows_of(workspace.marks.library | workspace.marks.ratings)] = False
     label = f"Only new ({is_new.sum():,})"
