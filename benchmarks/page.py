@@ -1,16 +1,13 @@
 """The dashboard in a browser: python -m benchmarks.page DATA
 
-Times a thumb from click to answer on the sample and on ICML 2026, also during background work.
-Then gives 1,000 more while watching memory, and 100 from ten tabs at once.
+Gives 1,000 thumbs on ICML 2026 while watching memory, and then 100 from ten tabs at once.
 """
 
 import os
 import re
 import shutil
-import statistics
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -40,49 +37,9 @@ _TWO_THUMBS = """(cards, first) => ["up", "down"].map((kind, offset) => {
 })"""
 
 
-def time_thumbs(
-    page: Page, name: str, on_sample: float = 0, until: Callable[[], bool] | None = None
-) -> float:
-    """The median time to an answer, over twelve thumbs or `until` some work is done."""
-    times: list[tuple[float, float]] = []
-    while not (until() if until else len(times) == 12):
-        card = len(times) % 12
-        times.append(page.locator(".list").evaluate(TIMED_THUMB, 2 * card + card % 2))
-        page.wait_for_timeout(1000)  # long enough for background work to resume
-    page.keyboard.press("f")
-    driving.settle(page)
-    marked, answered = map(statistics.median, zip(*times, strict=True))
-    print(
-        f"{name}: {len(times)} thumbs marked in {marked:.0f} ms, answered in {answered:.0f} ms"
-        f" (slowest {max(time for _, time in times):.0f} ms),"
-        f" {answered / (on_sample or answered):.2f} times the sample's",
-        flush=True,
-    )
-    return answered
-
-
 def peak_megabytes(process: int) -> float:
     status = Path(f"/proc/{process}/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
-
-
-def maps_in(folder: Path) -> int:
-    return len(list(folder.glob("cache/topics/*.npz")))
-
-
-def with_embeddings(page: Page, folder: Path, on_sample: float, server: psutil.Process) -> None:
-    wait_for_meaning(page)
-    time_thumbs(page, "ICML 2026, while mapping", on_sample, lambda: maps_in(folder) > 1)
-    time_thumbs(page, "ICML 2026", on_sample)
-    many_thumbs(page, server)
-    many_tabs(page)
-    print(f"peak: {peak_megabytes(server.pid):.0f} MB")
-
-
-def wait_for_meaning(page: Page) -> None:
-    page.wait_for_timeout(2000)
-    expect(page.get_by_text("Keywords rank meanwhile")).to_have_count(0)
-    page.wait_for_timeout(2000)
 
 
 def many_thumbs(page: Page, server: psutil.Process) -> None:
@@ -125,26 +82,19 @@ def main(data: Path) -> None:
     cache = settings.data_folder() / "cache"
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=driving.find_browser())
-        for is_embedded in (False, True):
-            folder = Path(name) / str(is_embedded)
-            folder.mkdir()
-            if is_embedded:
-                shutil.copytree(cache, folder / "cache", ignore=shutil.ignore_patterns("topics"))
-            os.environ["SHORTLIST_HOME"] = str(folder)
-            with driving.dashboard(folder) as (url, server):
-                page = browser.new_context().new_page()
-                page.context.set_default_timeout(driving.PATIENCE)
-                page.goto(url)
-                driving.rank_by(page, INTEREST)
-                wait_for_meaning(page)
-                on_sample = time_thumbs(page, "sample")
-                driving.upload(page, data / "corpora" / "icml2026.jsonl")
-                expect(page.locator(".head")).to_contain_text(re.compile(r"6,6\d\d papers"))
-                if is_embedded:
-                    with_embeddings(page, folder, on_sample, psutil.Process(server.pid))
-                else:
-                    time_thumbs(page, "ICML 2026, while embedding", on_sample)
-                page.context.close()
+        folder = Path(name)
+        shutil.copytree(cache, folder / "cache")
+        os.environ["SHORTLIST_HOME"] = name
+        with driving.dashboard(folder) as (url, server):
+            page = browser.new_context().new_page()
+            page.context.set_default_timeout(driving.PATIENCE)
+            page.goto(url)
+            driving.rank_by(page, INTEREST)
+            driving.upload(page, data / "corpora" / "icml2026.jsonl")
+            expect(page.locator(".head")).to_contain_text(re.compile(r"6,6\d\d papers"))
+            many_thumbs(page, psutil.Process(server.pid))
+            many_tabs(page)
+            print(f"peak: {peak_megabytes(server.pid):.0f} MB")
 
 
 if __name__ == "__main__":

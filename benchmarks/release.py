@@ -34,7 +34,7 @@ def commands(both: list[Shortlist], papers: Path, release: str) -> None:
         return added.seconds + ranked.seconds
 
     def in_turns(work: str, *arguments: object) -> None:
-        times = [[shortlist.run(*arguments).seconds for shortlist in both] for _ in range(7)]
+        times = [[shortlist.run(*arguments).seconds for shortlist in both] for _ in range(5)]
         compare(work, *map(statistics.median, zip(*times, strict=True)), release)
 
     compare("add, then rank with meaning", *map(first, both), release)
@@ -76,7 +76,7 @@ def thumbs(browser: Browser, both: list[Shortlist]) -> list[float]:
     both[0].run("rank", "--interest", INTEREST, "--wait")
     with ExitStack() as stack:
         pages = [stack.enter_context(opened(browser, shortlist)) for shortlist in both]
-        pages[0].wait_for_timeout(120_000)
+        pages[0].wait_for_timeout(75_000)
         times: list[list[float]] = [[], []]
         for card in range(19):
             for page, own in zip(pages, times, strict=True):

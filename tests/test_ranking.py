@@ -113,7 +113,7 @@ def test_tfidf_equals_scikit_learns(titled):
         terms = tokens.terms(paper.text)
         return [*filter(None, terms), *(f"{a} {b}" for a, b in pairwise(terms) if a and b)]
 
-    plain = replace(WEIGHTING, title_weight=1)
+    plain = replace(WEIGHTING, title_weight=1, phrase_weight=1)
     ours = Corpus.build(PaperList(titled), tokenize(titled), plain).tfidf
     theirs = TfidfVectorizer(analyzer=terms_and_phrases, sublinear_tf=True).fit_transform(titled)
     assert (ours @ ours.T).toarray() == pytest.approx((theirs @ theirs.T).toarray(), abs=1e-5)
@@ -352,7 +352,7 @@ def test_the_thumbs_coefficients_are_kernel_ridge_regressions():
     corpus, config = corpus_of(papers), replace(BEST, least_push=0)
     feedback = rank(corpus, Request("", papers[:20], papers[-20:]), config).scores.feedback
     rows = feedback.examples.tfidf.toarray() - corpus.tfidf.toarray().mean(axis=0)
-    ridge = config.ridge * np.eye(40)
+    ridge = np.diag([config.like_ridge] * 20 + [config.dislike_ridge] * 20)
     exact = np.linalg.solve(rows @ rows.T + ridge, [config.like_target] * 20 + [0] * 20)
     expected = [*exact[:20], *np.minimum(exact[20:], 0)]
     assert feedback.coefficients == pytest.approx(expected, abs=0.1)

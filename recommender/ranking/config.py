@@ -18,6 +18,7 @@ class Weighting:
     k1: float = 1.2  # BM25's usual value. At 2: text −0.007
     b: float = 0.75  # BM25's usual value. At 0.4: text −0.001
     title_weight: int = 3  # At 1: text −0.004, thumbs −0.007
+    phrase_weight: float = 0.75  # in TF-IDF. At 1: thumbs −0.003, and worse topics
     # The least length of a paper without an abstract, over the average. At 0, such papers have 1.5
     # (BM25) and 4.3 (TF-IDF) times their share of the top 20 on ICML 2026.
     bare_title_length: float = 0.33
@@ -32,7 +33,7 @@ class RankingConfig:
     background: int = 500
     search_terms: int = 100
     likes_sampled: int = 64
-    # Five seconds of embedding. Against all papers: text −0.007, likes −0.007, pairs −0.024
+    # Five seconds of embedding. Against all papers: text −0.007, likes −0.008, pairs −0.017
     embedded_first: int = 200
     embedded_background: int = 64
 
@@ -48,19 +49,20 @@ class RankingConfig:
     on_subject: float = 0.3  # of the best papers' score
 
     # Score by ratings
-    like_target: float = 12.0  # At 1: thumbs −0.122
-    ridge: float = 0.5  # At 1: thumbs −0.007
-    kernel_meaning_share: float = 0.25  # At 0: likes −0.027, pairs −0.052
-    centring: float = 0.3  # of the embeddings. At 0: likes −0.004. At 1: pairs −0.029
-    neighbours: int = 3  # At 0: likes −0.006, pairs −0.011
-    neighbour_weight: float = 0.5  # At 1: likes −0.007
-    least_push: float = 1.5  # At 0: no loss, but a dislike as the first input would do nothing
+    like_target: float = 12.0  # At 1: thumbs −0.116
+    like_ridge: float = 0.5  # At 1: pairs −0.003
+    dislike_ridge: float = 1.0  # At 0.5: thumbs −0.005
+    kernel_meaning_share: float = 0.25  # At 0: likes −0.024, pairs −0.045
+    centring: float = 0.3  # of the embeddings. At 0: likes −0.004. At 1: pairs −0.031
+    neighbours: int = 3  # At 0: likes −0.006, pairs −0.003
+    neighbour_weight: float = 0.5  # At 1: likes −0.001, pairs −0.003
+    least_push: float = 1.5  # At 0: thumbs −0.003, and a first dislike does nothing
 
     # Diversify. The sets have one subject each; benchmarks/planning.py has readers with three.
     balanced_places: int = 40
-    guaranteed: float = 0.75  # of those places. At 0: thumbs +0.005, but no subject has a share
-    head_start: int = 10  # places before inferred subjects are served. At 0: thumbs −0.076
-    same_subject: float = 0.01  # the mean kernel value that groups likes. At −1 they are one group
+    guaranteed: float = 0.75  # of those places. At 0: no loss, but no subject has a share
+    head_start: int = 10  # places before inferred subjects are served. At 0: thumbs −0.073
+    same_subject: float = 0.01  # the mean kernel value that groups likes.
     twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one
 
 

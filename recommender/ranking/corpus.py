@@ -21,7 +21,7 @@ from recommender.text.counting import Texts, count_terms, find_vocabulary, token
 from recommender.text.languages import language
 from recommender.text.vocabulary import Vocabulary
 
-VERSION = 3  # raise it when terms or weights change, so that stored ones are made again
+VERSION = 2  # raise it when terms or weights change, so that stored ones are made again
 
 
 class Terms(NamedTuple):
@@ -54,7 +54,7 @@ class Corpus:
         is_bare = texts.lengths[:, 1] == 1  # the closing full stop
         frequencies = np.bincount(counts.indices, minlength=len(vocabulary))
         for_bm25 = bm25.fit(counts, frequencies, vocabulary)
-        for_tfidf = tfidf.fit(counts, frequencies)
+        for_tfidf = tfidf.fit(counts, frequencies, vocabulary, weighting)
         return cls(
             papers,
             vocabulary,

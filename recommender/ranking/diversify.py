@@ -96,9 +96,10 @@ def _dues(subjects: list[Subject], scores: Scores, config: RankingConfig) -> Flo
         if subject.interest:
             waits = written == 1 and _is_disputed(scores)
             dues.append((late if waits else places) * for_written / written)
-        else:  # inferred, and so perhaps wrong
+        else:  # inferred, and so perhaps wrong; the list rounds their share down
             even = (config.guaranteed - for_written) / groups
-            dues.append(late * min(even, len(subject.likes) / likes))
+            due = late * min(even, len(subject.likes) / likes)
+            dues.append(np.floor(due) if config.head_start else due)
     return np.floor(np.array(dues).T + 0.5)
 
 

@@ -114,8 +114,8 @@ def learn(
     # A dislike's target is the average paper: most are near misses, and a lower target would push
     # their whole subject away. They also pile up faster than likes, and each then says less.
     dislikes, is_liked = len(rated) - likes, np.arange(len(rated)) < likes
-    dislike_ridge = config.ridge * np.sqrt(max(1, dislikes) / max(1, likes))
-    ridge = np.where(is_liked, config.ridge, dislike_ridge)
+    dislike_ridge = config.dislike_ridge * np.sqrt(max(1, dislikes) / max(1, likes))
+    ridge = np.where(is_liked, config.like_ridge, dislike_ridge)
     targets = np.where(is_liked, config.like_target, 0) - expected
     coefficients = _solve(examples, centred, ridge.astype(np.float32), targets.astype(np.float32))
     # Whatever was expected of a paper, its thumb must move its neighbours the thumb's way.

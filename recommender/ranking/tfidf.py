@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 
 from recommender.arrays import Floats, Ints, Mask, for_each_value, row_lengths, with_values
 from recommender.ranking.config import Weighting
+from recommender.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +34,11 @@ def idf(papers: int, having: Any) -> Any:
     return 1 + np.log((1 + papers) / (1 + having))
 
 
-def fit(counts: csr_array, frequencies: Ints) -> Statistics:
+def fit(
+    counts: csr_array, frequencies: Ints, vocabulary: Vocabulary, weighting: Weighting
+) -> Statistics:
     values = idf(counts.shape[0], frequencies).astype(np.float32)
+    values[len(vocabulary.terms) :] *= weighting.phrase_weight
     lengths = row_lengths(_unscaled(counts, values))
     return Statistics(values, float(lengths.sum() / max(1, len(lengths))))
 
