@@ -4,6 +4,7 @@ Takes a quarter of an hour if that release embeds the whole conference before it
 """
 
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -18,13 +19,6 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.measuring import INTEREST, ROOT, Shortlist, compare, seconds
 from benchmarks.page import TIMED_THUMB
 from tests.browser import driving
-
-_USES_MEANING = """() => {
-    const roots = [...document.querySelectorAll("*")].map((node) => node.shadowRoot);
-    const list = roots.map((root) => root?.querySelector(".list")).find(Boolean);
-    const { cards, summary } = list?.parentNode.component.data ?? {};
-    return /6,6\\d\\d papers/.test(summary) && cards.some((card) => /from meaning/.test(card.why));
-}"""
 
 
 def commands(both: list[Shortlist], papers: Path, release: str) -> None:
@@ -64,7 +58,8 @@ def opened(browser: Browser, shortlist: Shortlist) -> Iterator[Page]:
 def first_meaning(browser: Browser, shortlist: Shortlist, papers: Path) -> float:
     def add_and_wait() -> None:
         driving.upload(page, papers)
-        page.wait_for_function(_USES_MEANING, polling=250)
+        page.locator(".head", has_text=re.compile(r"6,6\d\d papers")).wait_for()
+        page.locator(".why", has_text="from meaning").first.wait_for()
 
     with opened(browser, shortlist) as page:
         page.wait_for_timeout(5000)
