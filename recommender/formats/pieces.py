@@ -3,6 +3,7 @@
 import gzip
 import io
 import zlib
+from collections import deque
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple, cast
 
@@ -32,12 +33,13 @@ def pieces(file: BinaryIO) -> Iterator[Piece]:
         yield from _cut(file, 0)
         return
     size = file.seek(0, io.SEEK_END)
-    if size > PIECE_BYTES:
-        file.seek(0)
-        for _ in _cut(file, size):  # a hundred times as fast as reading the records
-            pass
     file.seek(0)
-    yield from _cut(file, size)
+    (last,) = deque(_cut(file, size), maxlen=1)  # far quicker than reading the records
+    if last.first_line == 1:  # the only one
+        yield last
+    else:
+        file.seek(0)
+        yield from _cut(file, size)
 
 
 def _cut(file: BinaryIO, size: int) -> Iterator[Piece]:

@@ -120,7 +120,7 @@ def _read(data: bytes) -> Backup:
 def _keep(db: Connection, profile: int, kept: Sequence[Evidence]) -> dict[str, Place]:
     """Store the backup's papers, each beside its match in the library, and no two as one."""
     same_ids = (key for record in kept for key in papers.resolve(db, record.paper.id))
-    near = merges.load(db, {*lookup.papers(db, lookup.keys_of(kept)), *same_ids})
+    near = merges.load(db, {*merges.papers_of(db, lookup.near(db, kept)), *same_ids})
     added = [
         records.insert(db, record, None, record.paper.id, time.time(), restored=True)
         for record in kept

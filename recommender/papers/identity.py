@@ -70,13 +70,18 @@ def plain_words(text: str) -> list[str]:
     """Words without case, accents or punctuation."""
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    elif "+" not in text and "#" not in text:  # the same, in a quarter of the time
+    elif "+" not in text and "#" not in text:  # the same, but quicker
         return text.encode().translate(_ASCII_WORDS).decode().split()
     return _WORD.findall(text.casefold())
 
 
 def digest(text: str, length: int = 16) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def integer_digest(text: str) -> int:
+    """One that fits SQLite's and numpy's 64 bits."""
+    return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
 
 
 def title_words(paper: Paper) -> list[str]:

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from recommender.arrays import Ints, best
+from recommender.papers.identity import integer_digest
 from recommender.papers.paper import Paper
 
 
 def text_digest(paper: Paper) -> int:
     """Stands for a paper's title and abstract, in the index and among the embeddings."""
-    text = f"{paper.own_title}\n{paper.abstract}".encode(errors="replace")
-    return int.from_bytes(hashlib.sha256(text).digest()[:8], signed=True)
+    return integer_digest(f"{paper.own_title}\n{paper.abstract}")
 
 
 class Papers(ABC):

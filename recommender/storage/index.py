@@ -115,8 +115,13 @@ class Index:
         return np.repeat(np.array(list(found), int), sizes) + postings["offset"], postings["count"]
 
     def numbers(self, strings: Sequence[str]) -> Ints:
+        distinct = (listed(sorted(set(strings))),)
+        insert = "INSERT OR IGNORE INTO strings (string) SELECT value FROM json_each(?)"
+        query = "SELECT string, number FROM json_each(?) CROSS JOIN strings ON string = value"
         with self.database.transaction("BEGIN IMMEDIATE") as db:
-            return _numbers(db, strings)
+            db.execute(insert, distinct)
+            number_of = dict(db.execute(query, distinct))
+        return np.array([number_of[string] for string in strings], "<i4")
 
     def strings(self, numbers: Ints) -> list[str]:
         query = "SELECT string FROM json_each(?) CROSS JOIN strings ON number = value"
@@ -141,14 +146,6 @@ class Index:
 
 def _size(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT coalesce(max(number) + 1, 0) FROM texts").fetchone()[0])
-
-
-def _numbers(db: sqlite3.Connection, strings: Sequence[str]) -> Ints:
-    distinct = (listed(sorted(set(strings))),)
-    db.execute("INSERT OR IGNORE INTO strings (string) SELECT value FROM json_each(?)", distinct)
-    query = "SELECT string, number FROM json_each(?) CROSS JOIN strings ON string = value"
-    number_of = dict(db.execute(query, distinct))
-    return np.array([number_of[string] for string in strings], "<i4")
 
 
 def _known(db: sqlite3.Connection, digests: list[int]) -> dict[int, tuple[int, int, int]]:

@@ -1,6 +1,5 @@
 """Find the stored records that may be duplicates of others. What it finds is yet to be checked."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from sqlite3 import Connection
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.arrays import Ints, Mask
-from recommender.papers import revisions
+from recommender.papers import identity, revisions
 from recommender.papers.evidence import Evidence
 from recommender.papers.grouping import MOST_NAMESAKES
 from recommender.storage.encoding import listed
@@ -28,7 +27,7 @@ _FOUND = """json_each(?) AS wanted CROSS JOIN lookup ON lookup.key = wanted.valu
 
 
 def key(alias: str) -> int:
-    return int.from_bytes(hashlib.sha256(alias.encode(errors="replace")).digest()[:8], signed=True)
+    return identity.integer_digest(alias)
 
 
 def own_id_key(own_id: str) -> int:
@@ -45,17 +44,17 @@ def packed_keys(record: Evidence) -> bytes:
     return (named.ljust(8 + 8 * _ALIASES, b"\0") + record.sketch).ljust(KEYS.itemsize, b"\0")
 
 
-def keys_of(records: Iterable[Evidence]) -> Keys:
+def _keys_of(records: Iterable[Evidence]) -> Keys:
     return np.frombuffer(b"".join(map(packed_keys, records)), KEYS)
 
 
 def add(db: Connection, records: Mapping[int, Evidence]) -> None:
-    add_keys(db, np.array(list(records), int), keys_of(records.values()))
+    add_keys(db, np.array(list(records), int), _keys_of(records.values()))
 
 
 def add_keys(db: Connection, records: Ints, wanted: Keys) -> None:
     for values, rows in _in_order(wanted.view("<i8").reshape(len(wanted), KEYS.itemsize // 8)):
-        # An object whose names repeat is the quickest way to hand SQLite many pairs.
+        # An object whose names repeat hands SQLite many pairs in one value.
         pairs = np.column_stack([records[rows], values]).ravel().tolist()
         text = ('"%d":%d,' * len(values) % tuple(pairs))[:-1]
         query = "INSERT OR IGNORE INTO lookup SELECT value, key FROM json_each(?)"
@@ -69,11 +68,9 @@ def remove(db: Connection, records: Iterable[int]) -> None:
     db.execute(query, (listed(records),))
 
 
-def papers(db: Connection, wanted: Keys) -> set[str]:
-    """The stored papers that may be duplicates of any of these records."""
-    found = {record for _, record in _look_alikes(db, wanted)}
-    query = "SELECT paper FROM records WHERE id IN (SELECT value FROM json_each(?))"
-    return {paper for (paper,) in db.execute(query, (listed(found),))}
+def near(db: Connection, wanted: Iterable[Evidence]) -> set[int]:
+    """The stored records that may be duplicates of any of these."""
+    return {record for _, record in _look_alikes(db, _keys_of(wanted))}
 
 
 def has_look_alike(db: Connection, wanted: Keys) -> Mask:

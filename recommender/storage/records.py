@@ -113,8 +113,8 @@ def store(
         progress("Merging duplicates", start / len(changed))
         some = changed[start : start + _BATCH]
         papers = merges.load(db, own := merges.papers_of(db, some))
-        keys = lookup.keys_of(record.evidence for record in chain(*papers))
-        papers += merges.load(db, lookup.papers(db, keys).difference(own))
+        near = lookup.near(db, (record.evidence for record in chain(*papers)))
+        papers += merges.load(db, set(merges.papers_of(db, near)).difference(own))
         papers.sort(key=lambda records: records[0].id)
         for records in merges.join(db, papers, set(some), incoming.digest):
             reports.update(_merges(db, records, added))

@@ -46,7 +46,7 @@ STOP_WORDS = frozenset([*_FUNCTION_WORDS.split(), BREAK])
 
 def words(text: str) -> list[str]:
     """Words and punctuation. Chinese has no spaces, so each two neighbouring signs are a word."""
-    if text.isascii() and "\\" not in text and "\n" not in text:  # the same, in a third of the time
+    if text.isascii() and "\\" not in text and "\n" not in text:  # the same, but quicker
         text = text.encode().translate(_ASCII_TOKENS).decode()
         for mark in _PUNCTUATION:
             text = text.replace(mark, f" {mark} ")

@@ -1,4 +1,4 @@
-"""Parts of a page that are drawn alone after a thumb, which takes half the time."""
+"""Parts of a page that are drawn alone after a thumb."""
 
 from collections.abc import Callable
 from functools import wraps
