@@ -9,12 +9,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
 
 _HELPERS = min(4, os.cpu_count() or 1)
+_work: Callable[[Any], Any]  # in a helper
 
 
 def in_helpers(
@@ -29,19 +30,26 @@ def in_helpers(
     if not (following := list(islice(items, 1))):
         return
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(_HELPERS, context, _start_helper) as pool:
+    with ProcessPoolExecutor(_HELPERS, context, _start_helper, (function,)) as pool:
         under_way: deque[Future[Made]] = deque()
         for item in chain(following, items):
-            under_way.append(pool.submit(function, item))
+            under_way.append(pool.submit(_work_on, item))
             if len(under_way) > 2 * _HELPERS:
                 yield under_way.popleft().result()
         while under_way:
             yield under_way.popleft().result()
 
 
-def _start_helper() -> None:
+def _start_helper(function: Callable[[Any], Any]) -> None:
+    """The function is sent once. Sent with each item, it would open its databases each time."""
+    global _work
+    _work = function
     end_with_parent()
     gc.set_threshold(100_000)  # it makes many objects and few cycles
+
+
+def _work_on(item: object) -> Any:
+    return _work(item)
 
 
 def end_with_parent() -> None:
