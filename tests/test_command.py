@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from recommender import Paper, evaluation
+from recommender.cli import terminal
 from tests.helpers import COMMAND, INPUTS, ROOT, made_up_papers, read, write_papers
 from tests.mock_site import conference_records
 
@@ -23,6 +24,34 @@ def test_ranking_files_stores_nothing_but_caches(ranked, papers, home):
     assert [item["id"][:5] for item in items] == ["boats"] * 3
     assert {"id", "title", "abstract", "score"} <= set(items[0])
     assert [path.name for path in home.iterdir()] == ["cache"]
+
+
+def test_a_file_ranked_again_is_not_parsed_again(shortlist, tmp_path, monkeypatch):
+    records = [*conference_records(PAPERS), *conference_records(PAPERS[:2])]
+    path = tmp_path / "meeting.jsonl"
+    path.write_text("\n".join([*map(json.dumps, records), "{broken"]))
+    command = "rank", path, "--interest", "boats", "--format", "json"
+    first = shortlist(*command)
+    assert len(json.loads(first[1])) == 16 and "line 19" in first[2]
+    monkeypatch.delattr(terminal, "read")
+    assert shortlist(*command) == first
+
+
+def test_an_edited_file_is_parsed_again_whatever_its_size_and_time(ranked, papers):
+    assert ranked("rank", papers, "--interest", "boats")
+    before = papers.stat()
+    papers.write_bytes(papers.read_bytes().replace(b"boats", b"goats"))
+    os.utime(papers, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert "goats" in ranked("rank", papers, "--interest", "goats")[0]["title"]
+
+
+def test_a_file_saved_while_it_is_read_is_not_cached(ranked, papers, monkeypatch):
+    original, read_file = papers.read_bytes(), terminal.read
+    with monkeypatch.context() as patch:
+        patch.setattr(terminal, "read", lambda path: read_file(write_papers(path, PAPERS[:2])))
+        assert len(ranked("rank", papers, "--interest", "birds")) == 2
+    papers.write_bytes(original)
+    assert len(ranked("rank", papers, "--interest", "birds")) == 16
 
 
 def test_files_are_merged_and_liked_papers_left_out(ranked, papers, tmp_path):

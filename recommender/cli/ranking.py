@@ -1,6 +1,6 @@
 """Commands that rank: rank, pick, digest and schedule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -27,6 +27,7 @@ from recommender.library import (
     has_typing_error,
     notices,
 )
+from recommender.library.parsed_files import Parsed, parse_once
 from recommender.library.unstored import Unstored
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
@@ -222,12 +223,21 @@ def _source(files: list[Path] | None, profile: str, collection: str) -> Workspac
 
 
 def _papers(files: list[Path] | None) -> list[Paper]:
+    if not files:
+        return []
+    papers, remarks = parse_once(files, _parse)
+    terminal.tell(*remarks)
+    return papers
+
+
+def _parse(files: Sequence[Path]) -> Parsed:
     records: list[Paper] = []
-    for path in files or ():
+    remarks = []
+    for path in files:
         result = terminal.read(path)
-        terminal.report(str(path), result)
         records += result.records
-    return with_distinct_ids(merge_duplicates(records))
+        remarks += terminal.remarks(str(path), result)
+    return Parsed(with_distinct_ids(merge_duplicates(records)), remarks)
 
 
 def _text(interests: list[str] | None) -> str | None:
@@ -247,8 +257,7 @@ def _ranked(
         result = source.rank(request, method, by_meaning=not no_model, waiting=waiting)
     if source.embedder.fault:
         terminal.tell(source.embedder.status(result.papers).message)
-    for notice in notices(result):
-        terminal.tell(notice)
+    terminal.tell(*notices(result))
     return result
 
 

@@ -109,7 +109,7 @@ def refresh(
 
 def _print_receipt(receipt: Receipt) -> None:
     put(f"{receipt}\n")
-    terminal.report(receipt.name, receipt)
+    terminal.tell(*terminal.remarks(receipt.name, receipt))
     terminal.report_merges(receipt)
 
 

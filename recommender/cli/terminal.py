@@ -21,8 +21,9 @@ from recommender.progress import Progress
 _PROBLEMS_SHOWN = 200
 
 
-def tell(message: str) -> None:
-    print(tidy(message), file=sys.stderr)
+def tell(*messages: str) -> None:
+    for message in messages:
+        print(tidy(message), file=sys.stderr)
 
 
 def describe(error: Exception) -> str:
@@ -55,13 +56,11 @@ def read(path: Path, reader: Callable[[BinaryIO], ReadResult] = read_file) -> Re
     return result
 
 
-def report(name: str, result: ReadResult | Receipt) -> None:
-    for problem in result.problems[:_PROBLEMS_SHOWN]:
-        tell(f"{name}, line {problem.line}: {problem.message}")
+def remarks(name: str, result: ReadResult | Receipt) -> list[str]:
+    found = [f"{name}, line {p.line}: {p.message}" for p in result.problems[:_PROBLEMS_SHOWN]]
     if len(result.problems) > _PROBLEMS_SHOWN:
-        tell(f"{name}: {len(result.problems) - _PROBLEMS_SHOWN:,} more records failed.")
-    for warning in result.warnings:
-        tell(f"{name}: {warning}")
+        found.append(f"{name}: {len(result.problems) - _PROBLEMS_SHOWN:,} more records failed.")
+    return found + [f"{name}: {warning}" for warning in result.warnings]
 
 
 def report_merges(receipt: Receipt) -> None:
