@@ -112,20 +112,17 @@ class Explainer:
         if not (feedback := self.scores.feedback):
             return [[] for _ in rows]
         these = Examples.at(feedback.examples.features, rows, self.config)
-        closeness = these.kernel(feedback.examples)[: len(feedback.liked)].T
+        closeness = these.similarities(feedback.examples)[: len(feedback.liked)].T
         # In a small corpus a paper is much of the centre, which makes all others less alike.
         least = _RESEMBLES - 1 / len(self._corpus)
         return [[feedback.liked[i] for i in best(c, 4) if c[i] > least] for c in closeness]
 
     def similar(self, row: int, count: int) -> list[Paper]:
         """The papers most like this one."""
-        features, corpus = self.scores.features, self._corpus
-        this = Examples.at(features, np.array([row]), self.config)
-        terms = (this.tfidf.toarray()[0] - corpus.centre) * (1 - this.meaning_share)
-        direction = (this.vectors[0] - features.centre) * this.meaning_share
-        scores = Weights(tfidf=terms, direction=direction).scores(features)
+        this = Examples.at(self.scores.features, np.array([row]), self.config)
+        scores = this.weights(np.ones(1, np.float32), self.scores.text.muted).scores(this.features)
         scores[row] = 0
-        return corpus.papers.at(other for other in best(scores, count) if scores[other] > 0)
+        return self._corpus.papers.at(other for other in best(scores, count) if scores[other] > 0)
 
     @cached_property
     def subject_names(self) -> list[str]:

@@ -1,8 +1,7 @@
 """Learn from thumbs: kernel ridge regression on the rated papers, around the text's scores."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -14,6 +13,8 @@ from recommender.ranking.config import RankingConfig
 from recommender.ranking.interests import TextScores
 from recommender.ranking.weights import Features, Weights
 
+Kernel = Callable[[Floats], Floats]  # multiplies by a kernel matrix, which is too slow to make
+
 
 @dataclass(frozen=True, eq=False)
 class Examples:
@@ -21,58 +22,46 @@ class Examples:
 
     features: Features
     tfidf: csr_array
-    vectors: Floats
+    vectors: Floats  # centred already, which TF-IDF rows cannot be while they stay sparse
     meaning_share: float
 
     @classmethod
     def at(cls, features: Features, rows: Ints, config: RankingConfig) -> Self:
         share = config.kernel_meaning_share if features.embeddings else 0.0
-        return cls(features, features.corpus.tfidf[rows], features.vectors(rows), share)
+        vectors = features.vectors(rows) - features.centre
+        return cls(features, features.corpus.tfidf[rows], vectors, share)
 
-    @cached_property
-    def typicality(self) -> Floats:
-        """Each one's product with the corpus's centre, which is all that centring needs."""
-        return np.asarray(self.tfidf @ self.features.corpus.centre)
+    def take(self, positions: list[int]) -> Self:
+        return replace(self, tfidf=self.tfidf[positions], vectors=self.vectors[positions])
 
-    @cached_property
-    def columns(self) -> Ints:
-        """The few that these papers have."""
-        ordered = np.sort(self.tfidf.indices)
-        return ordered[np.diff(ordered, prepend=-1) > 0]
-
-    @cached_property
-    def _places(self) -> Ints:
-        places = np.zeros(self.tfidf.shape[1], np.int32)
-        places[self.columns] = np.arange(1, len(self.columns) + 1)
-        return places
-
-    def narrowed(self, rows: csr_array) -> csr_array:
-        """Rows on these papers' columns only, which is far quicker. All others share column 0."""
-        parts = rows.data, self._places.take(rows.indices), rows.indptr
-        return csr_array(parts, shape=(rows.shape[0], len(self.columns) + 1))
-
-    @cached_property
-    def narrow(self) -> csr_array:
-        return self.narrowed(self.tfidf)
-
-    def kernel_among(self, positions: Sequence[int]) -> Floats:
-        rows, typicality = self.narrow[positions].toarray(), self.typicality[positions]
-        terms = (
-            rows @ rows.T - typicality[:, None] - typicality + self.features.corpus.centre_square
+    def kernel(self, others: Self) -> Kernel:
+        """Of the others (rows) with these (columns)."""
+        # For speed, only the columns that these papers have get a number. All the rest share 0.
+        numbers, width = np.zeros(self.tfidf.shape[1], np.int32), self.tfidf.nnz + 1
+        numbers[self.tfidf.indices] = np.arange(1, width)
+        theirs, ours = (
+            csr_array((rows.data, numbers.take(rows.indices), rows.indptr), (rows.shape[0], width))
+            for rows in (others.tfidf, self.tfidf)
         )
-        vectors = self.vectors[positions] - self.features.centre
-        return np.asarray(
-            (1 - self.meaning_share) * terms + self.meaning_share * vectors @ vectors.T
-        )
+        corpus, share, ours = self.features.corpus, self.meaning_share, ours.T
+        # With c for the centre: (a - c) · (b - c) = a · b - b · c - (a · c - c · c)
+        bc, ac_cc = self.tfidf @ corpus.centre, others.tfidf @ corpus.centre - corpus.centre_square
 
-    def kernel(self, others: Self, mixes: Floats | None = None) -> Floats:
-        """Of each other paper (rows) with each of these, or with each weighted mix of these."""
-        mixes = np.eye(len(self.vectors), dtype=np.float32) if mixes is None else mixes
-        terms = self.narrowed(others.tfidf) @ (self.narrow.T @ mixes) - self.typicality @ mixes
-        terms -= np.outer(others.typicality - self.features.corpus.centre_square, mixes.sum(axis=0))
-        centre = self.features.centre
-        meaning = (others.vectors - centre) @ ((self.vectors - centre).T @ mixes)
-        return np.asarray((1 - self.meaning_share) * terms + self.meaning_share * meaning)
+        def times(x: Floats) -> Floats:
+            terms = theirs @ (ours @ x) - bc @ x - np.multiply.outer(ac_cc, x.sum(axis=0))
+            return np.asarray((1 - share) * terms + share * (others.vectors @ (self.vectors.T @ x)))
+
+        return times
+
+    def similarities(self, others: Self) -> Floats:
+        return self.kernel(others)(np.eye(len(self.vectors), dtype=np.float32))
+
+    def weights(self, coefficients: Floats, muted: Ints) -> Weights:
+        """Those that score any paper by its kernel with this mix of the examples."""
+        for_terms = (1 - self.meaning_share) * coefficients
+        by_term = for_terms @ self.tfidf - for_terms.sum() * self.features.corpus.centre
+        by_term[muted] = 0
+        return Weights(tfidf=by_term, direction=self.meaning_share * coefficients @ self.vectors)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +96,9 @@ def learn(
 
     share = config.kernel_meaning_share if features.embeddings else 0.0
     units = [(own.columns, own.tfidf / (np.sqrt(own.tfidf @ own.tfidf) or 1)) for own in terms]
-    examples = Examples(features, stack(units, len(features.corpus.vocabulary)), vectors, share)
-    is_read = vectors.any(axis=1, keepdims=True)
-    centred = np.where(is_read, vectors - np.float32(config.centring) * features.centre, 0)
+    tfidf = stack(units, len(features.corpus.vocabulary))
+    examples = Examples(features, tfidf, _less(vectors, features.centre), share)
+    fitted = replace(examples, vectors=_less(vectors, config.centring * features.centre))
 
     # A dislike's target is the average paper: most are near misses, and a lower target would push
     # their whole subject away. They also pile up faster than likes, and each then says less.
@@ -117,32 +106,26 @@ def learn(
     dislike_ridge = config.dislike_ridge * np.sqrt(max(1, dislikes) / max(1, likes))
     ridge = np.where(is_liked, config.like_ridge, dislike_ridge)
     targets = np.where(is_liked, config.like_target, 0) - expected
-    coefficients = _solve(examples, centred, ridge.astype(np.float32), targets.astype(np.float32))
+    coefficients = _solve(
+        fitted.kernel(fitted), ridge.astype(np.float32), targets.astype(np.float32)
+    )
     # Whatever was expected of a paper, its thumb must move its neighbours the thumb's way.
     push = config.least_push
     coefficients[:likes] = np.maximum(coefficients[:likes], push / max(1, likes))
     coefficients[likes:] = np.minimum(coefficients[likes:], 0) - push / max(1, dislikes)
 
-    # The fit folds into one weight for each term, and one direction among the embeddings.
-    for_terms = coefficients * np.float32(1 - share)
-    by_term = features.corpus.centre * -for_terms.sum()
-    by_term[examples.columns] += (for_terms @ examples.narrow)[1:]
-    by_term[text.muted] = 0
-    direction = (coefficients * np.float32(share)) @ centred if features.embeddings else None
-    weights = Weights(tfidf=by_term, direction=direction)
+    weights = fitted.weights(coefficients, text.muted)
     return Feedback(rated[:likes], examples, interest_scores, coefficients, weights)
 
 
-def _solve(examples: Examples, vectors: Floats, ridge: Floats, targets: Floats) -> Floats:
-    """(kernel + ridge) × coefficients = targets, by conjugate gradients, which need no matrix."""
+def _less(vectors: Floats, centre: Floats) -> Floats:
+    """Text that the model cannot read has zeros, and keeps them."""
+    return np.where(vectors.any(axis=1, keepdims=True), vectors - centre, 0)
+
+
+def _solve(kernel: Kernel, ridge: Floats, targets: Floats) -> Floats:
+    """(kernel + ridge) × coefficients = targets, by conjugate gradients."""
     from scipy.sparse.linalg import LinearOperator, cg  # slow to load, and only thumbs need it
 
-    rows, columns, typicality = examples.narrow, examples.narrow.T, examples.typicality
-    square, share = examples.features.corpus.centre_square, examples.meaning_share
-
-    def times(x: Floats) -> Floats:
-        terms = rows @ (columns @ x) - (typicality - square) * x.sum() - typicality @ x
-        return np.asarray((1 - share) * terms + share * (vectors @ (x @ vectors)) + ridge * x)
-
-    operator = LinearOperator((len(ridge), len(ridge)), times, dtype=np.float32)
+    operator = LinearOperator((len(ridge),) * 2, lambda x: kernel(x) + ridge * x, dtype=np.float32)
     return np.asarray(cg(operator, targets, rtol=0.003, maxiter=50)[0], np.float32)

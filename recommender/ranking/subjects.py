@@ -32,7 +32,8 @@ def find_subjects(scores: Scores, config: RankingConfig) -> list[Subject]:
         else:
             others.append(like)
     if others:
-        for group in _groups(feedback.examples.kernel_among(others), config.same_subject):
+        unexplained = feedback.examples.take(others)
+        for group in _groups(unexplained.similarities(unexplained), config.same_subject):
             subjects.append(Subject(None, [others[member] for member in group]))
     return subjects
 
@@ -60,9 +61,8 @@ def affinities(
         stands_for = max(1, len(feedback.liked) / config.likes_sampled)
         for number, subject in enumerate(subjects):
             mixes[subject.likes, number] = feedback.coefficients[subject.likes] * stands_for
-        owed += feedback.examples.kernel(
-            Examples.at(feedback.examples.features, rows, config), mixes
-        )
+        papers = Examples.at(feedback.examples.features, rows, config)
+        owed += feedback.examples.kernel(papers)(mixes)
     for number, subject in enumerate(subjects):
         if interest := subject.interest:  # being like a paper on it does not put a paper on it
             own = interest.scores[rows]

@@ -72,15 +72,8 @@ class Vocabulary:
                 spelled[column] = usual
             else:
                 spelled[column] = word.lower() if word.istitle() and usual.islower() else word
-        is_phrase = columns >= len(self.terms)
-        codes = columns.astype(np.int64) << _SHIFT
-        codes[is_phrase] = self.phrases[columns[is_phrase] - len(self.terms)]
-        first, second = (
-            [spelled.get(part) or self.spellings[part] for part in parts.tolist()]
-            for parts in (codes >> _SHIFT, codes & _LOW)
-        )
-        pairs = zip(first, second, is_phrase.tolist(), strict=True)
-        return [tokens.joined((a, b)) if both else a for a, b, both in pairs]
+        parts = map(self.parts, columns.tolist())
+        return [tokens.joined([spelled.get(p) or self.spellings[p] for p in own]) for own in parts]
 
     def mentioning(self, names: Iterable[str]) -> Ints:
         """The columns of these words or phrases; a single word takes its phrases with it."""
