@@ -7,8 +7,7 @@ every paper. rank-bm25 measures the corpus, and its `get_scores` gives the same 
 """
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from rank_bm25 import BM25Plus
@@ -19,8 +18,7 @@ from recommender.ranking.config import Weighting
 from recommender.text.vocabulary import Vocabulary
 
 
-@dataclass(frozen=True, eq=False)
-class Statistics:
+class Statistics(NamedTuple):
     idf: Floats  # of each column; 0 for stop words, which so score nothing
     average_length: float
 

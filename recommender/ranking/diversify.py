@@ -71,13 +71,10 @@ def _papers_of(
     rows = np.unique(np.concatenate([by_score, *tops]))
     if not len(rows):
         return [[] for _ in subjects]
-    owed, relevance = affinities(subjects, scores, rows, config), scores.relevance[rows]
-    # No place for a paper that thumbs have pushed down, unless the text clearly asks for it. In a
-    # tiny corpus, every score may lie below 0.
-    is_good = (relevance >= min(0, np.median(relevance))) | (scores.text.scores[rows] > 0.5)
+    owed = affinities(subjects, scores, rows, config)
     # A paper must earn its place through one subject, and not through a bit of each.
-    merit = np.minimum(owed.max(axis=1), relevance)
-    order = best_among(merit, is_good & (merit > -np.inf), len(rows))
+    merit = np.minimum(owed.max(axis=1), scores.relevance[rows])
+    order = best_among(merit, merit > -np.inf, len(rows))
     owners = owed[order].argmax(axis=1)
     return [rows[order][owners == number].tolist() for number in range(len(subjects))]
 
@@ -94,7 +91,7 @@ def _dues(subjects: list[Subject], scores: Scores, config: RankingConfig) -> Flo
     dues = []
     for subject in subjects:
         if subject.interest:
-            waits = written == 1 and _is_disputed(scores)
+            waits = written == 1 and _is_disputed(scores, config)
             dues.append((late if waits else places) * for_written / written)
         else:  # inferred, and so perhaps wrong; the list rounds their share down
             even = (config.guaranteed - for_written) / groups
@@ -103,9 +100,9 @@ def _dues(subjects: list[Subject], scores: Scores, config: RankingConfig) -> Flo
     return np.floor(np.array(dues).T + 0.5)
 
 
-def _is_disputed(scores: Scores) -> bool:
+def _is_disputed(scores: Scores, config: RankingConfig) -> bool:
     """Whether a thumb down says that the first interest's words are not quite what is wanted."""
     if not (feedback := scores.feedback):
         return False
     disliked = feedback.interest_scores[0, len(feedback.liked) :]
-    return bool((disliked >= scores.text.interests[0].threshold).any())
+    return bool((disliked >= config.on_subject).any())

@@ -16,7 +16,6 @@ from recommender.ranking.corpus import Corpus
 from recommender.ranking.explanation import Explanation, Part, as_phrases, telling
 from recommender.ranking.feedback import Examples
 from recommender.ranking.interests import Interest
-from recommender.ranking.query import Query
 from recommender.ranking.score import Scores
 from recommender.ranking.subjects import Subject, affinities
 from recommender.ranking.weights import Weights
@@ -30,7 +29,6 @@ _PHRASE_AS_NAME = 2.5  # a phrase names a subject so much better than a word doe
 class Explainer:
     """Nothing is worked out until it is asked for."""
 
-    query: Query
     scores: Scores
     subjects: list[Subject]
     balance: dict[int, float]
@@ -65,8 +63,8 @@ class Explainer:
         order = arrays.best_among(values, values != 0, len(values))
         names = map(corpus.names_at(row).__getitem__, order.tolist())
         # A paper that is there for the likes is not explained by typed words that it also has.
-        is_off_subject = interest and self._liked and interest.scores[row] < interest.threshold
-        typed = interest.text if interest and not is_off_subject else ""
+        least = self.config.on_subject if self._liked else -np.inf
+        typed = interest.text if interest and interest.scores[row] >= least else ""
         return Explanation(
             terms=tuple(map(Part, names, values[order].tolist())),
             meaning=self._meaning_part(row, interest),
@@ -134,10 +132,8 @@ class Explainer:
         if len(subject.likes) < 3:  # too few for the words that they share to mean much
             return f"more like “{shorten(without_math(self._liked[subject.likes[0]].title), 40)}”"
         assert self.scores.feedback
-        rows, vocabulary = (
-            self.scores.feedback.examples.tfidf[subject.likes],
-            self._corpus.vocabulary,
-        )
+        rows = self.scores.feedback.examples.tfidf[subject.likes]
+        vocabulary = self._corpus.vocabulary
         columns, places, uses = np.unique(rows.indices, return_inverse=True, return_counts=True)
         strength: Floats = np.sqrt(uses) * np.bincount(places, rows.data)
         strength[columns >= len(vocabulary.terms)] *= _PHRASE_AS_NAME
@@ -157,8 +153,9 @@ class Explainer:
             worth += weights.tfidf * corpus.centre * len(corpus) / np.maximum(frequencies, 1)
         for column, weight in weights.bm25.items():
             worth[column] += weight * arrays.row(corpus.postings, column)[1].mean()
-        as_in = " ".join([*self.query.interests, *(paper.text for paper in self._liked[:10])])
-        typed = frozenset(tokens.content_terms(" ".join(self.query.interests)))
+        text = " ".join(interest.text for interest in self.scores.text.interests)
+        as_in = " ".join([text, *(paper.text for paper in self._liked[:10])])
+        typed = frozenset(tokens.content_terms(text))
 
         def strongest(sign: int, most: int) -> list[Part]:
             # A word that hardly any other paper has is strong, but moves next to nothing.

@@ -1,4 +1,4 @@
-"""Learn from thumbs: kernel ridge regression on the rated papers, around the text's scores."""
+"""Learn from thumbs: kernel ridge regression on the rated papers, on top of the text's scores."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -92,24 +92,20 @@ def learn(
             interest.weights.term_parts(own).sum() + part if row is None else interest.scores[row]
             for row, own, part in zip(rows, terms, meaning, strict=True)
         ]
-    expected = interest_scores.max(axis=0) - text.scores.mean() if text.interests else 0
 
     share = config.kernel_meaning_share if features.embeddings else 0.0
-    units = [(own.columns, own.tfidf / (np.sqrt(own.tfidf @ own.tfidf) or 1)) for own in terms]
-    tfidf = stack(units, len(features.corpus.vocabulary))
+    tfidf = stack([(own.columns, own.tfidf) for own in terms], len(features.corpus.vocabulary))
     examples = Examples(features, tfidf, _less(vectors, features.centre), share)
     fitted = replace(examples, vectors=_less(vectors, config.centring * features.centre))
 
-    # A dislike's target is the average paper: most are near misses, and a lower target would push
-    # their whole subject away. They also pile up faster than likes, and each then says less.
-    dislikes, is_liked = len(rated) - likes, np.arange(len(rated)) < likes
+    # A dislike's target is 0: most are near misses, and a lower target would push their whole
+    # subject away. They also pile up faster than likes, and each then says less.
+    dislikes = len(rated) - likes
     dislike_ridge = config.dislike_ridge * np.sqrt(max(1, dislikes) / max(1, likes))
-    ridge = np.where(is_liked, config.like_ridge, dislike_ridge)
-    targets = np.where(is_liked, config.like_target, 0) - expected
-    coefficients = _solve(
-        fitted.kernel(fitted), ridge.astype(np.float32), targets.astype(np.float32)
-    )
-    # Whatever was expected of a paper, its thumb must move its neighbours the thumb's way.
+    ridge = np.array([config.like_ridge] * likes + [dislike_ridge] * dislikes, np.float32)
+    targets = np.array([config.like_target] * likes + [0] * dislikes, np.float32)
+    coefficients = _solve(fitted.kernel(fitted), ridge, targets)
+    # Whatever the other thumbs say, each must move its paper's neighbours its own way.
     push = config.least_push
     coefficients[:likes] = np.maximum(coefficients[:likes], push / max(1, likes))
     coefficients[likes:] = np.minimum(coefficients[likes:], 0) - push / max(1, dislikes)

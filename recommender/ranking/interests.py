@@ -27,7 +27,6 @@ class Interest:
     weights: Weights
     scores: Floats
     matches: Mask
-    threshold: float  # the score from which a paper is on this subject
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +100,7 @@ def _score_interest(
     top = float(scores[best_among(scores, matches, config.leaders)].mean())
     scale = 1 / top if top > 1e-6 else 1.0
     scores = scores * np.float32(scale)
-    # A broad subject needs more proof, but never more than half of the best score.
-    threshold = max(config.on_subject, min(0.5, float(scores.mean()) + _spread(scores)))
-    return Interest(name, weights * scale, scores, matches | (scores >= threshold), threshold)
+    return Interest(name, weights * scale, scores, matches | (scores >= config.on_subject))
 
 
 def _pseudo_relevance(
@@ -114,8 +111,7 @@ def _pseudo_relevance(
     trust = np.exp(scores[leaders] - scores[leaders[0]])
     rows = corpus.bm25[leaders]
     columns = np.setdiff1d(rows.indices, muted)
-    # A word that only its leader has lifts no other paper.
-    columns = columns[corpus.vocabulary.is_keyword[columns] & (corpus.frequencies[columns] > 1)]
+    columns = columns[corpus.vocabulary.is_keyword[columns]]
     lent = (trust @ rows)[columns]
     strongest = best(lent, config.expansion_terms)
     terms = dict(zip(columns[strongest].tolist(), lent[strongest].tolist(), strict=True))

@@ -1,9 +1,9 @@
 """What a reader should be told about a result as a whole."""
 
-from recommender.ranking.corpus import Corpus
 from recommender.ranking.interests import foreign_language
 from recommender.ranking.pipeline import Result
-from recommender.text import spelling, tokens
+from recommender.text import tokens
+from recommender.text.spelling import unknown_words
 
 
 def notices(result: Result) -> list[str]:
@@ -15,7 +15,7 @@ def notices(result: Result) -> list[str]:
             papers = " and ".join(corpus.languages[:2])
             found.append(f"Your text is in {language}, but the papers are in {papers}.")
             continue
-        unknown = _unknown_words(corpus, text)
+        unknown = unknown_words(text, corpus.vocabulary, corpus.frequencies)
         found += [f"No paper has “{w}”. Did you mean “{s}”?" for w, s in unknown.items() if s]
         if hopeless := [f"“{word[:40]}”" for word, meant in unknown.items() if not meant]:
             found.append(f"No paper has {', '.join(hopeless)}.")
@@ -23,13 +23,8 @@ def notices(result: Result) -> list[str]:
 
 
 def has_typing_error(result: Result) -> bool:
-    return any(any(_unknown_words(result.corpus, t).values()) for t in result.query.interests)
-
-
-def _unknown_words(corpus: Corpus, text: str) -> dict[str, str]:
-    """Each with what may have been meant."""
-    words = spelling.unknown_words(text, corpus.vocabulary)
-    return {w: spelling.suggestion(w, corpus.vocabulary, corpus.frequencies) for w in words}
+    known = result.corpus.vocabulary, result.corpus.frequencies
+    return any(any(unknown_words(text, *known).values()) for text in result.query.interests)
 
 
 def _why_empty(result: Result) -> str:

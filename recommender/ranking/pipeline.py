@@ -42,7 +42,7 @@ def rank(
     scores = score(candidates, embeddings, query, liked, disliked, config)
     subjects = find_subjects(scores, config)
     balance = diversify(scores, subjects, config)
-    explainer = Explainer(query, scores, subjects, balance, config)
+    explainer = Explainer(scores, subjects, balance, config)
     return Result(request, config, query, scores, subjects, balance, explainer)
 
 

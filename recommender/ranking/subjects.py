@@ -24,11 +24,10 @@ def find_subjects(scores: Scores, config: RankingConfig) -> list[Subject]:
     if not feedback:
         return subjects
     others = []
-    needed = np.array([interest.threshold / 2 for interest in interests])  # a like is half proof
-    fits = (feedback.interest_scores.T / needed).tolist()
     for like in evenly(range(len(feedback.liked)), config.likes_sampled):
-        if (best_fit := max(fits[like], default=0)) >= 1:
-            subjects[fits[like].index(best_fit)].likes.append(like)
+        fits = feedback.interest_scores[:, like].tolist()
+        if max(fits, default=0) >= config.on_subject / 2:  # a like is half the proof
+            subjects[fits.index(max(fits))].likes.append(like)
         else:
             others.append(like)
     if others:
@@ -66,5 +65,5 @@ def affinities(
     for number, subject in enumerate(subjects):
         if interest := subject.interest:  # being like a paper on it does not put a paper on it
             own = interest.scores[rows]
-            owed[:, number] += np.where(own >= interest.threshold, own, -np.inf)
+            owed[:, number] += np.where(own >= config.on_subject, own, -np.inf)
     return owed

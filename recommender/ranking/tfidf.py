@@ -7,8 +7,7 @@ they match no query, but they show a field's style, which helps to learn from th
 """
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,8 +17,7 @@ from recommender.ranking.config import Weighting
 from recommender.text.vocabulary import Vocabulary
 
 
-@dataclass(frozen=True, eq=False)
-class Statistics:
+class Statistics(NamedTuple):
     idf: Floats  # of each column
     average_length: float  # of the vectors, before they are scaled
 

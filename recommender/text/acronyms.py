@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -40,22 +40,18 @@ def implied_counts(
     if not acronyms:
         return csr_array(counts.shape, dtype=np.float32)
 
-    def table(columns: list[Ints]) -> csr_array:
-        return stack(
-            [(c.astype(np.int32), np.ones(len(c), np.float32)) for c in columns], len(vocabulary)
-        )
+    def table(columns: Iterable[Ints]) -> csr_array:
+        rows = [(own.astype(np.int32), np.ones(len(own), np.float32)) for own in columns]
+        return stack(rows, len(vocabulary))
 
     long_forms = [np.unique(vocabulary.columns(form)) for form in acronyms.values()]
-    short, long = table([vocabulary.columns([term]) for term in acronyms]), table(long_forms)
+    short, long = table(vocabulary.columns([term]) for term in acronyms), table(long_forms)
     present = counts.sign()
-    has_short, has_long = (
-        present @ short.T,
-        present @ table([c[c >= len(vocabulary.terms)] for c in long_forms]).T,
-    )
+    has_short = present @ short.T
     # A paper has a long form if it has every phrase in it.
-    has_long.data = (
-        has_long.data >= np.array([len(f) - 1 for f in acronyms.values()])[has_long.indices]
-    ).astype(np.float32)
+    has_long = present @ table(c[c >= len(vocabulary.terms)] for c in long_forms).T
+    needed = np.array([len(form) - 1 for form in acronyms.values()])
+    has_long.data = (has_long.data >= needed[has_long.indices]).astype(np.float32)
     implied = (has_short @ long + has_long @ short).sign()
     return csr_array(implied - implied * present)
 

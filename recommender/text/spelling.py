@@ -7,19 +7,17 @@ from recommender.text import tokens
 from recommender.text.vocabulary import Vocabulary
 
 
-def unknown_words(text: str, vocabulary: Vocabulary) -> list[str]:
+def unknown_words(text: str, vocabulary: Vocabulary, frequencies: Ints) -> dict[str, str]:
+    """Each with its suggestion."""
     if len(text.split()) > 40:  # in a page of prose, a few unknown words are no news
-        return []
-    return [
-        word
-        for word in dict.fromkeys(tokens.words(text))
-        if word.isalpha() and not tokens.is_cjk(word)
-        if (term := tokens.term(word)) not in tokens.STOP_WORDS
-        if term not in vocabulary.column_of
-    ][:8]
+        return {}
+    words = (w for w in dict.fromkeys(tokens.words(text)) if w.isalpha() and not tokens.is_cjk(w))
+    known = vocabulary.column_of.keys() | tokens.STOP_WORDS
+    unknown = [w for w in words if tokens.term(w) not in known]
+    return {word: _suggestion(word, vocabulary, frequencies) for word in unknown[:8]}
 
 
-def suggestion(word: str, vocabulary: Vocabulary, frequencies: Ints) -> str:
+def _suggestion(word: str, vocabulary: Vocabulary, frequencies: Ints) -> str:
     """A known word that is close to this one, or nothing."""
     word = word.lower()
     near = {

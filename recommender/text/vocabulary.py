@@ -84,9 +84,8 @@ class Vocabulary:
             if len(terms) > 1:
                 found.append(columns[columns >= len(self.terms)])
             elif len(columns):
-                within = (self.phrases >> _SHIFT == columns[0]) | (
-                    self.phrases & _LOW == columns[0]
-                )
+                first, second = self.phrases >> _SHIFT, self.phrases & _LOW
+                within = (first == columns[0]) | (second == columns[0])
                 found += [columns, np.flatnonzero(within) + len(self.terms)]
         return np.concatenate(found)
 
