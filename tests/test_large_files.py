@@ -6,6 +6,7 @@ import json
 import os
 import threading
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -14,6 +15,7 @@ from recommender.formats import pieces
 from recommender.formats.reader import read_file
 from recommender.library import Library, adding, indexing, reading
 from recommender.papers import identity
+from recommender.processes import in_helpers
 from recommender.storage import records
 from recommender.text import tokens
 from tests.helpers import add, made_up_papers, read, workspace_of, write_papers
@@ -116,6 +118,11 @@ def test_batches_and_helpers_store_and_index_what_one_pass_would(whole, tmp_path
     monkeypatch.setattr(records, "_BATCH", 7)
     monkeypatch.setattr(indexing, "SEGMENT", 25)
     assert added("two") == at_once
+
+
+def test_a_helper_keeps_its_function_from_item_to_item():
+    count_calls = partial(next, iter(range(40)))
+    assert max(in_helpers(count_calls, range(40))) >= 9  # of at most four helpers
 
 
 def test_a_grown_file_adds_only_its_new_papers(in_pieces, shortlist, tmp_path, monkeypatch):
