@@ -395,3 +395,10 @@ def test_an_interest_gets_no_place_for_a_paper_that_only_shares_a_word(conferenc
     result = rank(conference._corpus, request, BEST)
     served = result.explainer.explain(result.top(20).tolist())
     assert "differential privacy" not in [explanation.interest for explanation in served]
+
+
+def test_a_word_that_only_one_paper_has_is_not_lent_to_the_query():
+    paper = Paper("named", "Zorvex: boats and boats", "Zorvex is about boats.")
+    ranking = Recommender([paper, *made_up_papers({"birds": 8, "boats": 8})]).rank("boats")
+    found = next(item for item in ranking if item.paper is paper)
+    assert "Zorvex" not in [part.name for part in found.explanation.terms]

@@ -1,6 +1,6 @@
 """Every tuned number of the ranking, with the experiment behind it.
 
-"At 1: thumbs −0.011" is what another value costs on the labelled sets of docs/figures.md. "Text" is
+"At 1: thumbs −0.012" is what another value costs on the labelled sets of docs/figures.md. "Text" is
 the mean of the three interest sets, and a lower "pairs" is a higher loss. To repeat them all, run
 `python -m benchmarks.ablation DATA`.
 """
@@ -16,8 +16,8 @@ class Weighting:
     """From term counts to weights. A corpus is weighted once, for all presets."""
 
     k1: float = 1.2  # BM25's usual value. At 2: text −0.007
-    b: float = 0.75  # BM25's usual value. At 0.4: text −0.005
-    title_weight: int = 3  # At 1: text −0.004, thumbs −0.011
+    b: float = 0.75  # BM25's usual value. At 0.4: text −0.001
+    title_weight: int = 3  # At 1: text −0.004, thumbs −0.012
     phrase_weight: float = 0.75  # in TF-IDF. At 1: no loss on the sets, but worse topics
     # The least length of a paper without an abstract, over the average. At 0, such papers have 1.5
     # (BM25) and 4.3 (TF-IDF) times their share of the top 20 on ICML 2026.
@@ -33,35 +33,35 @@ class RankingConfig:
     background: int = 500
     search_terms: int = 100
     likes_sampled: int = 64
-    # Five seconds of embedding. Against all papers: text −0.006, likes −0.008, pairs −0.017
+    # Five seconds of embedding. Against all papers: text −0.007, likes −0.008, pairs −0.017
     embedded_first: int = 200
     embedded_background: int = 64
 
     # Score by interest text
     keywords: Literal["bm25", "tfidf"] = "bm25"
     phrase_share: float = 0.5  # At 0: no loss, but "KV cache" is no longer given as a reason
-    meaning_share: float = 0.6  # At 0: text −0.035
-    pseudo_relevance_share: float = 0.45  # At 0: text −0.012
+    meaning_share: float = 0.6  # At 0: text −0.036
+    pseudo_relevance_share: float = 0.45  # At 0: text −0.013
     leaders: int = 5  # papers that count as relevant. At 10: text −0.003
-    expansion_terms: int = 100  # At 30: SciFact −0.004, CISI +0.001
+    expansion_terms: int = 100  # At 30: SciFact −0.006, CISI +0.007
     # These two decide which papers are said to match, and hardly move the order.
     close_in_meaning: float = 0.3  # a cosine
     on_subject: float = 0.3  # of the best papers' score
 
     # Score by ratings
-    like_target: float = 12.0  # At 1: thumbs −0.160
+    like_target: float = 12.0  # At 1: thumbs −0.165
     like_ridge: float = 0.5  # At 1: pairs −0.003
-    dislike_ridge: float = 1.0  # At 0.5: thumbs −0.004
+    dislike_ridge: float = 1.0  # At 0.5: thumbs −0.007
     kernel_meaning_share: float = 0.25  # At 0: likes −0.024, pairs −0.045
     centring: float = 0.3  # of the embeddings. At 0: likes −0.004. At 1: pairs −0.031
     neighbours: int = 3  # At 0: likes −0.006, pairs −0.003
     neighbour_weight: float = 0.5  # At 1: likes −0.001, pairs −0.003
-    least_push: float = 1.5  # At 0: thumbs −0.007, and a first dislike does nothing
+    least_push: float = 1.5  # At 0: thumbs −0.006, and a first dislike does nothing
 
     # Diversify. The sets have one subject each; benchmarks/planning.py has readers with three.
     balanced_places: int = 40
     guaranteed: float = 0.75  # of those places. At 0: no loss, but no subject has a share
-    head_start: int = 10  # places before inferred subjects are served. At 0: thumbs −0.064
+    head_start: int = 10  # places before inferred subjects are served. At 0: thumbs −0.058
     same_subject: float = 0.01  # the mean kernel value that groups likes
     twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one
 

@@ -111,7 +111,8 @@ def _pseudo_relevance(
     trust = np.exp(scores[leaders] - scores[leaders[0]])
     rows = corpus.bm25[leaders]
     columns = np.setdiff1d(rows.indices, muted)
-    columns = columns[corpus.vocabulary.is_keyword[columns]]
+    # A word that only its leader has lifts no other paper, and would be named as a reason.
+    columns = columns[corpus.vocabulary.is_keyword[columns] & (corpus.frequencies[columns] > 1)]
     lent = (trust @ rows)[columns]
     strongest = best(lent, config.expansion_terms)
     terms = dict(zip(columns[strongest].tolist(), lent[strongest].tolist(), strict=True))
