@@ -11,9 +11,13 @@ def unknown_words(text: str, vocabulary: Vocabulary, frequencies: Ints) -> dict[
     """Each with its suggestion."""
     if len(text.split()) > 40:  # in a page of prose, a few unknown words are no news
         return {}
-    words = (w for w in dict.fromkeys(tokens.words(text)) if w.isalpha() and not tokens.is_cjk(w))
-    known = vocabulary.column_of.keys() | tokens.STOP_WORDS
-    unknown = [w for w in words if tokens.term(w) not in known]
+    unknown = [
+        word
+        for word in dict.fromkeys(tokens.words(text))
+        if word.isalpha() and not tokens.is_cjk(word)
+        if (term := tokens.term(word)) not in tokens.STOP_WORDS
+        if term not in vocabulary.column_of
+    ]
     return {word: _suggestion(word, vocabulary, frequencies) for word in unknown[:8]}
 
 
