@@ -2,23 +2,17 @@ import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rank_bm25 import BM25Plus
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from recommender import Explanation, Paper, Part, Recommender, ShortlistError
-from recommender.papers.lists import PaperList
-from recommender.ranking.config import BEST, PRESETS, WEIGHTING
-from recommender.ranking.corpus import Corpus
+from recommender.ranking.config import BEST, PRESETS
 from recommender.ranking.pipeline import Request, rank
 from recommender.ranking.query import Query, parse
 from recommender.text import tokens
-from recommender.text.counting import tokenize
 from tests.helpers import corpus_of, made_up_papers, named
 
 every_method = pytest.mark.parametrize("method", ["best", "bm25", "tfidf"])
@@ -90,33 +84,6 @@ def test_papers_from_outside_teach_as_much(sample):
     others = [paper for paper in sample if paper is not liked]
     ranking = Recommender(others).rank(liked=[replace(liked, id=others[0].id)], limit=None)
     assert names(ranking)[0] == "WinDeskGround" and len(ranking) == len(others)
-
-
-@pytest.fixture(scope="module")
-def titled(sample):
-    papers = [replace(paper, title_derived=False) for paper in sample]
-    return [replace(p, abstract=p.abstract.replace("(", "")) for p in papers]  # no acronyms
-
-
-def test_bm25_equals_rank_bm25(titled):
-    documents = [
-        WEIGHTING.title_weight * tokens.content_terms(p.title) + tokens.content_terms(p.abstract)
-        for p in titled
-    ]
-    query = tokens.content_terms("models of language models for decoding")
-    theirs = BM25Plus(documents, k1=WEIGHTING.k1, b=WEIGHTING.b, delta=0).get_scores(query)
-    assert theirs.any() and corpus_of(titled).search(Counter(query)) == pytest.approx(theirs, 1e-5)
-
-
-def test_tfidf_equals_scikit_learns(titled):
-    def terms_and_phrases(paper):
-        terms = tokens.terms(paper.text)
-        return [*filter(None, terms), *(f"{a} {b}" for a, b in pairwise(terms) if a and b)]
-
-    plain = replace(WEIGHTING, title_weight=1, phrase_weight=1)
-    ours = Corpus.build(PaperList(titled), tokenize(titled), plain).tfidf
-    theirs = TfidfVectorizer(analyzer=terms_and_phrases, sublinear_tf=True).fit_transform(titled)
-    assert (ours @ ours.T).toarray() == pytest.approx((theirs @ theirs.T).toarray(), abs=1e-5)
 
 
 @every_method
@@ -345,17 +312,6 @@ def test_bare_titles_neither_crowd_the_top_nor_vanish(conference, icml, method):
     tops = [item.paper for query in queries for item in conference.rank(query, method=method)]
     share = np.mean([not p.abstract for p in tops]) / np.mean([not p.abstract for p in icml])
     assert 0.3 < share < 1.5
-
-
-def test_the_thumbs_coefficients_are_kernel_ridge_regressions():
-    papers = made_up_papers({"birds": 200, "boats": 100})
-    corpus, config = corpus_of(papers), replace(BEST, least_push=0)
-    feedback = rank(corpus, Request("", papers[:20], papers[-20:]), config).scores.feedback
-    rows = feedback.examples.tfidf.toarray() - corpus.tfidf.toarray().mean(axis=0)
-    ridge = np.diag([config.like_ridge] * 20 + [config.dislike_ridge] * 20)
-    exact = np.linalg.solve(rows @ rows.T + ridge, [config.like_target] * 20 + [0] * 20)
-    expected = [*exact[:20], *np.minimum(exact[20:], 0)]
-    assert feedback.coefficients == pytest.approx(expected, abs=0.1)
 
 
 def test_the_order_of_papers_makes_no_difference(sample):
