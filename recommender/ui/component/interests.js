@@ -2,9 +2,9 @@
 
 class InterestBox {
   constructor(root) {
-    const attributes = { id: "interests", placeholder: "A few words or a whole abstract; one interest a line", "aria-describedby": "help" };
+    const attributes = { id: "interests", placeholder: "A few subjects, an abstract or your home page, in English or Chinese", "aria-describedby": "help" };
     this.editor = new Editor(this, attributes, { type: "interests", name: "Your interests" });
-    this.editor.box.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.rank();
+    this.editor.box.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.rank());
     this.help = el("p", { id: "help", hidden: "" });
     this.unsent = el("span", { class: "quiet", role: "status" });
     this.examples = el("div", { class: "examples" });
