@@ -16,6 +16,7 @@ from recommender.ranking.explain import Explainer
 from recommender.ranking.explanation import Explanation
 from recommender.ranking.notices import notices
 from recommender.ranking.pipeline import Request, Result, rank
+from recommender.ranking.query.facets import Facet
 from recommender.text.counting import tokenize
 
 
@@ -41,6 +42,11 @@ class Ranking(list[Recommendation]):
             for row, paper in zip(rows, result.papers.at(rows), strict=True)
         )
         self._result = result
+
+    @property
+    def subjects(self) -> list[Facet]:
+        """Those read from the interest text, each with a `name`."""
+        return self._result.query.subjects
 
     @property
     def message(self) -> str:

@@ -1,6 +1,7 @@
 """Measure a ranking against relevance labels. docs/figures.md describes the folders."""
 
 import json
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,8 +20,15 @@ Scorer = Callable[[str, list[int], list[int]], Floats]
 
 Record = TypeVar("Record")
 
-METRICS = {"interest": "nDCG@10", "likes": "nDCG@10", "pairs": "loss", "thumbs": "found"}
+METRICS = {
+    "interest": "nDCG@10",
+    "likes": "nDCG@10",
+    "pairs": "loss",
+    "subjects": "covered",
+    "thumbs": "found",
+}
 _ROUNDS, _THUMBS_A_ROUND = 20, 5
+_PLACES = 20  # that subjects share
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Case:
     liked: list[int] = field(default_factory=list)
     disliked: list[int] = field(default_factory=list)
     grades: dict[int, float] = field(default_factory=dict)
+    subjects: list[set[int]] = field(default_factory=list)  # the papers on each
 
 
 @dataclass(frozen=True)
@@ -66,8 +75,11 @@ def load_set(folder: Path) -> LabelledSet:
         liked, disliked = (
             [rows[str(i)] for i in record.get(k) or []] for k in ("liked", "disliked")
         )
-        grades = {rows[paper]: float(grade) for paper, grade in record["labels"].items()}
-        return Case(record.get("interest") or "", liked, disliked, grades)
+        asked = Case(record.get("interest") or "", liked, disliked)
+        if name.split("-")[0] == "subjects":
+            subjects = [{rows[str(i)] for i in ids} for ids in record["subjects"].values()]
+            return replace(asked, subjects=subjects)
+        return replace(asked, grades={rows[i]: float(g) for i, g in record["labels"].items()})
 
     return LabelledSet(name, papers, _read_lines(folder / "cases.jsonl", case))
 
@@ -101,7 +113,8 @@ def shortlist_scorer(papers: Sequence[Paper], rank: Callable[[Request], Result])
 
 def evaluate(labelled: LabelledSet, score: Scorer) -> Figure:
     """The mean over cases; for pairs, each case weighs as much as its grade gaps."""
-    measure = {"pairs": _pair_loss, "thumbs": _found_by_thumbs}.get(labelled.kind, _ndcg)
+    measures = {"pairs": _pair_loss, "subjects": _covered, "thumbs": _found_by_thumbs}
+    measure = measures.get(labelled.kind, _ndcg)
     values, weights = np.array([measure(case, score) for case in labelled.cases]).T
     if not weights.any():
         raise ShortlistError(f"No case in {labelled.name} has labels to measure with.")
@@ -139,6 +152,18 @@ def _pair_loss(case: Case, score: Scorer) -> tuple[float, float]:
     gaps = np.maximum(grades[:, None] - grades, 0)
     lost = np.select([scores[:, None] < scores, scores[:, None] == scores], [gaps, gaps / 2])
     return (lost.sum() / gaps.sum(), gaps.sum()) if gaps.any() else (0, 0)
+
+
+def _covered(case: Case, score: Scorer) -> tuple[float, float]:
+    """The share of the first places that go to a subject which has not had its even share yet."""
+    if not case.subjects:
+        return 0, 0
+    room, counted = [math.ceil(_PLACES / len(case.subjects))] * len(case.subjects), 0
+    for row in _top_unrated(score, case, _PLACES):
+        if fitting := [n for n, rows in enumerate(case.subjects) if row in rows and room[n]]:
+            room[max(fitting, key=room.__getitem__)] -= 1
+            counted += 1
+    return counted / _PLACES, 1
 
 
 def _found_by_thumbs(case: Case, score: Scorer) -> tuple[float, float]:

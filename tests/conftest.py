@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from recommender import ShortlistError, read_papers
+from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
 from recommender.library import Library, adding
 from tests.helpers import ROOT, SERVICES
@@ -65,6 +65,11 @@ def shared():
 @pytest.fixture(scope="session")
 def icml(shared):
     return read_papers(shared / "corpora" / "icml2026.jsonl").papers
+
+
+@pytest.fixture(scope="session")
+def conference(icml):
+    return Recommender(icml)
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ import pytest
 
 from recommender import Paper, ShortlistError
 from recommender.library import Filters, Library
+from recommender.library.finding import Finder
 from tests.helpers import add, dump, made_up_papers, workspace_of
 
 PAPERS = made_up_papers({"birds": 10, "boats": 10})
@@ -119,15 +120,8 @@ def test_finding_and_filtering(library):
         ],
     )
     papers = workspace_of(library).papers
-    assert (
-        papers.finder.find("jorg"),
-        papers.finder.find("birds du"),
-        papers.finder.find("?"),
-    ) == (
-        [0],
-        [1],
-        [],
-    )
+    finder = Finder(papers)
+    assert [finder.find(text) for text in ("jorg", "birds du", "?")] == [[0], [1], []]
     for filters, passing in [
         (Filters(author="jane doe"), [False, True]),
         (Filters(presentations=("oral",)), [True, False]),

@@ -79,7 +79,7 @@ def test_the_sample_with_meaning(with_model, sample):
     for nonsense in [
         "asdf qwerzx",
         "xkcd zzqj vvbnm",
-        "我对强化学习感兴趣",
+        "強化学習に興味があります",
         "обучение с подкреплением",
         "sourdough bread",
     ]:

@@ -18,6 +18,7 @@ app = typer.Typer(
 for command in (
     ranking.rank,
     ranking.pick,
+    ranking.search,
     storing.add,
     storing.refresh,
     storing.rate,

@@ -1,4 +1,4 @@
-"""Commands that rank: rank, pick, digest and schedule."""
+"""Commands that rank: rank, pick, search, digest and schedule."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -26,8 +26,11 @@ from recommender.library import (
     digests,
     has_typing_error,
     notices,
+    understood,
 )
 from recommender.library.parsed_files import Parsed, parse_once
+from recommender.library.search import BY_TITLE
+from recommender.library.search import search as search_library
 from recommender.library.unstored import Unstored
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
@@ -56,7 +59,7 @@ def rank(
     """Rank files, storing nothing, or the current collection for the current profile."""
     source = _source(files, profile, collection)
     request = source.request(_text(interest), _papers(like), _papers(dislike))
-    result = _ranked(source, request, method, no_model, wait)
+    result = _ranked(source, request, method, no_model, wait, tells_reading=True)
     _print(source, _entries(result, result.top(top).tolist()), format)
 
 
@@ -80,7 +83,7 @@ def pick(
         raise ShortlistError("Only stored papers can be saved; add the files first.")
     source = _source(files, profile, collection)
     request = source.request(_text(interest), _papers(like), _papers(dislike))
-    result = _ranked(source, request, method, no_model, wait)
+    result = _ranked(source, request, method, no_model, wait, tells_reading=True)
     passed = source.passed_over() if isinstance(source, Workspace) else []
     chosen = picks.pick(result, count, long_shots, result.papers.rows_of(passed))
     names, entries = result.explainer.subject_names, []
@@ -88,7 +91,9 @@ def pick(
         why = f"Long shot. {entry.why}" if one.is_long_shot else entry.why
         if twins := [without_math(twin.title) for twin in result.papers.at(one.twins)]:
             why += f". Stands for: {'; '.join(twins)}"
-        entries.append(replace(entry, why=why, interest=names[one.subject]))
+        entries.append(
+            replace(entry, why=why, interest=names[one.subject], subject=names[one.subject])
+        )
     _print(source, entries, format)
     for subject, name in enumerate(names):
         terminal.tell(f"{sum(one.subject == subject for one in chosen)} for {name}")
@@ -96,6 +101,35 @@ def pick(
         terminal.tell(f"Only {len(chosen)} unsaved papers match what you want.")
     if save and isinstance(source, Workspace):
         source.save(entry.paper.id for entry in entries)
+
+
+def search(
+    text: Annotated[list[str], Argument(metavar="TEXT", help="A subject, a title or an author.")],
+    top: options.Top = 20,
+    method: options.Method = "best",
+    format: ListFormat = "table",
+    no_model: options.NoModel = False,
+    wait: options.Wait = False,
+) -> None:
+    """Search every collection. No profile is read, and nothing is stored."""
+    library = Library()
+    with terminal.showing_progress() as progress:
+        waiting = Waiting(progress, for_all=wait)
+        found = search_library(
+            library, " ".join(text), top, method, by_meaning=not no_model, waiting=waiting
+        )
+    if library.embedder.fault:
+        terminal.tell(library.embedder.status(found.result.papers).message)
+    terminal.tell(*understood(found.result))
+    if not found.hits:
+        terminal.tell("No paper matches that search.", *notices(found.result)[1:])
+    rows = [hit.row for hit in found.hits if hit.row is not None]
+    ranked = dict(zip(rows, _entries(found.result, rows), strict=True))
+    entries = [
+        replace(ranked[row] if row is not None else Entry(paper, why=BY_TITLE), score=score)
+        for paper, score, row in found.hits
+    ]
+    _print(None, entries, format)
 
 
 def digest(
@@ -250,6 +284,7 @@ def _ranked(
     method: Method,
     no_model: bool,
     wait: bool = False,
+    tells_reading: bool = False,
 ) -> Result:
     """Also tells the reader what they should know about the result."""
     with terminal.showing_progress() as progress:
@@ -257,7 +292,7 @@ def _ranked(
         result = source.rank(request, method, by_meaning=not no_model, waiting=waiting)
     if source.embedder.fault:
         terminal.tell(source.embedder.status(result.papers).message)
-    terminal.tell(*notices(result))
+    terminal.tell(*(understood(result) if tells_reading else ()), *notices(result))
     return result
 
 
@@ -268,12 +303,13 @@ def _entries(result: Result, rows: list[int]) -> list[Entry]:
             score=float(result.totals[row]),
             why=str(explanation) if result.matches[row] else NO_MATCH,
             interest=explanation.interest,
+            subject=explanation.subject,
         )
         for row, explanation in zip(rows, result.explainer.explain(rows), strict=True)
     ]
 
 
-def _print(source: Workspace | Unstored, entries: list[Entry], format: str) -> None:
+def _print(source: Workspace | Unstored | None, entries: list[Entry], format: str) -> None:
     if isinstance(source, Unstored):
         source.note_printed(entry.paper for entry in entries)
     if format != "table":

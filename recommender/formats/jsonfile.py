@@ -7,6 +7,7 @@ from typing import Any
 
 from recommender.formats.fields import meaning
 from recommender.formats.records import MAX_NESTING, Entry, Heading, Item, Problem, Row, too_deep
+from recommender.papers.gist import gist
 
 _COMMENT = re.compile(r"^[ \t]*(?://|#|/\*).*", re.M)
 # Numbers stay text, so that the id 2401.12340 keeps its last zero.
@@ -172,5 +173,7 @@ def write(entries: Sequence[Entry]) -> str:
             "interest": entry.interest,
         }
         record = {"id": "", "title": "", "abstract": ""} | entry.paper.to_dict()
+        if entry.score is not None:
+            record |= {"subject": entry.subject, "gist": gist(entry.paper.abstract)}
         records.append(record | {"score": entry.score} | {k: v for k, v in remarks.items() if v})
     return json.dumps(records, ensure_ascii=False, indent=2) + "\n"

@@ -54,7 +54,8 @@ class Entry:
     note: str = ""
     score: float | None = None
     why: str = ""
-    interest: str = ""  # the one that it serves
+    interest: str = ""  # the one that it serves, if the reader has several
+    subject: str = ""  # that it is listed for
 
 
 def author_line(paper: Paper) -> str:

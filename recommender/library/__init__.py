@@ -9,8 +9,9 @@ from recommender.library.topics import Topics
 from recommender.library.workspace import Workspace
 from recommender.ranking.config import Method
 from recommender.ranking.explanation import NO_MATCH, Explanation, Part
-from recommender.ranking.notices import has_typing_error, notices
+from recommender.ranking.notices import NO_PAPERS, has_typing_error, notices, understood
 from recommender.ranking.pipeline import Request, Result
+from recommender.ranking.query.facets import Facet
 from recommender.sources import Fetched
 from recommender.storage.collections import Collection, Import
 from recommender.storage.marks import STATUSES
@@ -20,9 +21,11 @@ from recommender.storage.profiles import Profile
 __all__ = [
     "DOWNLOAD_NOTICE",
     "NO_MATCH",
+    "NO_PAPERS",
     "STATUSES",
     "Collection",
     "Explanation",
+    "Facet",
     "Fetched",
     "Filters",
     "Import",
@@ -39,4 +42,5 @@ __all__ = [
     "Workspace",
     "has_typing_error",
     "notices",
+    "understood",
 ]

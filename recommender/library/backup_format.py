@@ -13,7 +13,7 @@ from recommender.papers.cleaning import tidy
 from recommender.planning import schedule
 from recommender.planning.picks import MAX_LONG_SHOTS, MAX_PICKS
 from recommender.ranking.config import Method
-from recommender.ranking.query import parse
+from recommender.ranking.query.parser import check_length
 
 Value = TypeVar("Value")
 
@@ -157,7 +157,7 @@ class Backup(TypedDict):
     format: str
     version: Annotated[int, Field(ge=1)]
     name: Annotated[str, Field(min_length=1), _checked_by(checked_name)]
-    interests: Annotated[str, _checked_by(parse)]
+    interests: Annotated[str, _checked_by(check_length)]
     muted: list[Text]
     ratings: dict[str, Annotated[int, _checked_by(_check_thumb)]]  # the latest last
     reading_list: dict[str, Listing]

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -13,13 +14,13 @@ from recommender.library import adding
 from recommender.library.adding import Delivery, Receipt
 from recommender.library.corpus import open_corpus
 from recommender.library.embedder import Embedder
-from recommender.library.indexing import catch_up
+from recommender.library.indexing import catch_up, combined
 from recommender.library.jobs import Jobs
 from recommender.library.stored_papers import StoredPapers
 from recommender.library.topics import TopicFinder
 from recommender.papers import Paper
 from recommender.progress import Progress, silently
-from recommender.ranking import retrieve
+from recommender.ranking.corpus import Collection as Rankable
 from recommender.sources import Fetched
 from recommender.storage import activity, changes, collections, merges, papers, profiles
 from recommender.storage.cache import despite_loss
@@ -32,7 +33,8 @@ from recommender.storage.profiles import Profile
 Named = TypeVar("Named", Profile, Collection)
 
 FIRST_PROFILE = "My interests"
-_OPEN_KEPT = 3  # collections
+EVERYTHING = 0  # in place of a collection: the papers of all
+_OPEN_KEPT = 4  # collections
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Opened:
     """A collection as it was at one moment. Its papers never change."""
 
     papers: StoredPapers
-    corpus: retrieve.Collection
+    corpus: Rankable
     state: tuple[changes.Revision, int]  # of the database, and of the index
 
 
@@ -202,6 +204,8 @@ class Library:
     def open(self, collection: int, progress: Progress = silently, sample: int = 0) -> Opened:
         """With `sample`, only so many of its papers."""
         key = collection, sample
+        if collection == EVERYTHING:
+            self.collections()  # so that there is one
         with self._opening:
             earlier = self._opened.pop(key, None)
             opened = despite_loss(lambda: self._open(collection, progress, sample, earlier))
@@ -215,7 +219,11 @@ class Library:
             state = changes.latest(db), self.index.database.losses
             if earlier and earlier.state == state:
                 return earlier
-            members = catch_up(self.database, db, self.index, collection, progress)
+            members_of = partial(catch_up, self.database, db, self.index, progress=progress)
+            if collection == EVERYTHING:
+                members = combined([members_of(c.id) for c in collections.all_collections(db)])
+            else:
+                members = members_of(collection)
         found = StoredPapers(self.database, self.index, collection, members)
         found = found.subset(found.sample(sample)) if sample else found
         corpus = open_corpus(

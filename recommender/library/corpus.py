@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -11,21 +11,22 @@ from recommender.arrays import Floats, Ints
 from recommender.library.stored_papers import StoredPapers
 from recommender.papers.lists import Papers
 from recommender.ranking import bm25
-from recommender.ranking.config import BEST, WEIGHTING
-from recommender.ranking.corpus import VERSION, Corpus
-from recommender.ranking.retrieve import Collection
+from recommender.ranking.config import WEIGHTING
+from recommender.ranking.corpus import VERSION, Collection, Corpus
 from recommender.storage.cache import ArrayCache
 from recommender.storage.index import Index
 from recommender.text.counting import Texts
 
 MOST_IN_MEMORY = 100_000  # papers; each takes 6 kB
+MOST_WEIGHED_TOGETHER = 20_000  # of all collections, which are weighed anew when any changes
+_TYPICAL = 5000  # papers that stand for a larger collection when interest text is read
 
 
 def open_corpus(
     papers: StoredPapers, index: Index, cache_folder: Path, earlier: Collection | None
 ) -> Collection:
-    if len(papers) > MOST_IN_MEMORY:
-        return IndexedCorpus(papers, index)
+    if len(papers) > (MOST_IN_MEMORY if papers.collection else MOST_WEIGHED_TOGETHER):
+        return IndexedCorpus(papers, index, cache_folder)
     if isinstance(earlier, Corpus) and earlier.papers.fingerprint == papers.fingerprint:
         return replace(earlier, papers=papers)
     name = f"collection-{papers.collection}"
@@ -46,16 +47,22 @@ def weighted(papers: Papers, texts: Callable[[], Texts], cache_folder: Path, nam
 class IndexedCorpus:
     """Searched through the index's postings. Only the papers that are found are weighted."""
 
-    def __init__(self, papers: StoredPapers, index: Index) -> None:
-        self.papers, self._index = papers, index
+    def __init__(self, papers: StoredPapers, index: Index, cache_folder: Path) -> None:
+        self.papers, self._index, self._cache_folder = papers, index, cache_folder
         self._texts, lengths = papers.members["text"].astype(np.intp), papers.members["length"]
         self._relative_lengths = np.full(self._texts.max() + 2, -1, np.float32)  # -1: not ours
         self._relative_lengths[self._texts] = lengths / (lengths.mean() or 1)
         self._corpus_of = lru_cache(maxsize=3)(self._build)
         self._scores_of = lru_cache(maxsize=256)(self._term_scores)
 
-    def idf(self, term: str) -> float:
-        return self._sample.idf(term)
+    @cached_property
+    def typical(self) -> Corpus:
+        sample = self.papers.subset(self.papers.sample(_TYPICAL))
+        texts = partial(self._index.texts, sample.members["text"])
+        return weighted(sample, texts, self._cache_folder, f"sample-{self.papers.collection}")
+
+    def has(self, term: str) -> bool:
+        return len(self._scores_of(term)[0]) > 0
 
     def search(self, terms: Mapping[str, float]) -> Floats:
         scores = np.zeros(len(self._relative_lengths), np.float32)
@@ -66,10 +73,6 @@ class IndexedCorpus:
 
     def load(self, rows: Ints) -> tuple[Corpus, Ints]:
         return self._corpus_of(tuple(rows.tolist())), rows
-
-    @cached_property
-    def _sample(self) -> Corpus:
-        return self.load(self.papers.sample(BEST.background))[0]
 
     def _term_scores(self, term: str) -> tuple[Ints, Floats]:
         texts, counts = self._index.postings(term)

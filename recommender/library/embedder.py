@@ -14,8 +14,7 @@ from recommender.library.worker import Worker
 from recommender.papers.lists import Papers
 from recommender.progress import Progress, silently
 from recommender.ranking.config import BEST
-from recommender.ranking.corpus import Corpus
-from recommender.ranking.retrieve import Collection
+from recommender.ranking.corpus import Collection, Corpus
 from recommender.ranking.semantic import Embeddings
 
 _COMPLETE_KEPT = 3  # collections

@@ -7,7 +7,6 @@ from datetime import date
 import numpy as np
 
 from recommender.arrays import Mask
-from recommender.library.finding import authors_named
 from recommender.library.indexing import Labels
 from recommender.library.stored_papers import StoredPapers
 from recommender.library.topics import Topics
@@ -30,10 +29,7 @@ class Filters:
             return None
         passes = papers.having(self._admits)
         if self.author:
-            rows = papers.finder.find(self.author)
-            near = zip(rows, papers.at(rows), strict=True)
-            named = [row for row, paper in near if authors_named(paper, self.author)]
-            passes &= np.isin(np.arange(len(papers)), named)
+            passes &= np.isin(np.arange(len(papers)), papers.by_author(self.author))
         if self.days:
             days, (first, last) = papers.members["day"], np.array(self.days, "M8[D]")[[0, -1]]
             passes &= (days >= first) & (days <= last)

@@ -18,11 +18,6 @@ class Finder:
         return [row for row, words in enumerate(self._words) if all(s in words for s in starts)]
 
 
-def authors_named(paper: Paper, name: str) -> list[str]:
-    starts = _starts(name)
-    return [author for author in paper.authors if all(s in _spaced(author) for s in starts)]
-
-
 def _starts(text: str) -> list[str]:
     return [f" {word}" for word in plain_words(text)]
 

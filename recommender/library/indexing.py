@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.papers import Paper
+from recommender.papers import Paper, names
 from recommender.planning.schedule import has_times
 from recommender.processes import in_helpers
 from recommender.progress import Progress
@@ -54,6 +54,13 @@ def catch_up(
     return members
 
 
+def combined(of_collections: Sequence[Members]) -> Members:
+    """The papers of several collections, each text once."""
+    members = np.concatenate([np.zeros(0, MEMBER), *reversed(of_collections)])
+    members = members[np.unique(members["digest"], return_index=True)[1]]
+    return members[np.argsort(members["record"])]
+
+
 def _indexed(database: Database, index: Index, collection: int, batch: list[Member]) -> Members:
     with database.reading() as db:
         versions = papers.versions(db, (member.key for member in batch))
@@ -64,8 +71,11 @@ def _indexed(database: Database, index: Index, collection: int, batch: list[Memb
     members = np.zeros(len(batch), MEMBER)
     _, members["record"], members["arrived_at"] = zip(*batch, strict=True)
     members["digest"], members["text"], members["length"] = zip(*index.add(found), strict=True)
+    members["collection"] = collection
     members["day"] = [_day(paper.date) for paper in found]
     members["labels"] = index.numbers([_encoded(_labels(paper)) for paper in found])
+    authors = ((member.record, paper.authors) for member, paper in zip(batch, found, strict=True))
+    index.add_authors(collection, names.by_surname(authors))
     return members
 
 

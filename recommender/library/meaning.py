@@ -9,8 +9,8 @@ from recommender.embedding.store import EmbeddingStore
 from recommender.library.embedder import Embedder, Waiting
 from recommender.papers.lists import PaperList, Papers
 from recommender.ranking.config import RankingConfig
+from recommender.ranking.corpus import Collection
 from recommender.ranking.pipeline import Request, Result, rank
-from recommender.ranking.retrieve import Collection
 from recommender.ranking.semantic import Embeddings
 
 _ON_THE_SPOT = 5  # rated papers from elsewhere that a page embeds while it is drawn

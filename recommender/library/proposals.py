@@ -52,6 +52,7 @@ def current(
             long_shots,
             method,
             workspace.profile.interests,
+            workspace.edits,
             workspace.marks.muted,
             rated,
         )

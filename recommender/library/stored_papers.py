@@ -1,6 +1,7 @@
 """A collection's papers, read from the database only when they are asked for."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Self
@@ -9,9 +10,8 @@ import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask
 from recommender.errors import ShortlistError
-from recommender.library.finding import Finder
 from recommender.library.indexing import Labels
-from recommender.papers import Paper
+from recommender.papers import Paper, names
 from recommender.papers.lists import Papers
 from recommender.planning.schedule import venue_zone
 from recommender.storage import changes, papers
@@ -50,18 +50,45 @@ class StoredPapers(Papers):
                 raise ShortlistError(
                     "Papers were removed from this collection just now; try again."
                 )
-            return papers.in_collection(db, self.collection, [keys[record] for record in records])
+            found: dict[int, Paper] = {}
+            owners = self.members["collection"][rows]
+            for collection in np.unique(owners).tolist():
+                own = np.array(records)[owners == collection].tolist()
+                read = papers.in_collection(db, collection, [keys[record] for record in own])
+                found.update(zip(own, read, strict=True))
+        return [found[record] for record in records]
 
     def row_of(self, key: str) -> int | None:
         if key not in self._rows:
             with self._database.reading() as db:
-                record = changes.first_record(db, self.collection, key) or 0
-            row = int(self._records.searchsorted(record))
-            self._rows[key] = row if record in self._records[row : row + 1] else None
+                records = [changes.first_record(db, c, key) or 0 for c in self._collections]
+            self._rows[key] = next(iter(self._rows_of_records(records)), None)
         return self._rows[key]
+
+    def _rows_of_records(self, records: list[int]) -> list[int]:
+        rows = zip(records, self._records.searchsorted(records).tolist(), strict=True)
+        return [row for record, row in rows if record in self._records[row : row + 1]]
+
+    @cached_property
+    def _collections(self) -> list[int]:
+        """One, unless these are the papers of all."""
+        return np.flatnonzero(np.bincount(self.members["collection"])).tolist()[::-1]
 
     def locate(self, paper: Paper) -> int | None:
         return self.row_of(paper.id)
+
+    def by_author(self, name: str) -> list[int]:
+        rows = super().by_author(name)  # the index also has the authors of edited papers
+        papers = zip(rows, self.at(rows), strict=True)
+        return [row for row, paper in papers if names.matching(name, paper.authors)]
+
+    def _with_surname(self, surname: str) -> names.ByName:
+        found: names.ByName = defaultdict(list)
+        for collection in self._collections:
+            for batch in self._index.authors(collection, surname):
+                for author, records in batch.items():
+                    found[author] += self._rows_of_records(records)
+        return {author: rows for author, rows in found.items() if rows}
 
     @cached_property
     def latest_arrival(self) -> float:
@@ -91,7 +118,3 @@ class StoredPapers(Papers):
         """The first and the last day of publication, as far as they differ."""
         known = self.members["day"][~np.isnat(self.members["day"])]
         return sorted({str(known.min()), str(known.max())}) if len(known) else []
-
-    @cached_property
-    def finder(self) -> Finder:
-        return Finder(self)

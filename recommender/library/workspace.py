@@ -22,7 +22,8 @@ from recommender.papers.merging import as_known
 from recommender.planning import schedule
 from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.pipeline import Request, Result
-from recommender.ranking.query import parse
+from recommender.ranking.query.facets import Edit
+from recommender.ranking.query.parser import check
 from recommender.sources import arxiv
 from recommender.storage import collections, marks, papers, printed, profiles
 from recommender.storage.collections import Collection, Import
@@ -81,7 +82,7 @@ class Workspace:
             self._forget()
 
     def _forget(self) -> None:
-        for name in ("marks", "preferences"):
+        for name in ("marks", "preferences", "edits"):
             self.__dict__.pop(name, None)
 
     def prefer(self, name: str, value: object) -> None:
@@ -99,12 +100,27 @@ class Workspace:
 
     def set_interests(self, text: str, replacing: str | None = None) -> None:
         """With `replacing`, only if that is still the stored text."""
-        parse(text)  # refuses what is past the limits
+        check(text)
         with self.changing() as db:
-            stored = (p.interests for p in profiles.all_profiles(db) if p.id == self.profile.id)
-            _check_edit("Your interests were", next(stored, text), replacing, text)
+            own = (p.interests for p in profiles.all_profiles(db) if p.id == self.profile.id)
+            _check_edit("Your interests were", stored := next(own, text), replacing, text)
             profiles.set_interests(db, self.profile.id, text, time.time())
+            for edit in self.edits:
+                if not edit.outlasts(stored, text):
+                    profiles.edit_subject(db, self.profile.id, edit.key, None)
         self.profile = replace(self.profile, interests=text)
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        """The reader's changes to what is read from their interests."""
+        with self.library.database.reading() as db:
+            return [Edit(*row) for row in profiles.subject_edits(db, self.profile.id)]
+
+    def edit(self, key: str, wording: str | None) -> None:
+        """Reword a facet, remove it with an empty wording, or with None read it as at first."""
+        check(wording or "")
+        with self.changing() as db:
+            profiles.edit_subject(db, self.profile.id, key, wording and wording.strip())
 
     def rate(self, name: str, value: int | None) -> Paper:
         """Set a thumb to 1 or -1. 0 clears it, and an imported like too; None leaves that like."""
@@ -204,7 +220,8 @@ class Workspace:
             return self.papers_of(keys) + [self._as_stored(paper) for paper in from_files]
 
         text = self.profile.interests if interest is None else interest
-        return Request(text, rated(1, liked), rated(-1, disliked), self.marks.muted, within)
+        edits = self.edits if text == self.profile.interests else []
+        return Request(text, rated(1, liked), rated(-1, disliked), self.marks.muted, within, edits)
 
     def _as_stored(self, paper: Paper) -> Paper:
         with self.library.database.reading() as db:

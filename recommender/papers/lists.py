@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender.arrays import Ints, best
+from recommender.papers import names
 from recommender.papers.identity import integer_digest
 from recommender.papers.paper import Paper
 
@@ -32,6 +33,17 @@ class Papers(ABC):
     @abstractmethod
     def locate(self, paper: Paper) -> int | None:
         """Its row, if it is one of these."""
+
+    @abstractmethod
+    def _with_surname(self, surname: str) -> names.ByName:
+        """The rows of each author who has it."""
+
+    def by_author(self, name: str) -> list[int]:
+        """The rows of the papers by someone of this name, or of this surname if it is only that."""
+        rows: names.ByName = {}
+        for surname in names.surnames(name):
+            rows |= self._with_surname(surname)
+        return sorted({row for author in names.matching(name, rows) for row in rows[author]})
 
     def has(self, key: str) -> bool:
         return self.row_of(key) is not None
@@ -83,3 +95,10 @@ class PaperList(Papers):
             if own is paper or own.title == paper.title or same_abstract or not paper.text:
                 return row
         return self._row_of_text.get(text_digest(paper))
+
+    def _with_surname(self, surname: str) -> names.ByName:
+        return self._authors.get(surname, {})
+
+    @cached_property
+    def _authors(self) -> dict[str, names.ByName]:
+        return names.by_surname(enumerate(paper.authors for paper in self._papers))

@@ -73,6 +73,8 @@ def varied(result: Result, count: int) -> Ints:
     corpus, relevance = result.corpus, result.scores.relevance
     rows = np.flatnonzero(result.listed)
     if len(rows) > 2 * count:  # away from what was turned down, and with something to read
+        unrefused = rows[result.scores.text.scores[rows] >= 0]
+        rows = unrefused if len(unrefused) >= count else rows
         rows = rows[relevance[rows] >= np.median(relevance[rows])]
         rows = rows[~corpus.is_bare[rows]] if (~corpus.is_bare[rows]).sum() >= count else rows
     rows = rows[np.argsort(corpus.papers.digests[rows], kind="stable")[: 5 * count]]  # a shuffle

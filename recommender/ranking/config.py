@@ -37,15 +37,23 @@ class RankingConfig:
     embedded_first: int = 200
     embedded_background: int = 64
 
+    # Find the subjects in prose: a clause's evidence is its topicality times its context.
+    least_evidence: float = 0.02
+    any_context: float = 0.2  # added to the share of a sentence's phrases that papers use
+    asked_for: float = 0.5  # added after "I work on" and the like
+    same_papers: float = 0.5  # the overlap from which two phrases are one subject
+
     # Score by interest text
     keywords: Literal["bm25", "tfidf"] = "bm25"
     phrase_share: float = 0.5  # At 0: no loss, but "KV cache" is no longer given as a reason
+    siblings_share: float = 0.6  # At 0: no loss, but a vague item of a list finds vague papers
     meaning_share: float = 0.6  # At 0: text −0.036
     pseudo_relevance_share: float = 0.45  # At 0: text −0.013
     leaders: int = 5  # papers that count as relevant. At 10: text −0.003
     expansion_terms: int = 100  # At 30: SciFact −0.006, CISI +0.007
-    # These two decide which papers are said to match, and hardly move the order.
+    # These three decide which papers are said to match, and hardly move the order.
     close_in_meaning: float = 0.3  # a cosine
+    same_in_meaning: float = 0.45  # below it, a subject whose words no paper has gets no share
     on_subject: float = 0.3  # of the best papers' score
 
     # Score by ratings
@@ -60,7 +68,7 @@ class RankingConfig:
 
     # Diversify. The sets have one subject each; benchmarks/planning.py has readers with three.
     balanced_places: int = 40
-    guaranteed: float = 0.75  # of those places. At 0: no loss, but no subject has a share
+    guaranteed: float = 1.0  # of those places. At 0: no loss, but no subject has a share
     head_start: int = 10  # places before inferred subjects are served. At 0: thumbs −0.058
     same_subject: float = 0.01  # the mean kernel value that groups likes
     twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
@@ -19,9 +19,10 @@ from recommender.text import tokens
 from recommender.text.acronyms import find_acronyms, implied_counts
 from recommender.text.counting import Texts, count_terms, find_vocabulary, tokenize
 from recommender.text.languages import language
+from recommender.text.usage import Usage
 from recommender.text.vocabulary import Vocabulary
 
-VERSION = 2  # raise it when terms or weights change, so that stored ones are made again
+VERSION = 3  # raise it when terms or weights change, so that stored ones are made again
 
 
 class Terms(NamedTuple):
@@ -32,13 +33,31 @@ class Terms(NamedTuple):
     tfidf: Floats
 
 
+class Collection(Protocol):
+    """A `Corpus`, or a collection that is too large for memory and stays in the index."""
+
+    @property
+    def papers(self) -> Papers: ...
+
+    @property
+    def typical(self) -> "Corpus":
+        """All of the papers or a sample, which shows how they use words."""
+
+    def has(self, term: str) -> bool: ...
+
+    def search(self, terms: Mapping[str, float]) -> Floats:
+        """Every paper's BM25 score for these weighted terms."""
+
+    def load(self, rows: Ints) -> tuple["Corpus", Ints]:
+        """A corpus that has at least these rows, and the row of each of its papers."""
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     papers: Papers
-    vocabulary: Vocabulary
+    usage: Usage
     acronyms: dict[str, list[str]]
     is_bare: Mask  # a title without an abstract
-    frequencies: Ints  # how many papers have each column; 0 for stop words
     bm25_statistics: bm25.Statistics
     tfidf_statistics: tfidf.Statistics
     bm25: csr_array  # papers × columns
@@ -52,15 +71,14 @@ class Corpus:
         counts = count_terms(texts, vocabulary, columns, weighting.title_weight)
         counts += implied_counts(counts, acronyms, vocabulary)
         is_bare = texts.lengths[:, 1] == 1  # the closing full stop
-        frequencies = np.bincount(counts.indices, minlength=len(vocabulary))
-        for_bm25 = bm25.fit(counts, frequencies, vocabulary)
-        for_tfidf = tfidf.fit(counts, frequencies, vocabulary, weighting)
+        usage = Usage.count(vocabulary, counts)
+        for_bm25 = bm25.fit(counts, usage.having, vocabulary)
+        for_tfidf = tfidf.fit(counts, usage.having, vocabulary, weighting)
         return cls(
             papers,
-            vocabulary,
+            usage,
             acronyms,
             is_bare,
-            np.where(vocabulary.is_content, frequencies, 0).astype(np.int32),
             for_bm25,
             for_tfidf,
             bm25.weigh(counts, is_bare, vocabulary, for_bm25, weighting),
@@ -70,6 +88,15 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.is_bare)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.usage.vocabulary
+
+    @cached_property
+    def frequencies(self) -> Ints:
+        """How many papers have each column; 0 for stop words."""
+        return np.where(self.vocabulary.is_content, self.usage.having, 0)
 
     @cached_property
     def postings(self) -> csc_array:
@@ -142,6 +169,13 @@ class Corpus:
             found[~found] = self.bm25[np.flatnonzero(~found)] @ wanted > 0
         return found
 
+    @property
+    def typical(self) -> "Corpus":
+        return self
+
+    def has(self, term: str) -> bool:
+        return self.usage.papers_with(term) > 0
+
     def idf(self, term: str) -> float:
         return float(bm25.idf(len(self), self.frequencies[self.vocabulary.column_of.get(term, 0)]))
 
@@ -154,12 +188,14 @@ class Corpus:
 
     def to_arrays(self) -> Arrays:
         lengths = [self.bm25_statistics.average_length, self.tfidf_statistics.average_length]
-        plain = [self.vocabulary.terms, self.vocabulary.spellings, self.acronyms, *lengths]
+        vocabulary = self.vocabulary
+        plain = [vocabulary.terms, vocabulary.spellings, vocabulary.forms, self.acronyms, *lengths]
         return {
             "plain": np.frombuffer(json.dumps(plain).encode(), np.uint8),
-            "phrases": self.vocabulary.phrases,
+            "phrases": vocabulary.phrases,
             "is_bare": self.is_bare,
-            "frequencies": self.frequencies,
+            "having": self.usage.having,
+            "about": self.usage.about,
             "bm25_idf": self.bm25_statistics.idf,
             "tfidf_idf": self.tfidf_statistics.idf,
             "bm25": self.bm25.data,
@@ -170,16 +206,15 @@ class Corpus:
 
     @classmethod
     def from_arrays(cls, papers: Papers, arrays: Arrays) -> Self:
-        terms, spellings, acronyms, *lengths = json.loads(arrays["plain"].tobytes())
-        vocabulary = Vocabulary(terms, spellings, arrays["phrases"])
+        terms, spellings, forms, acronyms, *lengths = json.loads(arrays["plain"].tobytes())
+        vocabulary = Vocabulary(terms, spellings, forms, arrays["phrases"])
         parts = arrays["tfidf"], arrays["indices"], arrays["indptr"]
         vectors = csr_array(parts, shape=(len(papers), len(vocabulary)))
         return cls(
             papers,
-            vocabulary,
+            Usage(vocabulary, len(papers), arrays["having"], arrays["about"]),
             acronyms,
             arrays["is_bare"],
-            arrays["frequencies"],
             bm25.Statistics(arrays["bm25_idf"], lengths[0]),
             tfidf.Statistics(arrays["tfidf_idf"], lengths[1]),
             with_values(vectors, arrays["bm25"]),

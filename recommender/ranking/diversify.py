@@ -54,7 +54,8 @@ def interleave(
         if not rest:
             return
         debts = [dues[place][n] - served[n] if queue else 0 for n, queue in enumerate(queues)]
-        row = queues[debts.index(max(debts))][0] if max(debts) >= 1 else rest[0]
+        owed = [queue[0] for n, queue in enumerate(queues) if debts[n] == max(debts) >= 1]
+        row = max(owed, key=scores.relevance.__getitem__, default=rest[0])
         seen.add(row)
         if accept(row, subject := subject_of.get(row)):
             yield row, subject

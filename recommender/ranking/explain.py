@@ -1,5 +1,6 @@
 """Put scores into words: each paper's reasons, the subjects' names, and what was learned."""
 
+from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from recommender.papers.cleaning import without_math
 from recommender.papers.labels import sentences, shorten
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.explanation import Explanation, Part, as_phrases, telling
+from recommender.ranking.explanation import BY, Explanation, Part, as_phrases, telling
 from recommender.ranking.feedback import Examples
 from recommender.ranking.interests import Interest
 from recommender.ranking.score import Scores
@@ -62,17 +63,22 @@ class Explainer:
         values = weights.term_parts(terms)
         order = arrays.best_among(values, values != 0, len(values))
         names = map(corpus.names_at(row).__getitem__, order.tolist())
+        parts = list(map(Part, names, values[order].tolist()))
+        for name, adds in self.scores.text.authors.items():
+            if value := float(adds[row]):
+                insort(parts, Part(BY + name, value), key=lambda part: -part.value)
         # A paper that is there for the likes is not explained by typed words that it also has.
         least = self.config.on_subject if self._liked else -np.inf
-        typed = interest.text if interest and interest.scores[row] >= least else ""
+        typed = interest.facet.text if interest and interest.scores[row] >= least else ""
         return Explanation(
-            terms=tuple(map(Part, names, values[order].tolist())),
+            terms=tuple(parts),
             meaning=self._meaning_part(row, interest),
             balance=self.balance.get(row, 0.0),
             no_match=0.0 if is_match else self.scores.no_match,
             interest=subject if is_match else "",
             resembles=tuple(liked for liked in resembles if liked.id != paper.id)[:3],
             _typed=frozenset(tokens.content_terms(typed)),
+            subject=(subject or self._nearest_subject(row)) if is_match else "",
         )
 
     def _meaning_part(self, row: int, interest: Interest | None) -> float:
@@ -91,7 +97,8 @@ class Explainer:
         return self.scores.feedback.liked if self.scores.feedback else ()
 
     def _best_fit(self, row: int) -> Interest | None:
-        return max(self.scores.text.interests, key=lambda i: i.scores[row], default=None)
+        by_words = (i for i in self.scores.text.interests if not i.facet.is_author)
+        return max(by_words, key=lambda interest: interest.scores[row], default=None)
 
     @cached_property
     def _weights(self) -> dict[Interest | None, Weights]:
@@ -105,6 +112,13 @@ class Explainer:
             return [""] * len(rows)
         owed = affinities(self.subjects, self.scores, rows, self.config)
         return [self.subject_names[each.argmax()] if each.max() > 0 else "" for each in owed]
+
+    def _nearest_subject(self, row: int) -> str:
+        """For a paper that no subject claims as its own."""
+        written = [i for i in self.scores.text.interests if i.matches[row]]
+        if written:
+            return max(written, key=lambda interest: interest.scores[row]).facet.name
+        return self.subject_names[0] if len(self.subjects) == 1 else ""
 
     def _resembled(self, rows: Ints) -> list[list[Paper]]:
         if not (feedback := self.scores.feedback):
@@ -128,7 +142,7 @@ class Explainer:
 
     def _name(self, subject: Subject) -> str:
         if subject.interest:
-            return shorten(subject.interest.text, 48)
+            return subject.interest.facet.name
         if len(subject.likes) < 3:  # too few for the words that they share to mean much
             return f"more like “{shorten(without_math(self._liked[subject.likes[0]].title), 40)}”"
         assert self.scores.feedback
@@ -153,7 +167,7 @@ class Explainer:
             worth += weights.tfidf * corpus.centre * len(corpus) / np.maximum(frequencies, 1)
         for column, weight in weights.bm25.items():
             worth[column] += weight * arrays.row(corpus.postings, column)[1].mean()
-        text = " ".join(interest.text for interest in self.scores.text.interests)
+        text = " ".join(interest.facet.text for interest in self.scores.text.interests)
         as_in = " ".join([text, *(paper.text for paper in self._liked[:10])])
         typed = frozenset(tokens.content_terms(text))
 

@@ -11,6 +11,7 @@ from recommender.papers.labels import shorten
 from recommender.text import tokens
 
 NO_MATCH = "Matches nothing you asked for"
+BY = "by "  # and an author, as the name of a part
 _NOTABLE = 0.05  # of the score
 
 
@@ -32,6 +33,7 @@ class Explanation:
     resembles: tuple[Paper, ...]  # liked papers, the closest first
     sentence: str = ""  # the closest in meaning
     _typed: frozenset[str] = field(default=frozenset(), repr=False)  # the interest's own terms
+    subject: str = ""  # the one that it is there for, even if it is the only one
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -72,7 +74,9 @@ class Explanation:
         matches = ", ".join(as_phrases(self.reasons_for(6), phrases)[:4])
         like = "".join(shorten(without_math(paper.title), 60) for paper in self.resembles[:1])
         against = ", ".join(as_phrases(self.reasons_against(), ()))
+        authors = [part for part in self.terms if part.name.startswith(BY) and abs(part.value) == 1]
         reasons = (
+            *(part.name if part.value > 0 else f"lowered as {part.name}" for part in authors),
             matches and f"matches {matches}",
             share >= 0.1 and f"{share:.0%} from meaning",
             like and f"like “{like}”",

@@ -6,33 +6,38 @@ from functools import reduce
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Mask, best, best_among
+from recommender.arrays import Floats, Ints, Mask, best, best_among, row
 from recommender.ranking import bm25, tfidf
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.query import Query, without
+from recommender.ranking.query.facets import Facet, Query
+from recommender.ranking.query.muting import without
 from recommender.ranking.semantic import Embeddings
 from recommender.ranking.weights import Features, Weights
-from recommender.text import tokens
+from recommender.text import spelling, tokens
 from recommender.text.languages import language, without_function_words
 
 Signal = tuple[Weights, Floats]  # with the scores that they give
 
+_FEW_WORDS = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Interest:
-    """One interest's view of the corpus. Its best papers score about 1."""
+    """One subject's view of the corpus. Its best papers score about 1."""
 
-    text: str
+    facet: Facet
     weights: Weights
     scores: Floats
     matches: Mask
+    is_far: bool = False  # papers have some of its words, but none is on it
 
 
 @dataclass(frozen=True, eq=False)
 class TextScores:
     interests: list[Interest]  # those that match some paper
     unwanted: Weights
+    authors: dict[str, Floats]  # what each name adds to a paper, or takes from it
     scores: Floats  # under the best-fitting interest, less what is unwanted
     allowed: Mask  # by required and excluded words
     muted: Ints  # columns
@@ -43,25 +48,35 @@ def score_text(
 ) -> TextScores:
     muted = corpus.vocabulary.mentioning(query.muted)
     interests = []
-    for text in query.interests:
-        foreign = foreign_language(corpus, text)
-        plain = without(without_function_words(text, foreign), query.muted)
+    for subject in (subject for subject in query.subjects if not subject.is_author):
+        foreign = foreign_language(corpus, subject.text)
+        plain = without(without_function_words(subject.text, foreign), query.muted)
         features = Features(corpus, None if foreign else embeddings)
-        if interest := _score_interest(features, text, plain, muted, config):
+        if interest := _score_interest(features, subject, plain, muted, config):
             interests.append(interest)
+    # A subject that no paper is on would fill its share with whatever has one of its words.
+    interests = [interest for interest in interests if not interest.is_far] or interests
 
-    wanted = ". ".join(query.interests)
-    unwanted = sum((_against(corpus, text, wanted, muted) for text in query.unwanted), Weights())
-    scores = corpus.bm25_scores(unwanted.bm25)
-    if interests:
-        scores += reduce(np.maximum, (interest.scores for interest in interests))
+    wanted, refusals = ". ".join(s.text for s in query.subjects), query.of_kind("refusal")
+    against = (_against(corpus, r.text, wanted, muted) for r in refusals if not r.is_author)
+    unwanted = sum(against, Weights())
+    each = [interest.scores for interest in interests] or [np.zeros(len(corpus), np.float32)]
+    by_subjects: Floats = reduce(np.maximum, each)
+    authors: dict[str, Floats] = {}
+    for author in (facet for facet in (*query.subjects, *refusals) if facet.is_author):
+        is_theirs = having(corpus, author)
+        authors[author.text] = is_theirs * np.float32(1 if author.kind == "subject" else -1)
+        if author.kind == "subject":  # among their papers, those on the other subjects come first
+            own = is_theirs * (1 + np.maximum(by_subjects, 0))
+            interests.append(Interest(author, Weights(), own, is_theirs))
+    scores = sum(authors.values(), by_subjects + corpus.bm25_scores(unwanted.bm25))
 
     allowed = np.ones(len(corpus), bool)
-    for words in query.required:
-        allowed &= _containing(corpus, words)
-    for words in query.excluded:
-        allowed &= ~_containing(corpus, words)
-    return TextScores(interests, unwanted, scores, allowed, muted)
+    for facet in query.of_kind("required"):
+        allowed &= having(corpus, facet)
+    for facet in query.of_kind("excluded"):
+        allowed &= ~having(corpus, facet)
+    return TextScores(interests, unwanted, authors, scores, allowed, muted)
 
 
 def foreign_language(corpus: Corpus, text: str) -> str:
@@ -70,23 +85,25 @@ def foreign_language(corpus: Corpus, text: str) -> str:
 
 
 def _score_interest(
-    features: Features, name: str, text: str, muted: Ints, config: RankingConfig
+    features: Features, facet: Facet, text: str, muted: Ints, config: RankingConfig
 ) -> Interest | None:
     """None if no paper matches."""
     corpus, embeddings = features.corpus, features.embeddings
     uses = _searchable(corpus, text, muted)
-    if config.keywords == "tfidf":
-        keywords = Weights(tfidf=tfidf.query_vector(uses, corpus.tfidf_statistics))
-    else:
-        keywords = Weights(bm25.query_weights(uses, corpus.vocabulary, config.phrase_share))
-    weights, scores = keywords, keywords.scores(features)
-    matches = scores > 0
+    weights, scores = _signal(_keywords(corpus, uses, config), features)
+    matches, is_far = scores > 0, not _has_most_words(corpus, text)
+    if facet.siblings:  # in "diffusion, sampling", the sampling of diffusion models comes first
+        others = _searchable(corpus, ", ".join(facet.siblings), muted)
+        hint = _keywords(corpus, others, config) * (config.siblings_share / len(facet.siblings))
+        weights, scores = weights + hint, scores + hint.scores(features)
 
     # Gibberish has an embedding too, and some paper is always nearest to it.
     is_readable = embeddings and (uses or embeddings.encoder.knows(text))
     if embeddings and is_readable and (direction := embeddings.encoder.embed(text)).any():
         meaning = _signal(Weights(direction=direction), features)
-        matches |= meaning[1] + embeddings.centre @ direction >= config.close_in_meaning
+        cosines = meaning[1] + embeddings.centre @ direction
+        matches |= cosines >= config.close_in_meaning
+        is_far &= bool(cosines.max(initial=0) < config.same_in_meaning)
         weights, scores = _blend((weights, scores), meaning, config.meaning_share)
     else:
         features = Features(corpus, None)
@@ -100,7 +117,22 @@ def _score_interest(
     top = float(scores[best_among(scores, matches, config.leaders)].mean())
     scale = 1 / top if top > 1e-6 else 1.0
     scores = scores * np.float32(scale)
-    return Interest(name, weights * scale, scores, matches | (scores >= config.on_subject))
+    return Interest(facet, weights * scale, scores, matches | (scores >= config.on_subject), is_far)
+
+
+def _keywords(corpus: Corpus, uses: Counter[int], config: RankingConfig) -> Weights:
+    if config.keywords == "tfidf":
+        return Weights(tfidf=tfidf.query_vector(uses, corpus.tfidf_statistics))
+    return Weights(bm25.query_weights(uses, corpus.vocabulary, config.phrase_share))
+
+
+def _has_most_words(corpus: Corpus, text: str) -> bool:
+    """Whether one paper has more than half of a few words."""
+    if len(terms := set(tokens.content_terms(text))) > _FEW_WORDS:
+        return True
+    columns = [column for column in map(corpus.vocabulary.column, terms) if column]
+    rows = [row(corpus.postings, column)[0] for column in columns]
+    return bool(rows) and np.bincount(np.concatenate(rows)).max(initial=0) > len(terms) / 2
 
 
 def _pseudo_relevance(
@@ -149,8 +181,20 @@ def _against(corpus: Corpus, unwanted: str, wanted: str, muted: Ints) -> Weights
 
 def _searchable(corpus: Corpus, text: str, muted: Ints) -> Counter[int]:
     """How often the text has each column that can match."""
-    columns = corpus.vocabulary.columns(tokens.terms(text))
+    spellings = ", ".join([text, *spelling.variants(text, corpus.usage)])
+    columns = corpus.vocabulary.columns(tokens.terms(spellings))
     return Counter(columns[(corpus.frequencies[columns] > 0) & ~np.isin(columns, muted)].tolist())
+
+
+def having(corpus: Corpus, facet: Facet) -> Mask:
+    """The papers by its author, or with its words in any spelling."""
+    if facet.is_author:
+        return np.isin(np.arange(len(corpus)), corpus.papers.by_author(facet.text))
+    found = _containing(corpus, facet.text)
+    if " " not in facet.text:
+        for variant in spelling.variants(facet.text, corpus.usage):
+            found |= _containing(corpus, variant)
+    return found
 
 
 def _containing(corpus: Corpus, words: str) -> Mask:

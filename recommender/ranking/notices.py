@@ -1,30 +1,73 @@
 """What a reader should be told about a result as a whole."""
 
+from recommender.papers.labels import shorten
 from recommender.ranking.interests import foreign_language
 from recommender.ranking.pipeline import Result
+from recommender.ranking.query.facets import Facet, Kind
 from recommender.text import tokens
 from recommender.text.spelling import unknown_words
 
+NO_PAPERS = "no paper has this"
+_ROLES: dict[Kind, str] = {
+    "subject": "Subject",
+    "refusal": "Not wanted",
+    "required": "Required",
+    "excluded": "Excluded",
+}
 
-def notices(result: Result) -> list[str]:
-    """Why the result is empty, if it is, and what is odd about the interest text."""
+
+def understood(result: Result) -> list[str]:
+    """A line for each facet, and one for the sentences that gave none."""
+    lines = []
+    for facet in result.query.facets if len(result.papers) else ():
+        said = "; ".join(_remarks(result, facet))
+        lines.append(f"{_role(facet)}: {facet.name}" + (f" ({said})" if said else ""))
+    if lines and (left_out := result.query.left_out):
+        lines.append(f"Left out: {shorten(' '.join(left_out), 200)}")
+    return lines
+
+
+def _remarks(result: Result, facet: Facet) -> list[str]:
+    """How it came about, and whether it finds anything."""
+    if facet.is_removed:
+        return ["removed"]
+    found = [f"{facet.change} from “{shorten(facet.written, 60)}”"] if facet.change else []
+    return found if result.has_papers(facet) else [*found, NO_PAPERS]
+
+
+def _role(facet: Facet) -> str:
+    if not facet.is_author:
+        return _ROLES[facet.kind]
+    return "Author" if facet.kind == "subject" else f"{_ROLES[facet.kind]} author"
+
+
+def notices(result: Result, *, with_chips: bool = False) -> list[str]:
+    """Why the result is empty, if it is, and what is odd about the interest text.
+
+    `with_chips`, it leaves out what those say.
+    """
     corpus = result.corpus
     found = [] if len(result.top(1)) else [_why_empty(result)]
-    for text in result.query.interests if len(corpus) else ():
-        if language := foreign_language(corpus, text):
+    for subject in result.query.subjects if len(corpus) else ():
+        if subject.is_author:
+            continue
+        if language := foreign_language(corpus, subject.text):
             papers = " and ".join(corpus.languages[:2])
             found.append(f"Your text is in {language}, but the papers are in {papers}.")
             continue
-        unknown = unknown_words(text, corpus.vocabulary, corpus.frequencies)
+        unknown = unknown_words(subject.keyphrase or subject.text, corpus.usage)
         found += [f"No paper has “{w}”. Did you mean “{s}”?" for w, s in unknown.items() if s]
-        if hopeless := [f"“{word[:40]}”" for word, meant in unknown.items() if not meant]:
+        if not result.has_papers(subject) and (with_chips or " " in subject.text):
+            found += [] if with_chips else [f"No paper is on “{subject.name}”."]
+        elif hopeless := [f"“{word[:40]}”" for word, meant in unknown.items() if not meant]:
             found.append(f"No paper has {', '.join(hopeless)}.")
     return list(dict.fromkeys(found))
 
 
 def has_typing_error(result: Result) -> bool:
-    known = result.corpus.vocabulary, result.corpus.frequencies
-    return any(any(unknown_words(text, *known).values()) for text in result.query.interests)
+    """One that was not corrected."""
+    typed = (subject.text for subject in result.query.subjects if not subject.is_author)
+    return any(any(unknown_words(text, result.corpus.usage).values()) for text in typed)
 
 
 def _why_empty(result: Result) -> str:
@@ -39,7 +82,7 @@ def _why_empty(result: Result) -> str:
         return f"No paper matches your {'interests' if has_text else 'ratings'}."
     if not has_text:
         return "There is nothing to rank by yet: give some interests or like a paper."
-    if not tokens.content_terms(" ".join(result.query.interests)):
+    if not tokens.content_terms(" ".join(subject.text for subject in result.query.subjects)):
         return "Nothing matches: the text names no subject to look for."
     if result.matches.any():
         return "The papers that match are all filtered out."

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from typing import Any
 
 import numpy as np
 
@@ -10,14 +11,17 @@ from recommender.arrays import Floats, Ints, Mask, best_among
 from recommender.papers import Paper
 from recommender.papers.lists import Papers
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.corpus import Corpus
+from recommender.ranking.corpus import Collection, Corpus
 from recommender.ranking.diversify import diversify
 from recommender.ranking.explain import Explainer
-from recommender.ranking.query import Query, parse
-from recommender.ranking.retrieve import Collection, retrieve
+from recommender.ranking.interests import having
+from recommender.ranking.query.facets import Edit, Facet, Query
+from recommender.ranking.query.parser import parse
+from recommender.ranking.retrieve import retrieve
 from recommender.ranking.score import Scores, score
 from recommender.ranking.semantic import Embeddings
 from recommender.ranking.subjects import Subject, find_subjects
+from recommender.text.tokens import content_terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,7 @@ class Request:
     disliked: Sequence[Paper] = ()
     muted: Sequence[str] = ()
     within: Mask | None = None  # the papers of the collection that may be listed
+    edits: Sequence[Edit] = ()  # to what is read from the interest text
 
 
 def rank(
@@ -37,13 +42,24 @@ def rank(
 ) -> "Result":
     """Without `embeddings`, keywords rank alone. They are of the corpus that is retrieved."""
     liked, disliked = _in_fixed_order(request.liked), _in_fixed_order(request.disliked)
-    query = parse(request.interest, request.muted)
+    query = read(collection, request, config)
     candidates = retrieve(collection, query, liked, request.within, config)
     scores = score(candidates, embeddings, query, liked, disliked, config)
     subjects = find_subjects(scores, config)
     balance = diversify(scores, subjects, config)
     explainer = Explainer(scores, subjects, balance, config)
     return Result(request, config, query, scores, subjects, balance, explainer)
+
+
+def read(collection: Collection, request: Request, config: RankingConfig) -> Query:
+    """Kept a while, since every thumb asks again."""
+    arguments = request.interest, collection, tuple(request.muted), tuple(request.edits), config
+    query: Query = collection.typical.remember(_parse, *arguments)
+    return query
+
+
+def _parse(_: Corpus, *arguments: Any) -> Query:
+    return parse(*arguments)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +97,24 @@ class Result:
     @property
     def is_guided(self) -> bool:
         """Whether the reader has said what they want, and not only what they do not."""
-        return bool(self.query.interests or self.request.liked)
+        return bool(self.query.subjects or self.request.liked)
+
+    def has_papers(self, facet: Facet) -> bool:
+        """Whether any paper is on this subject, or has these words."""
+        if facet.kind == "subject":
+            return any(i.facet == facet and not i.is_far for i in self.scores.text.interests)
+        if facet.kind == "refusal" and not facet.is_author:  # each of its words lowers a paper
+            return any(map(self.corpus.has, content_terms(facet.text)))
+        return bool(having(self.corpus, facet).any())
+
+    def on_subject(self, facet: Facet) -> Mask:
+        """The papers that are on it, and on no other written subject more."""
+        interests = self.scores.text.interests
+        for own in (interest for interest in interests if interest.facet == facet):
+            others = (i.scores for i in interests if not (i.facet.is_author or facet.is_author))
+            least = reduce(np.maximum, others, np.full_like(own.scores, self.config.on_subject))
+            return own.matches & (own.scores >= least)
+        return np.zeros(len(self.papers), bool)
 
     @cached_property
     def totals(self) -> Floats:

@@ -3,36 +3,20 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Mask, best_among
+from recommender.arrays import Mask, best_among
 from recommender.papers import Paper
-from recommender.papers.lists import Papers
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.corpus import Corpus
-from recommender.ranking.query import Query
+from recommender.ranking.corpus import Collection, Corpus
+from recommender.ranking.query.facets import Query
 from recommender.ranking.tfidf import tf
 from recommender.text import tokens
 
 T = TypeVar("T")
-
-
-class Collection(Protocol):
-    """A `Corpus`, or a collection that is too large for memory and stays in the index."""
-
-    @property
-    def papers(self) -> Papers: ...
-
-    def idf(self, term: str) -> float: ...
-
-    def search(self, terms: Mapping[str, float]) -> Floats:
-        """Every paper's BM25 score for these weighted terms."""
-
-    def load(self, rows: Ints) -> tuple[Corpus, Ints]:
-        """A corpus that has at least these rows, and the row of each of its papers."""
 
 
 _terms_of_likes = WeakKeyDictionary[Collection, dict[Paper, dict[str, float]]]()
@@ -59,13 +43,18 @@ def retrieve(
         return Candidates(collection, within, is_whole=True)
 
     searches: list[Mapping[str, float]] = [
-        Counter(tokens.content_terms(interest)) for interest in query.interests
+        Counter(tokens.content_terms(subject.text))
+        for subject in query.subjects
+        if not subject.is_author
     ]
     if liked:
         searches.append(_shared_terms(collection, evenly(liked, config.likes_sampled), config))
     # Papers at random show what is ordinary, which the best ones alone cannot.
     found = np.zeros(size, bool)
     found[collection.papers.sample(config.background)] = True
+    for facet in query.facets:
+        if facet.is_author and facet.kind in ("subject", "required"):
+            found[collection.papers.by_author(facet.text)[: config.candidates]] = True
     for terms in searches or [{}]:
         count = config.candidates // max(1, len(searches))
         scores = collection.search(terms)
@@ -84,10 +73,11 @@ def _shared_terms(
 ) -> dict[str, float]:
     """The liked papers' strongest terms by TF-IDF."""
     known, total = _terms_of_likes.setdefault(collection, {}), Counter[str]()
+    idf = collection.typical.idf
     for paper in liked:
         if paper not in known:
             counts = Counter(tokens.content_terms(paper.text))
-            weights = Counter({t: float(tf(n)) * collection.idf(t) for t, n in counts.items()})
+            weights = Counter({t: float(tf(n)) * idf(t) for t, n in counts.items()})
             known[paper] = dict(weights.most_common(config.search_terms // 3))
         total.update(known[paper])
     return dict(total.most_common(config.search_terms))

@@ -11,7 +11,7 @@ from recommender.ranking.config import RankingConfig
 from recommender.ranking.feedback import Feedback, learn
 from recommender.ranking.interests import TextScores, score_text
 from recommender.ranking.neighbours import smoothed
-from recommender.ranking.query import Query
+from recommender.ranking.query.facets import Query
 from recommender.ranking.retrieve import Candidates
 from recommender.ranking.semantic import Embeddings
 from recommender.ranking.weights import Features, Weights
@@ -57,7 +57,7 @@ def score(
         feedback = learn(learned_on, text, rated, rows, len(liked), config)
         relevance += _by_thumbs(feedback.weights, learned_on, candidates)
 
-    if query.interests or liked:
+    if query.subjects or liked:
         matches = _matches(features, text, feedback)
     else:  # only what is not wanted is known, so every paper is as good a match as any
         matches = np.full(len(corpus), relevance.any() or not text.allowed.all())

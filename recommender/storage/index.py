@@ -4,9 +4,10 @@ It is a cache of the database, and serves all collections. It holds no weights, 
 on the collection that is ranked.
 """
 
+import json
 import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 from recommender.arrays import Ints
 from recommender.papers import Paper
 from recommender.papers.lists import text_digest
+from recommender.papers.names import ByName
 from recommender.ranking.config import WEIGHTING
 from recommender.ranking.corpus import VERSION
 from recommender.storage.cache import CacheDatabase, sealed
@@ -37,6 +39,10 @@ CREATE TABLE IF NOT EXISTS texts (
 CREATE TABLE IF NOT EXISTS segments (first INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS postings (segment INTEGER, term TEXT, texts BLOB);
 CREATE UNIQUE INDEX IF NOT EXISTS postings_by_term ON postings (segment, term);
+-- For a batch of papers, the records by each author, as JSON. An edited paper's stay behind.
+CREATE TABLE IF NOT EXISTS batches (number INTEGER PRIMARY KEY, collection INTEGER);
+CREATE TABLE IF NOT EXISTS authors (batch INTEGER, surname TEXT, records BLOB);
+CREATE UNIQUE INDEX IF NOT EXISTS authors_by_surname ON authors (batch, surname);
 -- A collection's papers as one array, as they were at that revision of the database.
 CREATE TABLE IF NOT EXISTS collections (id INTEGER PRIMARY KEY, number, token, members BLOB);
 """
@@ -47,6 +53,7 @@ MEMBER = np.dtype(
         ("arrived_at", "<f8"),
         ("digest", "<i8"),
         ("day", "<M8[D]"),
+        ("collection", "<i4"),
         ("labels", "<i4"),
         ("text", "<i4"),
         ("length", "<i4"),
@@ -113,6 +120,19 @@ class Index:
         postings = np.frombuffer(b"".join(found.values()), _POSTING)
         sizes = [len(texts) // _POSTING.itemsize for texts in found.values()]
         return np.repeat(np.array(list(found), int), sizes) + postings["offset"], postings["count"]
+
+    def add_authors(self, collection: int, by_surname: Mapping[str, ByName]) -> None:
+        rows = [(key, sealed(json.dumps(by_surname[key]).encode())) for key in sorted(by_surname)]
+        with self.database.transaction("BEGIN IMMEDIATE") as db:
+            batch = db.execute("INSERT INTO batches VALUES (NULL, ?)", (collection,)).lastrowid
+            db.executemany(f"INSERT INTO authors VALUES ({batch}, ?, ?)", rows)
+
+    def authors(self, collection: int, surname: str) -> list[ByName]:
+        query = """SELECT records FROM batches
+            CROSS JOIN authors ON batch = number AND surname = ? WHERE collection = ?"""
+        with self.database.transaction() as db:
+            found = db.execute(query, (surname, collection))
+            return [json.loads(zlib.decompress(records)) for (records,) in found]
 
     def numbers(self, strings: Sequence[str]) -> Ints:
         distinct = (listed(sorted(set(strings))),)

@@ -53,6 +53,20 @@ def set_muted(db: Connection, profile: int, words: str, muted: bool) -> None:
         db.execute("INSERT INTO muted VALUES (?, ?)", (profile, words))
 
 
+def subject_edits(db: Connection, profile: int) -> list[tuple[str, str]]:
+    """Each with its wording, which is empty if the subject was removed."""
+    query = """SELECT name, iif(removed, '', wording) FROM subjects
+        WHERE profile = ? AND origin = 'text' ORDER BY name"""
+    return db.execute(query, (profile,)).fetchall()
+
+
+def edit_subject(db: Connection, profile: int, name: str, wording: str | None) -> None:
+    db.execute("DELETE FROM subjects WHERE profile = ? AND name = ?", (profile, name))
+    if wording is not None:
+        edit = {"wording": wording, "removed": not wording, "changed_at": time.time()}
+        put(db, "subjects", profile, name=name, origin="text", **edit)
+
+
 def rows(db: Connection, table: Table, profile: int) -> list[dict[str, Any]]:
     found = db.execute(f"SELECT * FROM {table} WHERE profile = ? ORDER BY rowid", (profile,))
     names = [column[0] for column in found.description[1:]]

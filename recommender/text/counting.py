@@ -57,7 +57,8 @@ def find_vocabulary(texts: Texts, *, with_phrases: bool = True) -> tuple[Vocabul
     commonest_last = sorted(zip(uses, texts.words, word_terms, strict=True))
     spellings = {tokens.BREAK: "."} | {term: word for _, word, term in commonest_last}
     phrases = _phrases(texts, columns) if with_phrases else np.zeros(0, np.int64)
-    return Vocabulary(terms, [spellings[term] for term in terms], phrases), columns
+    forms = {word.lower(): column_of[term] for _, word, term in commonest_last if term}
+    return Vocabulary(terms, [spellings[term] for term in terms], forms, phrases), columns
 
 
 def _phrases(texts: Texts, columns: Ints) -> Ints:

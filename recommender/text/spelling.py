@@ -1,41 +1,163 @@
-"""Words that no paper has, and what may have been meant."""
+"""The reader's words in the collection's spelling: capitals, hyphens and typing errors."""
 
-import difflib
+import re
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from recommender.arrays import Ints
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from recommender.text import tokens
-from recommender.text.vocabulary import Vocabulary
+from recommender.text.usage import Usage
+
+_WORD = re.compile(r"[^\W_]+")
+_HYPHENATED = re.compile(r"\b([^\W_]+)[-‐‑]([^\W_]+)\b")
+_BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e[drs]?|ers|ing|ations?)$)")
+_EVIDENT_FROM = 7  # letters. A shorter word is often one letter away from another real word
 
 
-def unknown_words(text: str, vocabulary: Vocabulary, frequencies: Ints) -> dict[str, str]:
-    """Each with its suggestion."""
+def respelled(text: str, usage: Usage) -> str:
+    """The same words, as the papers write them: "covid19" as "covid 19", "t cell" as "T cell"."""
+    forms = usage.vocabulary.forms
+
+    def rejoined(found: re.Match[str]) -> str:
+        is_broken = not usage.papers_with(*map(tokens.term, found.groups()))
+        return (
+            found[1] + found[2]
+            if is_broken and (found[1] + found[2]).lower() in forms
+            else found[0]
+        )
+
+    def respell(word: str, before: str, after: str) -> str:
+        lower = word.lower()
+        if lower in tokens.STOP_WORDS:
+            return _with_its_case(word, before, after, usage)
+        if (american := _BRITISH.sub("z", word)) != word:
+            return max(word, american, key=lambda form: usage.papers_with(tokens.term(form)))
+        return word if usage.papers_with(tokens.term(word)) else next(_cuts(word, usage), word)
+
+    return _each_word(_HYPHENATED.sub(rejoined, tokens.with_grammar_in_lower_case(text)), respell)
+
+
+def variants(text: str, usage: Usage) -> list[str]:
+    """Other spellings that papers use: "finetuning" for "fine-tuning", and the other way round."""
+    words = tokens.words(text)
+    whole = (a + b for a, b in pairwise(words) if f"{a}-{b}" in text or b.isdigit())
+    known = [word for word in whole if word.lower() in usage.vocabulary.forms]
+    return known + [cut for word in words for cut in _cuts(word, usage)]
+
+
+def corrected(text: str, usage: Usage, is_known: Callable[[str], bool]) -> str:
+    """With evident typing errors mended. `is_known` tells whether any paper has a term."""
+
+    def correct(word: str, before: str, after: str) -> str:
+        if not _may_be_mistyped(word):
+            return word
+        if usage.papers_with(term := tokens.term(word)) > 2:  # "reinforcment" has the right stem
+            is_new = word.lower() not in usage.vocabulary.forms
+            alike = (
+                n for n in _near(word, usage, 1) if tokens.term(n) == term and n[-2:] == word[-2:]
+            )
+            return (
+                next((_in_case_of(word, near, usage) for near in alike), word) if is_new else word
+            )
+        meant = {near: _support(near, before, after, usage) for near in _near(word, usage, 2)}
+        # Papers have typing errors too, so a rare word gives way to a far commoner phrase.
+        least = 10 * (1 + _support(word, before, after, usage)) if is_known(term) else 1
+        best = max(meant, key=meant.__getitem__, default="")
+        if meant.get(best, 0) >= least:
+            return _in_case_of(word, best, usage)
+        for near in () if is_known(term) else _near(word, usage, 1):
+            if len(word) >= _EVIDENT_FROM or sorted(near) == sorted(word.lower()):
+                return _in_case_of(word, near, usage)
+        return word
+
+    once = _each_word(text, correct)
+    return once if once == text else _each_word(once, correct)  # a mended word vouches for the next
+
+
+def unknown_words(text: str, usage: Usage) -> dict[str, str]:
+    """Those that no paper has, each with what may have been meant, or nothing."""
     if len(text.split()) > 40:  # in a page of prose, a few unknown words are no news
         return {}
     unknown = [
         word
         for word in dict.fromkeys(tokens.words(text))
         if word.isalpha() and not tokens.is_cjk(word)
-        if (term := tokens.term(word)) not in tokens.STOP_WORDS
-        if term not in vocabulary.column_of
+        if (term := tokens.term(word)) not in tokens.STOP_WORDS and not usage.papers_with(term)
     ]
-    return {word: _suggestion(word, vocabulary, frequencies) for word in unknown[:8]}
+    return {w: next(iter(_near(w, usage, 2 if len(w) > 8 else 1)), "") for w in unknown[:8]}
 
 
-def _suggestion(word: str, vocabulary: Vocabulary, frequencies: Ints) -> str:
-    """A known word that is close to this one, or nothing."""
-    word = word.lower()
-    near = {
-        spelling.lower(): column
-        for column, spelling in enumerate(vocabulary.spellings)
-        if abs(len(spelling) - len(word)) <= 3
-        and word[0] in spelling[:2].lower()
-        and frequencies[column]
+def _each_word(text: str, change: Callable[[str, str, str], str]) -> str:
+    """`change` gets each word with its two neighbours, of which punctuation is one."""
+
+    def changed(found: re.Match[str]) -> str:
+        before = re.search(r"[^\W_]+(?=[ -]$)", text[max(0, found.start() - 30) : found.start()])
+        after = (
+            _WORD.match(text, found.end() + 1) if text.startswith((" ", "-"), found.end()) else None
+        )
+        return change(found[0], before[0] if before else ".", after[0] if after else ".")
+
+    return _WORD.sub(changed, text)
+
+
+def _support(word: str, before: str, after: str, usage: Usage) -> int:
+    """How many papers have the word beside one of these neighbours."""
+    first, term, last = map(tokens.term, (before, word, after))
+    return (usage.papers_with(first, term) if first not in tokens.STOP_WORDS else 0) + (
+        usage.papers_with(term, last) if last not in tokens.STOP_WORDS else 0
+    )
+
+
+def _with_its_case(word: str, before: str, after: str, usage: Usage) -> str:
+    """A single letter is a term in "vitamin a" and "type I", and grammar in "I study a model"."""
+    if len(word) > 1 or before == after == ".":
+        return word
+    if word in ("A", "S", "T"):
+        return word
+    as_grammar, as_term = (_support(w, before, after, usage) for w in (word.lower(), word.upper()))
+    return (
+        word.upper() if as_term > as_grammar and (word in "st" or before != ".") else word.lower()
+    )
+
+
+def _cuts(word: str, usage: Usage) -> Iterator[str]:
+    """The word as two that papers have side by side."""
+    forms, lower = usage.vocabulary.forms, word.lower()
+    for place in range(1, len(word)):
+        if lower[:place] in forms and lower[place:] in forms:
+            first, second = tokens.term(lower[:place]), tokens.term(lower[place:])
+            is_number = lower[place - 1].isalpha() and lower[place:].isdigit()
+            are_words = min(place, len(word) - place) > 2 and first not in tokens.STOP_WORDS
+            if (is_number or are_words) and usage.papers_with(first, second):
+                yield f"{word[:place]}-{word[place:]}"
+
+
+def _may_be_mistyped(word: str) -> bool:
+    return len(word) >= 4 and word.isascii() and word.isalpha() and word[1:].islower()
+
+
+def _near(word: str, usage: Usage, most: int) -> list[str]:
+    """Written words within so many edits, one for every four letters; the likeliest first."""
+    vocabulary, word = usage.vocabulary, word.lower()
+    found = process.extract(
+        word,
+        vocabulary.forms_by_initial.get(word[0], []),
+        scorer=OSA.distance,
+        score_cutoff=min(most, len(word) // 4),
+        limit=None,
+    )
+    likelihood = {
+        form: (usage.having[column] + (form == vocabulary.spellings[column].lower())) / 100**edits
+        for form, edits, _ in found
+        if edits and vocabulary.is_keyword[column := vocabulary.forms[form]]
     }
+    return sorted(likelihood, key=likelihood.__getitem__, reverse=True)
 
-    def likelihood(spelling: str) -> float:
-        # Papers have typing errors too, so a common word beats a slightly closer rare one.
-        closeness = difflib.SequenceMatcher(None, word, spelling).ratio()
-        return closeness + 0.02 * float(frequencies[near[spelling]] ** 0.25)
 
-    found = max(difflib.get_close_matches(word, near, n=5, cutoff=0.78), key=likelihood, default="")
-    return vocabulary.spellings[near[found]] if found else ""
+def _in_case_of(word: str, meant: str, usage: Usage) -> str:
+    usual = usage.vocabulary.spellings[usage.vocabulary.forms[meant]]
+    if word.istitle():
+        return meant.title()
+    return usual if usual.lower() == meant and not usual.istitle() else meant

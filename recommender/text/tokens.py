@@ -13,7 +13,12 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _CJK_RUN = re.compile(f"[{_CJK}]+")
 _PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}s|(?i:[b-df-hj-np-tv-z]{2,}[b-df-hj-np-rtv-z]s)")
 _PUNCTUATION = ",.;:!?()"
-_TOKEN = re.compile(rf"[^\W_{_CJK}]+|[{_CJK}]+|\\[a-zA-Z]+|[{_PUNCTUATION}\n，。；：、]")
+# C++, C# and A*, whose star may be set as math. The ++ of a longer name is a word of its own.
+_SIGNED = r"[A-Za-z](?:\+\+|#(?!\w)|(?:\$?\^\{?)?[*∗](?![\w*]))|(?<=\w)\+\+"
+_TOKEN = re.compile(rf"{_SIGNED}|[^\W_{_CJK}]+|[{_CJK}]+|\\[a-zA-Z]+|[{_PUNCTUATION}\n，。；：、]")
+_ARTICLE = re.compile(r"A(?<!\wA)(?<!\w[ -]A)(?= )")  # and not the A of "vitamin A"
+_CAPITALS = re.compile("[A-Z]+")
+_NEVER_ACRONYMS = ("AND", "OR", "NOT", "THE")
 _ASCII_TOKENS = bytes(c if _TOKEN.match(chr(c)) else ord(" ") for c in range(256))
 # Grammar only. The usual lists also hold words that name subjects: "system", "first", "fire".
 _FUNCTION_WORDS = """
@@ -46,7 +51,8 @@ STOP_WORDS = frozenset([*_FUNCTION_WORDS.split(), BREAK])
 
 def words(text: str) -> list[str]:
     """Words and punctuation. Chinese has no spaces, so each two neighbouring signs are a word."""
-    if text.isascii() and "\\" not in text and "\n" not in text:  # the same, but quicker
+    text = with_grammar_in_lower_case(text)
+    if text.isascii() and not any(sign in text for sign in "\\\n+#*"):  # the same, but quicker
         text = text.encode().translate(_ASCII_TOKENS).decode()
         for mark in _PUNCTUATION:
             text = text.replace(mark, f" {mark} ")
@@ -65,16 +71,32 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
+def located_terms(text: str) -> list[tuple[int, int, str]]:
+    """Each term, with the start and the end of its word."""
+    text = with_grammar_in_lower_case(text)
+    return [(start, end, term(text[start:end])) for start, end in spans(text)]
+
+
+def with_grammar_in_lower_case(text: str) -> str:
+    """What stays in capitals is a term, though it looks like a stop word: WHO, IT, vitamin A."""
+    if text.isupper() and " " in text:
+        return _CAPITALS.sub(lambda w: w[0].lower() if w[0].lower() in STOP_WORDS else w[0], text)
+    return _ARTICLE.sub("a", text)
+
+
 @lru_cache(maxsize=2**16)
 def term(word: str) -> str:
     """A word's stem, without case or accents. Stop words stay whole, to be told from stems."""
+    if word[-1] in "+#*∗":
+        return re.sub(r"[$^{]", "", word.lower().replace("∗", "*"))
     if not word[0].isalnum():
         return BREAK
     plain = word.casefold()
     if not plain.isascii() and not _CJK_RUN.match(plain):
         plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", plain))
     if plain in STOP_WORDS:
-        return plain
+        is_acronym = word.isupper() and len(word) <= 3 and word not in _NEVER_ACRONYMS
+        return f"{plain}_" if is_acronym else plain
     # Snowball leaves the plural of an acronym without vowels (LLMs, GNNs) as it is.
     if _PLURAL_ACRONYM.fullmatch(word):
         plain = plain[:-1]
@@ -101,5 +123,8 @@ def joined(neighbours: Sequence[str]) -> str:
     """Neighbouring words as they were written; Chinese ones overlap by a sign."""
     text = neighbours[0]
     for word in neighbours[1:]:
-        text += word[1:] if text[-1] == word[0] and is_cjk(word) else f" {word}"
+        if text[-1] == word[0] and is_cjk(word):
+            text += word[1:]
+        else:
+            text += word if word == "++" else f" {word}"
     return text

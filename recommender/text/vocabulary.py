@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -19,6 +21,7 @@ class Vocabulary:
 
     terms: list[str]
     spellings: list[str]  # each term's most frequent written form
+    forms: dict[str, int]  # every word as written, in lower case, with its term's column
     phrases: Ints  # sorted codes, see `phrase_codes`
 
     def __len__(self) -> int:
@@ -41,10 +44,25 @@ class Vocabulary:
         """Which columns are single terms, and no stop words."""
         return self.is_content & (np.arange(len(self)) < len(self.terms))
 
+    @cached_property
+    def forms_by_initial(self) -> dict[str, list[str]]:
+        groups = groupby(sorted(self.forms), itemgetter(0))
+        return {initial: list(forms) for initial, forms in groups}
+
     def columns(self, terms: Sequence[str]) -> Ints:
         """The column of every known term and phrase in a text, once for each occurrence."""
         single = np.array([self.column_of.get(term, 0) for term in terms], np.int64)
         return np.concatenate([single[single > 0], self.phrase_columns(single)[0]])
+
+    def column(self, first: str, second: str | None = None) -> int:
+        """That of a term, or of the phrase of two; 0 if it is unknown."""
+        column = self.column_of.get(first, 0)
+        if second is None:
+            return column
+        code = column << _SHIFT | self.column_of.get(second, 0)
+        place = int(self.phrases.searchsorted(code))
+        is_known = place < len(self.phrases) and self.phrases[place] == code
+        return place + len(self.terms) if is_known else 0
 
     def phrase_columns(self, single: Ints) -> tuple[Ints, Ints]:
         """The columns of the known phrases in a run of term columns, and where each starts."""

@@ -10,6 +10,7 @@ from recommender.arrays import Ints
 from recommender.library import NO_MATCH, Explanation, Part, Result, Version, Workspace
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
+from recommender.papers.gist import gist, without_lead_in
 from recommender.papers.labels import sentences, shorten
 from recommender.text import tokens
 from recommender.ui import components
@@ -19,7 +20,7 @@ from recommender.ui.tab import Tab, View
 
 Card = dict[str, Any]
 
-_SNIPPET_LENGTH = 260
+_SNIPPET_LENGTH, _NAME_ONLY = 520, 90  # letters
 _AUTHORS_SHOWN = 6
 _HIGHLIGHTED = 6
 
@@ -91,7 +92,7 @@ def plain_card(workspace: Workspace, paper: Paper, explanation: Explanation | No
         "pdf": paper.pdf_link,
         "authors": f"{authors} and {unnamed} more" if unnamed > 0 else authors,
         "badges": _badges(workspace, paper),
-        "snippet": segments(_snippet(paper.abstract, raising), raising, lowering),
+        "snippet": segments(_snippet(paper.abstract), raising, lowering),
         "abstract": segments(paper.abstract, raising, lowering),
     }
 
@@ -114,7 +115,7 @@ def ranked_cards(
             "rank": int(result.ranks[row]),
             "match": round(min(1, max(0, float(share))), 2),
             "why": str(explanation) if result.matches[row] else NO_MATCH,
-            "interest": explanation.interest,
+            "interest": explanation.subject,
         }
         if earlier is not None:
             card["rose"] = _places_risen(earlier, result.papers.digests[row], card["rank"])
@@ -138,19 +139,13 @@ def _highlights(explanation: Explanation | None) -> tuple[set[str], set[str]]:
     return terms(explanation.reasons_for(_HIGHLIGHTED)), terms(explanation.reasons_against())
 
 
-def _snippet(abstract: str, raising: set[str]) -> str:
-    """From the sentence with most of the raising terms on."""
-    parts, terms = _sentences_with_terms(abstract[:5000])
-    hits = [len(raising & own) for own in terms]
-    first = hits.index(max(hits)) if hits else 0
-    snippet = shorten(" ".join(parts[first:]), 2 * _SNIPPET_LENGTH)
-    return f"… {snippet}" if first else snippet
-
-
 @lru_cache(maxsize=256)
-def _sentences_with_terms(text: str) -> tuple[list[str], list[set[str]]]:
-    parts = sentences(text)
-    return parts, [set(tokens.terms(sentence)) for sentence in parts]
+def _snippet(abstract: str) -> str:
+    """The gist. One that only names a method runs on into the next sentence."""
+    sentence = gist(abstract)
+    if len(without_lead_in(sentence)) < _NAME_ONLY:
+        sentence = " ".join(sentences(abstract[abstract.find(sentence) :][:1000])[:2])
+    return shorten(without_lead_in(sentence), _SNIPPET_LENGTH)
 
 
 def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:

@@ -12,12 +12,13 @@ from recommender.library import Workspace
 from recommender.ui import events
 from recommender.ui.tab import Tab
 
-Kind = Literal["cards", "interests", "alerts", "downloads"]
+Kind = Literal["cards", "interests", "chips", "alerts", "downloads"]
 
 _SHARED = ["dom", "outbox", "mount"]
 _SCRIPTS: dict[Kind, list[str]] = {
     "cards": ["editor", "history", "card", "save-all", "list"],
     "interests": ["editor", "interests"],
+    "chips": ["chips"],
     "alerts": ["alerts"],
     "downloads": ["downloads"],
 }

@@ -3,17 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
-from recommender.library import Filters, Result, Workspace, mapping, notices
+from recommender.arrays import best_among
+from recommender.library import Facet, Filters, Result, Workspace, mapping, notices
 from recommender.library.adding import SAMPLE
-from recommender.library.finding import authors_named
 from recommender.papers.cleaning import without_math
 from recommender.papers.identity import digest
 from recommender.papers.labels import counted
 from recommender.planning.picks import varied
-from recommender.ui import charts, components, controls, importing, sidebar
+from recommender.ui import charts, chips, components, controls, importing, searching, sidebar
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.fragments import fragment
 from recommender.ui.tab import Tab
@@ -25,8 +24,9 @@ _EXAMPLES = {
     "Three interests at once": "text-to-image generation\nmachine unlearning\nrobotic manipulation",
 }
 _HELP = (
-    "Put each interest on its own line. +word requires a word, -word excludes it,"
-    " and “not interested in …” lowers a subject."
+    "Paste subjects, an abstract or a page about you; the chips below show what was understood."
+    " “Not …” lowers a subject, +word requires a word, -word excludes it, and a name finds an"
+    " author's papers."
 )
 _TITLES_LISTED = 200
 
@@ -41,35 +41,33 @@ def show() -> None:
         if workspace.collection.name == SAMPLE:
             importing.offer_conference(tab)
     components.interest_box(tab, workspace, _HELP, _EXAMPLES)
+    _papers(tab, filters)
+
+
+@fragment
+def _papers(tab: Tab, filters: Filters) -> None:
+    workspace, reading = tab.workspace(), st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        search = st.text_input(
-            "Find a paper",
-            placeholder="Find a paper by title or author",
-            label_visibility="collapsed",
-            icon=":material/search:",
-            key=f"find {workspace.collection.id}",
-        ).strip()
+        search = searching.box()
+        searching.own_papers(tab, workspace)
         learned = st.popover(
             "What it learned", icon=":material/insights:", on_change="rerun", key="learned"
         )
         filters = replace(filters, arrived_after=_keeping_up(tab, workspace))
 
-    if learned.open:
-        tab.frame = None  # each thumb changes it, so each draws the whole page
-        with learned:
-            _what_it_learned(workspace, workspace.rank(workspace.request(), tab.method))
-    _papers(tab, filters, search)
-
-
-@fragment
-def _papers(tab: Tab, filters: Filters, search: str) -> None:
-    workspace = tab.workspace()
     within = None if search else filters.mask(workspace.papers, mapping.topics_of(workspace))
     result = workspace.rank(workspace.request(within=within), tab.method)
+    subject = chips.chosen(tab, result)
+    if result.query.facets:
+        with reading:
+            chips.show(tab, result)
+    if learned.open:
+        with learned:
+            _what_it_learned(workspace, result)
     if search:
-        _found(tab, workspace, result, search)
+        searching.results(tab, workspace, result, search)
     else:
-        _ranking(tab, workspace, result, filters)
+        _ranking(tab, workspace, result, filters, subject)
 
 
 def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
@@ -81,7 +79,6 @@ def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
     sources = workspace.sources()
     if not sources and not (papers.arrivals < papers.latest_arrival).any():
         return None
-    tab.frame = None  # each thumb changes the count, so each draws the whole page
     is_new = papers.arrivals > seen_before
     is_new[papers.rows_of(workspace.marks.library | workspace.marks.ratings)] = False
     label = f"Only new ({is_new.sum():,})"
@@ -118,47 +115,33 @@ def _what_it_learned(workspace: Workspace, result: Result) -> None:
     controls.setting(f"muted {workspace.profile.id} {digest(repr(muted))}", muted, store, choose)
 
 
-def _found(tab: Tab, workspace: Workspace, result: Result, search: str) -> None:
-    view = tab.view("discover", "find", search)
-    with st.spinner("Looking…"):
-        found = np.array(workspace.papers.finder.find(search), int)
-    rank_of = dict(zip(result.papers.digests.tolist(), result.ranks.tolist(), strict=True))
-    ranks = [
-        rank_of.get(digest, len(rank_of)) for digest in workspace.papers.digests[found].tolist()
-    ]
-    shown = workspace.papers.at(found[np.argsort(ranks, kind="stable")][: view.length])
-    is_ranked = len(result.top(1)) > 0
-    rows = result.papers.rows_of(paper.id for paper in shown) if is_ranked else []
-    ranked = {card["id"]: card for card in ranked_cards(workspace, result, rows)}
-    cards = [ranked.get(paper.id) or plain_card(workspace, paper) for paper in shown]
-    for card, paper in zip(cards, shown, strict=True):
-        # The author who was looked for may be too far down the list to be seen.
-        card["badges"][:0] = [(name, "strong") for name in authors_named(paper, search)]
-    summary = f"{counted(len(found), 'paper')} with those words in the title or authors"
-    if len(found) and is_ranked:
-        summary += f", ranked among {result.listed.sum():,}"
-    more = len(found) > len(shown)
-    show_cards(tab, workspace, "discover", cards, result, summary=summary, more=more)
-
-
-def _ranking(tab: Tab, workspace: Workspace, result: Result, filters: Filters) -> None:
-    asked = (workspace.profile.interests, filters, workspace.library.uses_meaning())
+def _ranking(
+    tab: Tab, workspace: Workspace, result: Result, filters: Filters, subject: Facet | None
+) -> None:
+    asked = (result.query.facets, subject, filters, workspace.library.uses_meaning())
     view = tab.view("discover", asked, workspace.papers.fingerprint)
     total = int(result.listed.sum())
     size = len(workspace.papers) if result.request.within is None else result.request.within.sum()
     is_part = size > result.scores.chosen.sum()
     is_ranked = result.is_guided and len(result.top(1)) > 0
+    is_asked = result.is_guided or (result.request.interest.strip() and not result.query.facets)
     with st.container(gap="small"):
         if not workspace.papers or (
             filters.arrived_after is not None
             and not (workspace.papers.arrivals > filters.arrived_after).any()
         ):
             notice(workspace.why_nothing_is_new("your last visit"))
-        elif (result.is_guided or not total) and (remarks := notices(result)):
+        elif (is_asked or not total) and (remarks := notices(result, with_chips=True)):
             notice(" ".join(remarks), "info" if is_ranked else "warning")
         _already_in_library(workspace)
 
-    if is_ranked:
+    if subject:
+        own = result.listed & result.on_subject(subject)
+        rows = best_among(result.totals, own, view.length).tolist()
+        cards = ranked_cards(workspace, result, rows, view)
+        summary = f"Only “{subject.name}”: {counted(int(own.sum()), 'paper')}"
+        has_more = int(own.sum()) > len(rows)
+    elif is_ranked:
         matching = int((result.listed & result.matches).sum())
         rows = result.top(min(view.length, matching)).tolist()
         cards = ranked_cards(workspace, result, rows, view)

@@ -46,6 +46,8 @@ def _answer(tab: Tab, event: Event) -> dict[str, str] | None:
     if event.get("isView"):
         if event["type"] == "return":
             tab.profile, tab.collection = event["profile"], event["collection"]
+        elif event["type"] == "only":
+            tab.only = event["value"]
         elif "list" in event:
             view = tab.views.setdefault(event["list"], View(event["context"]))
             _change_view(view, event)
@@ -76,6 +78,8 @@ def _store(tab: Tab, workspace: Workspace, event: Event) -> None:
     match event["type"], value:
         case "interests", str():
             workspace.set_interests(value, replacing=event["base"])
+        case "edit", str() | None:
+            workspace.edit(event["id"], value)
         case "rate", -1 | 0 | 1:
             workspace.rate(paper, value)
         case "rate", "imported":

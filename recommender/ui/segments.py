@@ -16,6 +16,7 @@ Segment = str | dict[str, Any]  # text, {"up": text}, {"down": text} or {"math":
 _MATH_TAGS = set(
     "math mrow mi mn mo mtext msub msup msubsup mfrac msqrt mroot mover munder munderover".split()  # noqa: SIM905
 )
+_located_terms = lru_cache(256)(tokens.located_terms)  # most cards stay from one thumb to the next
 
 
 def segments(
@@ -46,11 +47,6 @@ def _highlighted(text: str, raising: Collection[str], lowering: Collection[str])
         result += [text[position:start], {kind: text[start:end]}]
         position = end
     return [segment for segment in (*result, text[position:]) if segment]
-
-
-@lru_cache(maxsize=256)  # most cards stay from one thumb to the next
-def _located_terms(text: str) -> list[tuple[int, int, str]]:
-    return [(start, end, tokens.term(text[start:end])) for start, end in tokens.spans(text)]
 
 
 @lru_cache(maxsize=4096)

@@ -43,6 +43,7 @@ class Tab:
     lost: float = 0.0  # when the address did not name them, so the current ones were taken
     method: Method = "best"
     views: dict[str, View] = field(default_factory=dict)
+    only: str = ""  # the name of the subject whose papers alone Discover shows
     page: str = ""
     next_page: str = ""
     needs_redraw: bool = False

@@ -1,3 +1,4 @@
+import re
 import subprocess
 
 import pytest
@@ -33,7 +34,7 @@ def test_paste_rank_thumb_reorder_reload_restart(open_tab, tmp_path):
             "ARC-Decode",
             "DyLLM",
         }
-        assert "KV cache" in page.locator(".card mark").all_inner_texts()
+        assert "speculative decoding" in page.locator(".card mark").all_inner_texts()
 
         before, place = card_titles(page), thumb(page, 1).bounding_box()
         thumb(page, 0).click()
@@ -92,12 +93,11 @@ def test_why_mute_and_look_up(url, open_tab, library):
     expect(page.locator(".js-plotly-plot")).to_contain_text("decoding")
     page.keyboard.press("Escape")
 
-    page.get_by_placeholder("Find a paper").fill("tsef")
+    page.get_by_placeholder("Search by").fill("tsef")
     page.keyboard.press("Enter")
-    expect(page.locator(".card")).to_have_count(1)
-    assert int(page.locator(".rank").inner_text()) > 10
+    expect(page.locator(".card").first).to_contain_text(re.compile(r"TSEF.*no. \d\d in your list"))
 
-    page.get_by_placeholder("Find a paper").fill("")
+    page.get_by_placeholder("Search by").fill("")
     interest_box(page).fill("the of and")
     page.keyboard.press("Control+Enter")
     expect(page.locator(".notice")).to_contain_text("names no subject")

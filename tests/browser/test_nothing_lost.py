@@ -254,6 +254,7 @@ def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, sit
     press(page, "Cancel")
     expect(page.get_by_text("Cancelled, so nothing was added")).to_be_visible()
 
+    page.wait_for_timeout(600)  # any sooner, and it would be the second half of a double click
     press(page, "Get all of ICML 2026")
     expect(page.get_by_text("Downloading the abstracts")).to_be_visible()
     thumb(page, 0).click()

@@ -26,7 +26,7 @@ function buildCard(list, card) {
       el(
         "div",
         { class: "foot" },
-        card.interest && el("span", { class: "badge interest", title: "The interest that it serves" }, `for ${card.interest}`),
+        card.interest && el("span", { class: "badge interest", title: "The subject that it is here for" }, `for ${card.interest}`),
         el("span", { class: "why" }, card.why),
         list.data.liked && button({ class: "link swap", "aria-label": `Swap: ${card.name}` }, () => list.swap(card), "Swap"),
         hasMore && button({ class: "link open" }, () => list.toggleOpen(card.id)),

@@ -3,6 +3,8 @@
 const ICONS = {
   thumb: "M7 11v9H4v-9zM7 11l4-8c1.5 0 2.5 1 2.5 2.5V9h5a2 2 0 0 1 2 2.4l-1.4 7A2 2 0 0 1 17 20H7",
   save: "M6 4h12v17l-6-4.5L6 21z",
+  pencil: "M4 20l1-5L16 4l4 4L9 19z",
+  cross: "M5 5l14 14M19 5 5 19",
   download: "M12 4v11m-5-4 5 5 5-5M5 20h14",
 };
 

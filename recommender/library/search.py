@@ -1,0 +1,105 @@
+"""A search of every collection by subject, title or author. No profile has a part in it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.arrays import best_among
+from recommender.library.core import EVERYTHING, Library
+from recommender.library.embedder import Waiting
+from recommender.library.meaning import rank_with_meaning
+from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
+from recommender.papers.identity import plain_words
+from recommender.progress import silently
+from recommender.ranking.config import PRESETS, Method
+from recommender.ranking.corpus import Collection
+from recommender.ranking.pipeline import Request, Result
+from recommender.text import tokens
+
+BY_TITLE = "Its title has these words"
+_TITLES_READ = 200  # of the best papers by keywords
+
+
+class Hit(NamedTuple):
+    paper: Paper
+    score: float
+    row: int | None  # in the result; None for a paper that only its title speaks for
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    result: Result
+    hits: list[Hit]
+    total: int
+
+
+def search(
+    library: Library,
+    text: str,
+    limit: int,
+    method: Method = "best",
+    *,
+    by_meaning: bool = True,
+    waiting: Waiting | None = None,
+) -> Search:
+    """Papers whose title has the words in this order come first, and then all other matches."""
+    corpus = library.open(EVERYTHING, waiting.progress if waiting else silently).corpus
+    embedder = library.embedder if by_meaning and library.uses_meaning() else None
+    text = _completed(text, corpus)
+    result = rank_with_meaning(corpus, Request(text), PRESETS[method], embedder, waiting)
+
+    matching = result.listed & result.matches
+    rows = best_among(result.totals, matching, 2 * limit).tolist()  # some may be the same paper
+    lead = float(np.ptp(result.totals)) + 1 if len(result.papers) else 0
+    hits = [
+        Hit(paper, float(result.totals[row]), row)
+        for row, paper in zip(rows, result.papers.at(rows), strict=True)
+    ]
+    for paper, is_whole in _by_title(text, corpus):
+        row = result.papers.row_of(paper.id)
+        row = row if row is not None and matching[row] else None
+        own = 0 if row is None else float(result.totals[row])
+        hits.append(Hit(paper, own + lead * (2 if is_whole else 1), row))
+
+    distinct: dict[str, Hit] = {}
+    for hit in sorted(hits, key=lambda hit: -hit.score):
+        kept = distinct.setdefault(hit.paper.id, hit)
+        if kept.paper.title_derived and not hit.paper.title_derived:
+            distinct[hit.paper.id] = hit._replace(score=kept.score)
+    total = len(distinct) + int(matching.sum()) - len(rows)
+    return Search(result, list(distinct.values())[:limit], total)
+
+
+def papers_by(library: Library, name: str, limit: int) -> list[Paper]:
+    """From every collection."""
+    papers = library.open(EVERYTHING).papers
+    return list({paper.id: paper for paper in papers.at(papers.by_author(name)[:limit])}.values())
+
+
+def _completed(text: str, corpus: Collection) -> str:
+    """The start of a word finds the word, if it is no word or name itself."""
+    start, _, last = text.strip().rpartition(" ")
+    if len(last) < 4 or not last.isalpha() or corpus.has(tokens.term(last)):
+        return text
+    usage = corpus.typical.usage
+    forms = usage.vocabulary.forms_by_initial.get(last[0].lower(), [])
+    longer = [form for form in forms if form.startswith(last.lower())]
+    if not longer or corpus.papers.by_author(last):
+        return text
+    return f"{start} {max(longer, key=lambda form: usage.papers_with(tokens.term(form)))}".strip()
+
+
+def _by_title(text: str, corpus: Collection) -> list[tuple[Paper, bool]]:
+    """With whether the text is all of the title. It is taken as it stands: "Less is More"."""
+    if not (terms := tokens.content_terms(text)):
+        return []
+    scores, wanted = corpus.search(dict.fromkeys(terms, 1)), _spaced(text)
+    papers = corpus.papers.at(best_among(scores, scores > 0, _TITLES_READ))
+    titles = ((paper, _spaced(without_math(paper.title))) for paper in papers)
+    return [(paper, title == wanted) for paper, title in titles if wanted in title]
+
+
+def _spaced(text: str) -> str:
+    return " ".join(["", *plain_words(text), ""])

@@ -1,0 +1,1 @@
+"""From pasted text to what it asks for. Start at parser.py."""

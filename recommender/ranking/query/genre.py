@@ -1,0 +1,74 @@
+"""What kind of text it is: an abstract, a page about a person, a statement or a list."""
+
+import re
+from collections import Counter
+
+from recommender.ranking.query import lists
+from recommender.ranking.query.cues import FINITE_VERB, OF_A_PAPER, OF_A_PROJECT, PERSON
+from recommender.ranking.query.keyphrases import strongest
+from recommender.ranking.query.layout import sentences
+from recommender.text import tokens
+from recommender.text.usage import Usage
+
+_FURNITURE = re.compile(r" [|·@] |©|\b20\d\d\b|^\w[\w ]{2,20}:\s", re.M)
+_QUESTION = re.compile(r"(?:what|how|why|which|when|where|who|to what)\b|.*\?$", re.I)
+_PAGE = 25  # words, at least
+_ITEM = 6  # terms, at most
+_A_SUBJECT = 0.1  # about the topicality of one
+
+
+def is_abstract(passage: str, usage: Usage, *, is_alone: bool) -> bool:
+    """Or other prose on one subject, as prose is taken to be unless there is a sign against it."""
+    parts = sentences(passage)
+    if len(parts) < 2 or not any(map(is_statement, parts)):
+        return False
+    persons = len(PERSON.findall(passage))
+    if OF_A_PAPER.search(passage):
+        return persons <= 1 + len(re.findall(r"\bI (?:argue|show|propose|review)", passage))
+    if persons > len(passage.split()) / 100:
+        return False
+    recurring, passing = _topicality_by_recurrence(parts, usage)
+    if not is_alone or OF_A_PROJECT.search(passage):
+        return recurring >= max(passing, _A_SUBJECT)
+    return "?" in passage or recurring >= passing / 10 or passing < 3 * _A_SUBJECT
+
+
+def _topicality_by_recurrence(parts: list[str], usage: Usage) -> tuple[float, float]:
+    """That of the sentences whose keyphrase comes up in another sentence, and that of the rest."""
+    uses = Counter(term for part in parts for term in set(tokens.content_terms(part)))
+    recurring = passing = 0.0
+    for part in parts:
+        if phrase := strongest(part, usage):
+            if any(uses[term] > 1 for term in tokens.terms(part[phrase.start : phrase.end])):
+                recurring += phrase.topicality
+            else:
+                passing += phrase.topicality
+    return recurring, passing
+
+
+def is_title_of(line: str, abstract: str) -> bool:
+    terms = set(tokens.content_terms(line))
+    is_shared = len(terms & set(tokens.content_terms(abstract))) > len(terms) / 2
+    return len(terms) > 2 and not line.islower() and is_shared
+
+
+def is_page(passages: list[str], *, is_translated: bool = False) -> bool:
+    """Whether it says more than what the reader wants, as a home page or a CV does."""
+    text = "\n".join(passages)
+    if is_translated and "; " in text:  # which has no small words, and so is short
+        return bool(PERSON.search(text)) or any(map(is_statement, passages))
+    if len(text.split()) < _PAGE:
+        return False
+    is_prose = any(len(sentences(passage)) > 1 for passage in passages)
+    return is_prose or bool(PERSON.search(text)) or len(_FURNITURE.findall(text)) > 1
+
+
+def is_statement(text: str) -> bool:
+    """A claim, a question or a title, whose commas make no list."""
+    parts = [tokens.terms(part.strip(" .")) for part in lists.SEPARATOR.split(text)]
+    if any(len(set(terms) - tokens.STOP_WORDS) > _ITEM for terms in parts):
+        return True
+    has_grammar = any(len(t) > _ITEM / 2 or not tokens.STOP_WORDS.isdisjoint(t) for t in parts)
+    has_subtitle = re.search(r"\w: [A-Z]\w* \w", text)
+    is_sentence = (text.endswith(".") and has_grammar) or FINITE_VERB.search(text)
+    return bool(is_sentence or has_subtitle or _QUESTION.match(text))

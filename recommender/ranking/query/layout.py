@@ -1,0 +1,89 @@
+"""From lines to passages: bullets, headings, wrapped paragraphs, and +/- words."""
+
+import re
+from itertools import pairwise
+
+from recommender.papers.cleaning import tidy
+from recommender.ranking.query import stance
+
+OPERATOR = re.compile(
+    r"(?<![^\s,;，])(?P<sign>[+＋−－–-])"
+    r'(?:["“](?P<phrase>[^"“”]{1,200})["”]'
+    r"|(?P<word>(?=[\d.]*[^\W\d_])(?!\S*[=/])\w(?:[\w-]|\.(?=\d))*(?:\+\+|[#*])?))"
+)
+_BULLET = re.compile(r"^\s*(?:(?:[-–—*+>]|#+|\(?\d{1,2}[.)])\s+|[•·▪◦‣●]\s*|\d{1,2}、)")
+_DASH = re.compile(r"\s*[-–](?=[^\s\"“])")
+
+_SENTENCE_END = re.compile(
+    r"(?<!\b(?:vs|al|cf|Dr|Mr|Ms|St)\.)(?<!Prof\.)(?<!\b\w\.)(?<=[.!?])(?!\s+(?i:no,? thanks))"
+    r"(?:(?<!\betc\.)\s+|\s+(?=[A-Z]))"
+)
+
+
+def sentences(passage: str) -> list[str]:
+    """People do not always begin one with a capital, as papers do."""
+    return [sentence for sentence in _SENTENCE_END.split(passage) if sentence.strip()]
+
+
+def passages(text: str) -> list[str]:
+    """A line or a wrapped paragraph each. A heading such as "Avoid:" leads each line under it."""
+    paragraphs = [
+        _unwrapped([line for line in paragraph.splitlines() if line.strip()])
+        for paragraph in re.split(r"\n\s*\n", text)
+    ]
+    has_only_dashes = all(_DASH.match(line) for lines in paragraphs for line in lines)
+    found, lead = [], ""
+    for lines in paragraphs:
+        lines = _with_spaced_bullets(lines, lead, has_only_dashes)
+        for line, following in pairwise([*lines, ""]):
+            plain = tidy(_BULLET.sub("", line).replace("**", ""))
+            if stance.is_heading(plain, has_bullets=bool(_BULLET.match(following))):
+                lead = f"{plain.rstrip(':')}: "
+            elif plain.endswith(":"):
+                found.append(plain)
+                lead = ""
+            else:
+                found.append(plain if OPERATOR.match(plain) else lead + plain)
+                if not following or (_BULLET.match(line) and not _BULLET.match(following)):
+                    lead = ""
+    return found
+
+
+def _with_spaced_bullets(lines: list[str], lead: str, has_only_dashes: bool) -> list[str]:
+    """A dash without its space excludes a word, unless such lines are evidently a list."""
+    dashed = [line for line in lines if _DASH.match(line) and len(OPERATOR.findall(line)) <= 1]
+    has_heading = lead or any(line.rstrip()[-1] == ":" or stance.is_heading(line) for line in lines)
+    are_several = len(dashed) > 1 and (has_only_dashes or all(" " in d.strip() for d in dashed))
+    if has_heading or are_several:
+        return [_DASH.sub("- ", line, count=1) if line in dashed else line for line in lines]
+    if has_only_dashes:
+        return lines
+    return [
+        f'-"{line.strip()[1:]}"' if line in dashed and len(line.split()) < 4 else line
+        for line in lines
+    ]
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Text from a PDF or an email breaks off in mid-sentence, at about the same width."""
+    width = max(map(len, lines), default=0)
+    # Whether the next word did not fit on the line, give or take a font's uneven widths.
+    is_full = [len(a) + len(b.split()[0]) > max(30, 0.8 * width) for a, b in pairwise(lines)]
+    ends = (line.rstrip()[-1] for line in lines)
+    broken = sum(full and end not in ".?!" for full, end in zip(is_full, ends, strict=False))
+    has_sentences = re.search(r"\w\w[.?](?:\s|$)", "\n".join(lines))
+    is_wrapped = has_sentences and broken > len(is_full) / 2
+    joined = lines[:1]
+    for line, follows_full in zip(lines[1:], is_full, strict=False):
+        is_hanging = line[0].isspace() and _BULLET.match(joined[-1])
+        is_cut = re.search(r"[a-z]-$", joined[-1].rstrip())
+        runs_on = is_cut or (is_wrapped and follows_full)
+        is_item = _BULLET.match(line) or OPERATOR.match(line.strip())
+        if line.startswith("(") and runs_on and not _BULLET.match(joined[-1]):
+            is_item = None  # the "(2)" of a sentence may happen to start a line
+        if not is_item and (is_hanging or runs_on):
+            space = "" if is_cut else " "
+            joined[-1] = joined[-1].rstrip() + space + line.strip()
+        else:
+            joined.append(line)
+    return joined

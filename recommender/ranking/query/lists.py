@@ -1,0 +1,71 @@
+"""The items of a list, without the small words around them."""
+
+import re
+
+from recommender.ranking.config import RankingConfig
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.query.keyphrases import overlap, strongest
+from recommender.text import tokens
+
+_COMMA = re.compile(r"(?:[,;|·•](?!\d{3})|\s/\s)(?![^()]*\))")
+_AND = re.compile(r" (?:and|or|&|as well as|plus) (?![^()]*\))", re.I)
+SEPARATOR = re.compile(f"{_COMMA.pattern}|{_AND.pattern}", re.I)
+_ANY_SEPARATOR = re.compile(r"[,;()/?]|\s(?:n?or|and|&|such as|like|including)\s", re.I)
+
+_LEADING = (
+    r"and|n?or|but|also|for|plus|the|a(?! b\b)|an|any|some|more|just|only|please|about|with|of"
+    r"|especially|mainly|mostly|particularly|lately|e\.?g\.?|i\.e\.|such as|like|including"
+    r"|(?:papers?|anything|things|stuff|work) (?:that \w+ )?(?:on|about|with|related to)"
+    r"|(?:on|in)(?= [^ ]+$| [^ ]+ [^ ]+ )"
+)
+_TRAILING = r"please|thanks|thank you|etc|too|either|any ?more|at all|papers?|stuff|and|or|but|now"
+_FILLER = re.compile(
+    rf"^(?:[\s,;:.!?)–—-]|(?:{_LEADING})(?=[\s,]))+|(?:[\s,;:.!(–—]| -|(?<=\s)(?:{_TRAILING})\b)+$",
+    re.I,
+)
+_CLEAR = 0.04  # the topicality from which the papers know a phrase as a subject
+
+
+def wanted_items(text: str, corpus: Corpus, config: RankingConfig) -> list[str]:
+    """An "and" parts two subjects, but not "image and video generation"."""
+    label, _, listed = text.partition(": ")
+    if listed and (phrase := strongest(label, corpus.usage)) and phrase.topicality >= _CLEAR:
+        return [f"{trimmed(label)}: {item}" for item in wanted_items(listed, corpus, config)]
+    found = []
+    for part in _COMMA.split(text):
+        start = 0
+        for conjunction in _AND.finditer(part):
+            first, rest = part[start : conjunction.start()], part[conjunction.end() :]
+            if _are_apart(trimmed(first), trimmed(_AND.split(rest)[0]), corpus, config):
+                found.append(first)
+                start = conjunction.end()
+        found.append(part[start:])
+    return list(filter(None, map(trimmed, found)))
+
+
+def refused_items(text: str) -> list[str]:
+    """Each is refused by itself, and so are the examples in brackets."""
+    return list(filter(None, map(trimmed, _ANY_SEPARATOR.split(text))))
+
+
+def trimmed(item: str) -> str:
+    """Nothing, if it names nothing."""
+    text = " ".join(_FILLER.sub("", item).split())
+    return text if tokens.content_terms(text) else ""
+
+
+def _are_apart(first: str, second: str, corpus: Corpus, config: RankingConfig) -> bool:
+    usage = corpus.usage
+    left, right = tokens.content_terms(first), tokens.content_terms(second)
+    if not left or not right or re.search(r"\b(?:between|both)\b", first):
+        return False
+    if len(left) == 1 and any(usage.papers_with(left[0], head) for head in right[1:]):
+        return False
+    if len(right) == 1 and any(usage.papers_with(word, right[0]) > 1 for word in left[:-1]):
+        return False
+    a, b = strongest(first, usage), strongest(second, usage)
+    is_bare = tokens.terms(f"{first} {second}") == left + right
+    if a and b and sum(p.topicality >= _CLEAR for p in (a, b)) >= (1 if is_bare else 2):
+        return overlap(a.column, b.column, corpus) < config.same_papers
+    is_unknown = not all(map(usage.papers_with, left + right))
+    return is_bare and (min(len(left), len(right)) > 1 or is_unknown)

@@ -1,0 +1,54 @@
+"""Authors' names in interest text."""
+
+import re
+from collections.abc import Iterator
+
+from recommender.papers.lists import Papers
+from recommender.text import tokens
+from recommender.text.usage import Usage
+
+_WORD = re.compile(r"[^\W\d_]+(?:\.?[-'’](?!s\b)[^\W\d_]+)*\.?")
+_BEFORE = r"(?:\b(?:(?:papers?|work|anything) )?(?:by|from|of) )?(?:\b(?:prof(?:essor)?|dr)\.? )?"
+_AFTER = r"(?:['’]s(?: (?:\w+ )?(?:papers|work|research|group|lab))?| et al\.?)?(?: on| about)?"
+_LONGEST, _TERSE = 4, 6  # words in a name; words of a text that is not expected to have capitals
+
+
+def take_names(text: str, papers: Papers, usage: Usage) -> tuple[list[str], str]:
+    """The names of the collection's authors in it, and the text without them."""
+    if _is_surname(alone := text.strip(" .,;"), papers, usage):
+        return [alone], ""
+    names = list(_full_names(text, papers, usage))
+    for name in names:
+        text = re.sub(_BEFORE + re.escape(name) + _AFTER, ",", text, flags=re.I)
+    return names, text
+
+
+def _is_surname(text: str, papers: Papers, usage: Usage) -> bool:
+    """Alone, or as in "Li, Yang" and "van der Schaar"."""
+    words = _WORD.findall(text)
+    if not 0 < len(words) <= _LONGEST or (len(words) > 1 and _is_phrase(words, usage)):
+        return False
+    in_texts = min(map(usage.papers_with, tokens.content_terms(text)), default=0)
+    if in_texts and text.islower():
+        return False
+    return len(papers.by_author(text)) > (in_texts if len(words) == 1 else 0)
+
+
+def _is_phrase(words: list[str], usage: Usage) -> bool:
+    return usage.papers_with(*tokens.terms(" ".join(words).replace(".", ""))[-2:]) > 1
+
+
+def _full_names(text: str, papers: Papers, usage: Usage) -> Iterator[str]:
+    words, first = list(_WORD.finditer(text)), 0
+    while first < len(words):
+        for last in range(min(first + _LONGEST, len(words)) - 1, first, -1):
+            name = text[words[first].start() : words[last].end()].rstrip(".")
+            parts = name.split()
+            has_capitals = parts[0][0].isupper() and parts[-1][0].isupper()
+            is_plain = len(parts) == last - first + 1 and re.fullmatch(r"[^,;:()\d]+", name)
+            could_be = has_capitals or (len(words) <= _TERSE and len(parts[0]) > 1)
+            if is_plain and could_be and not _is_phrase(parts, usage) and papers.by_author(name):
+                yield name
+                first = last
+                break
+        first += 1

@@ -1,0 +1,177 @@
+"""Chinese interest text in English, word by word, in the senses that the collection uses."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import groupby, product
+from typing import NamedTuple
+
+from recommender.text import tokens
+from recommender.text.dictionary import dictionary
+from recommender.text.usage import Usage
+
+_HAN = re.compile("[\u3400-\u9fff]+")
+_KANA = re.compile("[\u3040-\u30ff]")
+# It starts after any bullet or sign, and ends before the next +/- word.
+_CLAUSE = re.compile(r"(?!\d+[.、)）])\w(?:(?!\s[+-]\S)[^，。；！？,;\n])*")
+_PUNCTUATION = str.maketrans(
+    {"，": "; ", "、": ", ", "。": ". ", "；": "; ", "：": ": ", "！": "! ", "？": "? "}
+    | {"（": " (", "）": ") ", "「": '"', "」": '"', "《": " ", "》": " ", "\u3000": " "}
+)
+_LONGEST = 10  # signs in a word
+
+_WANTING = "感兴趣 有兴趣 想看 想读 想要 想了解 喜欢 关注 关心 研究 做 从事 考虑"
+_NEGATIONS = "不 不太 不再 不怎么 不是很 并不"
+_REFUSED, _WANTED = "not interested in", "I am interested in"
+# Grammar, as the English cues that say the same.
+_GRAMMAR_WORDS = {
+    _REFUSED: " ".join(map("".join, product(_NEGATIONS.split(), _WANTING.split())))
+    + " 不要 不看 不想 不用了 别 别给我 别推荐 不推荐 不包括 不包含 不含 不涉及 排除 除外 除了"
+    " 去掉 少一点 少一些 少点 少推荐 讨厌 没兴趣 没有兴趣 无兴趣 就算了 看腻了 而不是 而非",
+    _WANTED: _WANTING
+    + " 兴趣 研究方向 研究兴趣 研究领域 专注于 致力于 聚焦 聚焦于 集中在 想找 只看",
+    "without": "不需要 无需 不用 不使用",
+    "avoid": "避免",
+    "I am a": "我是 我们是 本人是 就读于 毕业于 任职于 现任",
+    "in my free time": "业余 业余时间 爱好 兴趣爱好 闲暇 空闲时间 课余 周末 工作之余",
+    "feel free": "欢迎",
+    "advised by": "导师 师从 指导教授",
+    "I used to work on": "以前做 之前做 曾经做",
+    "and": "和 与 及 以及 跟 还有 并",
+    "or": "或 或者",
+    "but": "但 但是 不过 可是",
+    "e.g.": "比如 例如 尤其是 特别是",
+}
+_GRAMMAR = {word: english for english, words in _GRAMMAR_WORDS.items() for word in words.split()}
+# Grammar that English keywords do without, and the words of asking.
+_SILENT_WORDS = """
+    我 我们 本人 我的 对 对于 的 地 得 了 是 为 在 于 中 上 里 之 等 等等 也 还 都 很 比较
+    非常 更 最 最近 目前 现在 主要 长期 重点 正在 一直 有 有关 关于 相关 方面 方向 包括 一些
+    一名 一个 一位 一下 这 那 这类 这种 请 给我 推荐 论文 文章 谢谢 吧 呢 啊 以外 之外 都行
+    都可以 其他 其它 任何 什么 如何 怎么 基于 面向 针对 用于 利用 使用 通过 进行 用 及其
+    同时 另外 此外 就 再 看 想 要 让
+"""
+_SILENT = frozenset(_SILENT_WORDS.split())
+
+
+class Translation(NamedTuple):
+    text: str
+    sources: dict[str, str]  # of each translated phrase
+
+
+def is_in(text: str) -> bool:
+    """Japanese has the same signs, among its own."""
+    return bool(_HAN.search(text)) and not _KANA.search(text)
+
+
+def translate(text: str, usage: Usage, *, keep_words: bool = False) -> Translation:
+    """With `keep_words`, for papers in Chinese, only the grammar is translated."""
+    sources: dict[str, str] = {}
+
+    def phrase(words: list[_Word]) -> str:
+        while words and (words[0].is_silent or words[-1].is_silent):
+            words = words[1:] if words[0].is_silent else words[:-1]
+        written = "".join(word.written for word in words)
+        if keep_words or not _HAN.search(written):
+            return written
+        english = " ".join(_senses([word for word in words if not word.is_silent], usage))
+        if english:
+            sources[english] = written
+        return english or written
+
+    def clause(found: re.Match[str]) -> str:
+        if not _HAN.search(found[0]):
+            return found[0]
+        parts = [
+            cue or phrase(list(words)) for cue, words in groupby(_words(found[0]), lambda w: w.cue)
+        ]
+        english = " ".join(_in_english_order([part for part in parts if part], found))
+        is_signed = re.search(r"(?:\+|[^\n]-)$", text[max(0, found.start() - 2) : found.start()])
+        return f'"{english}"' if is_signed else english
+
+    english = _CLAUSE.sub(clause, text).translate(_PUNCTUATION)
+    return Translation(re.sub(r" +([,:)])", r"\1", english), sources)
+
+
+class _Word(NamedTuple):
+    written: str
+    simplified: str
+
+    @property
+    def cue(self) -> str:
+        """The English for a grammar word, or a mark that ends a phrase."""
+        is_mark = self.written in list("、：:（）()/")
+        return self.written if is_mark else _GRAMMAR.get(self.simplified, "")
+
+    @property
+    def is_silent(self) -> bool:
+        return self.simplified in _SILENT or self.written.isspace()
+
+
+def _in_english_order(parts: list[str], clause: re.Match[str]) -> list[str]:
+    """对视频不感兴趣 has the subject first, and "not interested in video" has it last."""
+    if _REFUSED in parts and re.match(r"\s*除了.*[还也還]", clause.string[clause.start() :]):
+        parts = [part for part in parts if part != _REFUSED]  # "besides", and not "except"
+    for cue in (_REFUSED, _WANTED):  # 不要推荐… and 研究方向是… may have two cues in a row
+        pairs = zip(["", *parts], parts, strict=False)
+        parts = [part for before, part in pairs if not (before == cue and part == _WANTED)]
+    if len(parts) > 1 and parts[-1] in (_REFUSED, _WANTED):
+        start = len(parts) - 1
+        while start and parts[start - 1] not in ("but", _REFUSED, _WANTED):
+            start -= 1
+        return [*parts[:start], parts[-1], *parts[start:-1]]
+    return parts
+
+
+def _words(text: str) -> Iterator[_Word]:
+    for piece in re.findall(
+        rf"{_HAN.pattern}|\s+|[、：:（）()]|[^\s\u3400-\u9fff、：:（）()]+", text
+    ):
+        if not _HAN.match(piece):
+            yield _Word(piece, piece)
+            continue
+        simplified, start = dictionary().simplified(piece), 0
+        for length in _segmented(simplified):
+            yield _Word(piece[start : start + length], simplified[start : start + length])
+            start += length
+
+
+def _segmented(signs: str) -> list[int]:
+    """The lengths of the fewest words that make up the text. Terms and grammar count for less."""
+    known, best = dictionary(), [(0.0, list[int]())]
+    for end in range(1, len(signs) + 1):
+        choices = []
+        for start in range(max(0, end - _LONGEST), end):
+            word = signs[start:end]
+            is_ours = word in known.glossary or word in _GRAMMAR or word in _SILENT
+            if is_ours or word in known or len(word) == 1:
+                cost = 0.7 if is_ours else 1 if len(word) > 1 else 1.5
+                choices.append((best[start][0] + cost, start))
+        cost, start = min(choices)
+        best.append((cost, [*best[start][1], end - start]))
+    return best[-1][1]
+
+
+def _senses(words: list[_Word], usage: Usage) -> list[str]:
+    """For each word, the sense that papers put beside its neighbours' senses, or else use most."""
+    known = (
+        dictionary().senses(w.simplified) if _HAN.match(w.written) else [w.written] for w in words
+    )
+    choices = [senses for senses in known if senses]
+    terms = [[tokens.content_terms(sense) or [""] for sense in senses] for senses in choices]
+
+    def fit(place: int, number: int) -> float:
+        own = terms[place][number]
+        near = [
+            t for other in (place - 1, place + 1) if 0 <= other < len(terms) for t in terms[other]
+        ]
+        beside = sum(
+            usage.papers_with(t[-1], own[0]) + usage.papers_with(own[-1], t[0]) for t in near
+        )
+        column = usage.vocabulary.column(*own[-2:])
+        return 2 * math.log1p(beside) + math.log1p(usage.having[column]) / 2 - number / 2
+
+    return [
+        senses[max(range(len(senses)), key=lambda number: fit(place, number))]
+        for place, senses in enumerate(choices)
+    ]

@@ -1,0 +1,99 @@
+"""Look papers up in every collection: by the search box, and by the reader's own name."""
+
+from functools import partial
+
+import streamlit as st
+
+from recommender.library import Result, Workspace, notices, understood
+from recommender.library.search import BY_TITLE, papers_by, search
+from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
+from recommender.papers.identity import digest, plain_words
+from recommender.papers.labels import counted, shorten
+from recommender.papers.names import matching
+from recommender.ui import controls
+from recommender.ui.cards import plain_card, ranked_cards, show_cards
+from recommender.ui.tab import Tab
+from recommender.ui.text import line, notice
+
+_OWN_PAPERS = 100  # offered at most
+_POPOVER = "own papers"
+
+
+def box() -> str:
+    return st.text_input(
+        "Search",
+        placeholder="Search by subject, title or author",
+        label_visibility="collapsed",
+        icon=":material/search:",
+        key="search",
+    ).strip()
+
+
+def results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
+    """`own` is the profile's ranking, which only lends each paper its place there."""
+    view = tab.view("discover", "search", text)
+    with st.spinner("Searching…"):
+        found = search(tab.library, text, view.length, tab.method)
+    result, rows = found.result, [hit.row for hit in found.hits if hit.row is not None]
+    ranked = dict(zip(rows, ranked_cards(workspace, result, rows), strict=True))
+    authors = [subject.text for subject in result.query.subjects if subject.is_author]
+    cards = []
+    for place, (paper, _, row) in enumerate(found.hits, 1):
+        card = plain_card(workspace, paper) | {"why": BY_TITLE} if row is None else ranked[row]
+        # The author who was looked for may be too far down the list to be seen.
+        named = [(name, "strong") for author in authors for name in matching(author, paper.authors)]
+        badges = [*named, *card["badges"], *_place_in(own, paper)]
+        cards.append(card | {"rank": place, "badges": badges, "interest": ""})
+    with st.container():
+        if not cards:
+            notice(" ".join(["No paper matches that search.", *notices(result)[1:]]), "warning")
+    read_as = [] if len(rows) < len(cards) else understood(result)
+    summary = " · ".join([f"{counted(found.total, 'paper')} in all collections", *read_as])
+    more = found.total > len(cards) == view.length
+    show_cards(tab, workspace, "discover", cards, result, summary=summary, more=more)
+
+
+def _place_in(own: Result, paper: Paper) -> list[tuple[str, str]]:
+    row = own.papers.row_of(paper.id) if own.is_guided else None
+    place = 0 if row is None else own.ranks[row]
+    return [(f"no. {place:,} in your list", "")] if place else []
+
+
+def own_papers(tab: Tab, workspace: Workspace) -> None:
+    label, icon = "Start from my papers", ":material/person:"
+    popover = st.popover(label, icon=icon, on_change="rerun", key=_POPOVER)
+    if not popover.open:
+        return
+    with popover, st.container(width=520):
+        name = st.text_input("Your name, as your papers give it", key="own name").strip()
+        if not name:
+            line(quiet="It looks in every collection, and likes the papers that you confirm.")
+        elif papers := papers_by(tab.library, name, _OWN_PAPERS):
+            _confirm(workspace, name, papers)
+        else:
+            notice(f"No paper is by “{name}”. Under Library, add yours as papers you like.")
+
+
+def _confirm(workspace: Workspace, name: str, papers: list[Paper]) -> None:
+    label = f"All {len(papers)}. Others may share your name." if len(papers) > 1 else ""
+    every = st.checkbox(label, True, key=f"own all {digest(name)}") if label else True
+    keys = {paper.id: f"own {digest(name)} {every} {paper.id}" for paper in papers}
+    with st.container(height=280 if len(papers) > 4 else "content", gap="xsmall"):
+        for paper in papers:
+            title = without_math(paper.title)
+            with st.container(horizontal=True, gap="xsmall", wrap=False):
+                label = " ".join(plain_words(title)) or "Untitled"  # a label is read as Markdown
+                st.checkbox(label, every, key=keys[paper.id], label_visibility="collapsed")
+                line(title, shorten(", ".join(paper.authors), 140))
+    ticked = sum(bool(st.session_state[key]) for key in keys.values())
+    label, like = f"Like {counted(ticked, 'paper')}", partial(_like, workspace, keys)
+    controls.button(label, like, key="like own", type="primary", disabled=not ticked)
+
+
+def _like(workspace: Workspace, keys: dict[str, str]) -> None:
+    with workspace.changing():
+        for paper, key in keys.items():
+            if st.session_state.get(key):
+                workspace.rate(paper, 1)
+    st.session_state[_POPOVER] = False

@@ -1,0 +1,66 @@
+import pytest
+
+from recommender import Paper
+from recommender.library import Filters
+from recommender.papers.lists import PaperList
+from tests.helpers import add, workspace_of
+
+AUTHORS = [
+    "Wen Lo",
+    "WEN LO",
+    "Lo, Wen",
+    "Lo Wen",
+    "Wenbo Lo",
+    "Xiao Wen Lo",
+    "Wen-Hsi Lo",
+    "Jörg K. Müller",
+    "Jorg P. Muller",
+    "Ada van der Berg",
+    "Søren (Sam) Dahl Jr.",
+    "T. Okafor",
+]
+PAPERS = [Paper(name, f"Paper number {n}", authors=(name,)) for n, name in enumerate(AUTHORS)]
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [
+        ("wen lo", ["Wen Lo", "WEN LO", "Lo, Wen"]),
+        ("Lo, Wen", ["Wen Lo", "WEN LO", "Lo, Wen"]),
+        ("Lo Wen", ["Lo Wen"]),
+        ("Wen Hsi Lo", ["Wen-Hsi Lo"]),
+        ("W.-H. Lo", ["Wen-Hsi Lo"]),
+        ("Jorg Muller", ["Jörg K. Müller", "Jorg P. Muller"]),
+        ("Jörg K Müller", ["Jörg K. Müller"]),
+        ("Joerg Mueller", ["Jörg K. Müller"]),
+        ("Muller JP", ["Jorg P. Muller"]),
+        ("Van der Berg", ["Ada van der Berg"]),
+        ("Prof. Soren A. Dahl", ["Søren (Sam) Dahl Jr."]),
+        ("Tobi Okafor", ["T. Okafor"]),
+        ("Okafor", ["T. Okafor"]),
+        ("Okaf", []),
+        ("?", []),
+    ],
+)
+def test_a_name_is_matched_whole(library, name, found):
+    add(library, PAPERS)
+    for papers in (PaperList(PAPERS), workspace_of(library).papers):
+        assert [paper.authors[0] for paper in papers.at(papers.by_author(name))] == found
+
+
+def test_the_author_filter_follows_the_collection(library):
+    first = add(library, PAPERS[:1])
+    add(library, PAPERS[3:5], name="more", into="papers")
+
+    def passing():
+        return Filters(author="Wen Lo").mask(workspace_of(library).papers, None).tolist()
+
+    assert passing() == [True, False, False]
+    library.take_back(first.import_id)
+    assert passing() == [False, False]
+
+
+def test_a_common_name_on_a_conference(icml):
+    papers = PaperList(icml)
+    found = papers.at(papers.by_author("Yang Li"))
+    assert found == [p for p in icml if "yang li" in map(str.lower, p.authors)] and len(found) > 9

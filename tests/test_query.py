@@ -1,0 +1,262 @@
+"""What is read from interest text. ⏎ stands for a new line."""
+
+import json
+from collections import Counter
+from textwrap import fill
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recommender import Paper, Recommender, read_papers
+from recommender.ranking.query.facets import Edit
+from recommender.ranking.query.parser import parse
+from tests.helpers import FIELD, corpus_of, made_up_papers, named
+
+HOME_PAGE = """Home | Papers | Teaching | CV
+
+I am a lecturer in the School of Engineering, where I lead a small and friendly team. My students
+and I build methods for anomaly detection in sensor streams, and we have begun to prove theorems
+with language models in Lean. I spent 2024 on leave at a bank. In my spare time I play chess.
+
+Awards:
+- Best reviewer, 2023
+- Faculty prize for teaching reinforcement learning
+"""
+
+
+@pytest.fixture(scope="module")
+def corpus(conference):
+    return conference._corpus
+
+
+def reading(text, corpus, **options):
+    facets = parse(text.replace("⏎", "\n"), corpus, **options).facets
+    return " | ".join(facet.typed(facet.name) for facet in facets if not facet.is_removed)
+
+
+def top_ten(conference, text):
+    return [item.paper for item in conference.rank(text.replace("⏎", "\n"), limit=10)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "diffusion, no video please",
+        "diffusion no video",
+        "diffusion, less video",
+        "diffusion without video",
+        "diffusion (not video)",
+        "diffusion - no video",
+        "diffusion NOT video",
+        "diffusion, avoid video",
+        "diffusion rather than video",
+        "diffusion except video",
+        "diffusion，不要video",
+        "no video, diffusion",
+        "diffusion. I'm no longer interested in video",
+        "diffusion, but not intrested in video",
+        "Not interested in video, interested in diffusion",
+        "I don't care about video, I want diffusion",
+        "I do not like video and I love diffusion",
+        "I am tired of video. Show me diffusion",
+        "diffusion. Please don't show me papers that focus on video",
+        "video is not my thing. diffusion",
+        "diffusion. video doesn't interest me",
+        "diffusion⏎Not interested in:⏎- video",
+        "Not interested in:⏎⏎* video⏎⏎diffusion",
+        "Not interested in⏎-video⏎Interested in⏎-diffusion",
+        "Avoid: video⏎diffusion",
+    ],
+)
+def test_a_refusal_is_no_request(conference, corpus, text):
+    assert reading(text, corpus) == "diffusion | not video"
+    assert not any("video" in paper.text.lower() for paper in top_ten(conference, text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("anything but LLMs", "not LLMs"),
+        ("not interested in uses (e.g. video, audio)", "not uses | not video | not audio"),
+        ("diffusion; no video, audio or 3D", "diffusion | not video | not audio | not 3D"),
+        (
+            "Guided sampling from diffusion models that edit high resolution images but not video",
+            "Guided sampling from diffusion models that edit… | not video",
+        ),
+        ("scene generation -3D", "scene generation | -3D"),
+        ("scene generation +3D", "scene generation | +3D"),
+        ('birds +"song length" -nests', 'birds | +"song length" | -nests'),
+        ("+3D", "3D | +3D"),
+        ("agents, no video +LLM", "agents | not video | +LLM"),
+        ("-video⏎-image⏎⏎diffusion models", "diffusion models | -video | -image"),
+        ("diffusion⏎-video generation", 'diffusion | -"video generation"'),
+        ("My interests:⏎-privacy⏎-speculative decoding", "privacy | speculative decoding"),
+        ("-differential privacy⏎-protein design", "differential privacy | protein design"),
+        ("I'm interested in birds.⏎- boats", "birds | boats"),
+        ("privacy, bandits and protein design.", "privacy | bandits | protein design"),
+        ("LLM agents: memory, tool use", "LLM agents: memory | LLM agents: tool use"),
+        ("I work on bandits. In my free time I play chess", "bandits"),
+        ("I study bandits and I solve chess puzzles in my spare time.", "bandits"),
+        ("I used to work on video but now I work on bandits", "bandits"),
+        ("I'm a biologist interested in protein design", "protein design"),
+        ("reinforcment lerning, not vidoe", "reinforcement learning | not video"),
+        ("对视频不感兴趣，喜欢扩散模型", "diffusion model | not video"),
+        ("擴散模型，但不要影像和音訊", "diffusion model | not image | not audio"),
+        ("我的兴趣：⏎-差分隐私⏎-投机解码", "differential privacy | speculative decoding"),
+        ("扩散模型 -视频生成", 'diffusion model | -"video generation"'),
+        ("除了大模型都可以", "not large language models"),
+        ("避免灾难性遗忘", "avoid catastrophic forgetting"),
+        ("不确定性量化", "uncertainty quantification"),
+        ("我是一名博士生，主要研究联邦学习，业余喜欢下棋。", "federated learning"),
+        ("papers by Sergey Levine on offline RL", "Sergey Levine | offline RL"),
+    ],
+)
+def test_reading(corpus, text, expected):
+    assert reading(text, corpus) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "avoid catastrophic forgetting",
+        "continual learning without forgetting",
+        "learning without labels",
+        "no regret learning",
+        "no-regret learning",
+        "hate speech detection",
+        "not only diffusion but also flow matching",
+        "image and video generation",
+        "causal inference and discovery",
+        "in context learning",
+        "Monte Carlo tree search",
+        "chess",
+        "How can I serve LLMs without losing accuracy?",
+        "Pruning, unlike quantization, is not robust.",
+    ],
+)
+def test_one_request_stays_as_it_is(corpus, text):
+    assert reading(text, corpus) == text.rstrip(".")
+
+
+def test_a_page_gives_its_subjects_and_says_what_it_left_out(corpus):
+    query = parse(HOME_PAGE, corpus)
+    first, second = (subject.name for subject in query.facets)
+    assert "anomaly detection" in first and "theorems" in second
+    assert {"I spent 2024 on leave at a bank.", "In my spare time I play chess."} <= {
+        *query.left_out
+    }
+
+
+def test_an_abstract_is_one_subject_however_it_is_pasted(corpus, icml):
+    for paper in [paper for paper in icml[::150] if len(paper.abstract) > 500]:
+        page = f"{paper.title}\n{', '.join(paper.authors)}\n\nAbstract\n{fill(paper.abstract, 60)}"
+        for text in (paper.abstract, fill(paper.abstract, 90), page):
+            assert len(parse(text, corpus).facets) == 1, text
+    told = parse(f"{icml[0].abstract} Not interested in video. -survey", corpus)
+    assert [facet.kind for facet in told.facets] == ["subject", "refusal", "excluded"]
+
+
+def test_the_items_of_a_list_share_the_first_places(conference):
+    names = ["differential privacy", "speculative decoding", "protein design"]
+    ranking = conference.rank(", ".join(names), limit=10)
+    assert [subject.name for subject in ranking.subjects] == names
+    on = Counter(
+        w for i in ranking for w in ("priva", "speculat", "protein") if w in i.paper.text.lower()
+    )
+    assert len(on) == 3 and min(on.values()) >= 3
+
+
+def test_a_subject_that_no_paper_has_says_so_and_takes_no_places(conference):
+    ranking = conference.rank("differential privacy, medieval poetry", limit=10)
+    assert "No paper is on “medieval poetry”" in ranking.message
+    assert all("priva" in item.paper.text.lower() for item in ranking)
+
+
+def test_a_refusal_alone_leaves_the_other_papers(conference):
+    found = top_ten(conference, "anything but LLMs")
+    assert len(found) == 10 and not any("LLM" in paper.text for paper in found)
+
+
+@pytest.mark.parametrize("method", ["best", "bm25", "tfidf"])
+@pytest.mark.parametrize("name", ["query-cpp.csv", "query-hyphen.csv", "query-vitamin-a.csv"])
+def test_terms_keep_their_identity(name, method):
+    expected = json.loads((FIELD / "expected.json").read_text())[name]
+    engine = Recommender(read_papers(FIELD / name).papers)
+    for text in (expected["interest"], expected["interest"].lower()):
+        assert engine.rank(text, method=method)[0].paper.title == expected["first"]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("code -C++", ["Safe C# code", "Fast C code"]),
+        ("+A*", ["Search by A*"]),
+        ("+WHO", ["Advice of the WHO"]),
+        ('+"t cells"', ["Tired T cells"]),
+        ("+finetuning", ["On fine-tuning", "On finetuning"]),
+        ("+fine-tuning", ["On fine-tuning", "On finetuning"]),
+    ],
+)
+def test_operators_know_a_term_in_each_spelling_and_no_other(text, found):
+    titles = ["Old C++ code", "Safe C# code", "Fast C code", "Search by A*", "A search"]
+    titles += ["Advice of the WHO", "Those who advise", "Tired T cells", "B cells don't tire"]
+    titles += ["On fine-tuning", "On finetuning"]
+    ranking = Recommender(Paper(title, title) for title in titles).rank(text, limit=None)
+    assert {i.paper.title for i in ranking if not i.explanation.no_match} >= set(found)
+    assert "Old C++ code" not in [item.paper.title for item in ranking]
+    assert text.startswith("code") or len(ranking) == len(found)
+
+
+def test_a_real_word_that_no_paper_has_is_not_corrected(corpus):
+    assert reading("moss, beaks, wetlands", corpus) == "moss | beaks | wetlands"
+
+
+def test_edits_remove_and_reword_and_bring_back_the_original(corpus):
+    text = "reinforcment lerning, bandits, not video"
+    assert reading(text, corpus, edits=[Edit("bandits"), Edit("not video", "video")]) == (
+        "reinforcement learning | video"
+    )
+    original = Edit("reinforcment lerning", "reinforcment lerning")
+    (first, *_) = parse(text, corpus, edits=[original]).facets
+    assert (first.text, first.key, first.change) == (original.wording, original.key, "reworded")
+
+
+def test_an_authors_papers_come_first_and_say_why():
+    papers = made_up_papers({"birds": 20, "boats": 20})
+    own = [
+        Paper(f"own-{s}", f"Notes on {s}", authors=("Zoë K. Marsh",)) for s in ("bread", "boats")
+    ]
+    engine = Recommender([*papers, *own])
+    assert [item.paper for item in engine.rank("zoe marsh", limit=2)] == own
+    first = engine.rank("boats by Zoe Marsh")[0]
+    assert first.paper is own[1] and str(first.explanation).startswith(
+        "By Zoe Marsh; matches boats"
+    )
+    assert sum(part.value for part in first.explanation.parts) == pytest.approx(first.score)
+    assert own[1] not in [item.paper for item in engine.rank("boats, not Zoe Marsh", limit=15)]
+    assert own[1] not in [item.paper for item in engine.rank('boats -"Zoe Marsh"', limit=None)]
+
+
+def test_subjects_are_found_in_a_small_collection_too(sample):
+    text = (
+        "I am a second-year student at a small college in the north, and I row for its first team."
+        " This term I am reading about speculative decoding. I also work on unlearning."
+    )
+    ranking = Recommender(sample).rank(text, limit=2)
+    assert [subject.name for subject in ranking.subjects] == ["speculative decoding", "unlearning"]
+    assert named(sample, "ARC-Decode") in [item.paper for item in ranking]
+
+
+WORDS = ["not", "no", "but", "I am a", "interested in", "and", "agents", "cache", "A", "C++"]
+PIECES = [*WORDS, "不要", "模型", *'对İ2，、+-"(),.:\n $']
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["", " "]))
+def test_any_text_is_read(small, pieces, space):
+    assert all(facet.name for facet in parse(space.join(pieces), small).facets)
+
+
+@pytest.fixture(scope="module")
+def small(sample):
+    return corpus_of(sample)

@@ -1,0 +1,100 @@
+import pytest
+
+from recommender import Paper
+from recommender.library import Library
+from recommender.papers.gist import gist, without_lead_in
+from tests.helpers import add, dump, made_up_papers, workspace_of
+
+OWN = Paper(
+    "own",
+    "No Moss, Less Rain",
+    "Roofs leak. We propose a roof that keeps rain out.",
+    ("Zoë K. Marsh",),
+)
+
+
+@pytest.fixture(params=["in memory", "in the index"])
+def filled(request, library, monkeypatch):
+    if request.param == "in the index":
+        monkeypatch.setattr("recommender.library.corpus.MOST_WEIGHED_TOGETHER", 10)
+    add(library, [*made_up_papers({"boats": 20}), OWN], name="first")
+    add(library, [*made_up_papers({"birds": 20}), OWN], name="second")
+    add(library, made_up_papers({"bread": 20}), name="current")
+    return library
+
+
+@pytest.mark.parametrize("text", ["Zoe Marsh", "no moss, less rain", "leaking roofs"])
+def test_a_paper_is_found_once_by_author_title_or_subject(filled, ranked, text):
+    found = ranked("search", text)
+    assert [item["title"] for item in found].count(OWN.title) == 1
+    assert (found[0]["title"], found[0]["gist"]) == (OWN.title, OWN.abstract[12:])
+
+
+def test_a_search_covers_every_collection_and_leaves_the_profile_alone(filled, ranked, shortlist):
+    before = ranked("search", "regatta,", "sparrow", "--top", "6")
+    assert {item["subject"] for item in before} == {"regatta", "sparrow"}
+    assert [i["score"] for i in before] == sorted((i["score"] for i in before), reverse=True)
+    workspace = workspace_of(filled)
+    workspace.set_interests("sourdough")
+    workspace.rate(before[0]["id"], -1)
+    stored = dump(filled)
+    assert ranked("search", "regatta, sparrow", "--top", "6") == before and dump(filled) == stored
+    assert "No paper matches that search." in shortlist("search", "xqzzv")[2]
+
+
+def test_the_start_of_a_word_finds_it(ranked):
+    assert ranked("search", "agenthij")[0]["title"].startswith("AgentHijack")
+
+
+def test_the_command_tells_its_reading(shortlist):
+    text = "speculatve decoding, 智能体, moss, no robots +LLM -survey"
+    assert shortlist("rank", "--interest", text)[2].splitlines()[:5] == [
+        "Subject: speculative decoding (corrected from “speculatve decoding”)",
+        "Subject: agent (translated from “智能体”)",
+        "Subject: moss (no paper has this)",
+        "Not wanted: robots",
+        "Required: LLM",
+    ]
+
+
+def test_edits_last_while_their_sentence_does(library, shortlist, tmp_path):
+    def subjects(profile=""):
+        workspace = workspace_of(Library(), profile)
+        return [s.name for s in workspace.rank(workspace.request()).query.subjects]
+
+    workspace = workspace_of(library)
+    workspace.set_interests("agents, unlearning")
+    workspace.edit("agents", "")
+    workspace.edit("unlearning", "backdoors")
+    assert subjects() == ["backdoors"]
+    workspace.set_interests("agents, unlearning, caches\nrobots")
+    assert subjects() == ["backdoors", "caches", "robots"]
+    shortlist("backup", tmp_path / "backup.json")
+    workspace.set_interests("agents")
+    assert subjects() == ["agents"]
+    shortlist("restore", tmp_path / "backup.json")
+    assert subjects() == ["backdoors", "caches", "robots"]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Roofs in the north often leak.", "*To address this, we propose a roof of moss."],
+        ["We show that most old roofs leak badly.", "*This paper introduces a roof made of moss."],
+        ["*We prove that every flat roof must leak.", "Finally, we present a tool that checks it."],
+        [
+            "We report on forty roofs in the north.",
+            "*CONCLUSIONS: Moss keeps most of the rain out.",
+        ],
+        [
+            "Roofs in the north often leak in winter.",
+            "*A roof of moss is described in some detail.",
+        ],
+        ["Roofs in the north often leak in winter.", "*Moss keeps out rain as well as slate does."],
+    ],
+)
+def test_the_gist_is_what_a_paper_contributes(parts):
+    (expected,) = (part[1:] for part in parts if part.startswith("*"))
+    abstract = " ".join(parts).replace("*", "") + " Our code is at https://example.org/roofs."
+    assert gist(abstract) == expected and gist("") == ""
+    assert without_lead_in(expected) == expected.replace("To address this, we", "We")
