@@ -128,6 +128,7 @@ def test_reading(corpus, text, expected):
         "not only diffusion but also flow matching",
         "image and video generation",
         "causal inference and discovery",
+        "diffusion for proteins and weather forecasting",
         "in context learning",
         "Monte Carlo tree search",
         "chess",

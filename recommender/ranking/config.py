@@ -68,7 +68,7 @@ class RankingConfig:
 
     # Diversify. The sets have one subject each; benchmarks/planning.py has readers with three.
     balanced_places: int = 40
-    guaranteed: float = 1.0  # of those places. At 0: no loss, but no subject has a share
+    guaranteed: float = 0.75  # of those places once there are thumbs; before that, all
     head_start: int = 10  # places before inferred subjects are served. At 0: thumbs −0.058
     same_subject: float = 0.01  # the mean kernel value that groups likes
     twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one

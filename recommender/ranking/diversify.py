@@ -88,14 +88,15 @@ def _dues(subjects: list[Subject], scores: Scores, config: RankingConfig) -> Flo
     groups, likes = len(subjects) - written, sum(len(subject.likes) for subject in subjects)
     # Groups of likes take from the written interests as their likes deserve, a third at most.
     inferred = sum(len(subject.likes) for subject in subjects[written:]) / max(1, likes)
-    for_written = config.guaranteed * (1 - min(inferred, 1 / 3)) if written else 0
+    guaranteed = config.guaranteed if scores.feedback else 1
+    for_written = guaranteed * (1 - min(inferred, 1 / 3)) if written else 0
     dues = []
     for subject in subjects:
         if subject.interest:
             waits = written == 1 and _is_disputed(scores, config)
             dues.append((late if waits else places) * for_written / written)
         else:  # inferred, and so perhaps wrong; the list rounds their share down
-            even = (config.guaranteed - for_written) / groups
+            even = (guaranteed - for_written) / groups
             due = late * min(even, len(subject.likes) / likes)
             dues.append(np.floor(due) if config.head_start else due)
     return np.floor(np.array(dues).T + 0.5)

@@ -12,6 +12,8 @@ _AND = re.compile(r" (?:and|or|&|as well as|plus) (?![^()]*\))", re.I)
 SEPARATOR = re.compile(f"{_COMMA.pattern}|{_AND.pattern}", re.I)
 _ANY_SEPARATOR = re.compile(r"[,;()/?]|\s(?:n?or|and|&|such as|like|including)\s", re.I)
 
+_PREPOSITION = re.compile(r" (?:for|on|in|with|to) ")
+
 _LEADING = (
     r"and|n?or|but|also|for|plus|the|a(?! b\b)|an|any|some|more|just|only|please|about|with|of"
     r"|especially|mainly|mostly|particularly|lately|e\.?g\.?|i\.e\.|such as|like|including"
@@ -31,12 +33,15 @@ def wanted_items(text: str, corpus: Corpus, config: RankingConfig) -> list[str]:
     label, _, listed = text.partition(": ")
     if listed and (phrase := strongest(label, corpus.usage)) and phrase.topicality >= _CLEAR:
         return [f"{trimmed(label)}: {item}" for item in wanted_items(listed, corpus, config)]
-    found = []
-    for part in _COMMA.split(text):
+    found, parts = [], _COMMA.split(text)
+    for part in parts:
         start = 0
         for conjunction in _AND.finditer(part):
             first, rest = part[start : conjunction.start()], part[conjunction.end() :]
-            if _are_apart(trimmed(first), trimmed(_AND.split(rest)[0]), corpus, config):
+            is_open = len(parts) == 1 and _PREPOSITION.search(trimmed(first))  # "drugs for X and Y"
+            if not is_open and _are_apart(
+                trimmed(first), trimmed(_AND.split(rest)[0]), corpus, config
+            ):
                 found.append(first)
                 start = conjunction.end()
         found.append(part[start:])
