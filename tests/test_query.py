@@ -67,6 +67,22 @@ def top_ten(conference, text):
         "Not interested in:⏎⏎* video⏎⏎diffusion",
         "Not interested in⏎-video⏎Interested in⏎-diffusion",
         "Avoid: video⏎diffusion",
+        "diffusion, preferably not video",
+        "diffusion, video not so much",
+        "diffusion, too many video papers",
+        "diffusion w/o video",
+        "diffusion, apart from video",
+        "diffusion that is not about video",
+        "diffusion unless it's video",
+        "diffusion; stop showing me video",
+        "diffusion. Remove video papers",
+        "diffusion. I would prefer not to see video.",
+        "diffusion. I couldn't care less about video",
+        "diffusion. video is out of scope",
+        "Topics I don't care about:⏎- video⏎Topics I care about:⏎- diffusion",
+        "Yes: diffusion⏎No: video",
+        "👍 diffusion⏎👎 video",
+        "diffusion（视频相关的就不用了）",
     ],
 )
 def test_a_refusal_is_no_request(conference, corpus, text):
@@ -100,12 +116,18 @@ def test_a_refusal_is_no_request(conference, corpus, text):
         ("I study bandits and I solve chess puzzles in my spare time.", "bandits"),
         ("I used to work on video but now I work on bandits", "bandits"),
         ("I'm a biologist interested in protein design", "protein design"),
+        ("I'm not only interested in bandits but also in privacy", "bandits | privacy"),
+        ("not only diffusion but also flow matching", "diffusion | flow matching"),
+        ("I never get tired of bandits", "bandits"),
+        ("nothing but bandits", "bandits"),
+        ("Apart from video, I also like bandits", "video | bandits"),
         ("reinforcment lerning, not vidoe", "reinforcement learning | not video"),
         ("对视频不感兴趣，喜欢扩散模型", "diffusion model | not video"),
         ("擴散模型，但不要影像和音訊", "diffusion model | not image | not audio"),
         ("我的兴趣：⏎-差分隐私⏎-投机解码", "differential privacy | speculative decoding"),
         ("扩散模型 -视频生成", 'diffusion model | -"video generation"'),
         ("除了大模型都可以", "not large language models"),
+        ("自动驾驶 视频生成", "autonomous driving | video generation"),
         ("避免灾难性遗忘", "avoid catastrophic forgetting"),
         ("不确定性量化", "uncertainty quantification"),
         ("我是一名博士生，主要研究联邦学习，业余喜欢下棋。", "federated learning"),
@@ -124,8 +146,11 @@ def test_reading(corpus, text, expected):
         "learning without labels",
         "no regret learning",
         "no-regret learning",
+        "skip connections",
+        "less memory for training",
+        "remove watermarks",
+        "sampling without replacement",
         "hate speech detection",
-        "not only diffusion but also flow matching",
         "image and video generation",
         "causal inference and discovery",
         "diffusion for proteins and weather forecasting",
@@ -133,6 +158,7 @@ def test_reading(corpus, text, expected):
         "Monte Carlo tree search",
         "chess",
         "How can I serve LLMs without losing accuracy?",
+        "Model size is unrelated to calibration.",
         "Pruning, unlike quantization, is not robust.",
     ],
 )
@@ -149,6 +175,21 @@ def test_a_page_gives_its_subjects_and_says_what_it_left_out(corpus):
     }
 
 
+def test_a_page_names_each_subject_without_the_words_around_it(corpus):
+    text = (
+        "Our group works on bandits, on the design of auctions, and on conformal prediction. I "
+        "teach statistics to nurses, we have begun to study offline reinforcement learning, and a "
+        "student has also pulled me into speculative decoding, which I'm enjoying."
+    )
+    assert reading(text, corpus).split(" | ") == [
+        "bandits",
+        "design of auctions",
+        "conformal prediction",
+        "offline reinforcement learning",
+        "speculative decoding",
+    ]
+
+
 def test_an_abstract_is_one_subject_however_it_is_pasted(corpus, icml):
     for paper in [paper for paper in icml[::150] if len(paper.abstract) > 500]:
         page = f"{paper.title}\n{', '.join(paper.authors)}\n\nAbstract\n{fill(paper.abstract, 60)}"
@@ -156,6 +197,14 @@ def test_an_abstract_is_one_subject_however_it_is_pasted(corpus, icml):
             assert len(parse(text, corpus).facets) == 1, text
     told = parse(f"{icml[0].abstract} Not interested in video. -survey", corpus)
     assert [facet.kind for facet in told.facets] == ["subject", "refusal", "excluded"]
+
+
+def test_a_question_of_several_sentences_is_one_subject(corpus):
+    text = (
+        "can't a small draft model stand in for the large one during most steps of decoding ."
+        " if so, could we justify that by means of an example ."
+    )
+    assert [facet.text for facet in parse(text, corpus).facets] == [text]
 
 
 def test_the_items_of_a_list_share_the_first_places(conference):

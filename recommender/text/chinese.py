@@ -10,7 +10,9 @@ from recommender.text import tokens
 from recommender.text.dictionary import dictionary
 from recommender.text.usage import Usage
 
-_HAN = re.compile("[\u3400-\u9fff]+")
+_HAN = re.compile("[\u3400-\u9fff]{1,500}")  # a longer run is cut into words in pieces
+# A space between two whole terms parts a list, as "and" does.
+_SPACE = re.compile("(?<=[\u3400-\u9fff]{4})[ \u3000]+(?=[\u3400-\u9fff]{4})")
 _KANA = re.compile("[\u3040-\u30ff]")
 # It starts after any bullet or sign, and ends before the next +/- word.
 _CLAUSE = re.compile(r"(?!\d+[.、)）])\w(?:(?!\s[+-]\S)[^，。；！？,;\n])*")
@@ -27,7 +29,8 @@ _REFUSED, _WANTED = "not interested in", "I am interested in"
 _GRAMMAR_WORDS = {
     _REFUSED: " ".join(map("".join, product(_NEGATIONS.split(), _WANTING.split())))
     + " 不要 不看 不想 不用了 别 别给我 别推荐 不推荐 不包括 不包含 不含 不涉及 排除 除外 除了"
-    " 去掉 少一点 少一些 少点 少推荐 讨厌 没兴趣 没有兴趣 无兴趣 就算了 看腻了 而不是 而非",
+    " 去掉 过滤掉 屏蔽 别再推 别再推荐 别推 少来点 少看"
+    " 少一点 少一些 少点 少推荐 讨厌 没兴趣 没有兴趣 无兴趣 就算了 看腻了 而不是 而非",
     _WANTED: _WANTING
     + " 兴趣 研究方向 研究兴趣 研究领域 专注于 致力于 聚焦 聚焦于 集中在 想找 只看",
     "without": "不需要 无需 不用 不使用",
@@ -89,6 +92,7 @@ def translate(text: str, usage: Usage, *, keep_words: bool = False) -> Translati
         is_signed = re.search(r"(?:\+|[^\n]-)$", text[max(0, found.start() - 2) : found.start()])
         return f'"{english}"' if is_signed else english
 
+    text = _SPACE.sub("和", text)
     english = _CLAUSE.sub(clause, text).translate(_PUNCTUATION)
     return Translation(re.sub(r" +([,:)])", r"\1", english), sources)
 
@@ -115,12 +119,18 @@ def _in_english_order(parts: list[str], clause: re.Match[str]) -> list[str]:
     for cue in (_REFUSED, _WANTED):  # 不要推荐… and 研究方向是… may have two cues in a row
         pairs = zip(["", *parts], parts, strict=False)
         parts = [part for before, part in pairs if not (before == cue and part == _WANTED)]
+    if parts[-1:] in (["）"], [")"]) and (opened := _last_opening(parts)):
+        return [*parts[:opened], *_in_english_order(parts[opened:-1], clause), parts[-1]]
     if len(parts) > 1 and parts[-1] in (_REFUSED, _WANTED):
         start = len(parts) - 1
         while start and parts[start - 1] not in ("but", _REFUSED, _WANTED):
             start -= 1
         return [*parts[:start], parts[-1], *parts[start:-1]]
     return parts
+
+
+def _last_opening(parts: list[str]) -> int:
+    return max((place + 1 for place, part in enumerate(parts) if part in ("（", "(")), default=0)
 
 
 def _words(text: str) -> Iterator[_Word]:

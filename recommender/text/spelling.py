@@ -32,7 +32,8 @@ def respelled(text: str, usage: Usage) -> str:
         lower = word.lower()
         if lower in tokens.STOP_WORDS:
             return _with_its_case(word, before, after, usage)
-        if (american := _BRITISH.sub("z", word)) != word:
+        american = _BRITISH.sub("z", word)
+        if american != word and (american.lower() in forms or lower not in forms):  # "expertise"
             return max(word, american, key=lambda form: usage.papers_with(tokens.term(form)))
         return word if usage.papers_with(tokens.term(word)) else next(_cuts(word, usage), word)
 
@@ -54,13 +55,12 @@ def corrected(text: str, usage: Usage, is_known: Callable[[str], bool]) -> str:
         if not _may_be_mistyped(word):
             return word
         if usage.papers_with(term := tokens.term(word)) > 2:  # "reinforcment" has the right stem
-            is_new = word.lower() not in usage.vocabulary.forms
+            if word.lower() in usage.vocabulary.forms:
+                return word
             alike = (
                 n for n in _near(word, usage, 1) if tokens.term(n) == term and n[-2:] == word[-2:]
             )
-            return (
-                next((_in_case_of(word, near, usage) for near in alike), word) if is_new else word
-            )
+            return next((_in_case_of(word, near, usage) for near in alike), word)
         meant = {near: _support(near, before, after, usage) for near in _near(word, usage, 2)}
         # Papers have typing errors too, so a rare word gives way to a far commoner phrase.
         least = 10 * (1 + _support(word, before, after, usage)) if is_known(term) else 1

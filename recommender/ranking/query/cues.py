@@ -4,10 +4,16 @@ import re
 
 _START = r"(?:^|(?<=[,;:?(–—|] )|(?<=[,;(])|(?<= - )|(?<=\bbut )|(?<=\band )|(?<=\bplease ))"
 _WHO = (
-    r"(?:(?:\w+ly,? )?(?:I|we|s?he|they)(?:['’](?:m|re|d|ve|s)| (?:am|are|is|would|have|has))?|im) "
+    r"(?:(?:\w+ly,? )?(?:I|we|s?he|they|(?:my|our) (?:\w+ )?(?:group|team|lab))"
+    r"(?:['’](?:m|re|d|ve|s)| (?:am|are|is|would|have|has))?|im) "
 )
-_HOW = r"(?:(?:\w+ly|also|very|now|still|just|more|most|that|so|too|much|quite|rather|at all) )*"
-_NOT = r"(?:(?:do |does |can ?)?not|never|no longer|(?:do|does|is|are|wo|ca|would)n['’]?t)"
+_DEGREE = r"\w+ly|also|very|now|still|just|more|most|that|so|too|much|quite|rather|at all"
+_HOW = rf"(?:(?:{_DEGREE}) ){{0,4}}"
+_HEDGE = r"(?:(?:\w+ly|just|pls|plz|maybe) )?"
+_NOT = (
+    r"(?:(?:do |does |can ?)?not|never|no longer|(?:do|does|is|are|wo|ca|would)n['’]?t)"
+    r"(?! only| just| limited| get (?:enough|tired)| know)"
+)
 _IS_NOT = rf"(?:is|are)(?: {_NOT}|n['’]t)"
 _KEEN = r"(?:int\w{0,2}r\w{0,2}st\w* in|curious about|keen on|excited (?:about|by)|a fan of)"
 _WANT = (
@@ -20,47 +26,66 @@ _SHOW = r"(?:show|send|give|recommend|find)(?: me)?"
 _PAPERS = r"(?:papers?|articles?|research|work|literature|anything(?: new)?|things|stuff)"
 _TOPICS = r"(?:interests?|topics?|areas?|keywords?|expertise|subjects|themes?|fields?|directions?)"
 _OWN = r"(?:my|our|her|his|their)"
+_WHICH = rf"(?:(?:{_TOPICS}|things) (?:that )?)?"  # "topics that I care about"
+_RELATED = r"(?:related to|to do with)"
+_APART = r"other than|apart from|aside from"
 
 _CUES = {
     # "X is not my thing"
     "late_refusal": [
         rf"{_IS_NOT} {_HOW}(?:my (?:thing|field|area)|for me|of (?:any )?interest)",
-        rf"(?:{_IS_NOT} {_HOW}(?:relevant|interesting)|(?:is|are) irrelevant)(?= to me|\W*$)",
+        rf"(?:{_IS_NOT} {_HOW}(?:relevant|interesting|needed|wanted)"
+        rf"|(?:is|are) {_HOW}(?:irrelevant|boring|out of scope|off.topic))(?= to me|\W*$)",
+        r"(?:can|should|must) be (?:skipped|excluded|ignored|left out)(?=\W*$)",
         rf"(?:{_NOT} {_HOW}interests?|bores?) (?:me|us)",
-        rf"{_START}(?:no,? thanks|not so much|not interested|not for me)(?=[.!]*$)",
+        r"(?:no,? thanks|not so much|not interested|not for me|(?<=: )no)(?=[.!]*$)",
         r"(?<!were )(?<!was )(?<!be )(?<!is )(?<!are )(?:excluded|not wanted|not needed)(?=\W*$)",
     ],
     "refusal": [
-        rf"(?:but )?(?:{_WHO})?{_HOW}(?:{_NOT} |less |least |un|dis){_HOW}{_KEEN}",
-        rf"(?:but |{_WHO}|{_START}){_HOW}{_NOT} {_HOW}"
+        rf"(?:but )?{_WHICH}(?:{_WHO})?{_HOW}(?:{_NOT} |less |least |un|dis){_HOW}{_KEEN}",
+        rf"(?:but |{_WHICH}{_WHO}|{_START})(?:prefer )?{_HOW}{_NOT} {_HOW}(?:to )?"
         rf"(?:{_WANT}|{_I_WANT}|{_SHOW}|do|read|see|stand|include)",
-        rf"(?:{_WHO})?(?:(?:no|little|zero|lost) interest in|(?:tired|sick|bored) (?:of|with|by))",
-        rf"(?:{_WHO}|{_START}){_HOW}(?:dislikes?|hate(?! speech)|(?:had )?enough of|done with)",
-        rf"{_WHO}{_HOW}(?:(?:want|prefer|like) to )?(?:skip|ignore|exclude|stopped \w+ing on)",
-        rf"{_START}(?:spare me|leave out|filter out|stay away from)",
-        rf"(?:nothing|no(?: more)? {_PAPERS}) (?:about|on|with|related to|to do with)",
-        rf"(?:anything|everything|all {_PAPERS})(?: else)? (?:but|except|other than|apart from)",
-        r"but not(?! only| just| limited| necessarily| always)|except|excluding",
+        rf"(?:{_WHO})?(?:no|little|zero|lost) interest in",
+        rf"(?:{_WHO})?could(?:n['’]?t| not) care less about",
+        rf"(?:{_WHO}|{_START}){_HOW}(?:(?:getting |grown )?(?:tired|sick|bored) (?:of|with|by)"
+        r"|dislikes?|hate(?! speech)|(?:had )?enough (?:of|with)|done with|fed up with)",
+        rf"{_WHO}{_HOW}(?:(?:want|prefer|like) to )?(?:skip|ignore|exclude|stopped \w+ing on"
+        r"|moved away from|g[ai]ven? up(?: on)?)",
+        rf"{_START}(?:spare me|leave out|filter out|stay away from|no need for|none of"
+        r"|stop (?:showing|sending|recommending)(?: me)?"
+        r"|(?:drop|hide|remove)(?= [^,.;]{1,30} (?:papers|stuff)\b))",
+        rf"(?:nothing|(?:no(?: more)?|hide|remove) {_PAPERS}) (?:about|on|with|{_RELATED})",
+        rf"(?:that|which|as long as (?:it|they)) (?:{_IS_NOT}|do(?:es)?(?: not|n['’]?t))"
+        rf" (?:about|on|involve|deal with|{_RELATED})",
+        r"as long as it(?: is not| isn['’]t|['’]s not)|unless it(?: is|['’]s)",
+        rf"(?<!is )(?<!are )(?<!was )(?<!were )(?:un|not ){_RELATED}",
+        rf"(?:anything|everything|{_START}all(?: {_PAPERS})?)(?: else)?"
+        rf" (?:but|except|besides|{_APART})",
+        r"but not(?! only| just| limited| necessarily| always)|(?<!nothing )except|excluding",
         r"(?-i:(?<=[a-z] )NOT)",
-        rf"{_START}(?:(?:{_TOPICS}|things) to )?(?:avoid|skip|ignore|excluded?)(?=:)",
+        rf"{_START}(?:(?:{_TOPICS}|things) to )?(?:avoid|skip|ignore|excluded?|out of scope)(?=:)",
         rf"{_START}(?:not?(?: \w+)?|less(?: of)?|without|unwanted|irrelevant)(?: {_TOPICS})?(?=:)",
     ],
     # A refusal, unless papers themselves say so: "without labels", "no regret".
     "doubt": [
-        rf"(?:{_START}|(?<=[a-z] )(?=no ))(?:no(?: more)?|less|fewer)(?! than| longer| matter)",
-        rf"{_START}(?:not(?! only| just)|neither|nothing|skip|exclude|ignore|minus)",
+        rf"(?:{_START}{_HEDGE}|(?<=[a-z] )(?=no ))(?:no(?: more)?|less|fewer|too m(?:any|uch))"
+        r"(?! than| longer| matter| free lunch)",
+        rf"{_START}{_HEDGE}(?:not(?! only| just)(?: (?:so|too) much)?|never|neither|minus"
+        r"|nothing(?! but| except)|skip|exclude|ignore|omit)",
         rf"(?:{_START}|{_WHO}(?:(?:want|prefer|like) to |rather )?)avoid",
-        r"without|rather than|instead of|other than",
+        rf"without(?! replacement)|w/o|rather than|instead of|(?<=[\w,] )(?:{_APART})|other than",
     ],
     "request": [
-        rf"(?:{_WHO})?{_HOW}(?:{_KEEN}|{_WANT})",
+        rf"(?:{_WHICH}{_WHO})?{_HOW}(?:{_KEEN}|{_WANT})",
+        rf"{_WHO}(?:can['’]?t|cannot|never) get (?:enough|tired) of|nothing (?:but|except)",
+        rf"{_WHO}(?:new to|not (?:only|just) {_KEEN}|do(?: not|n['’]?t) know (?:\w+ )?about)",
         rf"{_WHO}{_HOW}(?:{_I_WANT}|(?:moved|switched|shifted) (?:\w+ )?from [^,.;]{{1,60}}? to)",
         rf"(?:{_OWN} (?:\w+ ){{0,2}}|{_START}(?:research |main )?){_TOPICS}(?: of \w+)?(?=:)",
         rf"(?:{_OWN} (?:\w+ ){{0,2}}{_TOPICS}|{_START}(?:research )?interests) {_HOW}"
         rf"(?:are|is|includes?|lies?|spans?)(?: \w+ly)?(?: in)?",
         rf"{_OWN} (?:\w+ )?(?:research|work|thesis|papers) {_HOW}"
-        rf"(?:(?:is|are|lies) {_HOW}(?:on|in|about)|concerns|covers|spans)",
-        rf"{_START}(?:research|interested|wanted|likes?|more)(?=:)",
+        rf"(?:(?:is|are|lies) {_HOW}(?:on|in|about)|concerns|covers|spans|deals with)",
+        rf"{_START}(?:research|interested|want(?:ed)?|likes?|more|yes|include|in scope)(?=:)",
         rf"{_START}(?:{_SHOW} )?(?:(?:more|only|new|recent) )?{_PAPERS} (?:on|about|by|from)",
         rf"{_START}(?:show|send|give) me",
     ],
@@ -68,7 +93,8 @@ _CUES = {
         rf"(?:(?:in|during) {_OWN} )?(?:free|spare|leisure) time|(?:at|on) (?:the )?weekends?",
         r"hobby|hobbies|pastimes?|for fun|amateur|avid|feel free",
         r"(?:outside|away from)(?: of)? (?:the |my )?(?:work|office|lab|research|academia)",
-        rf"when (?:{_WHO})?not \w+ing|{_WHO}{_HOW}(?:plays?(?! with| around)|lives? in)",
+        rf"when (?:{_WHO})?not (?:\w+ing|at work)",
+        rf"{_WHO}{_HOW}(?:plays?(?! with| around)|lives? in)",
     ],
     # The parts of a CV or a home page that are not about research.
     "section": [
@@ -78,13 +104,17 @@ _CUES = {
     "background": [
         rf"(?:I am|I['’]m|s?he is|we are) {_HOW}(?:an?|the)",
         rf"(?:{_WHO})?(?:used to|formerly|previously) (?:work(?:ed)? on|study|studied)",
-        rf"{_WHO}{_HOW}(?:teach(?:es)?|taught|enjoys?|received|obtained|earned|holds?)",
+        rf"{_WHO}{_HOW}(?:taught|enjoys?|received|obtained|earned|holds?)",
+        rf"{_WHO}{_HOW}teach(?:es)?(?! (?:\w+ )?\w+(?<!ic)s (?:how )?to )",  # "teach robots to"
         r"(?:ph\.?d\.?|degree|background|professor|postdoc|department|school) (?:in|of)",
+        r"(?:my|our) \w+(?= and I\b)",
         r"(?:advised|supervised|mentored|funded|supported) by",
         r"(?:work|collaborat)\w* with(?= Prof| Dr)",
     ],
-    "negation": [rf"(?:{_WHO})?{_NOT}(?! only| just| limited)"],
-    "turn": [r"but(?: rather)?|instead|however|whereas|(?:and|so)(?= I | we | now )"],
+    "negation": [rf"(?:{_WHO})?{_NOT}"],
+    "turn": [
+        r"but(?: rather)?|instead|however|whereas|(?:and|so)(?= I | we | now )|(?<=, )(?:I|we)"
+    ],
     # These end only background: "I am an engineer who builds robots".
     "relative": [r"where|who|which|studying|building|developing|researching|investigating|doing"],
 }

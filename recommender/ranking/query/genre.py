@@ -11,39 +11,36 @@ from recommender.text import tokens
 from recommender.text.usage import Usage
 
 _FURNITURE = re.compile(r" [|·@] |©|\b20\d\d\b|^\w[\w ]{2,20}:\s", re.M)
-_QUESTION = re.compile(r"(?:what|how|why|which|when|where|who|to what)\b|.*\?$", re.I)
+_QUESTION = re.compile(
+    r"(?:(?:\w+ )?what|how|why|which|when|where|who|can|could|is|are|does|has)\b|.*\?$", re.I
+)
 _PAGE = 25  # words, at least
 _ITEM = 6  # terms, at most
-_A_SUBJECT = 0.1  # about the topicality of one
+_CLEAR = 0.1  # the topicality of an undoubted subject
+_COHESIVE = 0.15  # an abstract typically has 0.35, and a statement of interests 0.05
 
 
 def is_abstract(passage: str, usage: Usage, *, is_alone: bool) -> bool:
-    """Or other prose on one subject, as prose is taken to be unless there is a sign against it."""
+    """Or other prose on one subject. Among other paragraphs, the papers must know that subject."""
     parts = sentences(passage)
     if len(parts) < 2 or not any(map(is_statement, parts)):
         return False
-    persons = len(PERSON.findall(passage))
+    persons, length = len(PERSON.findall(passage)), len(passage.split())
     if OF_A_PAPER.search(passage):
         return persons <= 1 + len(re.findall(r"\bI (?:argue|show|propose|review)", passage))
-    if persons > len(passage.split()) / 100:
+    claims = " ".join(part for part in parts if not _QUESTION.match(part))
+    if persons > length / 100 or OF_A_PROJECT.search(claims):
         return False
-    recurring, passing = _topicality_by_recurrence(parts, usage)
-    if not is_alone or OF_A_PROJECT.search(passage):
-        return recurring >= max(passing, _A_SUBJECT)
-    return "?" in passage or recurring >= passing / 10 or passing < 3 * _A_SUBJECT
+    if not is_alone and not ((phrase := strongest(passage, usage)) and phrase.topicality > _CLEAR):
+        return False
+    asks = "?" in passage or bool(_QUESTION.match(passage))
+    return asks or length < _PAGE or _cohesion(parts) >= _COHESIVE
 
 
-def _topicality_by_recurrence(parts: list[str], usage: Usage) -> tuple[float, float]:
-    """That of the sentences whose keyphrase comes up in another sentence, and that of the rest."""
+def _cohesion(parts: list[str]) -> float:
+    """The share of terms that another sentence has too."""
     uses = Counter(term for part in parts for term in set(tokens.content_terms(part)))
-    recurring = passing = 0.0
-    for part in parts:
-        if phrase := strongest(part, usage):
-            if any(uses[term] > 1 for term in tokens.terms(part[phrase.start : phrase.end])):
-                recurring += phrase.topicality
-            else:
-                passing += phrase.topicality
-    return recurring, passing
+    return sum(count for count in uses.values() if count > 1) / max(1, uses.total())
 
 
 def is_title_of(line: str, abstract: str) -> bool:

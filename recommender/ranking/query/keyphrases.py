@@ -13,6 +13,7 @@ from recommender.text import tokens
 from recommender.text.usage import Usage
 
 _UNIT = re.compile(r"\w[\w+#*]*(?:[-‐‑–'’]\w[\w+#*]*)*|[^\w\s]")  # "in-context" is one
+_CONTRACTION = re.compile(r"['’](?:m|re|ve|ll|d)$")
 _MODIFIER = 0.04  # the bond of "offline RL"; that of a verb, as in "uses RL", is weaker
 
 
@@ -50,7 +51,10 @@ class _Unit:
 
 
 def _runs(text: str, usage: Usage) -> Iterator[list[_Unit]]:
-    units = [_Unit(*found.span(), tokens.terms(found[0]) or [""]) for found in _UNIT.finditer(text)]
+    units = [
+        _Unit(*found.span(), tokens.terms(_CONTRACTION.sub("", found[0])) or [""])
+        for found in _UNIT.finditer(text)
+    ]
     run: list[_Unit] = []
     for unit, following in pairwise([*units, _Unit(0, 0, [""])]):
         is_content = not tokens.STOP_WORDS.issuperset(unit.terms) and not unit.terms[0].isdigit()

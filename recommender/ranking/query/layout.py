@@ -11,7 +11,8 @@ OPERATOR = re.compile(
     r'(?:["“](?P<phrase>[^"“”]{1,200})["”]'
     r"|(?P<word>(?=[\d.]*[^\W\d_])(?!\S*[=/])\w(?:[\w-]|\.(?=\d))*(?:\+\+|[#*])?))"
 )
-_BULLET = re.compile(r"^\s*(?:(?:[-–—*+>]|#+|\(?\d{1,2}[.)])\s+|[•·▪◦‣●]\s*|\d{1,2}、)")
+_BULLET = re.compile(r"^\s*(?:(?:[-–—*+>]|#+|\(?\d{1,2}[.)])\s+|[•·▪◦‣●👍✅✔✓]\W*|\d{1,2}、)")
+_THUMB_DOWN = re.compile(r"[👎❌✗✘🚫][^\w\n]{0,4}(?=\w)")
 _DASH = re.compile(r"\s*[-–](?=[^\s\"“])")
 
 _SENTENCE_END = re.compile(
@@ -27,6 +28,7 @@ def sentences(passage: str) -> list[str]:
 
 def passages(text: str) -> list[str]:
     """A line or a wrapped paragraph each. A heading such as "Avoid:" leads each line under it."""
+    text = _THUMB_DOWN.sub("not interested in ", text)
     paragraphs = [
         _unwrapped([line for line in paragraph.splitlines() if line.strip()])
         for paragraph in re.split(r"\n\s*\n", text)

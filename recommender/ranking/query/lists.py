@@ -1,14 +1,15 @@
 """The items of a list, without the small words around them."""
 
 import re
+from itertools import islice
 
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.query.keyphrases import overlap, strongest
 from recommender.text import tokens
 
-_COMMA = re.compile(r"(?:[,;|·•](?!\d{3})|\s/\s)(?![^()]*\))")
-_AND = re.compile(r" (?:and|or|&|as well as|plus) (?![^()]*\))", re.I)
+_COMMA = re.compile(r"(?:[,;|·•](?!\d{3})|\s/\s)(?![^()]{0,200}\))")
+_AND = re.compile(r" (?:and|or|&|as well as|plus|but also) (?![^()]{0,200}\))", re.I)
 SEPARATOR = re.compile(f"{_COMMA.pattern}|{_AND.pattern}", re.I)
 _ANY_SEPARATOR = re.compile(r"[,;()/?]|\s(?:n?or|and|&|such as|like|including)\s", re.I)
 
@@ -17,14 +18,19 @@ _PREPOSITION = re.compile(r" (?:for|on|in|with|to) ")
 _LEADING = (
     r"and|n?or|but|also|for|plus|the|a(?! b\b)|an|any|some|more|just|only|please|about|with|of"
     r"|especially|mainly|mostly|particularly|lately|e\.?g\.?|i\.e\.|such as|like|including"
+    r"|not only|besides|a(?:part|side) from|in addition to"
     r"|(?:papers?|anything|things|stuff|work) (?:that \w+ )?(?:on|about|with|related to)"
     r"|(?:on|in)(?= [^ ]+$| [^ ]+ [^ ]+ )"
 )
-_TRAILING = r"please|thanks|thank you|etc|too|either|any ?more|at all|papers?|stuff|and|or|but|now"
+_TRAILING = (
+    r"please|thanks|thank you|etc|too|either|any ?more|at all|papers?|stuff|ones|and|or|but|now"
+)
 _FILLER = re.compile(
-    rf"^(?:[\s,;:.!?)–—-]|(?:{_LEADING})(?=[\s,]))+|(?:[\s,;:.!(–—]| -|(?<=\s)(?:{_TRAILING})\b)+$",
+    rf"^(?:[\s,;:.!?)–—-]|(?:{_LEADING})(?=[\s,]))+"
+    rf"|(?:[\s,;:.!(–—]| -|(?<=\s)(?:{_TRAILING})\b){{1,30}}$",
     re.I,
 )
+_MOST_JOINED = 20  # items with "and" between each, so that no text takes long
 _CLEAR = 0.04  # the topicality from which the papers know a phrase as a subject
 
 
@@ -36,12 +42,11 @@ def wanted_items(text: str, corpus: Corpus, config: RankingConfig) -> list[str]:
     found, parts = [], _COMMA.split(text)
     for part in parts:
         start = 0
-        for conjunction in _AND.finditer(part):
+        for conjunction in islice(_AND.finditer(part), _MOST_JOINED):
             first, rest = part[start : conjunction.start()], part[conjunction.end() :]
+            second = _AND.split(rest, maxsplit=1)[0]
             is_open = len(parts) == 1 and _PREPOSITION.search(trimmed(first))  # "drugs for X and Y"
-            if not is_open and _are_apart(
-                trimmed(first), trimmed(_AND.split(rest)[0]), corpus, config
-            ):
+            if not is_open and _are_apart(trimmed(first), trimmed(second), corpus, config):
                 found.append(first)
                 start = conjunction.end()
         found.append(part[start:])

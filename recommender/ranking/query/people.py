@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from recommender.papers.lists import Papers
 from recommender.text import tokens
@@ -17,7 +18,7 @@ def take_names(text: str, papers: Papers, usage: Usage) -> tuple[list[str], str]
     """The names of the collection's authors in it, and the text without them."""
     if _is_surname(alone := text.strip(" .,;"), papers, usage):
         return [alone], ""
-    names = list(_full_names(text, papers, usage))
+    names = list(dict.fromkeys(_full_names(text, papers, usage)))
     for name in names:
         text = re.sub(_BEFORE + re.escape(name) + _AFTER, ",", text, flags=re.I)
     return names, text
@@ -39,15 +40,17 @@ def _is_phrase(words: list[str], usage: Usage) -> bool:
 
 
 def _full_names(text: str, papers: Papers, usage: Usage) -> Iterator[str]:
-    words, first = list(_WORD.finditer(text)), 0
+    words, first, papers_by = list(_WORD.finditer(text)), 0, cache(papers.by_author)
+    could_end = [len(words) <= _TERSE or word[0][0].isupper() for word in words]
     while first < len(words):
         for last in range(min(first + _LONGEST, len(words)) - 1, first, -1):
+            if not (could_end[first] and could_end[last]):
+                continue
             name = text[words[first].start() : words[last].end()].rstrip(".")
             parts = name.split()
-            has_capitals = parts[0][0].isupper() and parts[-1][0].isupper()
             is_plain = len(parts) == last - first + 1 and re.fullmatch(r"[^,;:()\d]+", name)
-            could_be = has_capitals or (len(words) <= _TERSE and len(parts[0]) > 1)
-            if is_plain and could_be and not _is_phrase(parts, usage) and papers.by_author(name):
+            is_article = len(parts[0]) == 1 and not (name[0] + parts[-1][0]).isupper()
+            if is_plain and not is_article and not _is_phrase(parts, usage) and papers_by(name):
                 yield name
                 first = last
                 break

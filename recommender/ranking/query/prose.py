@@ -7,17 +7,19 @@ from itertools import pairwise
 
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.query.keyphrases import keyphrases, overlap
+from recommender.ranking.query.keyphrases import Keyphrase, keyphrases, overlap
+from recommender.ranking.query.lists import trimmed
 from recommender.ranking.query.stance import Span
 from recommender.text import tokens
 from recommender.text.usage import Usage
 
 _CLAUSE_END = re.compile(
-    r"[,;:()|·•]|\b(?:my|our) \w+ and I\s"
-    r"|\s(?:and(?! for| with| of)|or|&|/|[–—-]|as well as|along with|plus|which|I|we)\s",
+    r"[,;:()|·•]|\b(?:aim|WP) ?\d (?:will \w+|\w+s)\b"
+    r"|\s(?:and(?! for| of)|or|&|/|[–—-]|as well as|along with|plus|which|I|we)\s",
     re.I,
 )
 _BARE = 3  # words, at most, of an item that is asked for by name
+_LINKS = {"the", "of", "on", "in"}
 _IN_THE_NAME = 0.6  # of the best topicality; weaker phrases of a clause stay out of its name
 _MOST = 12  # subjects. A long page mentions more, and each would get a place or two
 
@@ -43,13 +45,12 @@ def candidates(spans: Sequence[Span], usage: Usage, config: RankingConfig) -> It
             if not (phrases := keyphrases(clause, usage)):
                 continue
             best = max(phrases, key=lambda phrase: phrase.topicality)
-            terms = tokens.terms(clause.strip(" .!?"))
-            is_bare = len(terms) <= _BARE and tokens.STOP_WORDS.isdisjoint(terms)
+            is_bare = _is_bare(clause)
             is_listing &= (is_bare or best.topicality > 0) and f";{clause}" not in span.text
             is_named = is_listing and is_bare and f"{clause}:" not in span.text
-            strong = [p for p in phrases if p.topicality >= _IN_THE_NAME * best.topicality]
-            text = clause.strip(" .!?") if is_named else clause[phrases[0].start : phrases[-1].end]
-            name = text if is_named else clause[strong[0].start : strong[-1].end]
+            text, name = clause[phrases[0].start : phrases[-1].end], _name(clause, phrases, best)
+            if is_named:
+                text = name = trimmed(clause).removeprefix("on ") or text
             yield Candidate(text, name, weight * best.topicality, best.column, is_named)
 
 
@@ -66,6 +67,24 @@ def subjects(
             if max(shared, default=0) < config.same_papers:
                 kept.append(one)
     return kept
+
+
+def _is_bare(clause: str) -> bool:
+    """As "bandits" and "on the design of auctions" are, and "on the side" is not."""
+    terms, content = tokens.terms(clause.strip(" .!?")), tokens.content_terms(clause)
+    small = set(terms) - set(content)
+    return len(content) <= _BARE and (not small or (len(content) > 1 and small <= _LINKS))
+
+
+def _name(clause: str, phrases: list[Keyphrase], best: Keyphrase) -> str:
+    """The best phrase, with the strong ones near it. One word alone takes any that are near."""
+    start, end = best.start, best.end
+    least = _IN_THE_NAME * best.topicality if " " in clause[start:end] else 0
+    for phrase in sorted(phrases, key=lambda phrase: abs(phrase.start - best.start)):
+        between = clause[phrase.end : start] + clause[end : phrase.start]
+        if phrase.topicality >= least and len(between.split()) <= 1:
+            start, end = min(start, phrase.start), max(end, phrase.end)
+    return clause[start:end]
 
 
 def _familiarity(text: str, usage: Usage) -> float:

@@ -65,7 +65,8 @@ class Reader:
         for passage in passages:
             parts = layout.sentences(passage)
             is_typed = len(passage.split()) < 3 * _TYPED and not cues.OF_A_PAPER.search(passage)
-            told = [p for p in parts if _is_instruction(p) or (is_typed and self._refuses(p))]
+            may_refuse = is_typed and len(parts) > 1
+            told = [p for p in parts if _is_instruction(p) or (may_refuse and self._refuses(p))]
             body = " ".join(part for part in parts if part not in told)
             is_labelled = bool(rest) and rest[-1].lower().rstrip(":") == "abstract"
             if not (is_labelled or genre.is_abstract(body, self._usage, is_alone=is_alone)):
@@ -142,10 +143,10 @@ class Reader:
         choose = partial(
             prose.subjects, corpus=self._corpus, config=self._config, is_needed=is_needed
         )
-        subjects = choose([one for one in found if isinstance(one, Candidate)])
+        subjects = set(choose([one for one in found if isinstance(one, Candidate)]))
         if is_needed and not subjects:
             found += (more := self._candidates(self._background))
-            subjects = choose(more)
+            subjects = set(choose(more))
         return {
             one: one if isinstance(one, Facet) else self._subject_of(one)
             for one in found

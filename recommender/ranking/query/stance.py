@@ -23,8 +23,10 @@ _STANCES: dict[str, Stance] = {
 _ABOUT_THE_WRITER = ("leisure", "background", "negation")
 _ITEM_END = re.compile(r"[,;)](?: |$)|$")
 # "no video, audio or speech" refuses all three, and "no video, diffusion models" only the first.
-_CLOSED_LIST = re.compile(r"(?:[^,;]{1,30}, )+[^,;]{0,30}\bn?or [^,;]+|[^,;(]*\([^()]*\)")
+_CLOSED_LIST = re.compile(r"(?:[^,;]{1,30}, ){1,20}[^,;]{0,30}\bn?or [^,;]+|[^,;(]*\([^()]*\)")
 _NEW_CLAUSE = re.compile(r"; |, (?:and |just |only )?(?:on|in|about|just|only|more|I|we|my)\b|\)")
+_PREPOSITION = re.compile(r"(?:out|than|of|from)$")
+_ANYWHERE = tokens.terms("no not than of more much many")  # papers put these before any word
 _AVOIDING = tokens.terms("avoid mitigate prevent overcome reduce alleviate without")
 _POINTING = frozenset(tokens.terms("following topics areas subjects fields things"))
 _HEADING = 80  # letters, at most
@@ -139,16 +141,14 @@ def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
     terms = tokens.content_terms(scope)
     if not terms or len(terms) > _TERSE or FINITE_VERB.search(scope):
         return False
-    is_inside = not CLAUSE_START.match(sentence, cue.start()) or cue[0].endswith(
-        ("out", "than", "of")
-    )
+    is_inside = not CLAUSE_START.match(sentence, cue.start()) or _PREPOSITION.search(cue[0])
     is_statement = len(sentence.split()) > 2 * _TERSE or FINITE_VERB.search(sentence)
     if is_inside and is_statement and not is_personal:
         return False
-    word = tokens.terms(cue[0])[-1]
+    word = tokens.terms(cue[0].replace("w/o", "without").removesuffix(" from"))[-1]
     having = usage.papers_with(terms[0])
     if word not in _AVOIDING:
-        return usage.papers_with(word, terms[0]) <= having / 30
+        return usage.papers_with(word, terms[0]) <= (having / 30 if word in _ANYWHERE else 1)
     alike = _AVOIDING if word == "avoid" else [word]
     said = sum(usage.papers_with(cue, terms[0]) for cue in alike) + usage.papers_with(
         terms[0], "free"
