@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import peers
+from benchmarks.sets import labelled_sets
 from recommender import Paper, evaluation
 from recommender.library import Waiting
 from recommender.library.unstored import Unstored
@@ -18,8 +19,8 @@ from recommender.ranking.semantic import Embeddings
 
 # Each peer, with the kinds of set that it has the input for.
 PEERS = {
-    "rank-bm25": (peers.rank_bm25, ["interest"]),
-    "bm25s": (peers.bm25s_with_stems, ["interest", "likes", "pairs"]),
+    "rank-bm25": (peers.rank_bm25, ["interest", "subjects"]),
+    "bm25s": (peers.bm25s_with_stems, ["interest", "subjects", "likes", "pairs"]),
     "arxiv-sanity": (peers.arxiv_sanity, ["likes", "pairs", "thumbs"]),
     "ASReview": (peers.asreview, ["thumbs"]),
 }
@@ -51,11 +52,10 @@ def measure(labelled: evaluation.LabelledSet) -> dict[str, evaluation.Figure]:
 
 def main(data: Path) -> None:
     thumbs = []
-    folders = sorted((data / "eval").iterdir())
-    for folder in (f for f in folders if f.name.split("-")[0] in evaluation.METRICS):
-        figures = measure(labelled := evaluation.load_set(folder))
+    for labelled in labelled_sets(data):
+        figures = measure(labelled)
         cells = (f"{n} {f.value:.4f} ±{f.standard_error:.3f}" for n, f in figures.items())
-        print(folder.name, *cells, sep=" | ", flush=True)
+        print(labelled.name, *cells, sep=" | ", flush=True)
         if labelled.kind == "thumbs":
             thumbs.append(figures)
     means = (f"{name} {np.mean([f[name].value for f in thumbs]):.4f}" for name in thumbs[0])

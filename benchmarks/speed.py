@@ -13,13 +13,16 @@ import numpy as np
 from benchmarks import peers
 from benchmarks.measuring import INTEREST, seconds
 from benchmarks.quality import embedded
+from benchmarks.sets import STATEMENTS
 from recommender import Paper, Ranking, read_papers
 from recommender.arrays import best
 from recommender.evaluation import Scorer
 from recommender.papers.lists import PaperList
 from recommender.ranking.config import BEST, BM25
 from recommender.ranking.corpus import Corpus
+from recommender.ranking.interests import score_text
 from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.query.parser import parse
 from recommender.ranking.semantic import Embeddings
 from recommender.text.counting import tokenize
 
@@ -69,6 +72,19 @@ def time_queries(corpus: Corpus, papers: Sequence[Paper]) -> dict[str, float]:
     return medians(actions, [paper.title for paper in random.Random(0).sample(papers, 21)])
 
 
+def time_reading(corpus: Corpus, embeddings: Embeddings) -> dict[str, float]:
+    """Pages of some 350 words. A ranking is only the scoring of what was read, with no list."""
+    texts = [statement["interest"] for statement in STATEMENTS["sets"]["subjects-varied"]]
+    pages = ["\n\n".join(texts[first : first + 5]) for first in range(len(texts) - 4)]
+    queries = {page: parse(page, corpus) for page in pages}
+    actions = {
+        "reading a page": lambda page: parse(page, corpus),
+        "ranking it": lambda page: score_text(corpus, embeddings, queries[page], BEST),
+        "ranking it, keywords": lambda page: score_text(corpus, None, queries[page], BEST),
+    }
+    return medians(actions, pages)
+
+
 def side_by_side(papers: Sequence[Paper], borrowed: Embeddings) -> dict[str, float]:
     times = medians(
         {"build": build, "build, arxiv-sanity": peers.arxiv_sanity},
@@ -78,7 +94,9 @@ def side_by_side(papers: Sequence[Paper], borrowed: Embeddings) -> dict[str, flo
     times |= time_queries(corpus, papers)
     # The large corpus has ICML's vectors, repeated: their values cost no time.
     vectors = np.resize(borrowed.vectors[:-1], (len(papers), len(borrowed.centre)))
-    with_meaning = partial(our_thumb, corpus, Embeddings.of_all(borrowed.encoder, vectors))
+    embeddings = Embeddings.of_all(borrowed.encoder, vectors)
+    times |= time_reading(corpus, embeddings)
+    with_meaning = partial(our_thumb, corpus, embeddings)
     actions = {
         "thumb": with_meaning,
         "thumb, keywords": partial(our_thumb, corpus, None),
@@ -97,6 +115,8 @@ def main(data: Path) -> None:
         print(f"{len(papers):,} papers")
         for ours, theirs in [
             ("query", "query, rank-bm25"),
+            ("reading a page", "ranking it"),
+            ("reading a page", "ranking it, keywords"),
             ("thumb", "thumb, ASReview"),
             ("thumb", "thumb, arxiv-sanity"),
             ("thumb, keywords", "thumb, ASReview"),
