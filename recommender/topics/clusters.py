@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.spatial import KDTree
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.manifold import TSNE
@@ -106,4 +107,16 @@ def lay_out(points: Floats) -> Floats:
         angle=0.8,
         random_state=0,
     )
-    return np.asarray(layout.fit_transform(reduced[rows])[nearest], np.float32)
+    return np.asarray(_spaced(layout.fit_transform(reduced[rows]))[nearest], np.float32)
+
+
+def _spaced(places: Floats) -> Floats:
+    """t-SNE may put two similar papers on one spot, where one would hide the other."""
+    gap = np.ptp(places, axis=0).max() / len(places) ** 0.5 / 10
+    for _ in range(5):
+        first, second = KDTree(places).query_pairs(gap, output_type="ndarray").T
+        between = places[first] - places[second]
+        step = between / np.maximum(np.linalg.norm(between, axis=1), 1e-9)[:, None] * gap / 2
+        np.add.at(places, first, step)
+        np.subtract.at(places, second, step)
+    return places
