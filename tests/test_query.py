@@ -71,6 +71,10 @@ def top_ten(conference, text):
         "diffusion, video not so much",
         "diffusion, too many video papers",
         "diffusion w/o video",
+        "diffusion with no video",
+        "diffusion. I've seen enough video papers.",
+        "diffusion, no video. Thanks in advance!",
+        "Hi! diffusion, that kind of thing. video is overhyped",
         "diffusion, apart from video",
         "diffusion that is not about video",
         "diffusion unless it's video",
@@ -119,6 +123,14 @@ def test_a_refusal_is_no_request(conference, corpus, text):
         ("I'm not only interested in bandits but also in privacy", "bandits | privacy"),
         ("not only diffusion but also flow matching", "diffusion | flow matching"),
         ("I never get tired of bandits", "bandits"),
+        ("Skip video, audio and 3D. I like bandits.", "bandits | not video | not audio | not 3D"),
+        ("I'm a doctor looking for CT or MRI segmentation, thanks!", "CT | MRI segmentation"),
+        (
+            "We study bandits and privacy. Our goal is robots.",
+            "bandits | privacy | Our goal is robots",
+        ),
+        ("Robotics: yes. NLP: no.", "Robotics | not NLP"),
+        ("reasoning models without video", "reasoning models | not video"),
         ("nothing but bandits", "bandits"),
         ("Apart from video, I also like bandits", "video | bandits"),
         ("reinforcment lerning, not vidoe", "reinforcement learning | not video"),
@@ -149,6 +161,7 @@ def test_reading(corpus, text, expected):
         "skip connections",
         "less memory for training",
         "remove watermarks",
+        "training transformers with no normalization",
         "sampling without replacement",
         "hate speech detection",
         "image and video generation",
@@ -286,6 +299,11 @@ def test_an_authors_papers_come_first_and_say_why():
     assert sum(part.value for part in first.explanation.parts) == pytest.approx(first.score)
     assert own[1] not in [item.paper for item in engine.rank("boats, not Zoe Marsh", limit=15)]
     assert own[1] not in [item.paper for item in engine.rank('boats -"Zoe Marsh"', limit=None)]
+
+
+def test_a_surname_in_lower_case_is_a_name_unless_papers_use_it_as_a_word(corpus):
+    facets = [parse(text, corpus).facets[0] for text in ("levine", "bengio", "long", "chess")]
+    assert [facet.is_author for facet in facets] == [True, True, False, False]
 
 
 def test_subjects_are_found_in_a_small_collection_too(sample):

@@ -86,7 +86,8 @@ def unknown_words(text: str, usage: Usage) -> dict[str, str]:
         if word.isalpha() and not tokens.is_cjk(word)
         if (term := tokens.term(word)) not in tokens.STOP_WORDS and not usage.papers_with(term)
     ]
-    return {w: next(iter(_near(w, usage, 2 if len(w) > 8 else 1)), "") for w in unknown[:8]}
+    edits = {word: 0 if word.isupper() else 2 if len(word) > 8 else 1 for word in unknown[:8]}
+    return {word: next(iter(_near(word, usage, most)), "") for word, most in edits.items()}
 
 
 def _each_word(text: str, change: Callable[[str, str, str], str]) -> str:

@@ -48,7 +48,7 @@ def show() -> None:
 def _papers(tab: Tab, filters: Filters) -> None:
     workspace, reading = tab.workspace(), st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        search = searching.box()
+        search = searching.box(tab, workspace)
         searching.own_papers(tab, workspace)
         learned = st.popover(
             "What it learned", icon=":material/insights:", on_change="rerun", key="learned"
@@ -119,7 +119,7 @@ def _ranking(
     tab: Tab, workspace: Workspace, result: Result, filters: Filters, subject: Facet | None
 ) -> None:
     asked = (result.query.facets, subject, filters, workspace.library.uses_meaning())
-    view = tab.view("discover", asked, workspace.papers.fingerprint)
+    view = tab.view("discover", asked, workspace.papers.fingerprint, tab.fresh_starts)
     total = int(result.listed.sum())
     size = len(workspace.papers) if result.request.within is None else result.request.within.sum()
     is_part = size > result.scores.chosen.sum()

@@ -17,15 +17,20 @@ from recommender.ui.tab import Tab
 from recommender.ui.text import line, notice
 
 _OWN_PAPERS = 100  # offered at most
+_IN_VIEW = 4
 _POPOVER = "own papers"
 
 
-def box() -> str:
+def box(tab: Tab, workspace: Workspace) -> str:
+    """New interests empty it, so that their list is seen."""
+    asked = tab.fresh_starts, workspace.profile.interests
+    if st.session_state.get("before search") != asked:
+        st.session_state.update({"before search": asked, "search": ""})
     return st.text_input(
         "Search",
+        type="search",
         placeholder="Search by subject, title or author",
         label_visibility="collapsed",
-        icon=":material/search:",
         key="search",
     ).strip()
 
@@ -70,16 +75,17 @@ def own_papers(tab: Tab, workspace: Workspace) -> None:
         if not name:
             line(quiet="It looks in every collection, and likes the papers that you confirm.")
         elif papers := papers_by(tab.library, name, _OWN_PAPERS):
-            _confirm(workspace, name, papers)
+            _confirm(tab, workspace, name, papers)
         else:
             notice(f"No paper is by “{name}”. Under Library, add yours as papers you like.")
 
 
-def _confirm(workspace: Workspace, name: str, papers: list[Paper]) -> None:
+def _confirm(tab: Tab, workspace: Workspace, name: str, papers: list[Paper]) -> None:
     label = f"All {len(papers)}. Others may share your name." if len(papers) > 1 else ""
-    every = st.checkbox(label, True, key=f"own all {digest(name)}") if label else True
+    are_in_view = len(papers) <= _IN_VIEW  # none is ticked that the reader may not have seen
+    every = st.checkbox(label, are_in_view, key=f"own all {digest(name)}") if label else True
     keys = {paper.id: f"own {digest(name)} {every} {paper.id}" for paper in papers}
-    with st.container(height=280 if len(papers) > 4 else "content", gap="xsmall"):
+    with st.container(height="content" if are_in_view else 300, gap="xsmall"):
         for paper in papers:
             title = without_math(paper.title)
             with st.container(horizontal=True, gap="xsmall", wrap=False):
@@ -87,13 +93,14 @@ def _confirm(workspace: Workspace, name: str, papers: list[Paper]) -> None:
                 st.checkbox(label, every, key=keys[paper.id], label_visibility="collapsed")
                 line(title, shorten(", ".join(paper.authors), 140))
     ticked = sum(bool(st.session_state[key]) for key in keys.values())
-    label, like = f"Like {counted(ticked, 'paper')}", partial(_like, workspace, keys)
+    label, like = f"Like {counted(ticked, 'paper')}", partial(_like, tab, workspace, keys)
     controls.button(label, like, key="like own", type="primary", disabled=not ticked)
 
 
-def _like(workspace: Workspace, keys: dict[str, str]) -> None:
+def _like(tab: Tab, workspace: Workspace, keys: dict[str, str]) -> None:
     with workspace.changing():
         for paper, key in keys.items():
             if st.session_state.get(key):
                 workspace.rate(paper, 1)
     st.session_state[_POPOVER] = False
+    tab.fresh_starts += 1

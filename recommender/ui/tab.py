@@ -44,6 +44,7 @@ class Tab:
     method: Method = "best"
     views: dict[str, View] = field(default_factory=dict)
     only: str = ""  # the name of the subject whose papers alone Discover shows
+    fresh_starts: int = 0  # each ends a search, and shows the new order at once
     page: str = ""
     next_page: str = ""
     needs_redraw: bool = False

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from recommender import Paper
-from tests.browser.driving import interest_box, press, settle, slow_down
+from tests.browser.driving import interest_box, press, rank_by, settle, slow_down
 from tests.helpers import add, workspace_of
 
 
@@ -54,9 +54,20 @@ def test_search_and_starting_from_ones_own_papers(url, open_tab, library):
     page.keyboard.press("Enter")
     page.locator("label", has=page.get_by_role("checkbox", name="lichen on walls")).click()
     press(page, "Like 2 papers")
-    expect(page.locator('.act.up[aria-pressed="true"]')).to_have_count(2)
+    expect(page.get_by_placeholder("Search by")).to_have_value("")
+    expect(page.locator(".head")).not_to_contain_text("all collections")
     workspace = workspace_of(library)
     assert {paper.title[:4] for paper in workspace.anywhere(workspace.marks.rated(1))} == {
         "Moss",
         titles[1][:4],
     }
+
+
+def test_new_interests_end_a_search(url, open_tab):
+    page = open_tab(url)
+    page.get_by_placeholder("Search by").fill("agents")
+    page.keyboard.press("Enter")
+    expect(page.locator(".head")).to_contain_text("all collections")
+    rank_by(page, "speculative decoding")
+    expect(page.locator(".card .interest").first).to_have_text("for speculative decoding")
+    expect(page.get_by_placeholder("Search by")).to_have_value("")

@@ -35,7 +35,8 @@ _CUES = {
     "late_refusal": [
         rf"{_IS_NOT} {_HOW}(?:my (?:thing|field|area)|for me|of (?:any )?interest)",
         rf"(?:{_IS_NOT} {_HOW}(?:relevant|interesting|needed|wanted)"
-        rf"|(?:is|are) {_HOW}(?:irrelevant|boring|out of scope|off.topic))(?= to me|\W*$)",
+        rf"|(?:is|are) {_HOW}(?:irrelevant|boring|over(?:hyp|rat)ed|out of scope|off.topic))"
+        r"(?= to me|\W*$)",
         r"(?:can|should|must) be (?:skipped|excluded|ignored|left out)(?=\W*$)",
         rf"(?:{_NOT} {_HOW}interests?|bores?) (?:me|us)",
         r"(?:no,? thanks|not so much|not interested|not for me|(?<=: )no)(?=[.!]*$)",
@@ -48,7 +49,8 @@ _CUES = {
         rf"(?:{_WHO})?(?:no|little|zero|lost) interest in",
         rf"(?:{_WHO})?could(?:n['’]?t| not) care less about",
         rf"(?:{_WHO}|{_START}){_HOW}(?:(?:getting |grown )?(?:tired|sick|bored) (?:of|with|by)"
-        r"|dislikes?|hate(?! speech)|(?:had )?enough (?:of|with)|done with|fed up with)",
+        r"|dislikes?|hate(?! speech)|done with|fed up with"
+        r"|enough (?:of|with)|(?:had|seen|read) enough(?: of| about)?)",
         rf"{_WHO}{_HOW}(?:(?:want|prefer|like) to )?(?:skip|ignore|exclude|stopped \w+ing on"
         r"|moved away from|g[ai]ven? up(?: on)?)",
         rf"{_START}(?:spare me|leave out|filter out|stay away from|no need for|none of"
@@ -73,7 +75,7 @@ _CUES = {
         rf"{_START}{_HEDGE}(?:not(?! only| just)(?: (?:so|too) much)?|never|neither|minus"
         r"|nothing(?! but| except)|skip|exclude|ignore|omit)",
         rf"(?:{_START}|{_WHO}(?:(?:want|prefer|like) to |rather )?)avoid",
-        rf"without(?! replacement)|w/o|rather than|instead of|(?<=[\w,] )(?:{_APART})|other than",
+        rf"without|with no|w/o|rather than|instead of|(?<=[\w,] )(?:{_APART})|other than",
     ],
     "request": [
         rf"(?:{_WHICH}{_WHO})?{_HOW}(?:{_KEEN}|{_WANT})",

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from recommender.ranking.query import lists
-from recommender.ranking.query.cues import FINITE_VERB, OF_A_PAPER, OF_A_PROJECT, PERSON
+from recommender.ranking.query.cues import CUE, FINITE_VERB, OF_A_PAPER, OF_A_PROJECT, PERSON
 from recommender.ranking.query.keyphrases import strongest
 from recommender.ranking.query.layout import sentences
 from recommender.text import tokens
@@ -22,7 +22,7 @@ _COHESIVE = 0.15  # an abstract typically has 0.35, and a statement of interests
 
 def is_abstract(passage: str, usage: Usage, *, is_alone: bool) -> bool:
     """Or other prose on one subject. Among other paragraphs, the papers must know that subject."""
-    parts = sentences(passage)
+    parts = list(filter(lists.trimmed, sentences(passage)))
     if len(parts) < 2 or not any(map(is_statement, parts)):
         return False
     persons, length = len(PERSON.findall(passage)), len(passage.split())
@@ -33,8 +33,9 @@ def is_abstract(passage: str, usage: Usage, *, is_alone: bool) -> bool:
         return False
     if not is_alone and not ((phrase := strongest(passage, usage)) and phrase.topicality > _CLEAR):
         return False
-    asks = "?" in passage or bool(_QUESTION.match(passage))
-    return asks or length < _PAGE or _cohesion(parts) >= _COHESIVE
+    if "?" in passage or _QUESTION.match(passage):
+        return True
+    return not CUE.match(passage) if length < _PAGE else _cohesion(parts) >= _COHESIVE
 
 
 def _cohesion(parts: list[str]) -> float:

@@ -18,16 +18,19 @@ _PREPOSITION = re.compile(r" (?:for|on|in|with|to) ")
 _LEADING = (
     r"and|n?or|but|also|for|plus|the|a(?! b\b)|an|any|some|more|just|only|please|about|with|of"
     r"|especially|mainly|mostly|particularly|lately|e\.?g\.?|i\.e\.|such as|like|including"
-    r"|not only|besides|a(?:part|side) from|in addition to"
-    r"|(?:papers?|anything|things|stuff|work) (?:that \w+ )?(?:on|about|with|related to)"
+    r"|(?:hi|hello)(?=[,!])|these days|currently|not only|besides|a(?:part|side) from"
+    r"|in addition to|(?:papers?|anything|things|stuff|work) (?:that (?:\w+ ){1,3})?"
+    r"(?:on|about|with|for|related to)"
     r"|(?:on|in)(?= [^ ]+$| [^ ]+ [^ ]+ )"
 )
 _TRAILING = (
-    r"please|thanks|thank you|etc|too|either|any ?more|at all|papers?|stuff|ones|and|or|but|now"
+    r"please|(?:many )?thank(?:s| you)(?: in advance| a lot| \w+ much)?|too|either|any ?more|at all"
+    r"|etc|so on|(?:that|this) (?:kind|sort) of (?:thing|stuff)|(?:things|stuff) like that"
+    r"|at the moment|papers?|stuff|ones|and|or|but|would|now|yes"
 )
 _FILLER = re.compile(
-    rf"^(?:[\s,;:.!?)–—-]|(?:{_LEADING})(?=[\s,]))+"
-    rf"|(?:[\s,;:.!(–—]| -|(?<=\s)(?:{_TRAILING})\b){{1,30}}$",
+    rf"^(?:[\s,;:.!?)–—-]|(?:{_LEADING})(?=[\s,:!]))+"
+    rf"|(?:[\s,;:.!(–—]| -|(?<!\S)(?:{_TRAILING})\b){{1,30}}$",
     re.I,
 )
 _MOST_JOINED = 20  # items with "and" between each, so that no text takes long

@@ -30,9 +30,15 @@ def _is_surname(text: str, papers: Papers, usage: Usage) -> bool:
     if not 0 < len(words) <= _LONGEST or (len(words) > 1 and _is_phrase(words, usage)):
         return False
     in_texts = min(map(usage.papers_with, tokens.content_terms(text)), default=0)
-    if in_texts and text.islower():
+    if in_texts and text.islower() and all(_is_word(word, usage) for word in words):
         return False
     return len(papers.by_author(text)) > (in_texts if len(words) == 1 else 0)
+
+
+def _is_word(word: str, usage: Usage) -> bool:
+    """Papers write "song" in lower case, and "Bengio" with a capital."""
+    column = usage.vocabulary.forms.get(word)
+    return column is not None and not usage.vocabulary.spellings[column].istitle()
 
 
 def _is_phrase(words: list[str], usage: Usage) -> bool:

@@ -42,7 +42,7 @@ def candidates(spans: Sequence[Span], usage: Usage, config: RankingConfig) -> It
         is_listing = span.stance == "asked"
         weight = context + (config.asked_for if is_listing else 0)
         for clause in _CLAUSE_END.split(span.text):
-            if not (phrases := keyphrases(clause, usage)):
+            if not (phrases := keyphrases(clause, usage)) or not (item := trimmed(clause)):
                 continue
             best = max(phrases, key=lambda phrase: phrase.topicality)
             is_bare = _is_bare(clause)
@@ -50,7 +50,7 @@ def candidates(spans: Sequence[Span], usage: Usage, config: RankingConfig) -> It
             is_named = is_listing and is_bare and f"{clause}:" not in span.text
             text, name = clause[phrases[0].start : phrases[-1].end], _name(clause, phrases, best)
             if is_named:
-                text = name = trimmed(clause).removeprefix("on ") or text
+                text = name = item.removeprefix("on ")
             yield Candidate(text, name, weight * best.topicality, best.column, is_named)
 
 

@@ -89,17 +89,17 @@ class Reader:
     def _read_sentence(self, sentence: str, is_page: bool, is_personal: bool) -> None:
         sentence = layout.OPERATOR.sub(self._take_operator, sentence)
         spans, wanted = stance.spans(sentence, self._usage, is_personal), []
-        is_page |= sentence.endswith(":") or any(
-            span.stance in ("background", "aside") for span in spans
-        )
+        has_filler = is_page or sentence.endswith(":")
+        has_filler |= any(span.stance in ("background", "aside") for span in spans)
         for span in spans:
             if span.stance == "refused":
-                self._refuse(span, is_page)
+                self._refuse(span, has_filler)
             elif span.stance == "background":
                 self._background.append(span)
             elif span.stance != "aside":
                 wanted.append(span._replace(text=self._take_names(span.text, "subject")))
-        if is_page and not _KEYWORDS.fullmatch(sentence):
+        is_all_asked = not is_page and all(span.stance == "asked" for span in wanted)
+        if has_filler and not is_all_asked and not _KEYWORDS.fullmatch(sentence):
             self._found += self._candidates(wanted)
             return
         for span in wanted:

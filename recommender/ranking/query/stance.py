@@ -24,11 +24,18 @@ _ABOUT_THE_WRITER = ("leisure", "background", "negation")
 _ITEM_END = re.compile(r"[,;)](?: |$)|$")
 # "no video, audio or speech" refuses all three, and "no video, diffusion models" only the first.
 _CLOSED_LIST = re.compile(r"(?:[^,;]{1,30}, ){1,20}[^,;]{0,30}\bn?or [^,;]+|[^,;(]*\([^()]*\)")
+# So does "Skip video, audio and speech".
+_ORDERED_LIST = re.compile(
+    r"(?:please )?(?:skip|exclude|ignore|omit|avoid) (?:[^,;]{1,30}, ){1,20}[^,;]*\band [^,;]+",
+    re.I,
+)
 _NEW_CLAUSE = re.compile(r"; |, (?:and |just |only )?(?:on|in|about|just|only|more|I|we|my)\b|\)")
 _PREPOSITION = re.compile(r"(?:out|than|of|from)$")
+_TASK = re.compile(r"(?:^|[,;:] )\w+ing [^,;:]*$")  # "training transformers without …"
 _ANYWHERE = tokens.terms("no not than of more much many")  # papers put these before any word
 _AVOIDING = tokens.terms("avoid mitigate prevent overcome reduce alleviate without")
 _POINTING = frozenset(tokens.terms("following topics areas subjects fields things"))
+_A_SUBJECT = 0.02  # the least topicality of one
 _HEADING = 80  # letters, at most
 _TERSE = 5  # words. A longer "no …" or "without …" is part of a statement
 
@@ -118,7 +125,8 @@ def _follows_negation(cue: re.Match[str]) -> bool:
 
 def _scope_end(sentence: str, cue: re.Match[str]) -> int:
     if cue.lastgroup in ("doubt", "negation"):
-        listed = _CLOSED_LIST.match(sentence, cue.end())
+        ordered = _ORDERED_LIST.match(sentence) if cue.start() <= len("please ") else None
+        listed = ordered or _CLOSED_LIST.match(sentence, cue.end())
         return (listed or _ITEM_END.search(sentence, cue.end()) or cue).end()
     if cue.lastgroup != "refusal":
         return len(sentence)
@@ -145,7 +153,10 @@ def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
     is_statement = len(sentence.split()) > 2 * _TERSE or FINITE_VERB.search(sentence)
     if is_inside and is_statement and not is_personal:
         return False
-    word = tokens.terms(cue[0].replace("w/o", "without").removesuffix(" from"))[-1]
+    word = tokens.terms(re.sub("w/o|with no", "without", cue[0]).removesuffix(" from"))[-1]
+    is_task = word == "without" and _TASK.search(sentence, max(0, cue.start() - 60), cue.start())
+    if is_task and usage.topicality(usage.vocabulary.column(terms[0])) < _A_SUBJECT:
+        return False
     having = usage.papers_with(terms[0])
     if word not in _AVOIDING:
         return usage.papers_with(word, terms[0]) <= (having / 30 if word in _ANYWHERE else 1)
