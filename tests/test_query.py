@@ -126,11 +126,14 @@ def test_a_refusal_is_no_request(conference, corpus, text):
         ("Skip video, audio and 3D. I like bandits.", "bandits | not video | not audio | not 3D"),
         ("I'm a doctor looking for CT or MRI segmentation, thanks!", "CT | MRI segmentation"),
         (
-            "We study bandits and privacy. Our goal is robots.",
-            "bandits | privacy | Our goal is robots",
+            "We study bandits and privacy. Our goal is to help.",
+            "bandits | privacy",
         ),
         ("Robotics: yes. NLP: no.", "Robotics | not NLP"),
         ("reasoning models without video", "reasoning models | not video"),
+        ("Economist here. Looking for: auctions, fair division.", "auctions | fair division"),
+        ("Our unit studies bandits and unlearning. We thank our donors.", "bandits | unlearning"),
+        ("我是做联邦学习的博士生", "federated learning"),
         ("nothing but bandits", "bandits"),
         ("Apart from video, I also like bandits", "video | bandits"),
         ("reinforcment lerning, not vidoe", "reinforcement learning | not video"),
@@ -212,11 +215,15 @@ def test_an_abstract_is_one_subject_however_it_is_pasted(corpus, icml):
     assert [facet.kind for facet in told.facets] == ["subject", "refusal", "excluded"]
 
 
-def test_a_question_of_several_sentences_is_one_subject(corpus):
-    text = (
+@pytest.mark.parametrize(
+    "text",
+    [
         "can't a small draft model stand in for the large one during most steps of decoding ."
-        " if so, could we justify that by means of an example ."
-    )
+        " if so, could we justify that by means of an example .",
+        "Three pruning methods are compared. Their effect on calibration is discussed.",
+    ],
+)
+def test_a_question_or_a_summary_of_several_sentences_is_one_subject(corpus, text):
     assert [facet.text for facet in parse(text, corpus).facets] == [text]
 
 

@@ -4,7 +4,7 @@ import re
 
 _START = r"(?:^|(?<=[,;:?(–—|] )|(?<=[,;(])|(?<= - )|(?<=\bbut )|(?<=\band )|(?<=\bplease ))"
 _WHO = (
-    r"(?:(?:\w+ly,? )?(?:I|we|s?he|they|(?:my|our) (?:\w+ )?(?:group|team|lab))"
+    r"(?:(?:\w+ly,? )?(?:I|we|s?he|they|(?:my|our) (?:\S+ ){0,2}(?:group|team|lab|unit))"
     r"(?:['’](?:m|re|d|ve|s)| (?:am|are|is|would|have|has))?|im) "
 )
 _DEGREE = r"\w+ly|also|very|now|still|just|more|most|that|so|too|much|quite|rather|at all"

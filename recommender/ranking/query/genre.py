@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from recommender.ranking.query import lists
-from recommender.ranking.query.cues import CUE, FINITE_VERB, OF_A_PAPER, OF_A_PROJECT, PERSON
+from recommender.ranking.query.cues import FINITE_VERB, OF_A_PAPER, OF_A_PROJECT, PERSON
 from recommender.ranking.query.keyphrases import strongest
 from recommender.ranking.query.layout import sentences
 from recommender.text import tokens
@@ -14,6 +14,7 @@ _FURNITURE = re.compile(r" [|·@] |©|\b20\d\d\b|^\w[\w ]{2,20}:\s", re.M)
 _QUESTION = re.compile(
     r"(?:(?:\w+ )?what|how|why|which|when|where|who|can|could|is|are|does|has)\b|.*\?$", re.I
 )
+_ADDRESS = re.compile(r"\b(?:we|our|your?|they|interests?)\b", re.I)
 _PAGE = 25  # words, at least
 _ITEM = 6  # terms, at most
 _CLEAR = 0.1  # the topicality of an undoubted subject
@@ -35,13 +36,19 @@ def is_abstract(passage: str, usage: Usage, *, is_alone: bool) -> bool:
         return False
     if "?" in passage or _QUESTION.match(passage):
         return True
-    return not CUE.match(passage) if length < _PAGE else _cohesion(parts) >= _COHESIVE
+    return _cohesion(parts) >= _COHESIVE or _is_impersonal(parts)
+
+
+def _is_impersonal(parts: list[str]) -> bool:
+    """As in older abstracts, where systems "are compared" and costs "are given"."""
+    has_verbs = sum(bool(FINITE_VERB.search(part)) for part in parts) > len(parts) / 2
+    return has_verbs and not any(_ADDRESS.search(part) or PERSON.search(part) for part in parts)
 
 
 def _cohesion(parts: list[str]) -> float:
-    """The share of terms that another sentence has too."""
+    """The share of terms that another sentence has too. One such pair is chance."""
     uses = Counter(term for part in parts for term in set(tokens.content_terms(part)))
-    return sum(count for count in uses.values() if count > 1) / max(1, uses.total())
+    return (sum(count for count in uses.values() if count > 1) - 2) / max(1, uses.total())
 
 
 def is_title_of(line: str, abstract: str) -> bool:

@@ -44,14 +44,7 @@ class Reader:
                 passage = layout.OPERATOR.sub(self._take_operator, passage)
                 self._found.append(Facet("subject", passage, passage))
                 continue
-            is_personal = is_page or bool(cues.PERSON.search(passage))
-            for sentence, following in pairwise([*layout.sentences(passage), ""]):
-                before = len(self._found)
-                if is_page and cues.NARROWING.match(following) and not _is_instruction(sentence):
-                    self._background.append(Span("background", sentence))
-                else:
-                    self._read_sentence(sentence, is_page, is_personal)
-                self._sentences.append((sentence, self._found[before:]))
+            self._read_passage(passage, is_page)
         kept = self._chosen()
         left_out = [sentence for sentence, own in self._sentences if not kept.keys() & own]
         left_out = [s for s in left_out if not any(f.written in s for f in kept.values())]
@@ -86,10 +79,26 @@ class Reader:
         spans = stance.spans(sentence, self._usage, is_personal=False)
         return any(span.stance == "refused" for span in spans)
 
-    def _read_sentence(self, sentence: str, is_page: bool, is_personal: bool) -> None:
+    def _read_passage(self, passage: str, is_page: bool) -> None:
+        parts = layout.sentences(passage)
+        is_personal = is_page or bool(cues.PERSON.search(passage))
+        telling = (part for part in parts if lists.trimmed(part) and not self._refuses(part))
+        is_prose = is_page or (len(parts) > 1 and len(list(telling)) > 1)
+        for sentence, following in pairwise([*parts, ""]):
+            before = len(self._found)
+            if is_page and cues.NARROWING.match(following) and not _is_instruction(sentence):
+                self._background.append(Span("background", sentence))
+            else:
+                self._read_sentence(sentence, is_page, is_prose, is_personal)
+            self._sentences.append((sentence, self._found[before:]))
+
+    def _read_sentence(
+        self, sentence: str, is_page: bool, is_prose: bool, is_personal: bool
+    ) -> None:
         sentence = layout.OPERATOR.sub(self._take_operator, sentence)
         spans, wanted = stance.spans(sentence, self._usage, is_personal), []
         has_filler = is_page or sentence.endswith(":")
+        has_filler |= is_prose and genre.is_statement(sentence)
         has_filler |= any(span.stance in ("background", "aside") for span in spans)
         for span in spans:
             if span.stance == "refused":
