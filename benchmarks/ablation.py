@@ -26,8 +26,8 @@ CHANGES = """
     k1=2.0 b=0.4 title_weight=1 partly_embedded=True phrase_share=0 meaning_share=0.0001
     pseudo_relevance_share=0 leaders=10 expansion_terms=30 like_target=1 kernel_meaning_share=0
     centring=0 centring=1 neighbours=0 neighbour_weight=1 like_ridge=1 least_push=0 guaranteed=0
-    phrase_weight=1 dislike_ridge=0.5 head_start=0 same_subject=-1 least_evidence=0.04 any_context=0
-    asked_for=0 same_papers=1 siblings_share=0
+    phrase_weight=1 dislike_ridge=0.5 head_start=0 same_subject=-1 least_evidence=0.01
+    least_evidence=0.04 any_context=0 asked_for=0 same_papers=1 siblings_share=0
 """
 
 

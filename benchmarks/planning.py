@@ -61,7 +61,8 @@ def served(result: Result, chosen: list[Pick], wanted: list[str]) -> np.ndarray:
     got = np.zeros(len(wanted))
     for owner in (result.subjects[one.subject] for one in chosen):
         if owner.interest:
-            got[list(map(subject, wanted)).index(owner.interest.text)] += 1
+            written = owner.interest.facet.written  # a topic's name may give several subjects
+            got[next(n for n, topic in enumerate(wanted) if written in subject(topic))] += 1
         else:
             for like in owner.likes:
                 got[wanted.index(result.scores.feedback.liked[like].topic)] += 1 / len(owner.likes)

@@ -237,6 +237,15 @@ def test_the_items_of_a_list_share_the_first_places(conference):
     assert len(on) == 3 and min(on.values()) >= 3
 
 
+def test_the_subjects_of_one_line_split_its_share(conference):
+    ranking = conference.rank("pruning, quantization\nprotein design", limit=20)
+    assert Counter(item.explanation.subject for item in ranking) == {
+        "pruning": 5,
+        "quantization": 5,
+        "protein design": 10,
+    }
+
+
 def test_a_subject_that_no_paper_has_says_so_and_takes_no_places(conference):
     ranking = conference.rank("differential privacy, medieval poetry", limit=10)
     assert "No paper is on “medieval poetry”" in ranking.message

@@ -1,8 +1,8 @@
 """Every tuned number of the ranking, with the experiment behind it.
 
 "At 1: thumbs −0.012" is what another value costs on the labelled sets of docs/figures.md. "Text" is
-the mean of the three interest sets, and a lower "pairs" is a higher loss. To repeat them all, run
-`python -m benchmarks.ablation DATA`.
+the mean of the three interest sets, "statements" that of the three English subjects sets, and a
+lower "pairs" is a higher loss. To repeat them all, run `python -m benchmarks.ablation DATA`.
 """
 
 from dataclasses import dataclass, replace
@@ -38,10 +38,12 @@ class RankingConfig:
     embedded_background: int = 64
 
     # Find the subjects in prose: a clause's evidence is its topicality times its context.
-    least_evidence: float = 0.02
-    any_context: float = 0.2  # added to the share of a sentence's phrases that papers use
-    asked_for: float = 0.5  # added after "I work on" and the like
-    same_papers: float = 0.5  # the overlap from which two phrases are one subject
+    least_evidence: float = 0.02  # At 0.01: statements −0.049. At 0.04: −0.002
+    # Added to the share of a sentence's phrases that papers use. At 0: statements −0.001, and a
+    # subject of one word needs a phrase beside it.
+    any_context: float = 0.2
+    asked_for: float = 0.5  # added after "I work on" and the like. At 0: statements −0.008
+    same_papers: float = 0.5  # the overlap that makes two phrases one. At 1: statements −0.009
 
     # Score by interest text
     keywords: Literal["bm25", "tfidf"] = "bm25"

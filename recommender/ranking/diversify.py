@@ -1,6 +1,6 @@
 """Give each subject its share of the first places: in the list, the picks and the digest."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -90,11 +90,13 @@ def _dues(subjects: list[Subject], scores: Scores, config: RankingConfig) -> Flo
     inferred = sum(len(subject.likes) for subject in subjects[written:]) / max(1, likes)
     guaranteed = config.guaranteed if scores.feedback else 1
     for_written = guaranteed * (1 - min(inferred, 1 / 3)) if written else 0
+    lines = Counter(interest.facet.line or interest.facet for interest in scores.text.interests)
     dues = []
     for subject in subjects:
         if subject.interest:
             waits = written == 1 and _is_disputed(scores, config)
-            dues.append((late if waits else places) * for_written / written)
+            on_its_line = lines[subject.interest.facet.line or subject.interest.facet]
+            dues.append((late if waits else places) * for_written / len(lines) / on_its_line)
         else:  # inferred, and so perhaps wrong; the list rounds their share down
             even = (guaranteed - for_written) / groups
             due = late * min(even, len(subject.likes) / likes)

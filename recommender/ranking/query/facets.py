@@ -23,6 +23,7 @@ class Facet:
     is_removed: bool = False
     keyphrase: str = ""  # names a subject that was found in prose
     siblings: tuple[str, ...] = ()  # the other subjects of its list, and the required words
+    line: str = ""  # where it was typed; the subjects of one line split that line's share
     edit: str = ""  # the key of the facet that it stands in for
 
     @property

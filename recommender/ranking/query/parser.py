@@ -56,7 +56,9 @@ def parse(
         else:
             reworded, _ = Reader(collection, config, corrects=False).read(wordings[facet.key])
             facets += [
-                replace(new, written=facet.written, change="reworded", edit=facet.key)
+                replace(
+                    new, written=facet.written, change="reworded", line=facet.line, edit=facet.key
+                )
                 for new in reworded
             ] or [replace(facet, is_removed=True)]
     query = Query(tuple(facets))

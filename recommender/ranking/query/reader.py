@@ -39,16 +39,20 @@ class Reader:
             text, self._sources = chinese.translate(text, self._usage, keep_words=is_needless)
         passages = self._take_abstracts(layout.passages(text))
         is_page = genre.is_page(passages, is_translated=bool(self._sources))
+        lines: dict[Facet | Candidate, str] = {}
         for passage in passages:
             if language(passage) not in ("", "English", "Chinese"):  # whose grammar is unknown
                 passage = layout.OPERATOR.sub(self._take_operator, passage)
                 self._found.append(Facet("subject", passage, passage))
                 continue
+            before = len(self._found)
             self._read_passage(passage, is_page)
+            lines |= dict.fromkeys(self._found[before:], "" if is_page else passage)
         kept = self._chosen()
         left_out = [sentence for sentence, own in self._sentences if not kept.keys() & own]
         left_out = [s for s in left_out if not any(f.written in s for f in kept.values())]
-        distinct = {(f.kind, *tokens.terms(f.keyphrase or f.text)): f for f in kept.values()}
+        facets = (replace(facet, line=lines.get(one, "")) for one, facet in kept.items())
+        distinct = {(f.kind, *tokens.terms(f.keyphrase or f.text)): f for f in facets}
         return list(distinct.values()), [self._as_written(sentence) for sentence in left_out]
 
     def _take_abstracts(self, passages: list[str]) -> list[str]:
