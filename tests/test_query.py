@@ -39,56 +39,61 @@ def top_ten(conference, text):
     return [item.paper for item in conference.rank(text.replace("⏎", "\n"), limit=10)]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "diffusion, no video please",
-        "diffusion no video",
-        "diffusion, less video",
-        "diffusion without video",
-        "diffusion (not video)",
-        "diffusion - no video",
-        "diffusion NOT video",
-        "diffusion, avoid video",
-        "diffusion rather than video",
-        "diffusion except video",
-        "diffusion，不要video",
-        "no video, diffusion",
-        "diffusion. I'm no longer interested in video",
-        "diffusion, but not intrested in video",
-        "Not interested in video, interested in diffusion",
-        "I don't care about video, I want diffusion",
-        "I do not like video and I love diffusion",
-        "I am tired of video. Show me diffusion",
-        "diffusion. Please don't show me papers that focus on video",
-        "video is not my thing. diffusion",
-        "diffusion. video doesn't interest me",
-        "diffusion⏎Not interested in:⏎- video",
-        "Not interested in:⏎⏎* video⏎⏎diffusion",
-        "Not interested in⏎-video⏎Interested in⏎-diffusion",
-        "Avoid: video⏎diffusion",
-        "diffusion, preferably not video",
-        "diffusion, video not so much",
-        "diffusion, too many video papers",
-        "diffusion w/o video",
-        "diffusion with no video",
-        "diffusion. I've seen enough video papers.",
-        "diffusion, no video. Thanks in advance!",
-        "Hi! diffusion, that kind of thing. video is overhyped",
-        "diffusion, apart from video",
-        "diffusion that is not about video",
-        "diffusion unless it's video",
-        "diffusion; stop showing me video",
-        "diffusion. Remove video papers",
-        "diffusion. I would prefer not to see video.",
-        "diffusion. I couldn't care less about video",
-        "diffusion. video is out of scope",
-        "Topics I don't care about:⏎- video⏎Topics I care about:⏎- diffusion",
-        "Yes: diffusion⏎No: video",
-        "👍 diffusion⏎👎 video",
-        "diffusion（视频相关的就不用了）",
-    ],
-)
+REFUSALS = [
+    "diffusion, no video please",
+    "diffusion no video",
+    "diffusion, less video",
+    "diffusion without video",
+    "diffusion (not video)",
+    "diffusion - no video",
+    "diffusion NOT video",
+    "diffusion, avoid video",
+    "diffusion rather than video",
+    "diffusion except video",
+    "diffusion，不要video",
+    "no video, diffusion",
+    "diffusion. I'm no longer interested in video",
+    "diffusion, but not intrested in video",
+    "Not interested in video, interested in diffusion",
+    "I don't care about video, I want diffusion",
+    "I do not like video and I love diffusion",
+    "I am tired of video. Show me diffusion",
+    "diffusion. Please don't show me papers that focus on video",
+    "video is not my thing. diffusion",
+    "diffusion. video doesn't interest me",
+    "diffusion⏎Not interested in:⏎- video",
+    "Not interested in:⏎⏎* video⏎⏎diffusion",
+    "Not interested in⏎-video⏎Interested in⏎-diffusion",
+    "Avoid: video⏎diffusion",
+    "diffusion, preferably not video",
+    "diffusion, video not so much",
+    "diffusion, too many video papers",
+    "diffusion w/o video",
+    "diffusion with no video",
+    "diffusion. I've seen enough video papers.",
+    "diffusion, no video. Thanks in advance!",
+    "Hi! diffusion, that kind of thing. video is overhyped",
+    "diffusion, apart from video",
+    "diffusion that is not about video",
+    "diffusion unless it's video",
+    "diffusion; stop showing me video",
+    "diffusion. Remove video papers",
+    "diffusion. I would prefer not to see video.",
+    "diffusion. I couldn't care less about video",
+    "diffusion. video is out of scope",
+    "Topics I don't care about:⏎- video⏎Topics I care about:⏎- diffusion",
+    "Yes: diffusion⏎No: video",
+    "👍 diffusion⏎👎 video",
+    "diffusion（视频相关的就不用了）",
+]
+
+
+@pytest.mark.parametrize("text", REFUSALS)
+def test_a_refusal_is_read_in_a_small_collection_too(small, text):
+    assert reading(text, small) == "diffusion | not video"
+
+
+@pytest.mark.parametrize("text", REFUSALS)
 def test_a_refusal_is_no_request(conference, corpus, text):
     assert reading(text, corpus) == "diffusion | not video"
     assert not any("video" in paper.text.lower() for paper in top_ten(conference, text))
@@ -180,6 +185,20 @@ def test_reading(corpus, text, expected):
 )
 def test_one_request_stays_as_it_is(corpus, text):
     assert reading(text, corpus) == text.rstrip(".")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "avoid catastrophic forgetting",
+        "continual learning without forgetting",
+        "learning without labels",
+        "no regret learning",
+        "How can I serve LLMs without losing accuracy?",
+    ],
+)
+def test_a_request_is_no_refusal_where_few_papers_can_tell(small, text):
+    assert reading(text, small) == text
 
 
 def test_a_page_gives_its_subjects_and_says_what_it_left_out(corpus):

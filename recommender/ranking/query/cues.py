@@ -71,7 +71,7 @@ _CUES = {
     # A refusal, unless papers themselves say so: "without labels", "no regret".
     "doubt": [
         rf"(?:{_START}{_HEDGE}|(?<=[a-z] )(?=no ))(?:no(?: more)?|less|fewer|too m(?:any|uch))"
-        r"(?! than| longer| matter| free lunch)",
+        r"(?! than| longer| matter| free lunch| regret)",
         rf"{_START}{_HEDGE}(?:not(?! only| just)(?: (?:so|too) much)?|never|neither|minus"
         r"|nothing(?! but| except)|skip|exclude|ignore|omit)",
         rf"(?:{_START}|{_WHO}(?:(?:want|prefer|like) to |rather )?)avoid",

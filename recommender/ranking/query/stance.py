@@ -34,6 +34,14 @@ _PREPOSITION = re.compile(r"(?:out|than|of|from)$")
 _TASK = re.compile(r"(?:^|[,;:] )\w+ing [^,;:]*$")  # "training transformers without …"
 _ANYWHERE = tokens.terms("no not than of more much many")  # papers put these before any word
 _AVOIDING = tokens.terms("avoid mitigate prevent overcome reduce alleviate without")
+# Where too few papers have a word to tell: what methods typically avoid or do without.
+_ENOUGH = 30
+_SPARING = tokens.terms("avoid without less fewer")
+_TROUBLE = re.compile(
+    r"\b(?:(?!learning)\w{3,}ing|labels?|supervision|collapse|bias|errors?|memory|parameters)\b"
+    r"(?! papers)",
+    re.I,
+)
 _POINTING = frozenset(tokens.terms("following topics areas subjects fields things"))
 _A_SUBJECT = 0.02  # the least topicality of one
 _HEADING = 80  # letters, at most
@@ -158,6 +166,8 @@ def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
     if is_task and usage.topicality(usage.vocabulary.column(terms[0])) < _A_SUBJECT:
         return False
     having = usage.papers_with(terms[0])
+    if having < _ENOUGH and word in _SPARING and _TROUBLE.search(scope):
+        return False
     if word not in _AVOIDING:
         return usage.papers_with(word, terms[0]) <= (having / 30 if word in _ANYWHERE else 1)
     alike = _AVOIDING if word == "avoid" else [word]
