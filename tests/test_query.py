@@ -201,6 +201,14 @@ def test_a_request_is_no_refusal_where_few_papers_can_tell(small, text):
     assert reading(text, small) == text
 
 
+def test_a_bullet_leaves_the_sign_after_it(small):
+    assert reading("• agents⏎• -video⏎✔️ +LLM", small) == "agents | +LLM | -video"
+
+
+def test_a_chinese_term_that_can_also_mean_to_block_is_no_refusal(small):
+    assert [facet.kind for facet in parse("电磁屏蔽材料", small).facets] == ["subject"]
+
+
 def test_a_page_gives_its_subjects_and_says_what_it_left_out(corpus):
     query = parse(HOME_PAGE, corpus)
     first, second = (subject.name for subject in query.facets)

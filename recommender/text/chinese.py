@@ -29,7 +29,7 @@ _REFUSED, _WANTED = "not interested in", "I am interested in"
 _GRAMMAR_WORDS = {
     _REFUSED: " ".join(map("".join, product(_NEGATIONS.split(), _WANTING.split())))
     + " 不要 不看 不想 不用了 别 别给我 别推荐 不推荐 不包括 不包含 不含 不涉及 排除 除外 除了"
-    " 去掉 过滤掉 屏蔽 别再推 别再推荐 别推 少来点 少看"
+    " 去掉 过滤掉 别再推 别再推荐 别推 少来点 少看"
     " 少一点 少一些 少点 少推荐 讨厌 没兴趣 没有兴趣 无兴趣 就算了 看腻了 而不是 而非",
     _WANTED: _WANTING
     + " 兴趣 研究方向 研究兴趣 研究领域 专注于 致力于 聚焦 聚焦于 集中在 想找 只看",

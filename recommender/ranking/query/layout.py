@@ -11,7 +11,8 @@ OPERATOR = re.compile(
     r'(?:["“](?P<phrase>[^"“”]{1,200})["”]'
     r"|(?P<word>(?=[\d.]*[^\W\d_])(?!\S*[=/])\w(?:[\w-]|\.(?=\d))*(?:\+\+|[#*])?))"
 )
-_BULLET = re.compile(r"^\s*(?:(?:[-–—*+>]|#+|\(?\d{1,2}[.)])\s+|[•·▪◦‣●👍✅✔✓]\W*|\d{1,2}、)")
+_DOT = "[•·▪◦‣●👍✅✔✓][\ufe0f\U0001f3fb-\U0001f3ff]?"  # with an emoji's style or skin tone
+_BULLET = re.compile(rf"^\s*(?:(?:[-–—*+>]|#+|\(?\d{{1,2}}[.)])\s+|{_DOT}\s*|\d{{1,2}}、)")
 _THUMB_DOWN = re.compile(r"[👎❌✗✘🚫][^\w\n]{0,4}(?=\w)")
 _DASH = re.compile(r"\s*[-–](?=[^\s\"“])")
 
