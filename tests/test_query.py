@@ -158,13 +158,19 @@ def test_reading(corpus, text, expected):
     assert reading(text, corpus) == expected
 
 
+LIKE_REFUSALS = [
+    "avoid catastrophic forgetting",
+    "continual learning without forgetting",
+    "learning without labels",
+    "no regret learning",
+    "How can I serve LLMs without losing accuracy?",
+]
+
+
 @pytest.mark.parametrize(
     "text",
     [
-        "avoid catastrophic forgetting",
-        "continual learning without forgetting",
-        "learning without labels",
-        "no regret learning",
+        *LIKE_REFUSALS,
         "no-regret learning",
         "skip connections",
         "less memory for training",
@@ -178,7 +184,6 @@ def test_reading(corpus, text, expected):
         "in context learning",
         "Monte Carlo tree search",
         "chess",
-        "How can I serve LLMs without losing accuracy?",
         "Model size is unrelated to calibration.",
         "Pruning, unlike quantization, is not robust.",
     ],
@@ -187,16 +192,7 @@ def test_one_request_stays_as_it_is(corpus, text):
     assert reading(text, corpus) == text.rstrip(".")
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "avoid catastrophic forgetting",
-        "continual learning without forgetting",
-        "learning without labels",
-        "no regret learning",
-        "How can I serve LLMs without losing accuracy?",
-    ],
-)
+@pytest.mark.parametrize("text", LIKE_REFUSALS)
 def test_a_request_is_no_refusal_where_few_papers_can_tell(small, text):
     assert reading(text, small) == text
 

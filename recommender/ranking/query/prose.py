@@ -71,8 +71,9 @@ def subjects(
 
 def _is_bare(clause: str) -> bool:
     """As "bandits" and "on the design of auctions" are, and "on the side" is not."""
-    terms, content = tokens.terms(clause.strip(" .!?")), tokens.content_terms(clause)
-    small = set(terms) - set(content)
+    terms = tokens.terms(clause.strip(" .!?"))
+    small = tokens.STOP_WORDS.intersection(terms)
+    content = [term for term in terms if term not in small]
     return len(content) <= _BARE and (not small or (len(content) > 1 and small <= _LINKS))
 
 

@@ -150,7 +150,7 @@ def _scope_end(sentence: str, cue: re.Match[str]) -> int:
 
 
 def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
-    """Nobody writes "avoid video" in a paper, and many write "avoid forgetting"."""
+    """Whether a small word such as "no" or "without" turns down what follows it."""
     sentence = cue.string
     scope = sentence[cue.end() : (_ITEM_END.search(sentence, cue.end()) or cue).start()]
     scope = re.split(r"\b(?:but|and|or|nor|please)\b|\(", scope)[0]
@@ -165,13 +165,16 @@ def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
     is_task = word == "without" and _TASK.search(sentence, max(0, cue.start() - 60), cue.start())
     if is_task and usage.topicality(usage.vocabulary.column(terms[0])) < _A_SUBJECT:
         return False
-    having = usage.papers_with(terms[0])
-    if having < _ENOUGH and word in _SPARING and _TROUBLE.search(scope):
+    if usage.papers_with(terms[0]) < _ENOUGH and word in _SPARING and _TROUBLE.search(scope):
         return False
+    return not _papers_say(word, terms[0], usage)
+
+
+def _papers_say(word: str, term: str, usage: Usage) -> bool:
+    """Nobody writes "avoid video" in a paper, and many write "avoid forgetting"."""
+    having = usage.papers_with(term)
     if word not in _AVOIDING:
-        return usage.papers_with(word, terms[0]) <= (having / 30 if word in _ANYWHERE else 1)
+        return usage.papers_with(word, term) > (having / 30 if word in _ANYWHERE else 1)
     alike = _AVOIDING if word == "avoid" else [word]
-    said = sum(usage.papers_with(cue, terms[0]) for cue in alike) + usage.papers_with(
-        terms[0], "free"
-    )
-    return said <= having / 100
+    said = sum(usage.papers_with(cue, term) for cue in alike) + usage.papers_with(term, "free")
+    return said > having / 100
