@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.sets import labelled_sets
+from benchmarks.sets import TUNED_ON, labelled_sets
 from recommender import evaluation
 from recommender.library import Waiting
 from recommender.library.meaning import first_to_embed, of_some
@@ -23,11 +23,12 @@ from recommender.ranking.pipeline import Request, Result, rank
 from recommender.text.counting import tokenize
 
 CHANGES = """
-    k1=2.0 b=0.4 title_weight=1 partly_embedded=True phrase_share=0 meaning_share=0.0001
-    pseudo_relevance_share=0 leaders=10 expansion_terms=30 like_target=1 kernel_meaning_share=0
-    centring=0 centring=1 neighbours=0 neighbour_weight=1 like_ridge=1 least_push=0 guaranteed=0
-    phrase_weight=1 dislike_ridge=0.5 head_start=0 same_subject=-1 least_evidence=0.01
-    least_evidence=0.04 any_context=0 asked_for=0 same_papers=1 siblings_share=0
+    k1=2.0 b=0.4 title_weight=1 phrase_weight=1 partly_embedded=True least_evidence=0.01
+    least_evidence=0.04 any_context=0 asked_for=0 same_papers=1 phrase_share=0 siblings_share=0
+    meaning_share=0.0001 pseudo_relevance_share=0 leaders=10 expansion_terms=30 text_weight=0.05
+    meaning_weight=0.2 centring=0 centring=1 neighbours=0 neighbour_weight=1 dislikes_weight=0.4
+    near_misses=1 doubted_from=1 doubted_text_weight=0 doubted_meaning_weight=0 guesses=0
+    guesses_worth=2 near_subject=1 head_start=0
 """
 
 
@@ -53,11 +54,11 @@ def measure(labelled: evaluation.LabelledSet, source: Unstored, change: dict[str
 
 
 def main(data: Path, changes: list[str]) -> None:
-    sets = list(labelled_sets(data))
+    sets = [s for s in labelled_sets(data) if s.kind != "thumbs" or s.name in TUNED_ON]
     sources = [Unstored(labelled.papers) for labelled in sets]
     for source in sources:
         source.embedder.prepare(source.corpus, Waiting(for_all=True))
-    print("change", *(s.name for s in sets if s.kind != "thumbs"), "thumbs, mean", sep=" | ")
+    print("change", *(s.name for s in sets if s.kind != "thumbs"), "thumbs, tuned on", sep=" | ")
     for text in ["", *(changes or CHANGES.split())]:
         pairs = (pair.split("=") for pair in text.split(",") if pair)
         change = {name: literal_eval(value) for name, value in pairs}

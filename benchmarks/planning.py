@@ -64,8 +64,8 @@ def served(result: Result, chosen: list[Pick], wanted: list[str]) -> np.ndarray:
             written = owner.interest.facet.written  # a topic's name may give several subjects
             got[next(n for n, topic in enumerate(wanted) if written in subject(topic))] += 1
         else:
-            for like in owner.likes:
-                got[wanted.index(result.scores.feedback.liked[like].topic)] += 1 / len(owner.likes)
+            for like in owner.liked:
+                got[wanted.index(like.paper.topic)] += 1 / len(owner.liked)
     return got
 
 

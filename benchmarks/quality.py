@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.sets import labelled_sets
+from benchmarks.sets import TUNED_ON, labelled_sets
 from recommender import Paper, evaluation
 from recommender.library import Waiting
 from recommender.library.unstored import Unstored
@@ -40,6 +40,8 @@ def measure(labelled: evaluation.LabelledSet) -> dict[str, evaluation.Figure]:
         ranked = partial(rank, corpus, config=BEST, embeddings=embeddings)
         scorer = evaluation.shortlist_scorer(labelled.papers, ranked)
         figures[name] = evaluation.evaluate(labelled, scorer)
+        if labelled.kind == "subjects":
+            figures[f"{name}, after 30 thumbs"] = evaluation.covered_after_thumbs(labelled, scorer)
         if labelled.kind == "thumbs":
             figures[f"{name}, no text"] = evaluation.evaluate(
                 evaluation.without_interests(labelled), scorer
@@ -51,15 +53,17 @@ def measure(labelled: evaluation.LabelledSet) -> dict[str, evaluation.Figure]:
 
 
 def main(data: Path) -> None:
-    thumbs = []
+    thumbs = {}
     for labelled in labelled_sets(data):
         figures = measure(labelled)
         cells = (f"{n} {f.value:.4f} ±{f.standard_error:.3f}" for n, f in figures.items())
         print(labelled.name, *cells, sep=" | ", flush=True)
         if labelled.kind == "thumbs":
-            thumbs.append(figures)
-    means = (f"{name} {np.mean([f[name].value for f in thumbs]):.4f}" for name in thumbs[0])
-    print("thumbs, mean", *means, sep=" | ")
+            thumbs[labelled.name] = figures
+    others = [name for name in thumbs if name not in TUNED_ON]
+    for label, sets in (("tuned on", TUNED_ON), ("the others", others), ("mean", list(thumbs))):
+        means = (f"{n} {np.mean([thumbs[s][n].value for s in sets]):.4f}" for n in thumbs[sets[0]])
+        print(f"thumbs, {label}", *means, sep=" | ")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from pathlib import Path
 from recommender.evaluation import METRICS, Case, LabelledSet, load_set
 
 STATEMENTS = json.loads(Path(__file__).with_name("statements.json").read_bytes())
+# The learner's settings were chosen on these thumbs sets, and the other five only check them.
+TUNED_ON = [f"thumbs-{n}" for n in ("ace", "antihistamines", "hypoglycemics", "nudging", "virus")]
 
 
 def labelled_sets(data: Path) -> Iterator[LabelledSet]:

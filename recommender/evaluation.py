@@ -28,6 +28,7 @@ METRICS = {
     "thumbs": "found",
 }
 _ROUNDS, _THUMBS_A_ROUND = 20, 5
+_ROUNDS_ON_SUBJECTS = 6
 _PLACES = 20  # that subjects share
 
 
@@ -164,6 +165,19 @@ def _covered(case: Case, score: Scorer) -> tuple[float, float]:
             room[max(fitting, key=room.__getitem__)] -= 1
             counted += 1
     return counted / _PLACES, 1
+
+
+def covered_after_thumbs(labelled: LabelledSet, score: Scorer) -> Figure:
+    """A subjects set's figure once the reader has rated 30 papers, up if on any subject."""
+    cases = []
+    for case in labelled.cases:
+        reader = replace(case, liked=list(case.liked), disliked=list(case.disliked))
+        wanted = set[int]().union(*case.subjects)
+        for _ in range(_ROUNDS_ON_SUBJECTS):
+            for row in _top_unrated(score, reader, _THUMBS_A_ROUND):
+                (reader.liked if row in wanted else reader.disliked).append(row)
+        cases.append(reader)
+    return evaluate(replace(labelled, cases=cases), score)
 
 
 def _found_by_thumbs(case: Case, score: Scorer) -> tuple[float, float]:

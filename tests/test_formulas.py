@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-import numpy as np
 import pytest
 from rank_bm25 import BM25Plus
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -45,12 +44,11 @@ def test_tfidf_equals_scikit_learns(titled):
     assert (ours @ ours.T).toarray() == pytest.approx((theirs @ theirs.T).toarray(), abs=1e-5)
 
 
-def test_the_thumbs_coefficients_are_kernel_ridge_regressions():
+def test_thumbs_weigh_terms_as_rocchio_does():
     papers = made_up_papers({"birds": 200, "boats": 100})
-    corpus, config = corpus_of(papers), replace(BEST, least_push=0)
-    feedback = rank(corpus, Request("", papers[:20], papers[-20:]), config).scores.feedback
-    rows = feedback.examples.tfidf.toarray() - corpus.tfidf.toarray().mean(axis=0)
-    ridge = np.diag([config.like_ridge] * 20 + [config.dislike_ridge] * 20)
-    exact = np.linalg.solve(rows @ rows.T + ridge, [config.like_target] * 20 + [0] * 20)
-    expected = [*exact[:20], *np.minimum(exact[20:], 0)]
-    assert feedback.coefficients == pytest.approx(expected, abs=0.1)
+    corpus, config = corpus_of(papers), replace(BEST, guesses=0)
+    (profile,) = rank(corpus, Request("", papers[:2], papers[-20:]), config).scores.profiles
+    rows = corpus.tfidf.toarray()
+    caution = config.dislikes_weight * 20 / (20 + config.near_misses)
+    expected = rows[:2].mean(axis=0) - caution * rows[-20:].mean(axis=0)
+    assert profile.learned.tfidf == pytest.approx(expected, abs=1e-6)

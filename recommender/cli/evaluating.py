@@ -33,13 +33,16 @@ def evaluate(
             rank = partial(source.rank, method=method, by_meaning=not no_model, waiting=waiting)
             model = rank(Request()).embeddings is not None
             progress(f"Measuring {labelled.name}", None)
-            figure = evaluation.evaluate(
-                labelled, evaluation.shortlist_scorer(labelled.papers, rank)
-            )
+            scorer = evaluation.shortlist_scorer(labelled.papers, rank)
+            metric = evaluation.METRICS[labelled.kind]
+            figures = {metric: evaluation.evaluate(labelled, scorer)}
+            if labelled.kind == "subjects":
+                after = evaluation.covered_after_thumbs(labelled, scorer)
+                figures[f"{metric} after 30 thumbs"] = after
         if source.embedder.fault and not results:
             terminal.tell(source.embedder.status(source.corpus.papers).message)
-        metric = evaluation.METRICS[labelled.kind]
-        results.append({"set": labelled.name, "metric": metric, "model": model} | vars(figure))
+        for metric, figure in figures.items():
+            results.append({"set": labelled.name, "metric": metric, "model": model} | vars(figure))
     if format == "json":
         put(json.dumps(results, indent=2) + "\n")
         return

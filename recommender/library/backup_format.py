@@ -146,6 +146,7 @@ class Preferences(TypedDict, total=False):
     author: Text
     days: Annotated[list[Day], Field(max_length=2)]
     only_new: bool
+    show_saved: bool
     reading_list: Literal["all", "to read", "reading", "done", "ratings"]
     digests: dict[str, Annotated[list[Time], Field(min_length=2, max_length=2)]]
 

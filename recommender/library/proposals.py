@@ -53,6 +53,7 @@ def current(
             method,
             workspace.profile.interests,
             workspace.edits,
+            workspace.removed_groups,
             workspace.marks.muted,
             rated,
         )

@@ -1,5 +1,6 @@
 """One profile at work on one collection: rating, saving, ranking and planning."""
 
+import math
 import time
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from recommender.arrays import Mask
 from recommender.errors import ShortlistError
@@ -24,6 +27,7 @@ from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.pipeline import Request, Result
 from recommender.ranking.query.facets import Edit
 from recommender.ranking.query.parser import check
+from recommender.ranking.subjects import History
 from recommender.sources import arxiv
 from recommender.storage import collections, marks, papers, printed, profiles
 from recommender.storage.collections import Collection, Import
@@ -82,7 +86,7 @@ class Workspace:
             self._forget()
 
     def _forget(self) -> None:
-        for name in ("marks", "preferences", "edits"):
+        for name in ("marks", "preferences", "edits", "removed_groups"):
             self.__dict__.pop(name, None)
 
     def prefer(self, name: str, value: object) -> None:
@@ -104,11 +108,11 @@ class Workspace:
         with self.changing() as db:
             own = (p.interests for p in profiles.all_profiles(db) if p.id == self.profile.id)
             _check_edit("Your interests were", stored := next(own, text), replacing, text)
-            profiles.set_interests(db, self.profile.id, text, time.time())
+            profiles.set_interests(db, self.profile.id, text, now := time.time())
             for edit in self.edits:
                 if not edit.outlasts(stored, text):
                     profiles.edit_subject(db, self.profile.id, edit.key, None)
-        self.profile = replace(self.profile, interests=text)
+        self.profile = replace(self.profile, interests=text, interests_changed_at=now)
 
     @cached_property
     def edits(self) -> list[Edit]:
@@ -122,11 +126,22 @@ class Workspace:
         with self.changing() as db:
             profiles.edit_subject(db, self.profile.id, key, wording and wording.strip())
 
-    def rate(self, name: str, value: int | None) -> Paper:
+    @cached_property
+    def removed_groups(self) -> list[str]:
+        """The keys of the subjects that came from likes, and that the reader does not want."""
+        with self.library.database.reading() as db:
+            return profiles.removed_groups(db, self.profile.id)
+
+    def remove_group(self, key: str, removed: bool = True) -> None:
+        """Its likes stay, and steer nothing."""
+        with self.changing() as db:
+            profiles.remove_group(db, self.profile.id, key, removed)
+
+    def rate(self, name: str, value: int | None, subject: str = "") -> Paper:
         """Set a thumb to 1 or -1. 0 clears it, and an imported like too; None leaves that like."""
         with self.changing() as db:
             place = self.place(db, name)
-            marks.rate(db, place, value)
+            marks.rate(db, place, value, subject)
             return papers.by_keys(db, [place.key], self.profile.id)[0]
 
     def save(self, names: Iterable[str], saved: bool = True) -> None:
@@ -221,7 +236,18 @@ class Workspace:
 
         text = self.profile.interests if interest is None else interest
         edits = self.edits if text == self.profile.interests else []
-        return Request(text, rated(1, liked), rated(-1, disliked), self.marks.muted, within, edits)
+        thumbs = rated(1, liked), rated(-1, disliked)
+        return Request(text, *thumbs, self.marks.muted, within, edits, self._history(text))
+
+    def _history(self, text: str) -> History:
+        own, profile = self.marks, self.profile
+        written_at = profile.interests_changed_at if text == profile.interests else math.inf
+        return History(
+            own.filed_under,
+            order=[key for key in own.ratings if self.papers.has(key)],
+            older_than_text={k for k in own.rated(1) if own.rated_at.get(k, 0) < written_at},
+            removed=self.removed_groups,
+        )
 
     def _as_stored(self, paper: Paper) -> Paper:
         with self.library.database.reading() as db:
@@ -250,6 +276,14 @@ class Workspace:
             return MeaningStatus("off")
         self.embedder.prepare(self.opened.corpus)
         return self.embedder.status(self.papers)
+
+    def unsaved(self, within: Mask | None = None) -> Mask | None:
+        """These papers, or all, less those on the reading list."""
+        if not (saved := self.papers.rows_of(self.marks.saved)):
+            return within
+        left = np.ones(len(self.papers), bool) if within is None else within.copy()
+        left[saved] = False
+        return left
 
     def passed_over(self) -> list[str]:
         """The papers that are not to be picked: the saved ones, and those swapped out."""

@@ -35,9 +35,7 @@ def pick(
     vectors, picks = result.corpus.tfidf, list[Pick]()
     sure = max(1, count - long_shots)
 
-    def accept(row: int, subject: int | None) -> bool:
-        if subject is None:
-            return False
+    def accept(row: int, subject: int) -> bool:
         if picks:
             likeness = vectors[[p.row for p in picks]] @ vectors[[row]].toarray()[0]
             if likeness.max() >= result.config.twin:
@@ -48,7 +46,7 @@ def pick(
 
     # All picks are read, so no subject needs to wait for its share.
     config = replace(result.config, balanced_places=max(100, 3 * count), head_start=0)
-    for _ in interleave(result.scores, result.subjects, among, config, accept):
+    for _ in interleave(result.scores, result.progress, among, config, accept):
         if len(picks) == (2 * count if long_shots else count):
             break
     picks, further = picks[:sure], picks[sure:]
@@ -73,7 +71,7 @@ def varied(result: Result, count: int) -> Ints:
     corpus, relevance = result.corpus, result.scores.relevance
     rows = np.flatnonzero(result.listed)
     if len(rows) > 2 * count:  # away from what was turned down, and with something to read
-        unrefused = rows[result.scores.text.scores[rows] >= 0]
+        unrefused = rows[result.scores.text.adjustments[rows] >= 0]
         rows = unrefused if len(unrefused) >= count else rows
         rows = rows[relevance[rows] >= np.median(relevance[rows])]
         rows = rows[~corpus.is_bare[rows]] if (~corpus.is_bare[rows]).sum() >= count else rows

@@ -1,8 +1,9 @@
 """Every tuned number of the ranking, with the experiment behind it.
 
-"At 1: thumbs −0.012" is what another value costs on the labelled sets of docs/figures.md. "Text" is
-the mean of the three interest sets, "statements" that of the three English subjects sets, and a
-lower "pairs" is a higher loss. To repeat them all, run `python -m benchmarks.ablation DATA`.
+"At 0: thumbs −0.045" is what another value costs on the labelled sets of docs/figures.md. "Text" is
+the mean of the three interest sets, "thumbs" that of the five sets tuned on, "statements" that of
+the three English subjects sets, and a lower "pairs" is a higher loss. To repeat them all, run
+`python -m benchmarks.ablation DATA`.
 """
 
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ class Weighting:
 
     k1: float = 1.2  # BM25's usual value. At 2: text −0.007
     b: float = 0.75  # BM25's usual value. At 0.4: text −0.001
-    title_weight: int = 3  # At 1: text −0.004, thumbs −0.012
+    title_weight: int = 3  # At 1: text −0.004
     phrase_weight: float = 0.75  # in TF-IDF. At 1: no loss on the sets, but worse topics
     # The least length of a paper without an abstract, over the average. At 0, such papers have 1.5
     # (BM25) and 4.3 (TF-IDF) times their share of the top 20 on ICML 2026.
@@ -27,7 +28,7 @@ class Weighting:
 
 @dataclass(frozen=True)
 class RankingConfig:
-    # Retrieve. These are budgets of time: a thumb costs 0.35 ms for each 1,000 papers scored.
+    # Retrieve. These are budgets of time: a thumb costs 0.6 ms for each 1,000 papers scored.
     scored_whole: int = 20_000
     candidates: int = 2000
     background: int = 500
@@ -58,21 +59,38 @@ class RankingConfig:
     same_in_meaning: float = 0.45  # below it, a subject whose words no paper has gets no share
     on_subject: float = 0.3  # of the best papers' score
 
-    # Score by ratings
-    like_target: float = 12.0  # At 1: thumbs −0.165
-    like_ridge: float = 0.5  # At 1: pairs −0.003
-    dislike_ridge: float = 1.0  # At 0.5: thumbs −0.007
-    kernel_meaning_share: float = 0.25  # At 0: likes −0.024, pairs −0.045
-    centring: float = 0.3  # of the embeddings. At 0: likes −0.004. At 1: pairs −0.031
-    neighbours: int = 3  # At 0: likes −0.006, pairs −0.003
-    neighbour_weight: float = 0.5  # At 1: likes −0.001, pairs −0.003
-    least_push: float = 1.5  # At 0: thumbs −0.006, and a first dislike does nothing
+    # Refine a subject by likes. The weights are beside that of a TF-IDF cosine.
+    text_weight: float = 0.2  # At 0.05: subjects-statements after 30 thumbs −0.045
+    meaning_weight: float = 0.45  # At 0.2: likes −0.007, pairs −0.008
+    centring: float = 0.3  # of the embeddings. At 0: likes −0.004. At 1: pairs −0.039
+    neighbours: int = 4  # At 0: likes −0.010, pairs −0.012
+    neighbour_weight: float = 0.5  # At 1: likes −0.001
 
-    # Diversify. The sets have one subject each; benchmarks/planning.py has readers with three.
+    # And by dislikes
+    dislikes_weight: float = 0.8  # of very many. At 0.4: thumbs −0.015
+    near_misses: float = 10  # so many have half that weight. At 1: thumbs −0.037
+    doubted_from: float = 0.25  # dislikes for each like. At 1: thumbs −0.019
+    doubted_text_weight: float = 0.1  # At 0: thumbs −0.010
+    doubted_meaning_weight: float = 0.2  # At 0: thumbs −0.015
+    guesses: int = 70  # At 0: thumbs −0.045
+    guesses_worth: float = 7  # likes, all together. At 2: thumbs −0.020
+
+    # Group the likes that are on no written subject. Either cosine puts two papers on one subject;
+    # that of words best parts three, one and one likes from three fields of ICML 2026.
+    same_subject_words: float = 0.058
+    same_subject_meaning: float = 0.52
+    near_subject: float = 0.7  # of those, to join a written subject. At 1: thumbs −0.032
+    most_groups: int = 6  # more chips would crowd the page
+    small_group: float = 0.25  # of the likes
+    small_group_score: float = 0.5  # of its best papers, which then never lead the list
+
+    # Share the first places. benchmarks/planning.py has readers with three subjects.
     balanced_places: int = 40
-    guaranteed: float = 0.75  # of those places once there are thumbs; before that, all
-    head_start: int = 10  # places before inferred subjects are served. At 0: thumbs −0.058
-    same_subject: float = 0.01  # the mean kernel value that groups likes
+    groups_share: float = 1 / 3  # of the written subjects' share, at most
+    head_start: int = 6  # places that groups take by score alone. At 0: likes −0.008
+    latest_thumbs: int = 10
+    fades_below: float = 1 / 3  # of those being likes
+    dry_run: int = 20  # dislikes in a row that hint that little is left; see benchmarks/stopping.py
     twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one
 
 

@@ -1,29 +1,27 @@
 """Put scores into words: each paper's reasons, the subjects' names, and what was learned."""
 
 from bisect import insort
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from recommender import arrays
-from recommender.arrays import Floats, Ints, best
+from recommender.arrays import Ints, best
 from recommender.papers import Paper
-from recommender.papers.cleaning import without_math
-from recommender.papers.labels import sentences, shorten
+from recommender.papers.labels import sentences
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.explanation import BY, Explanation, Part, as_phrases, telling
-from recommender.ranking.feedback import Examples
-from recommender.ranking.interests import Interest
-from recommender.ranking.score import Scores
-from recommender.ranking.subjects import Subject, affinities
+from recommender.ranking.examples import Examples, Rated
+from recommender.ranking.explanation import BY, Explanation, Part, telling
+from recommender.ranking.feedback import Profile
+from recommender.ranking.naming import names_of
+from recommender.ranking.score import NO_SUBJECT, Scores
 from recommender.ranking.weights import Weights
 from recommender.text import tokens
 
 _RESEMBLES = 0.045  # the least kernel value at which a liked paper is named as similar
-_PHRASE_AS_NAME = 2.5  # a phrase names a subject so much better than a word does
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +29,6 @@ class Explainer:
     """Nothing is worked out until it is asked for."""
 
     scores: Scores
-    subjects: list[Subject]
     balance: dict[int, float]
     config: RankingConfig
 
@@ -39,14 +36,16 @@ class Explainer:
         if not rows:
             return []
         papers, positions = self._corpus.papers.at(rows), np.array(rows)
-        about = zip(rows, papers, self._served(positions), self._resembled(positions), strict=True)
-        return [self._explanation(*one) for one in about]
+        served, resembled = self.scores.subject_of[positions].tolist(), self._resembled(positions)
+        return [
+            self._explanation(*one) for one in zip(rows, papers, served, resembled, strict=True)
+        ]
 
     def explain_fully(self, row: int) -> Explanation:
         """With the closest sentence, which takes a run of the model for each sentence."""
         (explanation,) = self.explain([row])
         embeddings = self.scores.features.embeddings
-        direction = self._weights[self._best_fit(row)].direction
+        direction = self._weights(self._profile(row)).direction
         if not embeddings or direction is None:
             return explanation
         paper, embed = self._corpus.papers[row], embeddings.encoder.embed
@@ -54,11 +53,11 @@ class Explainer:
         return replace(explanation, sentence=max(candidates, key=lambda s: embed(s) @ direction))
 
     def _explanation(
-        self, row: int, paper: Paper, subject: str, resembles: list[Paper]
+        self, row: int, paper: Paper, subject: int, resembles: list[Paper]
     ) -> Explanation:
         corpus, is_match = self._corpus, self.scores.matches[row]
-        interest = self._best_fit(row)
-        weights = self._weights[interest]
+        profile = self._profile(row)
+        weights = self._weights(profile)
         terms = corpus.terms_at(row)
         values = weights.term_parts(terms)
         order = arrays.best_among(values, values != 0, len(values))
@@ -67,24 +66,23 @@ class Explainer:
         for name, adds in self.scores.text.authors.items():
             if value := float(adds[row]):
                 insort(parts, Part(BY + name, value), key=lambda part: -part.value)
-        # A paper that is there for the likes is not explained by typed words that it also has.
-        least = self.config.on_subject if self._liked else -np.inf
-        typed = interest.facet.text if interest and interest.scores[row] >= least else ""
+        typed = profile.interest.facet.text if profile and profile.interest else ""
+        name = "" if subject == NO_SUBJECT else self.subject_names[subject]
         return Explanation(
             terms=tuple(parts),
-            meaning=self._meaning_part(row, interest),
+            meaning=self._meaning_part(row, profile),
             balance=self.balance.get(row, 0.0),
             no_match=0.0 if is_match else self.scores.no_match,
-            interest=subject if is_match else "",
+            interest=name if len(self.scores.subjects) > 1 else "",
             resembles=tuple(liked for liked in resembles if liked.id != paper.id)[:3],
             _typed=frozenset(tokens.content_terms(typed)),
-            subject=(subject or self._nearest_subject(row)) if is_match else "",
+            subject=(name or self._nearest_subject(row)) if is_match else "",
         )
 
-    def _meaning_part(self, row: int, interest: Interest | None) -> float:
-        signals = [(interest.weights, self.scores.features)] if interest else []
-        if feedback := self.scores.feedback:
-            signals.append((feedback.weights, feedback.examples.features))
+    def _meaning_part(self, row: int, profile: Profile | None) -> float:
+        if not profile:
+            return 0.0
+        signals = (profile.by_text, self.scores.features), (profile.by_thumbs, profile.features)
         rows = np.array([row])
         return float(sum(w.meaning_parts(on.vectors(rows), on.centre)[0] for w, on in signals))
 
@@ -92,83 +90,57 @@ class Explainer:
     def _corpus(self) -> Corpus:
         return self.scores.features.corpus
 
-    @property
-    def _liked(self) -> Sequence[Paper]:
-        return self.scores.feedback.liked if self.scores.feedback else ()
+    @cached_property
+    def _liked(self) -> list[Rated]:
+        return [like for subject in self.scores.subjects for like in subject.liked]
 
-    def _best_fit(self, row: int) -> Interest | None:
-        by_words = (i for i in self.scores.text.interests if not i.facet.is_author)
-        return max(by_words, key=lambda interest: interest.scores[row], default=None)
+    def _profile(self, row: int) -> Profile | None:
+        number = self.scores.best_profile[row]
+        return None if number == NO_SUBJECT else self.scores.profiles[number]
 
     @cached_property
-    def _weights(self) -> dict[Interest | None, Weights]:
-        """All that scores a paper, by the interest that it fits best."""
-        text, feedback = self.scores.text, self.scores.feedback
-        shared = text.unwanted + feedback.weights if feedback else text.unwanted
-        return {None: shared, **{i: shared + i.weights for i in text.interests}}
-
-    def _served(self, rows: Ints) -> list[str]:
-        if len(self.subjects) < 2:
-            return [""] * len(rows)
-        owed = affinities(self.subjects, self.scores, rows, self.config)
-        return [self.subject_names[each.argmax()] if each.max() > 0 else "" for each in owed]
+    def _weights(self) -> Callable[[Profile | None], Weights]:
+        """All that scores a paper under a profile."""
+        unwanted = self.scores.text.unwanted
+        return cache(lambda p: unwanted + p.by_text + p.by_thumbs if p else unwanted)
 
     def _nearest_subject(self, row: int) -> str:
         """For a paper that no subject claims as its own."""
         written = [i for i in self.scores.text.interests if i.matches[row]]
         if written:
             return max(written, key=lambda interest: interest.scores[row]).facet.name
-        return self.subject_names[0] if len(self.subjects) == 1 else ""
+        return self.subject_names[0] if len(self.scores.subjects) == 1 else ""
 
     def _resembled(self, rows: Ints) -> list[list[Paper]]:
-        if not (feedback := self.scores.feedback):
+        if not self._liked:
             return [[] for _ in rows]
-        these = Examples.at(feedback.examples.features, rows, self.config)
-        closeness = these.similarities(feedback.examples)[: len(feedback.liked)].T
+        features = self.scores.features
+        likes = Examples.of(features, self._liked)
+        closeness = Examples.at(features, rows).resemblance(likes, self.config)
+        # Only the likes that had a part in its score.
+        owners = [n for n, subject in enumerate(self.scores.subjects) for _ in subject.liked]
+        had_a_part = np.array([np.isin(owners, numbers) for _, numbers in self.scores.taught])
+        closeness[~had_a_part[self.scores.best_profile[rows]]] = -np.inf
         # In a small corpus a paper is much of the centre, which makes all others less alike.
         least = _RESEMBLES - 1 / len(self._corpus)
-        return [[feedback.liked[i] for i in best(c, 4) if c[i] > least] for c in closeness]
-
-    def similar(self, row: int, count: int) -> list[Paper]:
-        """The papers most like this one."""
-        this = Examples.at(self.scores.features, np.array([row]), self.config)
-        scores = this.weights(np.ones(1, np.float32), self.scores.text.muted).scores(this.features)
-        scores[row] = 0
-        return self._corpus.papers.at(other for other in best(scores, count) if scores[other] > 0)
+        return [[self._liked[i].paper for i in best(c, 4) if c[i] > least] for c in closeness]
 
     @cached_property
     def subject_names(self) -> list[str]:
-        return [self._name(subject) for subject in self.subjects]
-
-    def _name(self, subject: Subject) -> str:
-        if subject.interest:
-            return subject.interest.facet.name
-        if len(subject.likes) < 3:  # too few for the words that they share to mean much
-            return f"more like “{shorten(without_math(self._liked[subject.likes[0]].title), 40)}”"
-        assert self.scores.feedback
-        rows = self.scores.feedback.examples.tfidf[subject.likes]
-        vocabulary = self._corpus.vocabulary
-        columns, places, uses = np.unique(rows.indices, return_inverse=True, return_counts=True)
-        strength: Floats = np.sqrt(uses) * np.bincount(places, rows.data)
-        strength[columns >= len(vocabulary.terms)] *= _PHRASE_AS_NAME
-        strength[self._corpus.frequencies[columns] < 2] = 0
-        order = best(strength, 60)
-        parts = map(Part, vocabulary.names(columns[order]), strength[order].tolist())
-        strongest = telling(parts, 30, frozenset())
-        names = as_phrases(strongest[:3], {part.name for part in strongest})
-        return f"likes on {' and '.join(names[:2])}"
+        return names_of(self.scores.subjects, self._corpus, self.config)
 
     def profile_terms(self, count: int) -> list[Part]:
         """The terms that raise papers most, then those that lower them most."""
         corpus, frequencies = self._corpus, self._corpus.frequencies
-        weights = sum((i.weights for i in self.scores.text.interests), self._weights[None])
+        each = (profile.by_text + profile.by_thumbs for profile in self.scores.profiles)
+        weights = sum(each, self.scores.text.unwanted)
         worth = np.zeros(len(frequencies), np.float32)  # to a typical paper that has the term
         if weights.tfidf is not None:
             worth += weights.tfidf * corpus.centre * len(corpus) / np.maximum(frequencies, 1)
         for column, weight in weights.bm25.items():
             worth[column] += weight * arrays.row(corpus.postings, column)[1].mean()
         text = " ".join(interest.facet.text for interest in self.scores.text.interests)
-        as_in = " ".join([text, *(paper.text for paper in self._liked[:10])])
+        as_in = " ".join([text, *(like.paper.text for like in self._liked[:10])])
         typed = frozenset(tokens.content_terms(text))
 
         def strongest(sign: int, most: int) -> list[Part]:

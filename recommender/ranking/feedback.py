@@ -1,127 +1,151 @@
-"""Learn from thumbs: kernel ridge regression on the rated papers, on top of the text's scores."""
+"""Refine a subject by its thumbs, with relevance feedback (Rocchio 1971):
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+    weights = the text's + the mean of the likes − the mean of what is not wanted
+
+Each term and the embedding get one weight, so scoring costs the same however many papers are rated.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from recommender.arrays import Floats, Ints, stack
-from recommender.papers import Paper
+from recommender.arrays import Floats, Ints, Mask, best_among
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.interests import TextScores
+from recommender.ranking.examples import Examples, Rated, text_fits
+from recommender.ranking.interests import Interest, TextScores
+from recommender.ranking.neighbours import smoothed
+from recommender.ranking.scope import Scope
 from recommender.ranking.weights import Features, Weights
 
-Kernel = Callable[[Floats], Floats]  # multiplies by a kernel matrix, which is too slow to make
+_GUESSED_AT_MOST = 1 / 5  # of a small collection
+_FEW_PAPERS = 100  # the average of so few has the quirks of each, and counts half
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
-    """A few papers, for comparing. The kernel of two is the product of their centred features."""
+class Profile:
+    """What scores papers for one subject. Its best unrated papers get about 1."""
 
-    features: Features
-    tfidf: csr_array
-    vectors: Floats  # centred already, which TF-IDF rows cannot be while they stay sparse
-    meaning_share: float
+    interest: Interest | None  # None if it rests on thumbs alone
+    scores: Floats
+    matches: Mask
+    features: Features  # those that `learned` applies to
+    learned: Weights = field(default_factory=Weights)
+    text_weight: float = 1
+    scale: float = 1
 
-    @classmethod
-    def at(cls, features: Features, rows: Ints, config: RankingConfig) -> Self:
-        share = config.kernel_meaning_share if features.embeddings else 0.0
-        vectors = features.vectors(rows) - features.centre
-        return cls(features, features.corpus.tfidf[rows], vectors, share)
+    @cached_property
+    def by_text(self) -> Weights:
+        weights = self.interest.weights if self.interest else Weights()
+        return weights * (self.text_weight * self.scale)
 
-    def take(self, positions: list[int]) -> Self:
-        return replace(self, tfidf=self.tfidf[positions], vectors=self.vectors[positions])
-
-    def kernel(self, others: Self) -> Kernel:
-        """Of the others (rows) with these (columns)."""
-        # For speed, only the columns that these papers have get a number. All the rest share 0.
-        numbers, width = np.zeros(self.tfidf.shape[1], np.int32), self.tfidf.nnz + 1
-        numbers[self.tfidf.indices] = np.arange(1, width)
-        theirs, ours = (
-            csr_array((rows.data, numbers.take(rows.indices), rows.indptr), (rows.shape[0], width))
-            for rows in (others.tfidf, self.tfidf)
-        )
-        corpus, share, ours = self.features.corpus, self.meaning_share, ours.T
-        # With c for the centre: (a - c) · (b - c) = a · b - b · c - (a · c - c · c)
-        bc, ac_cc = self.tfidf @ corpus.centre, others.tfidf @ corpus.centre - corpus.centre_square
-
-        def times(x: Floats) -> Floats:
-            terms = theirs @ (ours @ x) - bc @ x - np.multiply.outer(ac_cc, x.sum(axis=0))
-            return np.asarray((1 - share) * terms + share * (others.vectors @ (self.vectors.T @ x)))
-
-        return times
-
-    def similarities(self, others: Self) -> Floats:
-        return self.kernel(others)(np.eye(len(self.vectors), dtype=np.float32))
-
-    def weights(self, coefficients: Floats, muted: Ints) -> Weights:
-        """Those that score any paper by its kernel with this mix of the examples."""
-        for_terms = (1 - self.meaning_share) * coefficients
-        by_term = for_terms @ self.tfidf - for_terms.sum() * self.features.corpus.centre
-        by_term[muted] = 0
-        return Weights(tfidf=by_term, direction=self.meaning_share * coefficients @ self.vectors)
+    @cached_property
+    def by_thumbs(self) -> Weights:
+        return self.learned * self.scale
 
 
-@dataclass(frozen=True, eq=False)
-class Feedback:
-    """What ratings add to the scores of the text."""
-
-    liked: Sequence[Paper]
-    examples: Examples  # the liked papers, then the disliked
-    interest_scores: Floats  # interests × examples
-    coefficients: Floats  # how far each example moves the papers like it, up or down
-    weights: Weights
-
-
-def learn(
-    features: Features,
+def refine(
     text: TextScores,
-    rated: Sequence[Paper],
-    rows: Sequence[int | None],
-    likes: int,
+    interest: Interest | None,
+    liked: Sequence[Rated],
+    disliked: Sequence[Rated],
+    within: bytes | None,
     config: RankingConfig,
-) -> Feedback:
-    """The first `likes` of the rated papers are liked. One from outside the corpus has no row."""
-    terms, vectors = features.of_papers(rated, rows)
-    interest_scores = np.zeros((len(text.interests), len(rated)), np.float32)
-    for scores, interest in zip(interest_scores, text.interests, strict=True):
-        meaning = interest.weights.meaning_parts(vectors, features.centre)
-        scores[:] = [
-            interest.weights.term_parts(own).sum() + part if row is None else interest.scores[row]
-            for row, own, part in zip(rows, terms, meaning, strict=True)
-        ]
+) -> Profile:
+    """With `within`, the bytes of a mask, it scores only the likeliest of those papers."""
+    corpus, rated = text.features.corpus, [*liked, *disliked]
+    features = text.features if disliked else _with_neighbours(text.features, config)
+    examples, is_liked = Examples.of(features, rated), np.arange(len(rated)) < len(liked)
 
-    share = config.kernel_meaning_share if features.embeddings else 0.0
-    tfidf = stack([(own.columns, own.tfidf) for own in terms], len(features.corpus.vocabulary))
-    examples = Examples(features, tfidf, _less(vectors, features.centre), share)
-    fitted = replace(examples, vectors=_less(vectors, config.centring * features.centre))
+    # Likes alone point to a subject, and its text is taken at its word. Dislikes beside them show
+    # that the reader draws a finer line, which only the thumbs can find.
+    doubt = min(1, len(disliked) / len(liked) / config.doubted_from) if liked else 0
+    meaning = _between(config.meaning_weight, config.doubted_meaning_weight, doubt)
+    likes = _like_votes(examples, is_liked, meaning)
+    votes = likes - ~is_liked * _dislike_vote(len(liked), len(disliked), config)
+    learned = examples.mean(votes, meaning)
+    if liked and doubt < 1:
+        learned += _ordinary(examples, likes, meaning, config) * (doubt - 1)
+    learned = learned.without(text.muted)
 
-    # A dislike's target is 0: most are near misses, and a lower target would push their whole
-    # subject away. They also pile up faster than likes, and each then says less.
-    dislikes = len(rated) - likes
-    dislike_ridge = config.dislike_ridge * np.sqrt(max(1, dislikes) / max(1, likes))
-    ridge = np.array([config.like_ridge] * likes + [dislike_ridge] * dislikes, np.float32)
-    targets = np.array([config.like_target] * likes + [0] * dislikes, np.float32)
-    coefficients = _solve(fitted.kernel(fitted), ridge, targets)
-    # Whatever the other thumbs say, each must move its paper's neighbours its own way.
-    push = config.least_push
-    coefficients[:likes] = np.maximum(coefficients[:likes], push / max(1, likes))
-    coefficients[likes:] = np.minimum(coefficients[likes:], 0) - push / max(1, dislikes)
+    unrated = np.ones(len(corpus), bool)
+    unrated[[row for _, row in rated if row is not None]] = False
+    scope = Scope.whole(features)
+    if within is not None:
+        among, count = unrated & np.frombuffer(within, bool), _share_of_candidates(text, config)
+        scope = Scope.likeliest(features, learned, interest, among, count, config)
+    unrated = unrated[scope.rows]
+    text_weight = config.text_weight * (1 + 1 / max(1, len(liked)))  # likes take over in part
+    scores = scope.scores(learned)
+    if interest:
+        borne_out = max(0, text_fits(text.features, [interest], rated)[0] @ votes)
+        text_weight = _between(text_weight, config.doubted_text_weight * borne_out, doubt)
+        scores += text_weight * interest.scores[scope.rows]
 
-    weights = fitted.weights(coefficients, text.muted)
-    return Feedback(rated[:likes], examples, interest_scores, coefficients, weights)
+    # The best unrated papers are guessed to be liked too. That evens out the quirks of a few likes.
+    count = min(config.guesses, int(_GUESSED_AT_MOST * len(corpus)))
+    if doubt and len(guesses := scope.rows[best_among(scores, unrated, count)]):
+        share = doubt * config.guesses_worth / (config.guesses_worth + len(liked))
+        guessed = Examples.at(features, guesses).mean(
+            np.ones(len(guesses)) * share / len(guesses), meaning
+        )
+        change = (guessed + examples.mean(-share * likes, meaning)).without(text.muted)
+        learned, scores = learned + change, scores + scope.scores(change)
+
+    top = text_weight if interest else 0  # dislikes alone only lower papers
+    if liked and unrated.any():
+        top = float(scores[best_among(scores, unrated, config.leaders)].mean())
+    scale = 1 / top if top > 1e-6 else 1
+    matches = _matches(interest, examples, len(liked), text.muted)
+    scores = scope.spread(scores * scale)
+    return Profile(interest, scores, matches, features, learned, text_weight, scale)
 
 
-def _less(vectors: Floats, centre: Floats) -> Floats:
-    """Text that the model cannot read has zeros, and keeps them."""
-    return np.where(vectors.any(axis=1, keepdims=True), vectors - centre, 0)
+def _share_of_candidates(text: TextScores, config: RankingConfig) -> int:
+    return max(config.candidates // (2 * len(text.interests) or 1), 2 * config.guesses)
 
 
-def _solve(kernel: Kernel, ridge: Floats, targets: Floats) -> Floats:
-    """(kernel + ridge) × coefficients = targets, by conjugate gradients."""
-    from scipy.sparse.linalg import LinearOperator, cg  # slow to load, and only thumbs need it
+def _between(sure: float, doubted: float, doubt: float) -> float:
+    return float(sure + doubt * (doubted - sure))
 
-    operator = LinearOperator((len(ridge),) * 2, lambda x: kernel(x) + ridge * x, dtype=np.float32)
-    return np.asarray(cg(operator, targets, rtol=0.003, maxiter=50)[0], np.float32)
+
+def _with_neighbours(features: Features, config: RankingConfig) -> Features:
+    """They show a paper's subject better than it does alone, but blur the lines within one."""
+    corpus, embeddings = features.corpus, features.embeddings
+    if embeddings and embeddings.is_complete:
+        return Features(corpus, corpus.remember(smoothed, embeddings, config))
+    return features
+
+
+def _like_votes(examples: Examples, is_liked: Mask, meaning: float) -> Floats:
+    """They add up to 1. Likes that say the same thing share a vote."""
+    each = is_liked.astype(np.float32)
+    echoes = examples.tfidf @ (each @ examples.tfidf)
+    echoes += meaning * (examples.vectors @ (each @ examples.vectors))
+    votes = each / np.maximum(echoes, 1)
+    return np.asarray(votes / (votes.sum() or 1))
+
+
+def _dislike_vote(likes: int, dislikes: int, config: RankingConfig) -> float:
+    """Most dislikes are near misses, so the first few must not outweigh the likes."""
+    return config.dislikes_weight / (dislikes + (config.near_misses if likes else 1))
+
+
+def _ordinary(examples: Examples, likes: Floats, meaning: float, config: RankingConfig) -> Weights:
+    """The average paper, which stands for what is not wanted until there are enough dislikes."""
+    features, readable = examples.features, float(likes @ examples.vectors.any(axis=1))
+    direction = features.centre * (readable * meaning * config.centring)
+    trust = len(features.corpus) / (len(features.corpus) + _FEW_PAPERS)
+    return Weights(tfidf=features.corpus.centre * np.float32(trust), direction=direction)
+
+
+def _matches(interest: Interest | None, examples: Examples, likes: int, muted: Ints) -> Mask:
+    corpus = examples.features.corpus
+    if interest and (interest.facet.is_author or not likes):
+        return interest.matches
+    if examples.vectors[:likes].any():
+        return np.ones(len(corpus), bool)  # every paper is nearer or further in meaning
+    columns = examples.tfidf.indices[: examples.tfidf.indptr[likes]]
+    by_words = corpus.having_any(np.setdiff1d(columns, muted))
+    return by_words | interest.matches if interest else by_words

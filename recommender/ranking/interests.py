@@ -1,8 +1,10 @@
 """Score every paper by the interest text alone."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -35,12 +37,19 @@ class Interest:
 
 @dataclass(frozen=True, eq=False)
 class TextScores:
+    features: Features
     interests: list[Interest]  # those that match some paper
     unwanted: Weights
     authors: dict[str, Floats]  # what each name adds to a paper, or takes from it
-    scores: Floats  # under the best-fitting interest, less what is unwanted
+    adjustments: Floats  # for authors and for what is unwanted
     allowed: Mask  # by required and excluded words
     muted: Ints  # columns
+
+    @cached_property
+    def remember(self) -> Callable[..., Any]:
+        """As a corpus's. A thumb changes one subject, and the others need not be refined again."""
+        kept = 2 * len(self.interests) + 16
+        return lru_cache(kept)(lambda function, *arguments: function(self, *arguments))
 
 
 def score_text(
@@ -60,23 +69,22 @@ def score_text(
     wanted, refusals = ". ".join(s.text for s in query.subjects), query.of_kind("refusal")
     against = (_against(corpus, r.text, wanted, muted) for r in refusals if not r.is_author)
     unwanted = sum(against, Weights())
-    each = [interest.scores for interest in interests] or [np.zeros(len(corpus), np.float32)]
-    by_subjects: Floats = reduce(np.maximum, each)
+    nothing = np.zeros(len(corpus), np.float32)
     authors: dict[str, Floats] = {}
     for author in (facet for facet in (*query.subjects, *refusals) if facet.is_author):
         is_theirs = having(corpus, author)
         authors[author.text] = is_theirs * np.float32(1 if author.kind == "subject" else -1)
-        if author.kind == "subject":  # among their papers, those on the other subjects come first
-            own = is_theirs * (1 + np.maximum(by_subjects, 0))
-            interests.append(Interest(author, Weights(), own, is_theirs))
-    scores = sum(authors.values(), by_subjects + corpus.bm25_scores(unwanted.bm25))
+        if author.kind == "subject":
+            interests.append(Interest(author, Weights(), nothing, is_theirs))
+    adjustments = sum(authors.values(), corpus.bm25_scores(unwanted.bm25))
 
     allowed = np.ones(len(corpus), bool)
     for facet in query.of_kind("required"):
         allowed &= having(corpus, facet)
     for facet in query.of_kind("excluded"):
         allowed &= ~having(corpus, facet)
-    return TextScores(interests, unwanted, authors, scores, allowed, muted)
+    features = Features(corpus, embeddings)
+    return TextScores(features, interests, unwanted, authors, adjustments, allowed, muted)
 
 
 def foreign_language(corpus: Corpus, text: str) -> str:

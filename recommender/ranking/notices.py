@@ -77,8 +77,10 @@ def _why_empty(result: Result) -> str:
     if not result.scores.text.allowed.any():
         return "No paper passes the words that you required (+) or excluded (-)."
     if not result.listed.any():
-        return "No paper is left: all are rated or filtered out."
-    if result.scores.feedback:
+        return "No paper is left: all are rated, saved or filtered out."
+    if result.removed_groups and not result.is_guided:
+        return "There is nothing to rank by: the subjects of your likes are removed."
+    if result.request.liked or result.request.disliked:
         return f"No paper matches your {'interests' if has_text else 'ratings'}."
     if not has_text:
         return "There is nothing to rank by yet: give some interests or like a paper."

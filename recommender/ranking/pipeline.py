@@ -1,8 +1,8 @@
 """The one ranking function, behind the page, the command, the API and the evaluation."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, reduce
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,17 @@ from recommender.papers import Paper
 from recommender.papers.lists import Papers
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Collection, Corpus
-from recommender.ranking.diversify import diversify
+from recommender.ranking.diversify import diversify, papers_left
 from recommender.ranking.explain import Explainer
-from recommender.ranking.interests import having
+from recommender.ranking.interests import having, score_text
+from recommender.ranking.naming import names_of
+from recommender.ranking.progress import Progress, progress
 from recommender.ranking.query.facets import Edit, Facet, Query
 from recommender.ranking.query.parser import parse
 from recommender.ranking.retrieve import retrieve
-from recommender.ranking.score import Scores, score
+from recommender.ranking.score import NO_SUBJECT, Scores, score
 from recommender.ranking.semantic import Embeddings
-from recommender.ranking.subjects import Subject, find_subjects
+from recommender.ranking.subjects import History, Subject, find_subjects, thumbs_on
 from recommender.text.tokens import content_terms
 
 
@@ -32,6 +34,7 @@ class Request:
     muted: Sequence[str] = ()
     within: Mask | None = None  # the papers of the collection that may be listed
     edits: Sequence[Edit] = ()  # to what is read from the interest text
+    history: History = field(default_factory=History)
 
 
 def rank(
@@ -44,11 +47,18 @@ def rank(
     liked, disliked = _in_fixed_order(request.liked), _in_fixed_order(request.disliked)
     query = read(collection, request, config)
     candidates = retrieve(collection, query, liked, request.within, config)
-    scores = score(candidates, embeddings, query, liked, disliked, config)
-    subjects = find_subjects(scores, config)
-    balance = diversify(scores, subjects, config)
-    explainer = Explainer(scores, subjects, balance, config)
-    return Result(request, config, query, scores, subjects, balance, explainer)
+    text = candidates.corpus.remember(score_text, embeddings, query, config)
+    thumbs = thumbs_on(candidates.corpus.papers, liked, disliked)
+    removed = [facet.name for facet in query.facets if facet.is_removed]
+    history = replace(request.history, removed={*request.history.removed, *removed})
+    found = find_subjects(text, thumbs, history, config)
+    subjects = [subject for subject in found if not subject.is_removed]
+    scores = score(candidates, query, text, subjects, thumbs, config)
+    going = [progress(subject, history, config) for subject in subjects]
+    balance = diversify(scores, going, config)
+    explainer = Explainer(scores, balance, config)
+    set_aside = [subject for subject in found if subject.is_removed]
+    return Result(request, config, query, scores, going, set_aside, balance, explainer)
 
 
 def read(collection: Collection, request: Request, config: RankingConfig) -> Query:
@@ -70,9 +80,14 @@ class Result:
     config: RankingConfig
     query: Query
     scores: Scores
-    subjects: list[Subject]
+    progress: list[Progress]  # of each subject
+    removed_groups: list[Subject]
     balance: dict[int, float]
     explainer: Explainer
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return self.scores.subjects
 
     @property
     def corpus(self) -> Corpus:
@@ -97,7 +112,7 @@ class Result:
     @property
     def is_guided(self) -> bool:
         """Whether the reader has said what they want, and not only what they do not."""
-        return bool(self.query.subjects or self.request.liked)
+        return bool(self.query.subjects or self.subjects)
 
     def has_papers(self, facet: Facet) -> bool:
         """Whether any paper is on this subject, or has these words."""
@@ -107,14 +122,22 @@ class Result:
             return any(map(self.corpus.has, content_terms(facet.text)))
         return bool(having(self.corpus, facet).any())
 
-    def on_subject(self, facet: Facet) -> Mask:
-        """The papers that are on it, and on no other written subject more."""
-        interests = self.scores.text.interests
-        for own in (interest for interest in interests if interest.facet == facet):
-            others = (i.scores for i in interests if not (i.facet.is_author or facet.is_author))
-            least = reduce(np.maximum, others, np.full_like(own.scores, self.config.on_subject))
-            return own.matches & (own.scores >= least)
-        return np.zeros(len(self.papers), bool)
+    def served(self, rows: Sequence[int]) -> list[Subject | None]:
+        """The subject that each paper is on, if any. A thumb on it counts there."""
+        numbers = self.scores.subject_of[list(rows)].tolist()
+        return [None if number == NO_SUBJECT else self.subjects[number] for number in numbers]
+
+    def papers_on(self, subject: int) -> Mask:
+        """Those whose card would name it, whether or not they are listed."""
+        return np.asarray(self.scores.subject_of == subject)
+
+    def has_run_out(self, subject: int) -> bool:
+        has_left = papers_left(self.scores, subject, self.listed)
+        return not (has_left and (self.papers_on(subject) & self.listed).any())
+
+    @property
+    def removed_names(self) -> list[str]:
+        return names_of(self.removed_groups, self.corpus, self.config)
 
     @cached_property
     def totals(self) -> Floats:

@@ -26,7 +26,6 @@ _terms_of_likes = WeakKeyDictionary[Collection, dict[Paper, dict[str, float]]]()
 class Candidates:
     corpus: Corpus
     chosen: Mask  # the papers of that corpus that can be listed
-    is_whole: bool  # otherwise thumbs need to score only the chosen ones
 
 
 def retrieve(
@@ -38,9 +37,8 @@ def retrieve(
 ) -> Candidates:
     size = len(collection.papers)
     within = np.ones(size, bool) if within is None else within
-    # In memory, only learning from likes is slow enough to need a choice.
-    if isinstance(collection, Corpus) and (size <= config.scored_whole or not liked):
-        return Candidates(collection, within, is_whole=True)
+    if isinstance(collection, Corpus):
+        return Candidates(collection, within)
 
     searches: list[Mapping[str, float]] = [
         Counter(tokens.content_terms(subject.text))
@@ -61,7 +59,7 @@ def retrieve(
         hits = within & (scores > 0)  # ties at 0 are slow to choose among
         found[best_among(scores, hits if np.count_nonzero(hits) >= count else within, count)] = True
     corpus, rows = collection.load(np.flatnonzero(found))
-    return Candidates(corpus, (found & within)[rows], is_whole=corpus is not collection)
+    return Candidates(corpus, (found & within)[rows])
 
 
 def evenly(items: Sequence[T], most: int) -> list[T]:

@@ -1,96 +1,136 @@
-"""Add up what the text and the thumbs say of each paper, and find which papers match at all."""
+"""Score each paper under the subject that it fits best, and find which papers match at all."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, reduce
 
 import numpy as np
 
-from recommender.arrays import Floats, Mask
-from recommender.papers import Paper
+from recommender.arrays import Floats, Ints, Mask
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.feedback import Feedback, learn
-from recommender.ranking.interests import TextScores, score_text
-from recommender.ranking.neighbours import smoothed
+from recommender.ranking.examples import Examples
+from recommender.ranking.feedback import Profile
+from recommender.ranking.grouping import group_centres
+from recommender.ranking.interests import TextScores
+from recommender.ranking.profiles import Taught, teach
 from recommender.ranking.query.facets import Query
 from recommender.ranking.retrieve import Candidates
-from recommender.ranking.semantic import Embeddings
-from recommender.ranking.weights import Features, Weights
+from recommender.ranking.subjects import Subject, Thumb, founders_of
+from recommender.ranking.weights import Features
+
+NO_SUBJECT = -1
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    features: Features
     text: TextScores
-    feedback: Feedback | None
-    relevance: Floats  # the text's score and the thumbs' together
+    subjects: list[Subject]  # the written ones, then the groups of likes
+    taught: list[Taught]
+    best_profile: Ints
+    relevance: Floats  # under that profile, with authors and refusals
+    is_on_subject: Mask
     chosen: Mask  # by the filters and, in a large collection, by retrieval
     unrated: Mask
     listed: Mask  # chosen, unrated, and allowed by the query
     matches: Mask
     no_match: float  # added to every paper that matches nothing, so that it comes last
+    config: RankingConfig
+
+    @property
+    def features(self) -> Features:
+        return self.text.features
+
+    @property
+    def profiles(self) -> list[Profile]:
+        return [profile for profile, _ in self.taught]
 
     @property
     def values(self) -> Floats:
         return np.where(self.matches, self.relevance, self.relevance + self.no_match)
 
+    @cached_property
+    def subject_of(self) -> Ints:
+        """The number of the subject that each paper is there for, or NO_SUBJECT."""
+        return self.claims(np.arange(len(self.listed)))[0]
+
+    def claims(self, rows: Ints) -> tuple[Ints, Floats]:
+        """These papers' subjects and, among several groups, how like its own each is, up to 1."""
+        found, likeness = np.full(len(rows), NO_SUBJECT), np.zeros(len(rows))
+        best_profile = np.where(self.is_on_subject[rows], self.best_profile[rows], NO_SUBJECT)
+        for profile, (_, numbers) in enumerate(self.taught):
+            is_its = best_profile == profile
+            if len(numbers) == 1:
+                found[is_its] = numbers[0]
+            elif numbers and is_its.any():
+                founders = founders_of([self.subjects[n] for n in numbers], self.config)
+                papers = Examples.at(self.features, rows[is_its])
+                alike = papers.resemblance(self.text.remember(group_centres, founders), self.config)
+                found[is_its] = np.take(numbers, alike.argmax(axis=1))
+                likeness[is_its] = alike.max(axis=1) / max(alike.max(), 1e-6)
+        for number, interest in enumerate(self.text.interests):
+            if interest.facet.is_author:
+                found[interest.matches[rows]] = number
+        return found, likeness
+
 
 def score(
     candidates: Candidates,
-    embeddings: Embeddings | None,
     query: Query,
-    liked: Sequence[Paper],
-    disliked: Sequence[Paper],
+    text: TextScores,
+    subjects: list[Subject],
+    thumbs: Sequence[Thumb],
     config: RankingConfig,
 ) -> Scores:
-    corpus = candidates.corpus
-    features = Features(corpus, embeddings)
-    text: TextScores = corpus.remember(score_text, embeddings, query, config)
-    relevance, feedback = text.scores.astype(np.float64), None
-    unrated = np.ones(len(corpus), bool)
-    if (rated := [*liked, *disliked]) and len(corpus):
-        rows = [corpus.papers.locate(paper) for paper in rated]
-        unrated[[row for row in rows if row is not None]] = False
-        learned_on = features
-        # Likes alone point to a subject. Dislikes draw lines within it, which smoothing would blur.
-        if embeddings and embeddings.is_complete and not disliked:
-            learned_on = Features(corpus, corpus.remember(smoothed, embeddings, config))
-        feedback = learn(learned_on, text, rated, rows, len(liked), config)
-        relevance += _by_thumbs(feedback.weights, learned_on, candidates)
+    size = len(candidates.corpus)
+    taught = teach(text, subjects, thumbs, candidates.chosen, config)
+    profiles = [profile for profile, _ in taught]
+    best_profile, fit = _best(profiles, size)
+    is_scored = fit > -np.inf
+    relevance = np.where(is_scored, fit, 0).astype(np.float64) + text.adjustments
+    is_partial = size > config.scored_whole and any(subject.liked for subject in subjects)
+    chosen = candidates.chosen & is_scored if is_partial else candidates.chosen
 
-    if query.subjects or liked:
-        matches = _matches(features, text, feedback)
+    unrated = np.ones(size, bool)
+    unrated[[thumb.rated.row for thumb in thumbs if thumb.rated.row is not None]] = False
+    if query.subjects or subjects:
+        matches = reduce(np.logical_or, (p.matches for p in profiles), np.zeros(size, bool))
     else:  # only what is not wanted is known, so every paper is as good a match as any
-        matches = np.full(len(corpus), relevance.any() or not text.allowed.all())
-    listed = candidates.chosen & unrated & text.allowed
-    no_match = _sinking(relevance[listed & matches], relevance[listed & ~matches])
+        matches = np.full(size, relevance.any() or not text.allowed.all())
+    is_on_subject = matches & (fit >= config.on_subject)
+    listed = chosen & unrated & text.allowed
+    no_match = _sinking(relevance, listed & matches, listed & ~matches)
     return Scores(
-        features, text, feedback, relevance, candidates.chosen, unrated, listed, matches, no_match
+        text,
+        subjects,
+        taught,
+        best_profile,
+        relevance,
+        is_on_subject,
+        chosen,
+        unrated,
+        listed,
+        matches,
+        no_match,
+        config,
     )
 
 
-def _by_thumbs(weights: Weights, features: Features, candidates: Candidates) -> Floats:
-    if candidates.is_whole:
-        return weights.scores(features)
-    rows, scores = np.flatnonzero(candidates.chosen), np.zeros(len(features.corpus), np.float32)
-    scores[rows] = features.corpus.tfidf[rows] @ weights.tfidf
-    scores[rows] += weights.meaning_parts(features.vectors(rows), features.centre)
-    return scores
+def _best(profiles: list[Profile], size: int) -> tuple[Ints, Floats]:
+    """Each paper's best profile and its score there. An author's takes only their own papers."""
+    best_profile, fit = np.full(size, NO_SUBJECT, np.int16), np.full(size, -np.inf, np.float32)
+    for number, profile in enumerate(profiles):
+        scores = profile.scores
+        if profile.interest and profile.interest.facet.is_author:
+            scores = np.where(profile.matches, scores, -np.inf)
+        best_profile[np.flatnonzero(scores > fit)] = number
+        fit = np.maximum(fit, scores)
+    return best_profile, fit
 
 
-def _matches(features: Features, text: TextScores, feedback: Feedback | None) -> Mask:
-    matches = np.zeros(len(features.corpus), bool)
-    for interest in text.interests:
-        matches |= interest.matches
-    if feedback and (likes := len(feedback.liked)):
-        examples = feedback.examples
-        if examples.vectors[:likes].any():
-            return np.ones_like(matches)  # every paper is nearer or further in meaning
-        columns = examples.tfidf.indices[: examples.tfidf.indptr[likes]]
-        matches |= features.corpus.having_any(np.setdiff1d(columns, text.muted))
-    return matches
-
-
-def _sinking(matching: Floats, others: Floats) -> float:
+def _sinking(relevance: Floats, matching: Mask, others: Mask) -> float:
     """What puts all the others just below the lowest match."""
-    overlap = others.max(initial=-np.inf) - matching.min(initial=np.inf)
-    return -1.001 * float(overlap) - 1e-6 if overlap >= 0 else 0.0
+    if not (matching.any() and others.any()):
+        return 0.0
+    lowest = np.where(matching, relevance, np.inf).min()
+    overlap = float(np.where(others, relevance, -np.inf).max() - lowest)
+    return -1.001 * overlap - 1e-6 if overlap >= 0 else 0.0

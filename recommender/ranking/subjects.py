@@ -1,69 +1,166 @@
-"""A reader's separate subjects: each written interest, and each group of the other likes."""
+"""A reader's subjects: each written interest, and each group of the likes that are on none.
 
-from dataclasses import dataclass
+Every thumb counts under one of them.
+"""
 
-import numpy as np
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from typing import NamedTuple
 
-from recommender.arrays import Floats, Ints
+from recommender.papers import Paper
+from recommender.papers.lists import Papers
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.feedback import Examples
-from recommender.ranking.interests import Interest
+from recommender.ranking.examples import Rated, text_fits
+from recommender.ranking.grouping import closeness, group_likes
+from recommender.ranking.interests import Interest, TextScores
 from recommender.ranking.retrieve import evenly
-from recommender.ranking.score import Scores
+
+LIKE = "like:"  # and a liked paper's id: the key of the group that the paper is in
+
+
+@dataclass(frozen=True)
+class History:
+    """What a stored profile knows of its thumbs, beyond up or down."""
+
+    filed_under: Mapping[str, str] = field(default_factory=dict)  # a subject's key, by paper
+    order: Sequence[str] | None = None  # the papers rated in this collection, the latest last
+    older_than_text: Collection[str] = ()  # papers that were liked before it was written
+    removed: Collection[str] = ()  # subjects' keys
+
+
+class Thumb(NamedTuple):
+    rated: Rated
+    is_like: bool
+    is_filed: bool = False  # under the subject that its card named
+    is_stray: bool = False  # a dislike that teaches this subject, but does not count under it
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    interest: Interest | None  # None if it is known only from likes
-    likes: list[int]  # positions among the liked papers
+    key: str
+    interest: Interest | None  # None for a group of likes
+    thumbs: list[Thumb] = field(default_factory=list)
+    is_removed: bool = False
+
+    @property
+    def liked(self) -> list[Rated]:
+        return [thumb.rated for thumb in self.thumbs if thumb.is_like]
+
+    @property
+    def founders(self) -> list[Rated]:
+        """The likes that made a group. Those given under it since change neither name nor share."""
+        return [thumb.rated for thumb in self.thumbs if thumb.is_like and not thumb.is_filed]
+
+    @property
+    def is_author(self) -> bool:
+        return bool(self.interest and self.interest.facet.is_author)
 
 
-def find_subjects(scores: Scores, config: RankingConfig) -> list[Subject]:
-    feedback, interests = scores.feedback, scores.text.interests
-    subjects = [Subject(interest, []) for interest in interests]
-    if not feedback:
-        return subjects
-    others = []
-    for like in evenly(range(len(feedback.liked)), config.likes_sampled):
-        fits = feedback.interest_scores[:, like].tolist()
-        if max(fits, default=0) >= config.on_subject / 2:  # a like is half the proof
-            subjects[fits.index(max(fits))].likes.append(like)
-        else:
-            others.append(like)
-    if others:
-        unexplained = feedback.examples.take(others)
-        for group in _groups(unexplained.similarities(unexplained), config.same_subject):
-            subjects.append(Subject(None, [others[member] for member in group]))
+def find_subjects(
+    text: TextScores, thumbs: Sequence[Thumb], history: History, config: RankingConfig
+) -> list[Subject]:
+    """A thumb goes where its card said, or else to the subject that it is on or nearest to."""
+    subjects = [Subject(interest.facet.name, interest) for interest in text.interests]
+    by_key = {subject.key: subject for subject in subjects}
+    anchors = {LIKE + t.rated.paper.id for t in thumbs if t.is_like}
+    anchors -= {LIKE + paper for paper, key in history.filed_under.items() if key in anchors}
+    following: list[tuple[Thumb, str]] = []
+    unfiled = []
+    for thumb in thumbs:
+        key = history.filed_under.get(thumb.rated.paper.id, "")
+        if key in by_key:
+            by_key[key].thumbs.append(thumb._replace(is_filed=True))
+        elif key in anchors:
+            following.append((thumb._replace(is_filed=True), key))
+        elif key not in history.removed or key.startswith(LIKE):
+            unfiled.append(thumb)
+
+    worded = [subject for subject in subjects if not subject.is_author]
+    unfiled = _file_by_text(text, worded, unfiled, config)
+    subjects += _group(text, worded, [t for t in unfiled if t.is_like], history, config)
+    holding = {LIKE + t.rated.paper.id: s for s in subjects for t in s.thumbs} if following else {}
+    for thumb, key in following:
+        if key in holding:
+            holding[key].thumbs.append(thumb)
+    learning = [subject for subject in subjects if not (subject.is_author or subject.is_removed)]
+    _file_dislikes(text, learning, [t for t in unfiled if not t.is_like], config)
+    _lend_dislikes(text, worded, [t for t in thumbs if not t.is_like], config)
     return subjects
 
 
-def _groups(similarity: Floats, least: float) -> list[list[int]]:
-    """Average-linkage clusters, the largest first."""
-    from scipy.cluster.hierarchy import linkage  # slow to load, and text alone never needs it
+def _file_by_text(
+    text: TextScores, subjects: list[Subject], thumbs: list[Thumb], config: RankingConfig
+) -> list[Thumb]:
+    """Returns those that are on no subject's text."""
+    if not (subjects and thumbs):
+        return thumbs
+    interests = [subject.interest for subject in subjects if subject.interest]
+    fits = text_fits(text.features, interests, [thumb.rated for thumb in thumbs])
+    left: list[Thumb] = []
+    for thumb, nearest, fit in zip(thumbs, fits.argmax(axis=0), fits.max(axis=0), strict=True):
+        (subjects[nearest].thumbs if fit >= config.on_subject else left).append(thumb)
+    return left
 
-    groups = {member: [member] for member in range(len(similarity))}
-    if (count := len(groups)) > 1:
-        distances = np.maximum(2 - similarity[np.triu_indices(count, 1)], 0).astype(float)
-        for joined, (a, b, distance, _) in enumerate(linkage(distances, "average").tolist(), count):
-            if 2 - distance >= least:
-                groups[joined] = sorted(groups.pop(int(a)) + groups.pop(int(b)))
-    return sorted(groups.values(), key=lambda members: (-len(members), members))
+
+def _group(
+    text: TextScores,
+    written: list[Subject],
+    likes: list[Thumb],
+    history: History,
+    config: RankingConfig,
+) -> list[Subject]:
+    """New subjects, the largest first. A group that is near a written one joins that.
+
+    Likes that are older than the text never do: the reader may have moved on from them.
+    """
+    if not likes:
+        return []
+    groups = []
+    for members, near in text.remember(group_likes, tuple(like.rated for like in likes), config):
+        own = [likes[member] for member in members]
+        is_older = all(like.rated.paper.id in history.older_than_text for like in own)
+        if near.max(initial=0) >= config.near_subject and not is_older:
+            written[int(near.argmax())].thumbs.extend(own)
+            continue
+        keys = [LIKE + like.rated.paper.id for like in own]
+        removed = [key for key in keys if key in history.removed]
+        groups.append(Subject((removed or keys)[0], None, own, bool(removed)))
+    return groups
 
 
-def affinities(
-    subjects: list[Subject], scores: Scores, rows: Ints, config: RankingConfig
-) -> Floats:
-    """How much of each paper's score (rows) it owes to each subject (columns); -inf if none."""
-    owed = np.zeros((len(rows), len(subjects)), np.float32)
-    if (feedback := scores.feedback) and feedback.liked:
-        mixes = np.zeros((len(feedback.coefficients), len(subjects)), np.float32)
-        stands_for = max(1, len(feedback.liked) / config.likes_sampled)
-        for number, subject in enumerate(subjects):
-            mixes[subject.likes, number] = feedback.coefficients[subject.likes] * stands_for
-        papers = Examples.at(feedback.examples.features, rows, config)
-        owed += feedback.examples.kernel(papers)(mixes)
-    for number, subject in enumerate(subjects):
-        if interest := subject.interest:  # being like a paper on it does not put a paper on it
-            own = interest.scores[rows]
-            owed[:, number] += np.where(own >= config.on_subject, own, -np.inf)
-    return owed
+def _file_dislikes(
+    text: TextScores, subjects: list[Subject], dislikes: list[Thumb], config: RankingConfig
+) -> None:
+    if subjects and dislikes:
+        papers = tuple(dislike.rated for dislike in dislikes)
+        to_subjects = text.remember(closeness, papers, founders_of(subjects, config), config)
+        for dislike, near in zip(dislikes, to_subjects, strict=True):
+            is_stray = bool(near.max() < config.near_subject)
+            subjects[near.argmax()].thumbs.append(dislike._replace(is_stray=is_stray))
+
+
+def _lend_dislikes(
+    text: TextScores, subjects: list[Subject], dislikes: list[Thumb], config: RankingConfig
+) -> None:
+    """A paper may be on two subjects. Its twin must not stay on top by way of the other."""
+    if len(subjects) > 1 and dislikes:
+        interests = [subject.interest for subject in subjects if subject.interest]
+        fits = text_fits(text.features, interests, [dislike.rated for dislike in dislikes])
+        for subject, is_on in zip(subjects, fits >= config.on_subject, strict=True):
+            own = {thumb.rated.paper.id for thumb in subject.thumbs}
+            lent = (d for d in compress(dislikes, is_on) if d.rated.paper.id not in own)
+            subject.thumbs.extend(dislike._replace(is_stray=True) for dislike in lent)
+
+
+def founders_of(
+    subjects: Sequence[Subject], config: RankingConfig
+) -> tuple[tuple[Rated, ...], ...]:
+    """Some of each group's."""
+    groups = (subject for subject in subjects if not subject.interest)
+    return tuple(tuple(evenly(group.founders, config.likes_sampled)) for group in groups)
+
+
+def thumbs_on(papers: Papers, liked: Sequence[Paper], disliked: Sequence[Paper]) -> list[Thumb]:
+    rated = [*((paper, True) for paper in liked), *((paper, False) for paper in disliked)]
+    return [Thumb(Rated(paper, papers.locate(paper)), is_like) for paper, is_like in rated]

@@ -4,7 +4,7 @@ That is what makes a score explain itself: each product is one part of the expla
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -62,6 +62,13 @@ class Weights:
         return type(self)(
             bm25, _sum(self.tfidf, other.tfidf), _sum(self.direction, other.direction)
         )
+
+    def without(self, columns: Ints) -> Self:
+        if self.tfidf is None or not len(columns):
+            return self
+        tfidf = self.tfidf.copy()
+        tfidf[columns] = 0
+        return replace(self, tfidf=tfidf)
 
     def scores(self, features: Features) -> Floats:
         """Of every paper."""

@@ -37,6 +37,8 @@ class Marks:
     """By the papers' ids."""
 
     ratings: dict[str, int]  # 1 or -1, the latest last
+    filed_under: dict[str, str]  # the subject that a thumb's card named, if it named one
+    rated_at: dict[str, float]
     listings: dict[str, Listing]
     library: dict[str, str]  # imported as liked and not cleared since, with the import's name
     swapped: list[str]
@@ -84,6 +86,8 @@ def read(db: Connection, profile: int) -> Marks:
     in_order = sorted(ratings.items(), key=lambda item: item[1]["changed_at"])
     return Marks(
         ratings={key: mark["value"] for key, mark in in_order if mark["value"]},
+        filed_under={key: mark["subject"] for key, mark in in_order if mark["subject"]},
+        rated_at={key: mark["changed_at"] for key, mark in in_order if mark["value"]},
         listings={key: _listing(own) for key, own in rows(db, "reading_list", profile).items()},
         library={key: name for key, name, arrived in imported if arrived > cleared.get(key, 0)},
         swapped=list(rows(db, "swaps", profile)),
@@ -110,7 +114,7 @@ def remove(db: Connection, table: Table, place: Place) -> None:
     db.execute(f"DELETE FROM {table} WHERE {_OF_PAPER}", vars(place))
 
 
-def rate(db: Connection, place: Place, value: int | None) -> None:
+def rate(db: Connection, place: Place, value: int | None, subject: str = "") -> None:
     """0 also clears an imported like. None only takes the thumb back, so the import counts."""
     if not value:
         remove(db, "ratings", place)
@@ -120,7 +124,7 @@ def rate(db: Connection, place: Place, value: int | None) -> None:
         vars(place),
     ).fetchone()
     if value or (value == 0 and is_imported):
-        put(db, "ratings", place, value=value, changed_at=time.time())
+        put(db, "ratings", place, value=value, subject=subject, changed_at=time.time())
 
 
 def change_listing(

@@ -67,6 +67,17 @@ def edit_subject(db: Connection, profile: int, name: str, wording: str | None) -
         put(db, "subjects", profile, name=name, origin="text", **edit)
 
 
+def removed_groups(db: Connection, profile: int) -> list[str]:
+    query = "SELECT name FROM subjects WHERE profile = ? AND origin = 'likes' AND removed"
+    return sorted(name for (name,) in db.execute(query, (profile,)))
+
+
+def remove_group(db: Connection, profile: int, name: str, removed: bool) -> None:
+    db.execute("DELETE FROM subjects WHERE profile = ? AND name = ?", (profile, name))
+    if removed:
+        put(db, "subjects", profile, name=name, origin="likes", removed=1, changed_at=time.time())
+
+
 def rows(db: Connection, table: Table, profile: int) -> list[dict[str, Any]]:
     found = db.execute(f"SELECT * FROM {table} WHERE profile = ? ORDER BY rowid", (profile,))
     names = [column[0] for column in found.description[1:]]

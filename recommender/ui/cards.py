@@ -108,14 +108,16 @@ def ranked_cards(
     if earlier is not None:  # moving up because a rated paper left the list is not rising
         earlier = earlier[np.isin(earlier, order)]
     cards = []
-    for row, explanation in zip(rows, result.explainer.explain(rows), strict=True):
+    explanations, served = result.explainer.explain(rows), result.served(rows)
+    for row, explanation, subject in zip(rows, explanations, served, strict=True):
         card = plain_card(workspace, result.papers[row], explanation)
         share = result.totals[row] / best_score if result.matches[row] and best_score > 0 else 0
         card |= {
             "rank": int(result.ranks[row]),
             "match": round(min(1, max(0, float(share))), 2),
             "why": str(explanation) if result.matches[row] else NO_MATCH,
-            "interest": explanation.subject,
+            "interest": explanation.subject if subject else "",
+            "subject": subject.key if subject else "",
         }
         if earlier is not None:
             card["rose"] = _places_risen(earlier, result.papers.digests[row], card["rank"])
@@ -186,7 +188,6 @@ def _details(result: Result, row: int) -> dict[str, Any]:
         "total": float(result.totals[row]) if is_scored else None,
         "sentence": segments(explanation.sentence),
         "resembles": [linked(paper) for paper in explanation.resembles],
-        "similar": [linked(paper) for paper in result.explainer.similar(row, 4)],
     }
 
 

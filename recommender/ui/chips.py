@@ -1,4 +1,4 @@
-"""The row of chips under the interests: what was read from them."""
+"""The row of chips under the interests: what was read from them and from the likes."""
 
 from typing import Any
 
@@ -7,29 +7,50 @@ from recommender.papers.labels import shorten
 from recommender.ui import components
 from recommender.ui.tab import Tab
 
+Chip = dict[str, Any]
+
 _ROLES = {"subject": "", "refusal": "not", "required": "required", "excluded": "excluded"}
+_STATES = {
+    "none left": "All of its papers are rated, saved or filtered out.",
+    "fading": "You keep turning it down, so it gets fewer places. Likes bring it back.",
+}
 
 
 def show(tab: Tab, result: Result) -> None:
-    query = result.query
-    data = {
-        "chips": [_chip(result, facet) for facet in query.facets],
-        "leftOut": [shorten(text, 200) for text in query.left_out] if query.facets else [],
-        "only": tab.only,
-        "noPapers": NO_PAPERS,
-    }
+    query, names = result.query, result.explainer.subject_names
+    chips = [_of_facet(result, facet) for facet in query.facets]
+    groups = [
+        _of_group(subject.key, names[number]) | _steering(result, number)
+        for number, subject in enumerate(result.subjects)
+        if not subject.interest
+    ]
+    for group, name in zip(result.removed_groups, result.removed_names, strict=True):
+        groups.append(_of_group(group.key, name) | {"isRemoved": True})
+    written = len([facet for facet in query.facets if facet.kind == "subject"])
+    chips[written:written] = groups
+    left_out = [shorten(text, 200) for text in query.left_out] if query.facets else []
+    data = {"chips": chips, "leftOut": left_out, "only": tab.only, "noPapers": NO_PAPERS}
     components.mount(tab, "chips", "chips", data)
 
 
-def chosen(tab: Tab, result: Result) -> Facet | None:
-    """The subject whose papers alone are shown. The choice ends with the subject."""
-    found = next((subject for subject in result.query.subjects if subject.name == tab.only), None)
-    tab.only = tab.only if found else ""
-    return found
+def chosen(tab: Tab, result: Result) -> int | None:
+    """The number of the subject whose papers alone are shown. The choice ends with the subject."""
+    keys = [subject.key for subject in result.subjects]
+    tab.only = tab.only if tab.only in keys else ""
+    return keys.index(tab.only) if tab.only else None
 
 
-def _chip(result: Result, facet: Facet) -> dict[str, Any]:
-    return {
+def hint(result: Result, subject: int) -> str:
+    if not result.progress[subject].is_little_left:
+        return ""
+    name, run = result.explainer.subject_names[subject], result.config.dry_run
+    return f"Little seems left on “{name}”: your last {run} thumbs on it were all down."
+
+
+def _of_facet(result: Result, facet: Facet) -> Chip:
+    is_empty = not facet.is_removed and not result.has_papers(facet)
+    chip = {
+        "event": "edit",
         "key": facet.key,
         "name": facet.name,
         "role": f"{_ROLES[facet.kind]} {'author' if facet.is_author else ''}".strip(),
@@ -40,5 +61,30 @@ def _chip(result: Result, facet: Facet) -> dict[str, Any]:
         "change": facet.change,
         "isSubject": facet.kind == "subject",
         "isRemoved": facet.is_removed,
-        "isEmpty": not facet.is_removed and not result.has_papers(facet),
+        "isEmpty": is_empty,
+    }
+    for number, subject in enumerate(result.subjects):
+        if subject.interest and subject.interest.facet == facet and not is_empty:
+            chip |= _steering(result, number)
+    return chip
+
+
+def _of_group(key: str, name: str) -> Chip:
+    shown = {"name": name, "text": name, "role": "from likes", "isSubject": True}
+    return {"event": "group", "key": key} | shown
+
+
+def _steering(result: Result, subject: int) -> Chip:
+    progress, state = result.progress[subject], ""
+    if result.has_run_out(subject):
+        state = "none left"
+    elif progress.strength < 1 and len(result.subjects) > 1:
+        state = "fading"
+    return {
+        "subject": result.subjects[subject].key,
+        "likes": progress.likes,
+        "progress": str(progress),
+        "state": state,
+        "stateHelp": _STATES.get(state),
+        "hint": hint(result, subject),
     }

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from recommender.arrays import best_among
-from recommender.library import Facet, Filters, Result, Workspace, mapping, notices
+from recommender.library import Filters, Result, Workspace, mapping, notices
 from recommender.library.adding import SAMPLE
 from recommender.papers.cleaning import without_math
 from recommender.papers.identity import digest
@@ -54,20 +54,31 @@ def _papers(tab: Tab, filters: Filters) -> None:
             "What it learned", icon=":material/insights:", on_change="rerun", key="learned"
         )
         filters = replace(filters, arrived_after=_keeping_up(tab, workspace))
+        shows_saved = _saved_switch(workspace)
 
     within = None if search else filters.mask(workspace.papers, mapping.topics_of(workspace))
+    within = within if shows_saved else workspace.unsaved(within)
     result = workspace.rank(workspace.request(within=within), tab.method)
     subject = chips.chosen(tab, result)
-    if result.query.facets:
-        with reading:
-            chips.show(tab, result)
+    with reading:
+        chips.show(tab, result)
     if learned.open:
         with learned:
             _what_it_learned(workspace, result)
     if search:
+        tab.like = ""
         searching.results(tab, workspace, result, search)
+    elif papers := workspace.anywhere([tab.like] if tab.like else []):
+        searching.more_like(tab, workspace, papers[0], shows_saved=shows_saved)
     else:
         _ranking(tab, workspace, result, filters, subject)
+
+
+def _saved_switch(workspace: Workspace) -> bool:
+    """It is always there, or the first save would move the list under the pointer."""
+    about = "Saved papers leave this list, as rated ones do."
+    toggle = partial(st.toggle, "Show saved", help=about)
+    return controls.preference(workspace, "show_saved", False, toggle)
 
 
 def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
@@ -92,6 +103,9 @@ def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
 
 
 def _what_it_learned(workspace: Workspace, result: Result) -> None:
+    for name, progress in zip(result.explainer.subject_names, result.progress, strict=True):
+        if progress.thumbs:
+            line(name, str(progress))
     terms = result.explainer.profile_terms(12)
     if terms:
         charts.show(charts.learned_terms(terms), width=420)
@@ -116,9 +130,15 @@ def _what_it_learned(workspace: Workspace, result: Result) -> None:
 
 
 def _ranking(
-    tab: Tab, workspace: Workspace, result: Result, filters: Filters, subject: Facet | None
+    tab: Tab, workspace: Workspace, result: Result, filters: Filters, subject: int | None
 ) -> None:
-    asked = (result.query.facets, subject, filters, workspace.library.uses_meaning())
+    steering = result.query.facets, workspace.removed_groups, tab.only
+    asked = (
+        steering,
+        filters,
+        workspace.preferences.get("show_saved"),
+        workspace.library.uses_meaning(),
+    )
     view = tab.view("discover", asked, workspace.papers.fingerprint, tab.fresh_starts)
     total = int(result.listed.sum())
     size = len(workspace.papers) if result.request.within is None else result.request.within.sum()
@@ -135,11 +155,12 @@ def _ranking(
             notice(" ".join(remarks), "info" if is_ranked else "warning")
         _already_in_library(workspace)
 
-    if subject:
-        own = result.listed & result.on_subject(subject)
+    if subject is not None:
+        own = result.listed & result.papers_on(subject)
         rows = best_among(result.totals, own, view.length).tolist()
         cards = ranked_cards(workspace, result, rows, view)
-        summary = f"Only “{subject.name}”: {counted(int(own.sum()), 'paper')}"
+        name, progress = result.explainer.subject_names[subject], result.progress[subject]
+        summary = f"Only “{name}”: {counted(int(own.sum()), 'paper')} · {progress}"
         has_more = int(own.sum()) > len(rows)
     elif is_ranked:
         matching = int((result.listed & result.matches).sum())

@@ -47,7 +47,14 @@ def _answer(tab: Tab, event: Event) -> dict[str, str] | None:
         if event["type"] == "return":
             tab.profile, tab.collection = event["profile"], event["collection"]
         elif event["type"] == "only":
-            tab.only = event["value"]
+            tab.only, tab.like = event["value"], ""
+        elif event["type"] == "more like":
+            tab.like, tab.next_page = event["id"], "discover"
+            tab.fresh_starts += 1
+        elif event["type"] == "topic":
+            tab.clicked_topic = event["value"]
+        elif event["type"] == "point":
+            tab.select_on_map([event["value"]])
         elif "list" in event:
             view = tab.views.setdefault(event["list"], View(event["context"]))
             _change_view(view, event)
@@ -78,10 +85,13 @@ def _store(tab: Tab, workspace: Workspace, event: Event) -> None:
     match event["type"], value:
         case "interests", str():
             workspace.set_interests(value, replacing=event["base"])
+            tab.like = ""
         case "edit", str() | None:
             workspace.edit(event["id"], value)
+        case "group", str() | None:
+            workspace.remove_group(event["id"], value is not None)
         case "rate", -1 | 0 | 1:
-            workspace.rate(paper, value)
+            workspace.rate(paper, value, event.get("subject", ""))
         case "rate", "imported":
             workspace.rate(paper, None)
         case "save", bool():

@@ -24,7 +24,7 @@ def fragment(
         try:
             if not tab.is_drawing_page:
                 events.apply_pending(tab)
-                if tab.queue or tab.frame != frame(tab):
+                if tab.queue or tab.next_page not in ("", tab.page) or tab.frame != frame(tab):
                     st.rerun()
             draw(tab, *arguments, **options)
             if not tab.is_drawing_page and tab.frame != frame(tab):

@@ -1,10 +1,11 @@
-"""Look papers up in every collection: by the search box, and by the reader's own name."""
+"""Look papers up, whatever the profile: by the search box, by a paper, by the reader's name."""
 
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
-from recommender.library import Result, Workspace, notices, understood
+from recommender.library import Request, Result, Workspace, notices, understood
 from recommender.library.search import BY_TITLE, papers_by, search
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
@@ -49,7 +50,7 @@ def results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
         # The author who was looked for may be too far down the list to be seen.
         named = [(name, "strong") for author in authors for name in matching(author, paper.authors)]
         badges = [*named, *card["badges"], *_place_in(own, paper)]
-        cards.append(card | {"rank": place, "badges": badges, "interest": ""})
+        cards.append(card | {"rank": place, "badges": badges, "interest": "", "subject": ""})
     with st.container():
         if not cards:
             notice(" ".join(["No paper matches that search.", *notices(result)[1:]]), "warning")
@@ -57,6 +58,22 @@ def results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
     summary = " · ".join([f"{counted(found.total, 'paper')} in all collections", *read_as])
     more = found.total > len(cards) == view.length
     show_cards(tab, workspace, "discover", cards, result, summary=summary, more=more)
+
+
+def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool) -> None:
+    """Among the papers of this collection that are left to read."""
+    view = tab.view("discover", "like", paper.id, shows_saved, workspace.papers.fingerprint)
+    left = np.ones(len(workspace.papers), bool)
+    left[workspace.papers.rows_of(workspace.marks.ratings | workspace.marks.library)] = False
+    within = left if shows_saved else workspace.unsaved(left)
+    result = workspace.rank(Request(liked=[paper], within=within), tab.method)
+    rows = [row for row in result.top(view.length).tolist() if result.matches[row]]
+    cards = ranked_cards(workspace, result, rows)
+    cards = [card | {"interest": "", "subject": ""} for card in cards]
+    title = shorten(without_math(paper.title), 70)
+    summary = f"More like “{title}”" if cards else f"No paper here is like “{title}”"
+    options = {"summary": summary, "more": len(rows) == view.length, "reveal": True, "back": True}
+    show_cards(tab, workspace, "discover", cards, result, numbered=True, **options)
 
 
 def _place_in(own: Result, paper: Paper) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """What one browser tab remembers between drawings of a page: nothing that the reader would miss."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +17,7 @@ from recommender.library import Library, Method, Workspace
 from recommender.papers.identity import digest
 
 PAGE_SIZE = 20
+ON_MAP = "Your selection on the map"
 
 
 @dataclass
@@ -34,6 +35,16 @@ class View:
         return self.more + PAGE_SIZE
 
 
+@dataclass(frozen=True)
+class Selection:
+    """The papers that the Topics page lists."""
+
+    context: object = None  # whose, and among which topics, since rows mean nothing elsewhere
+    name: str = ""
+    rows: tuple[int, ...] = ()
+    is_ringed: bool = False  # on the map
+
+
 @dataclass
 class Tab:
     """A plain object, since Streamlit may stop a run wherever it touches the session state."""
@@ -43,7 +54,10 @@ class Tab:
     lost: float = 0.0  # when the address did not name them, so the current ones were taken
     method: Method = "best"
     views: dict[str, View] = field(default_factory=dict)
-    only: str = ""  # the name of the subject whose papers alone Discover shows
+    only: str = ""  # the key of the subject whose papers alone Discover shows
+    like: str = ""  # the id of a paper, while Discover shows more like it
+    selection: Selection = Selection()
+    clicked_topic: int | None = None  # a name on the map, until the page has acted on it
     fresh_starts: int = 0  # each ends a search, and shows the new order at once
     page: str = ""
     next_page: str = ""
@@ -92,6 +106,16 @@ class Tab:
         if self.views.get(name, View()).context != signature:
             self.views[name] = View(signature)
         return self.views[name]
+
+    def select(self, name: str = "", rows: Iterable[int] = ()) -> None:
+        chosen = tuple(map(int, rows))
+        self.selection = Selection(self.selection.context, name, chosen, is_ringed=bool(chosen))
+
+    def select_on_map(self, rows: Sequence[int]) -> None:
+        """New rings cost the reader their zoom, so they are drawn only to replace older marks."""
+        before = self.selection
+        is_ringed = before.is_ringed or len(before.rows) > len(rows) == 1
+        self.selection = Selection(before.context, ON_MAP, tuple(rows), is_ringed)
 
     def turn_to(self, collection: int | None) -> None:
         """Go to Discover, and to that collection if there is one."""

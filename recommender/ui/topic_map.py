@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -14,21 +14,31 @@ from recommender.library import Topics
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
 from recommender.papers.lists import Papers
-from recommender.ui.charts import ACCENT, LEGEND, MARGIN, WARM
+from recommender.ui.charts import ACCENT, LEGEND, MARGIN, WARM, ink
 
-Label = tuple[float, float, str]
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    topic: int = -1
+
 
 _PALETTE = qualitative.Bold[:10] + qualitative.Pastel[:10]
 _OUTLINE = {"width": 1, "color": "white"}
-_PHONE_PIXELS, _LAPTOP_PIXELS = 220, 760
+_PHONE_PIXELS, _LAPTOP_PIXELS = 220, 500
 _PHONE_LABELS = 30
+_MOST_RINGS = 2000
 _MARKS_KEPT_CLEAR = 30  # of labels; more would leave no room for any
 
 
 def topic_map(
-    papers: Papers, topics: Topics, best: Ints, liked: Ints, named: Sequence[int]
-) -> go.Figure:
-    """`named` are the topics to label, the most wanted first. Points carry their rows."""
+    papers: Papers, topics: Topics, best: Ints, liked: Ints, ringed: Ints, named: Sequence[int]
+) -> tuple[go.Figure, list[int]]:
+    """Also the topic of each name on it. `named` are those to label, the most wanted first.
+
+    Points carry their rows.
+    """
     assert topics.places is not None
     places = topics.places.round(2)
 
@@ -64,17 +74,26 @@ def topic_map(
                 line=_OUTLINE,
             ),
             points(liked, "Liked", size=size + 12, symbol="star", color=WARM, line=_OUTLINE),
+            points(
+                ringed[:_MOST_RINGS],
+                "Listed below",
+                size=size + 5,
+                symbol="circle-open",
+                color=ink(),
+            ),
         ]
     )
     figure.update_xaxes(visible=False).update_yaxes(visible=False)
     marked = (liked if is_large else np.concatenate([liked, best]))[:_MARKS_KEPT_CLEAR]
-    return figure.update_layout(
-        annotations=_annotations(_labels(papers, topics, named, best), places, marked),
-        height=600 if is_large else 480,
+    labels = _fitting(_labels(papers, topics, named, best), places, marked)
+    figure.update_layout(
+        annotations=_annotations(labels),
+        height=520 if is_large else 440,
         margin=MARGIN,
         dragmode="lasso",
         legend=LEGEND,
     )
+    return figure, [label.topic for label in labels]
 
 
 def _labels(papers: Papers, topics: Topics, named: Sequence[int], best: Ints) -> list[Label]:
@@ -86,7 +105,7 @@ def _labels(papers: Papers, topics: Topics, named: Sequence[int], best: Ints) ->
         for place, topic in enumerate(named)
         for part, name in enumerate(topics.labels[topic].split(" · "))
     )
-    spots: dict[str, tuple[float, float]] = {}
+    spots: dict[str, Label] = {}
     for *_, topic, name in names:
         members = topics.mapped[topics.of_paper[topics.mapped] == topic]
         using = [
@@ -96,20 +115,27 @@ def _labels(papers: Papers, topics: Topics, named: Sequence[int], best: Ints) ->
         ]
         if len(members):
             x, y = topics.places[using or members].T
-            spots.setdefault(name, (float(np.median(x)), float(np.quantile(y, 0.7))))
-    return [(x, y, name) for name, (x, y) in spots.items()]
+            spots.setdefault(
+                name, Label(float(np.median(x)), float(np.quantile(y, 0.7)), name, topic)
+            )
+    return list(spots.values())
 
 
-def _annotations(labels: list[Label], places: Floats, marked: Ints) -> list[dict[str, Any]]:
+def _fitting(labels: list[Label], places: Floats, marked: Ints) -> list[Label]:
     # The server cannot know the page's width, so a style hides what a phone has no room for.
     on_phone = _uncrowded(labels[:_PHONE_LABELS], places, marked, _PHONE_PIXELS, [])
-    hidden = f".annotation:nth-child(n + {len(on_phone) + 1} of .annotation) {{ display: none }}"
-    st.html(f"<style>@media (max-width: 900px) {{ {hidden} }}</style>")
+    surplus = f".st-key-topic-map .annotation:nth-child(n + {len(on_phone) + 1} of .annotation)"
+    st.html(f"<style>@media (max-width: 1200px) {{ {surplus} {{ display: none }} }}</style>")
+    return _uncrowded(labels, places, marked, _LAPTOP_PIXELS, on_phone)
+
+
+def _annotations(labels: list[Label]) -> list[dict[str, Any]]:
     backing = "rgba(18,24,26,0.75)" if st.context.theme.type == "dark" else "rgba(255,255,255,0.6)"
     look = {"showarrow": False, "font_size": 11, "bgcolor": backing, "borderpad": 0}
     return [
-        look | {"x": x, "y": y, "text": f"<b>{escape(label, quote=False)}</b>"}
-        for x, y, label in _uncrowded(labels, places, marked, _LAPTOP_PIXELS, on_phone)
+        look
+        | {"x": x, "y": y, "text": f"<b>{escape(text, quote=False)}</b>", "captureevents": True}
+        for x, y, text, _ in labels
     ]
 
 
@@ -118,16 +144,17 @@ def _uncrowded(
 ) -> list[Label]:
     """Adds the labels that, nudged if need be, cover no other label and no mark at this width."""
     width, height = np.ptp(places, axis=0)
-    half_letter, line = 3.3 * width / pixels, height / 29
-    placed, marks = list(placed), [(x, y, "*") for x, y in places[marked].tolist()]
-    for x, top, label in labels:
-        if any(label == other for _, _, other in placed):
+    half_letter, line = 3.3 * width / pixels, height / 25
+    placed, marks = list(placed), [Label(x, y, "*") for x, y in places[marked].tolist()]
+    for label in labels:
+        if any(label.text == other.text for other in placed):
             continue
-        for y in top + 1.02 * line * np.array([1, 0, 2, -1]):
+        for y in label.y + 1.02 * line * np.array([1, 0, 2, -1]):
             if all(
-                abs(y - other_y) > line or abs(x - other_x) > half_letter * len(label + other)
-                for other_x, other_y, other in placed + marks
+                abs(y - other.y) > line
+                or abs(label.x - other.x) > half_letter * len(label.text + other.text)
+                for other in placed + marks
             ):
-                placed.append((x, float(y), label))
+                placed.append(label._replace(y=float(y)))
                 break
     return placed

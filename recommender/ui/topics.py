@@ -1,29 +1,37 @@
-"""Topics: what the collection holds, and where the reader's interests lie in it."""
+"""Topics: what lies within each of the reader's subjects, and in the whole collection.
+
+The bars, the select box, the map and the list are all drawn from one `Selection`.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from recommender.arrays import Ints
-from recommender.library import Topics, Workspace, mapping
+from recommender.arrays import Ints, Mask
+from recommender.library import Result, Topics, Workspace, mapping
 from recommender.papers.labels import counted
-from recommender.ui import charts, sidebar
+from recommender.topics.subtopics import Subtopic, core_of, subtopics
+from recommender.ui import charts, chips, components, sidebar, topic_bars
 from recommender.ui.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.fragments import fragment
-from recommender.ui.tab import Tab
+from recommender.ui.tab import ON_MAP, Selection, Tab
 from recommender.ui.text import line, notice
 from recommender.ui.topic_map import topic_map
 
 _BARS_AT_FIRST = 10
+_WHOLE = ""  # the scope that is no subject
 
 
-@dataclass(frozen=True)
-class Selection:
-    collection: str  # its fingerprint, since rows mean nothing in another
-    name: str
-    rows: list[int]
+@dataclass(frozen=True, eq=False)
+class Bars:
+    of_subject: bool
+    shown: list[Subtopic]
+    best: Ints  # the reader's best matches
+    selection: Selection  # that the rest of the page was drawn with
+    place: DeltaGenerator
 
 
 def show() -> None:
@@ -38,20 +46,30 @@ def show() -> None:
         return
     mapping.prepare_topics(workspace, awaited=True)
     topics = mapping.topics_of(workspace)
-    if not topics or topics.places is None:
-        _wait(tab, topics)
+    with st.container():
+        if not topics or topics.places is None:
+            _wait(tab, topics)
     if not topics:
         return
 
-    if "bars" not in st.session_state:  # back from another page, where the charts forgot theirs
-        st.session_state.pop("selection", None)
+    is_back = "scope" not in st.session_state  # from another page, which dropped the controls
+    if is_back or tab.selection.context != (tab.profile, topics.name):
+        tab.selection = Selection((tab.profile, topics.name))
     result = workspace.rank(workspace.request(), tab.method)
     best = result.top(min(60, max(3, len(papers) // 5)) if result.is_guided else 0)
     best = best[result.matches[best]]
+    _follow_clicked_name(tab, topics)
+    subject = _scope(tab, result)
+    beside, for_map = st.columns([2, 3], gap="medium")
+    with beside:
+        if subject is None:
+            bars = _whole_collection(tab, workspace, topics, best)
+        else:
+            bars = _within_subject(tab, result, subject, best)
     if topics.places is not None:
-        _map(workspace, topics, best, size)
-    _bars(workspace, topics, best)
-    _selected_papers(tab)
+        with for_map:
+            _map(tab, workspace, topics, best, size)
+    _bars_and_papers(tab, bars)
 
 
 @st.fragment(run_every=1)
@@ -63,102 +81,145 @@ def _wait(tab: Tab, so_far: Topics | None) -> None:
     st.progress(0.6 if so_far else 0.15, "Laying out the map…" if so_far else "Finding the topics…")
 
 
-def _map(workspace: Workspace, topics: Topics, best: Ints, size: int) -> None:
-    liked = np.array(workspace.papers.rows_of(workspace.marks.rated(1)), int)
-    shown = f"A sample of {len(topics.mapped):,} papers. " if len(topics.mapped) < size else ""
-    line(quiet=f"{shown}Similar papers lie close. To list some, draw around them or click a bar.")
-
-    def select() -> None:
-        points = st.session_state["map"]["selection"]["points"]
-        _select(
-            workspace,
-            "Your selection on the map",
-            sorted({int(np.ravel(p["customdata"])[0]) for p in points}),
-        )
-
-    named = _shares(topics.labels, topics.of_paper, best).index.tolist()
-    figure = topic_map(workspace.papers, topics, best, liked, named)
-    charts.show(figure, tools=True, key="map", on_select=select, selection_mode=["points", "lasso"])
+def _follow_clicked_name(tab: Tab, topics: Topics) -> None:
+    topic, tab.clicked_topic = tab.clicked_topic, None
+    if topic is not None and topic < len(topics.labels):
+        st.session_state.update({"scope": _WHOLE, "own areas": False})
+        tab.select(topics.labels[topic], np.flatnonzero(topics.of_paper == topic))
 
 
-def _bars(workspace: Workspace, topics: Topics, best: Ints) -> None:
-    names, groups = topics.labels, topics.of_paper
-    papers = workspace.papers
+def _scope(tab: Tab, result: Result) -> int | None:
+    """The number of the subject to look into, or None for the whole collection."""
+    keys = [subject.key for subject in result.subjects]
+    names = dict(zip(keys, result.explainer.subject_names, strict=True))
+    names[_WHOLE] = "Whole collection"
+    if st.session_state.get("scope") not in names:
+        st.session_state["scope"] = next(iter(names))
+    if not keys:
+        st.session_state["scope"] = _WHOLE
+        return None
+    key = st.selectbox(
+        "Look into", names, 0, names.__getitem__, "scope", on_change=tab.select, width=420
+    )
+    return keys.index(key) if key else None
+
+
+def _within_subject(tab: Tab, result: Result, subject: int, best: Ints) -> Bars:
+    name, rows = result.explainer.subject_names[subject], core_of(result, subject)
+    found = [Subtopic("All of the subject", rows), *subtopics(result.corpus, rows, name)]
+    line(quiet=" ".join([f"{result.progress[subject]}.", chips.hint(result, subject)]))
+    place = st.container()
+    _select_box(tab, "List a subtopic's papers", found)
+    if len(found) == 1:
+        line(quiet="Too few of its papers share a name to tell subtopics apart.")
+    return Bars(True, found, best, tab.selection, place)
+
+
+def _whole_collection(tab: Tab, workspace: Workspace, topics: Topics, best: Ints) -> Bars:
+    papers, names, groups = workspace.papers, topics.labels, topics.of_paper
     own_areas = [papers.labels[number].area or "(no area)" for number in papers.members["labels"]]
     areas, of_area = np.unique(own_areas, return_inverse=True)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(
-            "Where your best matches lie" if len(best) else "The largest topics",
-            anchor=False,
-            width="stretch",
-        )
-        if len(areas) > 1 and st.toggle("The source's own areas"):
+    line(quiet="Where your best matches lie" if len(best) else "The largest topics")
+    place, for_box = st.container(), st.container()
+    with st.container(horizontal=True):
+        label = "The source's own areas"
+        if len(areas) > 1 and st.toggle(label, key="own areas", on_change=tab.select):
             names, groups = [sidebar.area_name(area) for area in areas.tolist()], of_area
         show_all = len(names) > _BARS_AT_FIRST and st.toggle(f"All {len(names)}", key="all bars")
-    shares = _shares(names, groups, best)
-
-    def choose(group: int | None) -> None:
-        rows = [] if group is None else np.flatnonzero(groups == group).tolist()
-        _select(workspace, "" if group is None else names[group], rows)
-
-    def on_bar() -> None:
-        points = st.session_state["bars"]["selection"]["points"]
-        choose(shares.index[points[0]["point_index"]] if points else None)
-
-    figure = charts.shares(shares if show_all else shares.head(_BARS_AT_FIRST))
-    charts.show(figure, key="bars", on_select=on_bar, selection_mode="points")
-    key = f"topic {topics.name} {len(names)}"
-    st.selectbox(
-        "List a topic's papers",  # the same as a click on a bar, for the keyboard
-        shares.index.tolist(),
-        None,
-        names.__getitem__,
-        key,
-        on_change=lambda: choose(st.session_state[key]),
-    )
+    found = [Subtopic(names[n], np.flatnonzero(groups == n)) for n in _in_order(groups, best)]
+    with for_box:
+        _select_box(tab, "List a topic's papers", found)
+    shown = [
+        topic
+        for place, topic in enumerate(found)
+        if show_all or place < _BARS_AT_FIRST or topic.name == tab.selection.name
+    ]
+    return Bars(False, shown, best, tab.selection, place)
 
 
-def _shares(names: list[str], groups: Ints, best: Ints) -> pd.DataFrame:
-    """Each group's share of all papers and of the best matches. The reader's groups come first."""
+def _in_order(groups: Ints, best: Ints) -> list[int]:
+    """Those with most of the reader's best matches first, and then the largest."""
     of_paper = pd.Series(groups)
-    shares = pd.DataFrame(
-        {
-            "name": pd.Series(names),
-            "of_all": of_paper.value_counts(normalize=True),
-            "of_best": of_paper[best].value_counts(normalize=True),
-        }
-    )
-    return shares.fillna(0).sort_values(["of_best", "of_all"], ascending=False)
+    counts = pd.DataFrame({"best": of_paper[best].value_counts(), "all": of_paper.value_counts()})
+    return list(counts.fillna(0).sort_values(["best", "all"], ascending=False).index)
 
 
-def _select(workspace: Workspace, name: str, rows: list[int]) -> None:
-    st.session_state["selection"] = Selection(workspace.papers.fingerprint, name, rows)
+def _select_box(tab: Tab, label: str, found: list[Subtopic]) -> None:
+    """The same as a click on a bar, for the keyboard."""
+    rows = {subtopic.name: subtopic.rows for subtopic in found}
+    if tab.selection.name not in (*rows, ON_MAP):
+        tab.select()
+    st.session_state[label] = tab.selection.name if tab.selection.name in rows else None
+
+    def choose() -> None:
+        name = st.session_state[label]
+        tab.select(name or "", rows.get(name, ()))
+
+    st.selectbox(label, rows, None, key=label, on_change=choose)
+
+
+def _map(tab: Tab, workspace: Workspace, topics: Topics, best: Ints, size: int) -> None:
+    liked = np.array(workspace.papers.rows_of(workspace.marks.rated(1)), int)
+    shown = f"A sample of {len(topics.mapped):,} papers. " if len(topics.mapped) < size else ""
+    line(quiet=f"{shown}Similar papers lie close. Click a name or a point, or draw around some.")
+
+    def select() -> None:
+        if points := st.session_state["map"]["selection"]["points"]:
+            tab.select_on_map(sorted({int(np.ravel(point["customdata"])[0]) for point in points}))
+
+    ringed = np.array(tab.selection.rows if tab.selection.is_ringed else (), int)
+    named = _in_order(topics.of_paper, best)
+    figure, of_names = topic_map(workspace.papers, topics, best, liked, ringed, named)
+    with st.container(key="topic-map"):
+        charts.show(figure, tools=True, key="map", on_select=select, selection_mode="lasso")
+        components.mount(tab, "map-clicks", "map-clicks", {"topics": of_names})
 
 
 @fragment
-def _selected_papers(tab: Tab) -> None:
+def _bars_and_papers(tab: Tab, bars: Bars) -> None:
+    """The bars are drawn with the list, since a thumb there changes how much is seen."""
+    if tab.selection != bars.selection:
+        st.rerun()
     workspace = mapping.mappable(tab.workspace())
-    selection: Selection | None = st.session_state.get("selection")
-    if not selection or not selection.rows or selection.collection != workspace.papers.fingerprint:
-        return
+    names = [bar.name for bar in bars.shown]
+    chosen = names.index(tab.selection.name) if tab.selection.name in names else None
+    if bars.of_subject:
+        marks = workspace.marks
+        liked, seen = marks.rated(1), [*marks.ratings, *marks.library, *marks.saved]
+        masks = _mask(workspace, liked), _mask(workspace, seen)
+        figure = topic_bars.how_much_seen(bars.shown, *masks, chosen)
+    else:
+        figure = topic_bars.shares(bars.shown, len(workspace.papers), bars.best, chosen)
+
+    def on_bar() -> None:
+        points = st.session_state["bars"]["selection"]["points"]
+        clicked = bars.shown[points[0]["point_index"]] if points else Subtopic("", np.zeros(0, int))
+        tab.select(clicked.name, clicked.rows)
+
+    with bars.place:
+        charts.show(figure, key="bars", on_select=on_bar, selection_mode="points")
+    if tab.selection.rows:
+        _papers(tab, workspace, tab.selection)
+
+
+def _mask(workspace: Workspace, keys: list[str]) -> Mask:
+    return np.isin(np.arange(len(workspace.papers)), workspace.papers.rows_of(keys))
+
+
+def _papers(tab: Tab, workspace: Workspace, selection: Selection) -> None:
+    """The best first, and the rated ones last."""
     view = tab.view("topics", selection, workspace.library.uses_meaning())
     within = np.isin(np.arange(len(workspace.papers)), selection.rows)
     result = workspace.rank(workspace.request(within=within), tab.method)
-    if len(rows := result.top(view.length).tolist()) and result.is_guided:
-        cards = ranked_cards(workspace, result, rows, view)
-    else:
-        rows = np.flatnonzero(result.listed)[: view.length].tolist()
-        cards = [plain_card(workspace, workspace.papers[row]) for row in rows]
-    total = int(result.listed.sum())
-    summary = f"{selection.name}: {counted(total, 'unrated paper')}"
-    show_cards(
-        tab,
-        workspace,
-        "topics",
-        cards,
-        result,
-        summary=summary,
-        more=total > len(rows),
-        numbered=True,
-        reveal=True,
+    rows = result.top(view.length).tolist() if result.is_guided else []
+    others = sorted(set(selection.rows) - set(rows), key=lambda row: (not result.listed[row], row))
+    cards = ranked_cards(workspace, result, rows, view)
+    cards += [
+        plain_card(workspace, p) for p in workspace.papers.at(others[: view.length - len(rows)])
+    ]
+    total, rated = len(selection.rows), int((within & ~result.scores.unrated).sum())
+    summary = f"{selection.name}: {counted(total, 'paper')}" + (
+        f", {rated:,} rated" if rated else ""
     )
+    options = {"summary": summary, "more": total > len(cards), "numbered": True, "reveal": True}
+    show_cards(tab, workspace, "topics", cards, result, **options)

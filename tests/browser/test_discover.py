@@ -80,7 +80,7 @@ def test_quick_clicks_and_keys_all_land_where_they_were_aimed(url, open_tab, lib
 def test_why_mute_and_look_up(url, open_tab, library):
     page = open_tab(url)
     rank_by(page, INFERENCE)
-    press(page, "More")
+    press(page, "Details")
     expect(page.locator(".details").first).to_contain_text("What the score is made of")
     press(page, "Mute cache")
     settle(page)

@@ -283,7 +283,7 @@ def test_questioning_seeing_and_taking_back_a_merge(url, open_tab, library, tmp_
     expect(page.get_by_role("cell", name="Birds by Sound")).to_have_count(2)
 
     card = page.locator(".card", has_text="Birds by Sound")
-    card.get_by_role("button", name="More").click()
+    card.get_by_role("button", name="Details").click()
     expect(card).to_contain_text("Here")
     press(page, "These are different papers")
     expect(card).not_to_contain_text("Here")

@@ -30,8 +30,8 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
 
     go_to(page, "Topics")
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
-    page.locator(".barlayer .point").first.click(force=True)
-    expect(page.locator(".head")).to_contain_text("unrated papers")
+    page.locator(".barlayer .trace").last.locator(".point").first.click(force=True)
+    expect(page.locator(".head")).to_contain_text("All of the subject")
     assert len({title.split()[1] for title in card_titles(page)}) == 1
     liked = card_titles(page)[0]
     page.locator(".act.up").first.click()
@@ -68,7 +68,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     assert picked[0].encode() in download(page, "Sheet to print")
 
     go_to(page, "Topics")
-    expect(page.get_by_role("combobox", name="List a topic's papers")).to_be_visible()
+    expect(page.get_by_role("combobox", name="List a subtopic's papers")).to_be_visible()
     expect(page.locator(".card")).to_have_count(0)
 
 

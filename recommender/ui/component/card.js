@@ -26,9 +26,10 @@ function buildCard(list, card) {
       el(
         "div",
         { class: "foot" },
-        card.interest && el("span", { class: "badge interest", title: "The subject that it is here for" }, `for ${card.interest}`),
+        card.interest && el("span", { class: "badge interest", title: "The subject that it is here for, under which a thumb counts" }, `for ${card.interest}`),
         el("span", { class: "why" }, card.why),
         list.data.liked && button({ class: "link swap", "aria-label": `Swap: ${card.name}` }, () => list.swap(card), "Swap"),
+        button({ class: "link similar", "aria-label": `More like this: ${card.name}`, title: "Changes nothing in your profile (m)" }, () => list.moreLike(card.id), "More like this"),
         hasMore && button({ class: "link open" }, () => list.toggleOpen(card.id)),
       ),
       card.twins?.length > 0 &&
@@ -74,7 +75,7 @@ function updateCard(list, node, card, rank) {
   find(".act.down").setAttribute("aria-pressed", rating === -1);
   find(".act.save").setAttribute("aria-pressed", list.isSaved(card.id));
   find(".verdict")?.replaceChildren({ "-1": "Disliked", 0: "No thumb", 1: "Liked", imported: "In your library" }[list.rating(card.id)]);
-  if (find(".open") && find(".open").ariaExpanded !== `${isOpen}`) find(".open").textContent = isOpen ? "Less" : "More";
+  if (find(".open") && find(".open").ariaExpanded !== `${isOpen}`) find(".open").textContent = isOpen ? "Close" : "Details";
   find(".open")?.setAttribute("aria-expanded", isOpen);
   node.classList.toggle("is-open", isOpen);
   const isLeaving = list.pending("swap", card.id) || (card.editable && !list.isSaved(card.id));
@@ -143,7 +144,6 @@ function detailParts(list, details) {
       {},
       details.sentence.length > 0 && section("Closest in meaning", el("blockquote", {}, rich(details.sentence))),
       details.resembles.length > 0 && section("Like papers you liked", paperList(details.resembles)),
-      details.similar.length > 0 && section("Similar papers", paperList(details.similar)),
     ),
   ].filter(Boolean);
 }

@@ -1,10 +1,11 @@
-// What was read from the interests, a chip each. A chip can be removed, reworded, or shown alone.
+// What was read from the interests and the likes, a chip each: to remove, reword or show alone.
 
 class Chips {
   constructor(root) {
     this.row = el("ul", { class: "chips", "aria-label": "What Shortlist understood" });
     this.leftOut = el("ul", { id: "left-out", class: "quiet", hidden: "" });
-    this.element = el("div", { class: "part-of-page" }, this.row, this.leftOut);
+    this.hints = el("div", { class: "hints", role: "status" });
+    this.element = el("div", { class: "part-of-page" }, this.row, this.leftOut, this.hints);
     root.append(this.element);
   }
 
@@ -14,8 +15,8 @@ class Chips {
 
   draw() {
     const only = this.pending("only") ?? this.data.only;
-    const isRemoved = (chip) => (this.pending("edit", chip.key) ?? (chip.isRemoved ? "" : false)) === "";
-    const chips = this.data.chips.map((chip) => ({ ...chip, isRemoved: isRemoved(chip), isAlone: chip.isSubject && chip.name === only }));
+    const isRemoved = (chip) => (this.pending(chip.event, chip.key) ?? (chip.isRemoved ? "" : false)) === "";
+    const chips = this.data.chips.map((chip) => ({ ...chip, isRemoved: isRemoved(chip), isAlone: chip.subject === only }));
     const signature = JSON.stringify([chips, this.data.leftOut, this.rewording]);
     if (signature === this.signature) return;
     // While the reader types, no answer from the server takes the box away.
@@ -28,6 +29,7 @@ class Chips {
     this.row.replaceChildren(...items, ...this.leftOutToggle());
     this.leftOut.replaceChildren(...this.data.leftOut.map((text) => el("li", {}, text)));
     this.leftOut.hidden ||= !this.data.leftOut.length;
+    this.hints.replaceChildren(...chips.filter((chip) => chip.hint && !chip.isRemoved).map((chip) => el("p", {}, chip.hint)));
     const input = this.row.querySelector("input");
     input?.focus();
     input?.setSelectionRange(/^(not |[+-])?/.exec(input.value)[0].length, input.value.length); // typing keeps its kind
@@ -41,17 +43,19 @@ class Chips {
     const offer = (label, value) => button({ class: "link", "aria-label": `${label}: ${chip.name}` }, () => this.edit(chip, value), label);
     if (chip.isRemoved) return el("li", { class: "chip is-removed" }, el("s", {}, words), offer("Restore", null));
 
-    const canShow = chip.isSubject && !chip.isEmpty;
+    const canShow = chip.subject !== undefined && !chip.isEmpty;
     const attributes = canShow ? { "aria-pressed": chip.isAlone, title: `Show only the papers for “${chip.text}”` } : { title: "Reword" };
     const original = { corrected: () => offer(`Use “${clip(chip.written, 30)}”`, chip.original), reworded: () => offer("Undo", null) };
     return el(
       "li",
-      { class: `chip ${chip.isSubject ? "subject" : ""} ${chip.isEmpty ? "is-empty" : ""} ${chip.isAlone ? "is-alone" : ""}` },
-      button({ class: "words", ...attributes }, canShow ? () => this.showOnly(chip.isAlone ? "" : chip.name) : reword, words),
+      { class: `chip ${chip.isSubject ? "subject" : ""} ${chip.isEmpty ? "is-empty" : ""} ${chip.isAlone ? "is-alone" : ""} ${chip.state ? "is-faded" : ""}` },
+      button({ class: "words", ...attributes }, canShow ? () => this.showOnly(chip.isAlone ? "" : chip.subject) : reword, words),
       chip.change === "translated" && el("span", { class: "remark", lang: "zh", title: "Translated from this" }, clip(chip.written, 14)),
       chip.isEmpty && el("span", { class: "remark" }, this.data.noPapers),
+      chip.likes > 0 && el("span", { class: "remark likes", role: "img", "aria-label": chip.progress, title: chip.progress }, icon("thumb"), `${chip.likes}`),
+      chip.state && el("span", { class: "remark state", title: chip.stateHelp }, chip.state),
       original[chip.change]?.(),
-      tool("pencil", "Reword", reword),
+      chip.typed !== undefined && tool("pencil", "Reword", reword),
       tool("cross", "Remove", () => this.edit(chip, "")),
     );
   }
@@ -86,11 +90,11 @@ class Chips {
 
   // An empty wording removes the chip, and null brings back what was read at first.
   edit(chip, value) {
-    outbox.add(eventFrom(this, { type: "edit", id: chip.key, value }), this);
+    outbox.add(eventFrom(this, { type: chip.event, id: chip.key, value }), this);
   }
 
-  showOnly(name) {
-    outbox.add(eventFrom(this, { type: "only", value: name, isView: true }), this);
+  showOnly(subject) {
+    outbox.add(eventFrom(this, { type: "only", value: subject, isView: true }), this);
   }
 }
 

@@ -3,10 +3,11 @@
 // Options from the server: `summary` (the line above the list), `more` (there are further
 // cards), `numbered` (count places from the top), `fixed` (always take the server's order),
 // `table` (one line for each paper, with its rating in words), `reveal` (scroll to a new list),
+// `back` (offer the way back to the reader's own list),
 // `listings` (this is the reading list, with these statuses and notes)
 // and `liked` (these are picks, to swap and to save together with those liked papers).
 
-const KEYS = "j k move · y n rate · s save · o open · u undo";
+const KEYS = "j k move · y n rate · s save · o open · m more like it · u undo";
 const PAGE_HEADER = 60; // pixels that Streamlit's bar covers
 const READABLE = 40; // pixels of a card that must be in view for a key to act on it
 
@@ -24,7 +25,8 @@ class CardList {
     this.reorderButton = button({ class: "primary", title: "Key: f" }, () => this.reorder());
     this.bar = el("div", { class: "bar" }, this.message, this.undoButton, this.reorderButton);
     this.keys = el("span", { class: "keys" });
-    this.head = el("div", { class: "head" }, this.summary, this.keys);
+    this.back = button({ class: "back" }, () => this.moreLike(""), "← Back to your list");
+    this.head = el("div", { class: "head" }, this.back, this.summary, this.keys);
     this.saveAll = new SaveAll(this);
     this.element = el("div", { class: "part-of-page list" }, this.saveAll.element, this.head, this.cards, this.more, this.bar);
     root.append(this.element);
@@ -81,6 +83,8 @@ class CardList {
     });
     this.summary.textContent = this.data.summary ?? "";
     this.keys.textContent = this.data.fixed ? KEYS : `${KEYS} · f new order`;
+    this.back.hidden = !this.data.back;
+    this.keys.hidden = Boolean(this.data.back);
     this.cards.classList.toggle("is-table", Boolean(this.data.table));
     this.more.hidden = !this.data.more;
     this.element.dataset.pending = this.eventsAwaited;
@@ -149,7 +153,7 @@ class CardList {
 
   rate(card, value) {
     const [verb, did] = { 1: ["like", "Liked"], 0: ["clearing", "Cleared the rating of"], "-1": ["dislike", "Disliked"] }[value];
-    this.change({ type: "rate", id: card.id, value }, this.rating(card.id), verb, `${did} ${quoted(card)}`);
+    this.change({ type: "rate", id: card.id, subject: card.subject, value }, this.rating(card.id), verb, `${did} ${quoted(card)}`);
   }
 
   save(card, value) {
@@ -187,6 +191,10 @@ class CardList {
     if (actions.last) outbox.add(actions.takeBack(), this);
   }
 
+  moreLike(id) {
+    outbox.add({ type: "more like", id, isView: true }, this);
+  }
+
   toggleOpen(id) {
     const wasOpen = this.opened.delete(id);
     if (!wasOpen) this.opened.add(id);
@@ -206,7 +214,7 @@ class CardList {
 
   onKey(event) {
     const isTyping = event.composedPath()[0].closest?.("input, textarea, select, [contenteditable], [role=dialog], [role=grid]");
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !/^[jkynsouf]$/.test(event.key)) return;
+    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !/^[jkynsomuf]$/.test(event.key)) return;
     if (event.repeat && !"jk".includes(event.key)) return;
     if (event.key === "u") return this.undo();
     if (event.key === "f") return this.reorder();
@@ -222,6 +230,7 @@ class CardList {
     const key = isLost ? "" : event.key;
     if (key === "y" || key === "n") this.rate(card, key === "y" ? 1 : -1);
     if (key === "s") this.save(card, !this.isSaved(card.id));
+    if (key === "m") this.moreLike(card.id);
     if (key === "o") this.toggleOpen(card.id);
     this.draw();
     this.nodes.get(card.id).focus({ preventScroll: true });

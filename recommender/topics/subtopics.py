@@ -1,0 +1,71 @@
+"""What lies within one subject: the names that its papers use, and other papers seldom do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.arrays import Ints
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.pipeline import Result
+from recommender.ranking.terminology import Name, as_in_prose, meaning, terminology, weights
+from recommender.text import tokens
+
+_CORE = 0.4  # of the best papers' score
+_MOST = 8
+_LEAST_PAPERS = 3
+_COMMONER = 3  # times as common within the subject as in the whole collection, at least
+
+
+@dataclass(frozen=True, eq=False)
+class Subtopic:
+    name: str
+    rows: Ints
+
+
+def core_of(result: Result, subject: int) -> Ints:
+    """The papers that are clearly on it. Thumbs do not change those of a written subject."""
+    if not (interest := result.subjects[subject].interest):
+        is_core = result.papers_on(subject) & (result.scores.relevance >= _CORE)
+        is_core[[row for _, row in result.subjects[subject].liked if row is not None]] = True
+    else:
+        is_core = interest.matches & (interest.facet.is_author | (interest.scores >= _CORE))
+    return np.flatnonzero(is_core & result.scores.text.allowed)
+
+
+def subtopics(corpus: Corpus, rows: Ints, subject: str) -> list[Subtopic]:
+    """Of the subject with this name and these papers, the largest first. No two share a paper."""
+    own = meaning(corpus, tokens.terms(subject))
+    names = [name for name in corpus.remember(terminology) if not name.meaning <= own]
+    if not (names and len(rows)):
+        return []
+    used = weights(corpus.tfidf[rows], names)
+    uses = used > 0
+    inside = uses.sum(axis=0)
+    precision = inside / np.array([name.papers + 2 for name in names])
+    merit = np.sqrt(precision * [name.aptness for name in names])
+    least_precision = min(_COMMONER * len(rows) / len(corpus), 1 / 2)
+    merit[(precision < least_precision) | (inside > len(rows) / 2)] = 0
+
+    chosen: list[int] = []
+    left = np.ones(len(rows), bool)
+    while len(chosen) < _MOST:
+        new = uses[left].sum(axis=0)
+        gain = np.where(new >= np.maximum(_LEAST_PAPERS, inside / 3), new * merit, 0)
+        if not gain.any():
+            break
+        chosen.append(best := int(gain.argmax()))
+        left &= ~uses[:, best]
+        merit[[_are_alike(name, names[best], own) for name in names]] = 0
+    most_used = np.where(left, -1, used[:, chosen].argmax(axis=1) if chosen else -1)
+    found = []
+    for place, name in enumerate(chosen):
+        if len(members := rows[most_used == place]) > 1:
+            found.append(
+                Subtopic(as_in_prose(names[name], corpus, corpus.papers.at(members)), members)
+            )
+    return sorted(found, key=lambda subtopic: -len(subtopic.rows))
+
+
+def _are_alike(first: Name, second: Name, subject: frozenset[str]) -> bool:
+    one, other = first.meaning - subject, second.meaning - subject
+    return one <= other or other <= one

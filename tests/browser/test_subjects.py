@@ -1,0 +1,123 @@
+"""Steering subjects on Discover, and looking into them on Topics."""
+
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import (
+    card_titles,
+    choose,
+    go_to,
+    ids,
+    press,
+    rank_by,
+    settle,
+    thumb,
+)
+from tests.helpers import add, dump, made_up_papers, workspace_of
+
+NAMES = ["Racing Yachts", "Fishing Trawlers", "River Ferries"]
+
+
+@pytest.fixture
+def page(url, open_tab, library):
+    papers = made_up_papers({"boats": 24, "birds": 60, "bread": 60})
+    for number, paper in enumerate(papers[:24]):
+        name = NAMES[number % 3]
+        abstract = f"{paper.abstract} We sail {name.lower()}."
+        papers[number] = replace(paper, title=f"{paper.title} for {name}", abstract=abstract)
+    add(library, papers)
+    return open_tab(url)
+
+
+def test_chips_show_likes_fading_and_new_subjects(page, library):
+    workspace_of(library).rate("bread-0", 1)
+    rank_by(page, "boats\nbirds")
+    boats, birds, from_likes = (page.locator(".chip").nth(n) for n in range(3))
+    expect(from_likes).to_contain_text("from likes")
+
+    birds.get_by_role("button", name="birds", exact=True).click()
+    expect(page.locator(".head")).to_contain_text("Only “birds”")
+    for _ in range(20):
+        page.locator(".act.down[aria-pressed=false]").first.click()
+    expect(birds).to_contain_text("fading")
+    expect(page.locator(".hints")).to_contain_text("Little seems left on “birds”")
+    expect(page.locator(".head")).to_contain_text("0 liked of 20 rated")
+    assert set(workspace_of(library).marks.filed_under.values()) == {"birds"}
+
+    boats.get_by_role("button", name="boats", exact=True).click()
+    expect(page.locator(".head")).to_contain_text("Only “boats”")
+    thumb(page, 0).click()
+    expect(boats.locator(".likes")).to_have_text("1")
+    boats.get_by_role("button", name="boats", exact=True).click()
+    on_bread = page.locator(".card h3", has_text="On bread")
+    expect(on_bread.first).to_be_visible()
+    from_likes.get_by_role("button", name="Remove").click()
+    expect(on_bread).to_have_count(0)
+    from_likes.get_by_role("button", name="Restore").click()
+    expect(on_bread.first).to_be_visible()
+
+
+def test_saved_papers_leave_the_list_and_more_like_this_stores_nothing(page, library):
+    rank_by(page, "birds")
+    saved = page.locator(f'.card[data-id="{ids(page)[0]}"]')
+    thumb(page, 0, "save").click()
+    press(page, "Show new order")
+    expect(saved).to_have_count(0)
+    page.get_by_text("Show saved").click()
+    expect(saved).to_have_count(1)
+
+    workspace_of(library).save(["bread-0"])
+    go_to(page, "Reading list")
+    card = page.locator(".card", has=page.locator("select"), has_text="On bread")
+    card.wait_for()
+    before = dump(library)
+    card.get_by_role("button", name="More like this").click()
+    expect(page.locator(".head")).to_contain_text("More like “On bread")
+    assert {title.split()[1] for title in card_titles(page)[:5]} == {"bread"}
+    press(page, "Back to your list")
+    expect(saved).to_have_count(1)
+    assert [row for row in dump(library) if row not in before and '"visits"' not in row] == []
+
+
+def test_bars_names_points_and_the_select_box_agree(page):
+    rank_by(page, "boats")
+    go_to(page, "Topics")
+    chart, head = page.locator(".st-key-bars"), page.locator(".head")
+    box = page.get_by_role("combobox", name="papers")
+    map_names = page.locator(".st-key-topic-map .annotation")
+    expect(map_names.first).to_be_visible()
+
+    def click_on(mark):
+        """Plotly takes clicks through a layer on top, once the page has scrolled to the list."""
+        page.wait_for_timeout(800)
+        mark.click(force=True)
+
+    def click_name(text):
+        click_on(chart.locator(".annotation", has_text=text))
+
+    click_name("river ferries")
+    expect(head).to_contain_text("river ferries: 8 papers")
+    expect(box).to_have_value("river ferries")
+    assert all("River Ferries" in title for title in card_titles(page))
+    thumb(page, 0).click()
+    settle(page)
+    expect(chart).to_contain_text("1 of 8 seen")
+
+    choose(page, "List a subtopic's papers", "racing yachts")
+    expect(head).to_contain_text("racing yachts: 8 papers")
+    click_name("river ferries")
+    expect(head).to_contain_text("river ferries: 8 papers, 1 rated")
+    expect(box).to_have_value("river ferries")
+
+    name = map_names.last.text_content()
+    map_names.last.click()
+    expect(page.get_by_role("combobox", name="Look into")).to_have_value("Whole collection")
+    expect(head).to_contain_text(name)
+    assert name in box.input_value()
+
+    expect(page.locator(".st-key-topic-map")).to_contain_text("Listed below")
+    click_on(page.locator(".st-key-topic-map .scatterlayer .trace").nth(-2).locator(".point"))
+    expect(head).to_contain_text("Your selection on the map: 1 paper")
+    expect(box).to_have_value("")

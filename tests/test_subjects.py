@@ -1,0 +1,206 @@
+"""Thumbs refine a subject, and leave the others their share."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from recommender import evaluation
+from recommender.library import backups
+from recommender.ranking.config import BEST
+from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.subjects import History
+from recommender.topics.subtopics import core_of, subtopics
+from tests.helpers import add, corpus_of, made_up_papers, workspace_of
+
+PAPERS = made_up_papers({"birds": 80, "boats": 60, "bread": 60})
+PAPERS[:12] = [replace(p, title=f"{p.title}: Owls Hunt Voles at Night") for p in PAPERS[:12]]
+BIRDS, BOATS, BREAD = PAPERS[:80], PAPERS[80:140], PAPERS[140:]
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return corpus_of(PAPERS)
+
+
+@pytest.fixture
+def workspace(library):
+    add(library, PAPERS)
+    return workspace_of(library)
+
+
+def ranked(workspace):
+    return workspace.rank(workspace.request())
+
+
+def field(paper):
+    return paper.title.split()[1]
+
+
+def shares(result, places=12):
+    return Counter(map(field, result.papers.at(result.top(places))))
+
+
+def thumb_cards(workspace, wanted, value, count):
+    """Rate the best cards in a field, under the subject that each names."""
+    for _ in range(count):
+        result = ranked(workspace)
+        row = next(row for row in result.top().tolist() if field(result.papers[row]) == wanted)
+        workspace.rate(result.papers[row].id, value, result.served([row])[0].key)
+
+
+def test_likes_sharpen_a_subject_and_leave_the_others_their_share(corpus):
+    text = "birds\nboats\nbread"
+    liked = BIRDS[:5]
+    before, after = (rank(corpus, Request(text, likes), BEST) for likes in ([], liked))
+    assert shares(before) == shares(after) == {"birds": 4, "boats": 4, "bread": 4}
+
+    def best(result, name):
+        return [p for p in corpus.papers.at(result.top(30)) if field(p) == name and p not in liked]
+
+    assert best(before, "boats") == best(after, "boats")
+    owls = [sum("Owls" in p.text for p in best(r, "birds")[:7]) for r in (before, after)]
+    assert owls[0] <= 1 and owls[1] >= 4
+
+
+def test_a_subject_fades_when_it_keeps_being_turned_down_and_likes_bring_it_back(workspace):
+    workspace.set_interests("birds\nboats")
+    thumb_cards(workspace, "boats", -1, 2)
+    assert shares(ranked(workspace))["boats"] == 6
+    thumb_cards(workspace, "boats", -1, 4)
+    result = ranked(workspace)
+    assert shares(result)["boats"] == 2 and [p.strength < 1 for p in result.progress] == [0, 1]
+    thumb_cards(workspace, "boats", 1, 2)
+    assert shares(ranked(workspace))["boats"] == 6
+
+
+def test_dislikes_on_other_things_do_not_fade_a_subject(corpus):
+    result = rank(corpus, Request("birds\nboats", disliked=BREAD[:12]), BEST)
+    assert [(p.thumbs, p.strength) for p in result.progress] == [(0, 1), (0, 1)]
+
+
+def test_a_subject_whose_papers_ran_out_takes_no_places(corpus):
+    result = rank(corpus, Request("birds\nboats", liked=BOATS), BEST)
+    assert shares(result) == {"birds": 12}
+    assert [result.has_run_out(subject) for subject in (0, 1)] == [False, True]
+
+
+def test_a_thumb_counts_under_the_subject_that_its_card_named(corpus):
+    def likes(history):
+        result = rank(corpus, Request("birds\nboats", BIRDS[:1], history=history), BEST)
+        return [progress.likes for progress in result.progress]
+
+    assert likes(History()) == likes(History({BIRDS[0].id: "a subject that is gone"})) == [1, 0]
+    assert likes(History({BIRDS[0].id: "boats"})) == [0, 1]
+
+
+def test_new_text_leads_and_older_likes_become_a_subject_that_can_be_removed(workspace):
+    workspace.rate(BREAD[0].id, 1)
+    workspace.set_interests("boats")
+    result = ranked(workspace)
+    assert shares(result, 1) == {"boats": 1} and shares(result) == {"boats": 9, "bread": 3}
+    group, name = result.subjects[1], result.explainer.subject_names[1]
+
+    thumb_cards(workspace, "bread", 1, 4)
+    result = ranked(workspace)
+    assert result.explainer.subject_names == ["boats", name] and shares(result)["bread"] == 3
+    assert (result.subjects[1].key, result.progress[1].likes) == (group.key, 5)
+
+    workspace.remove_group(group.key)
+    workspace.set_interests("boats\nbirds")
+    restored = backups.restore(
+        workspace.library, backups.back_up(workspace.library, workspace.profile.id)
+    )
+    for reader in (workspace, workspace_of(workspace.library, restored)):
+        result = ranked(reader)
+        assert "bread" not in shares(result, 40) and result.removed_names == [name]
+        assert len(reader.marks.rated(1)) == 5
+    workspace.remove_group(group.key, False)
+    assert "bread" in shares(ranked(workspace))
+
+
+def test_the_likes_of_a_removed_chip_go_with_it(workspace):
+    workspace.set_interests("birds\nboats")
+    thumb_cards(workspace, "boats", 1, 2)
+    workspace.edit("boats", "")
+    assert shares(ranked(workspace)) == {"birds": 12}
+
+
+def test_likes_alone_are_balanced(corpus):
+    result = rank(corpus, Request(liked=[*BIRDS[:3], BOATS[0], BREAD[0]]), BEST)
+    assert shares(result, 10) == {"birds": 6, "boats": 2, "bread": 2}
+    assert shares(rank(corpus, Request(liked=[*BIRDS[:6], BOATS[0]]), BEST), 7)["boats"] == 1
+
+
+def test_liking_the_cards_of_one_group_leaves_another_its_share(workspace):
+    for paper in (BIRDS[0], BOATS[0]):
+        workspace.rate(paper.id, 1)
+    thumb_cards(workspace, "birds", 1, 10)
+    assert shares(ranked(workspace)) == {"birds": 6, "boats": 6}
+
+
+def test_progress_follows_the_latest_thumbs_and_hints_when_little_is_left(workspace):
+    def progress():
+        return ranked(workspace).progress[0]
+
+    workspace.set_interests("birds")
+    assert str(progress()) == "No thumbs yet"
+    thumb_cards(workspace, "birds", 1, 12)
+    thumb_cards(workspace, "birds", -1, 8)
+    assert str(progress()) == "12 liked of 20 rated; 20% of the last 10, down from 100%"
+    thumb_cards(workspace, "birds", -1, BEST.dry_run - 9)
+    assert not progress().is_little_left
+    thumb_cards(workspace, "birds", -1, 1)
+    assert progress().is_little_left
+    thumb_cards(workspace, "birds", 1, 1)
+    assert not progress().is_little_left
+
+
+def test_thumbs_under_an_author_order_only_their_papers():
+    papers = [replace(p, authors=("Ida Quill",)) for p in BIRDS[:4] + BOATS[:4]]
+    corpus, history = (
+        corpus_of([*papers, *BIRDS[4:], *BOATS[4:]]),
+        History({"boats-0": "Ida Quill"}),
+    )
+    result = rank(corpus, Request("Ida Quill", papers[4:5], history=history), BEST)
+    assert shares(result, 3) == {"boats": 3} and shares(result, 7) == {"boats": 3, "birds": 4}
+    assert len(result.subjects) == 1
+
+
+def test_the_figure_after_thumbs_rates_thirty_papers_first():
+    asked = []
+
+    def in_order(interest, liked, disliked):
+        asked.append((len(liked), len(disliked)))
+        return -np.arange(100.0)
+
+    case = evaluation.Case(subjects=[set(range(20, 35)), set(range(45, 100))])
+    figure = evaluation.covered_after_thumbs(
+        evaluation.LabelledSet("subjects", [], [case]), in_order
+    )
+    assert asked[-1] == (10, 20) and figure.value == 0.5
+
+
+def on(papers, pattern, count):
+    return [p for p in papers if p.abstract and re.search(pattern, p.title, re.I)][:count]
+
+
+def test_a_like_in_another_field_gets_a_name_and_does_not_take_the_list(conference, icml):
+    ranking = conference.rank("protein design", on(icml, "oversmoothing", 1), limit=10)
+    served = Counter(item.explanation.subject for item in ranking)
+    assert ranking[0].explanation.subject == "protein design"
+    assert served == {"protein design": 8, "graph neural networks": 2}
+
+
+def test_subtopics_have_the_names_that_researchers_use(conference):
+    result = rank(conference._corpus, Request("causal inference\nefficient LLM inference"), BEST)
+    names = []
+    for number, subject in enumerate(result.subjects):
+        found = subtopics(result.corpus, rows := core_of(result, number), subject.key)
+        members = [row for subtopic in found for row in subtopic.rows]
+        assert len(set(members)) == len(members) and set(members) <= set(rows)
+        names += [subtopic.name for subtopic in found]
+    assert {"causal discovery", "treatment effects", "LLM serving"} <= set(names)
+    assert not {"causal inference", "time compute", "large language", "training data"} & set(names)
