@@ -28,7 +28,7 @@ CHANGES = """
     meaning_share=0.0001 pseudo_relevance_share=0 leaders=10 expansion_terms=30 text_weight=0.05
     meaning_weight=0.2 centring=0 centring=1 neighbours=0 neighbour_weight=1 dislikes_weight=0.4
     near_misses=1 doubted_from=1 doubted_text_weight=0 doubted_meaning_weight=0 guesses=0
-    guesses_worth=2 near_subject=1 head_start=0
+    guesses_worth=2 sifting_closeness=0.9 head_start=0
 """
 
 

@@ -76,6 +76,11 @@ def test_a_subject_fades_when_it_keeps_being_turned_down_and_likes_bring_it_back
     assert shares(ranked(workspace))["boats"] == 6
 
 
+def test_dislikes_alone_do_not_empty_a_subject(corpus):
+    result = rank(corpus, Request("birds\nboats", disliked=BOATS[:30]), BEST)
+    assert (result.papers_on(1) & result.listed).sum() == 30
+
+
 def test_dislikes_on_other_things_do_not_fade_a_subject(corpus):
     result = rank(corpus, Request("birds\nboats", disliked=BREAD[:12]), BEST)
     assert [(p.thumbs, p.strength) for p in result.progress] == [(0, 1), (0, 1)]
@@ -119,6 +124,15 @@ def test_new_text_leads_and_older_likes_become_a_subject_that_can_be_removed(wor
         assert len(reader.marks.rated(1)) == 5
     workspace.remove_group(group.key, False)
     assert "bread" in shares(ranked(workspace))
+
+
+def test_dislikes_under_an_earlier_subject_leave_a_new_one_alone(workspace):
+    workspace.set_interests("bread")
+    thumb_cards(workspace, "bread", -1, 5)
+    workspace.set_interests("boats")
+    workspace.rate(BIRDS[0].id, 1)
+    boats, from_likes = ranked(workspace).subjects
+    assert boats.thumbs == [] and len(from_likes.thumbs) == 1
 
 
 def test_the_likes_of_a_removed_chip_go_with_it(workspace):

@@ -245,7 +245,9 @@ class Workspace:
         return History(
             own.filed_under,
             order=[key for key in own.ratings if self.papers.has(key)],
-            older_than_text={k for k in own.rated(1) if own.rated_at.get(k, 0) < written_at},
+            older_than_text={
+                k for k in own.library | own.ratings if own.rated_at.get(k, 0) < written_at
+            },
             removed=self.removed_groups,
         )
 

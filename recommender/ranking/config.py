@@ -1,6 +1,6 @@
 """Every tuned number of the ranking, with the experiment behind it.
 
-"At 0: thumbs −0.045" is what another value costs on the labelled sets of docs/figures.md. "Text" is
+"At 0: thumbs −0.043" is what another value costs on the labelled sets of docs/figures.md. "Text" is
 the mean of the three interest sets, "thumbs" that of the five sets tuned on, "statements" that of
 the three English subjects sets, and a lower "pairs" is a higher loss. To repeat them all, run
 `python -m benchmarks.ablation DATA`.
@@ -60,7 +60,7 @@ class RankingConfig:
     on_subject: float = 0.3  # of the best papers' score
 
     # Refine a subject by likes. The weights are beside that of a TF-IDF cosine.
-    text_weight: float = 0.2  # At 0.05: subjects-statements after 30 thumbs −0.045
+    text_weight: float = 0.2  # At 0.05: subjects-statements after 30 thumbs −0.050
     meaning_weight: float = 0.45  # At 0.2: likes −0.007, pairs −0.008
     centring: float = 0.3  # of the embeddings. At 0: likes −0.004. At 1: pairs −0.039
     neighbours: int = 4  # At 0: likes −0.010, pairs −0.012
@@ -68,18 +68,21 @@ class RankingConfig:
 
     # And by dislikes
     dislikes_weight: float = 0.8  # of very many. At 0.4: thumbs −0.015
-    near_misses: float = 10  # so many have half that weight. At 1: thumbs −0.037
-    doubted_from: float = 0.25  # dislikes for each like. At 1: thumbs −0.019
+    near_misses: float = 10  # so many have half that weight. At 1: thumbs −0.040
+    doubted_from: float = 0.25  # dislikes for each like. At 1: thumbs −0.023
     doubted_text_weight: float = 0.1  # At 0: thumbs −0.010
     doubted_meaning_weight: float = 0.2  # At 0: thumbs −0.015
-    guesses: int = 70  # At 0: thumbs −0.045
-    guesses_worth: float = 7  # likes, all together. At 2: thumbs −0.020
+    guesses: int = 70  # At 0: thumbs −0.043
+    guesses_worth: float = 7  # likes, all together. At 2: thumbs −0.017
 
     # Group the likes that are on no written subject. Either cosine puts two papers on one subject;
     # that of words best parts three, one and one likes from three fields of ICML 2026.
     same_subject_words: float = 0.058
     same_subject_meaning: float = 0.52
-    near_subject: float = 0.7  # of those, to join a written subject. At 1: thumbs −0.032
+    # The share of those cosines from which a like joins a written subject. At 0.7, one in nine
+    # likes from another field of ICML 2026 does; at 0.9, one in fifty.
+    joining_closeness: float = 0.9
+    sifting_closeness: float = 0.6  # beside many dislikes. At 0.9: thumbs −0.029
     most_groups: int = 6  # more chips would crowd the page
     small_group: float = 0.25  # of the likes
     small_group_score: float = 0.5  # of its best papers, which then never lead the list

@@ -103,6 +103,6 @@ def _shares(scores: Scores, progress: Sequence[Progress], config: RankingConfig)
     lines = Counter(interest.facet.line or interest.facet for interest in interests)
     shares = [1 / len(lines) / lines[i.facet.line or i.facet] for i in interests]
     sizes = [len(group.founders) for group in scores.subjects[len(interests) :]]
-    for_groups = min(config.groups_share, len(sizes) / max(1, len(interests)))
+    for_groups = min(config.groups_share, 1 / max(1, len(interests)))  # as much as one of them
     shares += [for_groups * size / sum(sizes) for size in sizes]
     return [share * own.strength for share, own in zip(shares, progress, strict=True)]

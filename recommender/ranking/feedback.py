@@ -129,7 +129,8 @@ def _like_votes(examples: Examples, is_liked: Mask, meaning: float) -> Floats:
 
 def _dislike_vote(likes: int, dislikes: int, config: RankingConfig) -> float:
     """Most dislikes are near misses, so the first few must not outweigh the likes."""
-    return config.dislikes_weight / (dislikes + (config.near_misses if likes else 1))
+    doubted = config.near_misses if likes else dislikes  # without likes, they weigh half in all
+    return config.dislikes_weight / max(1, dislikes + doubted)
 
 
 def _ordinary(examples: Examples, likes: Floats, meaning: float, config: RankingConfig) -> Weights:

@@ -11,7 +11,7 @@ class Progress:
     likes: int
     thumbs: int
     latest: tuple[bool, ...]  # up or down, in this collection
-    before: tuple[bool, ...]  # those before the latest, as many at most
+    before: tuple[bool, ...]  # all those before the latest
     strength: float  # 1, or less for a subject that fades
     is_little_left: bool
 
@@ -32,7 +32,7 @@ def progress(subject: Subject, history: History, config: RankingConfig) -> Progr
         given, window = tuple(own.values()), len(own)
     else:
         given, window = tuple(own[key] for key in history.order if key in own), config.latest_thumbs
-    latest, before = given[-window:], given[-2 * window : -window]
+    latest, before = given[-window:], given[:-window]
     # Counting one like more than was given keeps the first dislikes from fading it.
     liked_share = (sum(latest) + 1) / (len(latest) + 1)
     strength = min(1, liked_share / config.fades_below) ** 2

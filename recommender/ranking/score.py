@@ -97,6 +97,10 @@ def score(
     else:  # only what is not wanted is known, so every paper is as good a match as any
         matches = np.full(size, relevance.any() or not text.allowed.all())
     is_on_subject = matches & (fit >= config.on_subject)
+    for number, profile in enumerate(profiles):
+        if (interest := profile.interest) and profile.scores is not interest.scores:
+            # dislikes lower a subject's papers, but do not take them off it
+            is_on_subject |= (best_profile == number) & (interest.scores >= config.on_subject)
     listed = chosen & unrated & text.allowed
     no_match = _sinking(relevance, listed & matches, listed & ~matches)
     return Scores(

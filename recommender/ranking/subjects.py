@@ -25,7 +25,7 @@ class History:
 
     filed_under: Mapping[str, str] = field(default_factory=dict)  # a subject's key, by paper
     order: Sequence[str] | None = None  # the papers rated in this collection, the latest last
-    older_than_text: Collection[str] = ()  # papers that were liked before it was written
+    older_than_text: Collection[str] = ()  # papers that were rated before it was written
     removed: Collection[str] = ()  # subjects' keys
 
 
@@ -77,16 +77,24 @@ def find_subjects(
             unfiled.append(thumb)
 
     worded = [subject for subject in subjects if not subject.is_author]
+    is_sifting = _is_sifting(unfiled, history, config)
+    near = config.sifting_closeness if is_sifting else config.joining_closeness
     unfiled = _file_by_text(text, worded, unfiled, config)
-    subjects += _group(text, worded, [t for t in unfiled if t.is_like], history, config)
+    subjects += _group(text, worded, [t for t in unfiled if t.is_like], history, near, config)
     holding = {LIKE + t.rated.paper.id: s for s in subjects for t in s.thumbs} if following else {}
     for thumb, key in following:
         if key in holding:
             holding[key].thumbs.append(thumb)
     learning = [subject for subject in subjects if not (subject.is_author or subject.is_removed)]
-    _file_dislikes(text, learning, [t for t in unfiled if not t.is_like], config)
+    _file_dislikes(text, learning, [t for t in unfiled if not t.is_like], history, config)
     _lend_dislikes(text, worded, [t for t in thumbs if not t.is_like], config)
     return subjects
+
+
+def _is_sifting(thumbs: list[Thumb], history: History, config: RankingConfig) -> bool:
+    """Many dislikes show a reader who sifts one field, whose edges the text does not know."""
+    ups = [t.is_like for t in thumbs if t.rated.paper.id not in history.older_than_text]
+    return ups.count(False) >= max(1, config.doubted_from * ups.count(True))
 
 
 def _file_by_text(
@@ -108,6 +116,7 @@ def _group(
     written: list[Subject],
     likes: list[Thumb],
     history: History,
+    near_enough: float,
     config: RankingConfig,
 ) -> list[Subject]:
     """New subjects, the largest first. A group that is near a written one joins that.
@@ -120,7 +129,7 @@ def _group(
     for members, near in text.remember(group_likes, tuple(like.rated for like in likes), config):
         own = [likes[member] for member in members]
         is_older = all(like.rated.paper.id in history.older_than_text for like in own)
-        if near.max(initial=0) >= config.near_subject and not is_older:
+        if near.max(initial=0) >= near_enough and not is_older:
             written[int(near.argmax())].thumbs.extend(own)
             continue
         keys = [LIKE + like.rated.paper.id for like in own]
@@ -130,14 +139,20 @@ def _group(
 
 
 def _file_dislikes(
-    text: TextScores, subjects: list[Subject], dislikes: list[Thumb], config: RankingConfig
+    text: TextScores,
+    subjects: list[Subject],
+    dislikes: list[Thumb],
+    history: History,
+    config: RankingConfig,
 ) -> None:
+    """One that is far from every subject teaches the nearest, unless it is older than the text."""
     if subjects and dislikes:
         papers = tuple(dislike.rated for dislike in dislikes)
         to_subjects = text.remember(closeness, papers, founders_of(subjects, config), config)
         for dislike, near in zip(dislikes, to_subjects, strict=True):
-            is_stray = bool(near.max() < config.near_subject)
-            subjects[near.argmax()].thumbs.append(dislike._replace(is_stray=is_stray))
+            is_stray = bool(near.max() < config.joining_closeness)
+            if not (is_stray and dislike.rated.paper.id in history.older_than_text):
+                subjects[near.argmax()].thumbs.append(dislike._replace(is_stray=is_stray))
 
 
 def _lend_dislikes(

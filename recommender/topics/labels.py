@@ -13,6 +13,7 @@ from recommender.text import tokens
 
 _CANDIDATES = 15
 _PAPERS_READ = 300  # of each topic
+_LEAST_PRECISION = 0.12  # of the papers with a name, the share in the topic
 _SECOND_NAME = 0.35  # of the first one's strength
 _LONGEST = 56
 
@@ -47,7 +48,8 @@ def _names(corpus: Corpus, rows: Ints) -> Iterator[_Candidate]:
     coverage = uses.mean(axis=0)
     precision = coverage * len(rows) / [name.papers + 1 for name in names]
     strength = coverage * precision**0.7 * np.sqrt([name.aptness for name in names])
-    for number in best_among(strength, (uses.sum(axis=0) > 1) & (coverage > 0.05), _CANDIDATES):
+    is_apt = (uses.sum(axis=0) > 1) & (coverage > 0.05) & (precision > _LEAST_PRECISION)
+    for number in best_among(strength, is_apt, _CANDIDATES):
         name, using = names[number], corpus.papers.at(read[uses[:, number]][:20])
         yield _Candidate(as_in_prose(name, corpus, using), float(strength[number]), name.meaning)
 

@@ -11,8 +11,9 @@ from recommender.ranking.terminology import Name, as_in_prose, meaning, terminol
 from recommender.text import tokens
 
 _CORE = 0.4  # of the best papers' score
-_MOST = 8
+_MOST = 10
 _LEAST_PAPERS = 3
+_NARROW = 60  # papers. A name that more have must not be commoner than the subject itself
 _COMMONER = 3  # times as common within the subject as in the whole collection, at least
 
 
@@ -23,19 +24,22 @@ class Subtopic:
 
 
 def core_of(result: Result, subject: int) -> Ints:
-    """The papers that are clearly on it. Thumbs do not change those of a written subject."""
-    if not (interest := result.subjects[subject].interest):
-        is_core = result.papers_on(subject) & (result.scores.relevance >= _CORE)
-        is_core[[row for _, row in result.subjects[subject].liked if row is not None]] = True
-    else:
+    """The papers that are clearly on it, and those rated under it."""
+    if interest := result.subjects[subject].interest:  # by its text, so that thumbs move no bar
         is_core = interest.matches & (interest.facet.is_author | (interest.scores >= _CORE))
-    return np.flatnonzero(is_core & result.scores.text.allowed)
+    else:
+        is_core = result.papers_on(subject) & (result.scores.relevance >= _CORE)
+    is_core &= result.scores.text.allowed
+    rated = (thumb.rated.row for thumb in result.subjects[subject].thumbs if not thumb.is_stray)
+    is_core[[row for row in rated if row is not None]] = True
+    return np.flatnonzero(is_core)
 
 
 def subtopics(corpus: Corpus, rows: Ints, subject: str) -> list[Subtopic]:
     """Of the subject with this name and these papers, the largest first. No two share a paper."""
     own = meaning(corpus, tokens.terms(subject))
-    names = [name for name in corpus.remember(terminology) if not name.meaning <= own]
+    narrower = (n for n in corpus.remember(terminology) if n.papers <= max(len(rows), _NARROW))
+    names = [name for name in narrower if not name.meaning <= own]
     if not (names and len(rows)):
         return []
     used = weights(corpus.tfidf[rows], names)

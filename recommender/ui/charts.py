@@ -55,9 +55,8 @@ def learned_terms(terms: Sequence[Part]) -> go.Figure:
         showgrid=False,
         automargin=True,
     )
-    figure.update_xaxes(
-        title="← lowers · raises →", showticklabels=False, zeroline=True, fixedrange=True
-    )
+    title = "← lowers · raises →" if min(values) < 0 else "raises →"
+    figure.update_xaxes(title=title, showticklabels=False, zeroline=True, fixedrange=True)
     return figure.update_layout(
         height=80 + 22 * len(terms), margin=MARGIN, dragmode=False, bargap=0.25
     )

@@ -12,14 +12,14 @@ from recommender.library import Workspace
 from recommender.ui import events
 from recommender.ui.tab import Tab
 
-Kind = Literal["cards", "interests", "chips", "alerts", "downloads", "map-clicks"]
+Kind = Literal["cards", "interests", "chips", "alerts", "downloads", "chart-clicks"]
 
 _SHARED = ["dom", "outbox", "mount"]
 _SCRIPTS: dict[Kind, list[str]] = {
     "cards": ["editor", "history", "card", "save-all", "list"],
     "interests": ["editor", "interests"],
     "chips": ["chips"],
-    "map-clicks": ["map-clicks"],
+    "chart-clicks": ["chart-clicks"],
     "alerts": ["alerts"],
     "downloads": ["downloads"],
 }

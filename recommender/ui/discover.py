@@ -65,11 +65,10 @@ def _papers(tab: Tab, filters: Filters) -> None:
     if learned.open:
         with learned:
             _what_it_learned(workspace, result)
-    if search:
-        tab.like = ""
-        searching.results(tab, workspace, result, search)
-    elif papers := workspace.anywhere([tab.like] if tab.like else []):
+    if papers := workspace.anywhere([tab.like] if tab.like else []):
         searching.more_like(tab, workspace, papers[0], shows_saved=shows_saved)
+    elif search:
+        searching.results(tab, workspace, result, search)
     else:
         _ranking(tab, workspace, result, filters, subject)
 
@@ -160,7 +159,7 @@ def _ranking(
         rows = best_among(result.totals, own, view.length).tolist()
         cards = ranked_cards(workspace, result, rows, view)
         name, progress = result.explainer.subject_names[subject], result.progress[subject]
-        summary = f"Only “{name}”: {counted(int(own.sum()), 'paper')} · {progress}"
+        summary = f"Only “{name}” · {progress}"
         has_more = int(own.sum()) > len(rows)
     elif is_ranked:
         matching = int((result.listed & result.matches).sum())

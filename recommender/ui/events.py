@@ -49,8 +49,9 @@ def _answer(tab: Tab, event: Event) -> dict[str, str] | None:
         elif event["type"] == "only":
             tab.only, tab.like = event["value"], ""
         elif event["type"] == "more like":
-            tab.like, tab.next_page = event["id"], "discover"
-            tab.fresh_starts += 1
+            tab.show_more_like(event["id"])
+        elif event["type"] == "bar":
+            tab.clicked_bar = event["value"]
         elif event["type"] == "topic":
             tab.clicked_topic = event["value"]
         elif event["type"] == "point":

@@ -33,6 +33,7 @@ def box(tab: Tab, workspace: Workspace) -> str:
         placeholder="Search by subject, title or author",
         label_visibility="collapsed",
         key="search",
+        on_change=partial(setattr, tab, "like", ""),
     ).strip()
 
 
@@ -57,12 +58,12 @@ def results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
     read_as = [] if len(rows) < len(cards) else understood(result)
     summary = " · ".join([f"{counted(found.total, 'paper')} in all collections", *read_as])
     more = found.total > len(cards) == view.length
-    show_cards(tab, workspace, "discover", cards, result, summary=summary, more=more)
+    show_cards(tab, workspace, "discover", cards, result, summary=summary, more=more, numbered=True)
 
 
 def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool) -> None:
     """Among the papers of this collection that are left to read."""
-    view = tab.view("discover", "like", paper.id, shows_saved, workspace.papers.fingerprint)
+    view = tab.view("like", paper.id, shows_saved, workspace.papers.fingerprint)
     left = np.ones(len(workspace.papers), bool)
     left[workspace.papers.rows_of(workspace.marks.ratings | workspace.marks.library)] = False
     within = left if shows_saved else workspace.unsaved(left)
@@ -73,7 +74,7 @@ def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool
     title = shorten(without_math(paper.title), 70)
     summary = f"More like “{title}”" if cards else f"No paper here is like “{title}”"
     options = {"summary": summary, "more": len(rows) == view.length, "reveal": True, "back": True}
-    show_cards(tab, workspace, "discover", cards, result, numbered=True, **options)
+    show_cards(tab, workspace, "like", cards, result, numbered=True, **options)
 
 
 def _place_in(own: Result, paper: Paper) -> list[tuple[str, str]]:
@@ -120,4 +121,4 @@ def _like(tab: Tab, workspace: Workspace, keys: dict[str, str]) -> None:
             if st.session_state.get(key):
                 workspace.rate(paper, 1)
     st.session_state[_POPOVER] = False
-    tab.fresh_starts += 1
+    tab.fresh_starts, tab.like = tab.fresh_starts + 1, ""

@@ -56,8 +56,11 @@ class Tab:
     views: dict[str, View] = field(default_factory=dict)
     only: str = ""  # the key of the subject whose papers alone Discover shows
     like: str = ""  # the id of a paper, while Discover shows more like it
+    like_from: str = ""  # the page to go back to
+    scope: str | None = None  # the key of the subject that Topics looks into, or "" for all papers
     selection: Selection = Selection()
-    clicked_topic: int | None = None  # a name on the map, until the page has acted on it
+    clicked_topic: int | None = None  # by its name on the map, until the page has acted on it
+    clicked_bar: str = ""  # likewise
     fresh_starts: int = 0  # each ends a search, and shows the new order at once
     page: str = ""
     next_page: str = ""
@@ -116,6 +119,13 @@ class Tab:
         before = self.selection
         is_ringed = before.is_ringed or len(before.rows) > len(rows) == 1
         self.selection = Selection(before.context, ON_MAP, tuple(rows), is_ringed)
+
+    def show_more_like(self, paper: str) -> None:
+        """With no paper, go back."""
+        if not self.like or self.page != "discover":
+            self.like_from = self.page
+        self.like, page = paper, "discover" if paper else self.like_from
+        self.next_page = "" if page == self.page else page
 
     def turn_to(self, collection: int | None) -> None:
         """Go to Discover, and to that collection if there is one."""

@@ -20,15 +20,17 @@ def how_much_seen(
     sizes, likes, marked = (
         np.array([mask[bar.rows].sum() for bar in bars]) for mask in (seen | True, liked, seen)
     )
+    remarks = [f"{done:,} of {size:,} seen" for done, size in zip(marked, sizes, strict=True)]
+    if len(bars) > 1:  # the whole subject comes first, and its bar would dwarf the others
+        sizes[0] = likes[0] = marked[0] = 0
     parts = [
         go.Bar(x=likes, name="Liked", marker_color=WARM),
         go.Bar(x=marked - likes, base=likes, name="Seen", marker_color=ACCENT),
         go.Bar(x=sizes - marked, base=marked, name="Not yet", marker_color=GREY),
     ]
-    remarks = [f"{done:,} of {size:,} seen" for done, size in zip(marked, sizes, strict=True)]
     for part in parts:
         part.update(offset=0.08, width=0.26)
-    return _rows(parts, bars, remarks, sizes.max(), chosen)
+    return _rows(parts, bars, remarks, max(1, sizes.max()), chosen)
 
 
 def shares(bars: Sequence[Subtopic], papers: int, best: Ints, chosen: int | None) -> go.Figure:
@@ -50,17 +52,16 @@ def _rows(
     longest: float,
     chosen: int | None,
 ) -> go.Figure:
-    """Behind each row lies a clear bar that carries its name, so a click anywhere on it counts."""
+    """The last bars are as wide as the rows: they mark the chosen one, and say where a click is."""
     places = list(range(len(bars)))
-    figure = go.Figure(parts).update_traces(hoverinfo="skip")
+    figure = go.Figure(parts)
     figure.add_bar(
         x=[longest] * len(bars),
         marker_color=["rgba(20,163,148,0.16)" if n == chosen else "rgba(0,0,0,0)" for n in places],
         width=0.96,
         showlegend=False,
-        hoverinfo="none",
     )
-    figure.update_traces(y=places, orientation="h", unselected_marker_opacity=1)
+    figure.update_traces(y=places, orientation="h")
     for place, bar, remark in zip(places, bars, remarks, strict=True):
         at = {"y": place - 0.2, "showarrow": False}
         name = escape(shorten(bar.name, 56 - len(remark)), quote=False)
@@ -74,6 +75,4 @@ def _rows(
         legend=LEGEND,
         showlegend=True,
         barmode="overlay",
-        dragmode=False,
-        clickmode="event+select",
     )

@@ -77,7 +77,7 @@ def topic_map(
             points(
                 ringed[:_MOST_RINGS],
                 "Listed below",
-                size=size + 5,
+                size=size + 1,
                 symbol="circle-open",
                 color=ink(),
             ),
@@ -130,8 +130,13 @@ def _fitting(labels: list[Label], places: Floats, marked: Ints) -> list[Label]:
 
 
 def _annotations(labels: list[Label]) -> list[dict[str, Any]]:
-    backing = "rgba(18,24,26,0.75)" if st.context.theme.type == "dark" else "rgba(255,255,255,0.6)"
-    look = {"showarrow": False, "font_size": 11, "bgcolor": backing, "borderpad": 0}
+    backing = "rgba(18,24,26,0.85)" if st.context.theme.type == "dark" else "rgba(255,255,255,0.75)"
+    look = {
+        "showarrow": False,
+        "font": {"size": 11, "color": ink()},
+        "bgcolor": backing,
+        "borderpad": 0,
+    }
     return [
         look
         | {"x": x, "y": y, "text": f"<b>{escape(text, quote=False)}</b>", "captureevents": True}

@@ -27,10 +27,9 @@ _WHOLE = ""  # the scope that is no subject
 
 @dataclass(frozen=True, eq=False)
 class Bars:
-    of_subject: bool
+    subject: str  # its key, or _WHOLE
     shown: list[Subtopic]
     best: Ints  # the reader's best matches
-    selection: Selection  # that the rest of the page was drawn with
     place: DeltaGenerator
 
 
@@ -52,8 +51,7 @@ def show() -> None:
     if not topics:
         return
 
-    is_back = "scope" not in st.session_state  # from another page, which dropped the controls
-    if is_back or tab.selection.context != (tab.profile, topics.name):
+    if tab.selection.context != (tab.profile, topics.name):
         tab.selection = Selection((tab.profile, topics.name))
     result = workspace.rank(workspace.request(), tab.method)
     best = result.top(min(60, max(3, len(papers) // 5)) if result.is_guided else 0)
@@ -66,9 +64,10 @@ def show() -> None:
             bars = _whole_collection(tab, workspace, topics, best)
         else:
             bars = _within_subject(tab, result, subject, best)
-    if topics.places is not None:
-        with for_map:
-            _map(tab, workspace, topics, best, size)
+    with for_map:
+        of_names = [] if topics.places is None else _map(tab, workspace, topics, best, size)
+        clickable = {"topics": of_names, "bars": [bar.name for bar in bars.shown]}
+        components.mount(tab, "chart-clicks", "chart-clicks", clickable)
     _bars_and_papers(tab, bars)
 
 
@@ -84,7 +83,7 @@ def _wait(tab: Tab, so_far: Topics | None) -> None:
 def _follow_clicked_name(tab: Tab, topics: Topics) -> None:
     topic, tab.clicked_topic = tab.clicked_topic, None
     if topic is not None and topic < len(topics.labels):
-        st.session_state.update({"scope": _WHOLE, "own areas": False})
+        tab.scope, st.session_state["own areas"] = _WHOLE, False
         tab.select(topics.labels[topic], np.flatnonzero(topics.of_paper == topic))
 
 
@@ -93,26 +92,27 @@ def _scope(tab: Tab, result: Result) -> int | None:
     keys = [subject.key for subject in result.subjects]
     names = dict(zip(keys, result.explainer.subject_names, strict=True))
     names[_WHOLE] = "Whole collection"
-    if st.session_state.get("scope") not in names:
-        st.session_state["scope"] = next(iter(names))
-    if not keys:
-        st.session_state["scope"] = _WHOLE
-        return None
-    key = st.selectbox(
-        "Look into", names, 0, names.__getitem__, "scope", on_change=tab.select, width=420
-    )
+    if tab.scope not in names:
+        tab.scope = None
+    st.session_state["scope"] = key = next(iter(names)) if tab.scope is None else tab.scope
+
+    def choose() -> None:
+        tab.scope = st.session_state["scope"]
+        tab.select()
+
+    if keys:
+        st.selectbox("Look into", names, 0, names.__getitem__, "scope", on_change=choose, width=420)
     return keys.index(key) if key else None
 
 
 def _within_subject(tab: Tab, result: Result, subject: int, best: Ints) -> Bars:
     name, rows = result.explainer.subject_names[subject], core_of(result, subject)
     found = [Subtopic("All of the subject", rows), *subtopics(result.corpus, rows, name)]
-    line(quiet=" ".join([f"{result.progress[subject]}.", chips.hint(result, subject)]))
     place = st.container()
     _select_box(tab, "List a subtopic's papers", found)
     if len(found) == 1:
         line(quiet="Too few of its papers share a name to tell subtopics apart.")
-    return Bars(True, found, best, tab.selection, place)
+    return Bars(result.subjects[subject].key, found, best, place)
 
 
 def _whole_collection(tab: Tab, workspace: Workspace, topics: Topics, best: Ints) -> Bars:
@@ -134,7 +134,7 @@ def _whole_collection(tab: Tab, workspace: Workspace, topics: Topics, best: Ints
         for place, topic in enumerate(found)
         if show_all or place < _BARS_AT_FIRST or topic.name == tab.selection.name
     ]
-    return Bars(False, shown, best, tab.selection, place)
+    return Bars(_WHOLE, shown, best, place)
 
 
 def _in_order(groups: Ints, best: Ints) -> list[int]:
@@ -147,6 +147,9 @@ def _in_order(groups: Ints, best: Ints) -> list[int]:
 def _select_box(tab: Tab, label: str, found: list[Subtopic]) -> None:
     """The same as a click on a bar, for the keyboard."""
     rows = {subtopic.name: subtopic.rows for subtopic in found}
+    clicked, tab.clicked_bar = tab.clicked_bar, ""
+    if clicked in rows:
+        tab.select(clicked, rows[clicked])
     if tab.selection.name not in (*rows, ON_MAP):
         tab.select()
     st.session_state[label] = tab.selection.name if tab.selection.name in rows else None
@@ -158,7 +161,8 @@ def _select_box(tab: Tab, label: str, found: list[Subtopic]) -> None:
     st.selectbox(label, rows, None, key=label, on_change=choose)
 
 
-def _map(tab: Tab, workspace: Workspace, topics: Topics, best: Ints, size: int) -> None:
+def _map(tab: Tab, workspace: Workspace, topics: Topics, best: Ints, size: int) -> list[int]:
+    """Returns the topic of each name on it."""
     liked = np.array(workspace.papers.rows_of(workspace.marks.rated(1)), int)
     shown = f"A sample of {len(topics.mapped):,} papers. " if len(topics.mapped) < size else ""
     line(quiet=f"{shown}Similar papers lie close. Click a name or a point, or draw around some.")
@@ -172,52 +176,45 @@ def _map(tab: Tab, workspace: Workspace, topics: Topics, best: Ints, size: int) 
     figure, of_names = topic_map(workspace.papers, topics, best, liked, ringed, named)
     with st.container(key="topic-map"):
         charts.show(figure, tools=True, key="map", on_select=select, selection_mode="lasso")
-        components.mount(tab, "map-clicks", "map-clicks", {"topics": of_names})
+    return of_names
 
 
 @fragment
 def _bars_and_papers(tab: Tab, bars: Bars) -> None:
     """The bars are drawn with the list, since a thumb there changes how much is seen."""
-    if tab.selection != bars.selection:
-        st.rerun()
     workspace = mapping.mappable(tab.workspace())
-    names = [bar.name for bar in bars.shown]
+    within = np.isin(np.arange(len(workspace.papers)), tab.selection.rows)
+    result = workspace.rank(workspace.request(within=within), tab.method)
+    names, keys = [bar.name for bar in bars.shown], [subject.key for subject in result.subjects]
     chosen = names.index(tab.selection.name) if tab.selection.name in names else None
-    if bars.of_subject:
-        marks = workspace.marks
-        liked, seen = marks.rated(1), [*marks.ratings, *marks.library, *marks.saved]
-        masks = _mask(workspace, liked), _mask(workspace, seen)
-        figure = topic_bars.how_much_seen(bars.shown, *masks, chosen)
-    else:
-        figure = topic_bars.shares(bars.shown, len(workspace.papers), bars.best, chosen)
-
-    def on_bar() -> None:
-        points = st.session_state["bars"]["selection"]["points"]
-        clicked = bars.shown[points[0]["point_index"]] if points else Subtopic("", np.zeros(0, int))
-        tab.select(clicked.name, clicked.rows)
-
     with bars.place:
-        charts.show(figure, key="bars", on_select=on_bar, selection_mode="points")
+        if bars.subject in keys:
+            subject, marks = keys.index(bars.subject), workspace.marks
+            line(quiet=f"{result.progress[subject]}. {chips.hint(result, subject)}")
+            liked, seen = marks.rated(1), [*marks.ratings, *marks.library, *marks.saved]
+            masks = _mask(workspace, liked), _mask(workspace, seen)
+            figure = topic_bars.how_much_seen(bars.shown, *masks, chosen)
+        else:
+            figure = topic_bars.shares(bars.shown, len(workspace.papers), bars.best, chosen)
+        st.plotly_chart(figure, key="bars", config={"staticPlot": True})
     if tab.selection.rows:
-        _papers(tab, workspace, tab.selection)
+        _papers(tab, workspace, result, tab.selection)
 
 
 def _mask(workspace: Workspace, keys: list[str]) -> Mask:
     return np.isin(np.arange(len(workspace.papers)), workspace.papers.rows_of(keys))
 
 
-def _papers(tab: Tab, workspace: Workspace, selection: Selection) -> None:
+def _papers(tab: Tab, workspace: Workspace, result: Result, selection: Selection) -> None:
     """The best first, and the rated ones last."""
     view = tab.view("topics", selection, workspace.library.uses_meaning())
-    within = np.isin(np.arange(len(workspace.papers)), selection.rows)
-    result = workspace.rank(workspace.request(within=within), tab.method)
     rows = result.top(view.length).tolist() if result.is_guided else []
     others = sorted(set(selection.rows) - set(rows), key=lambda row: (not result.listed[row], row))
     cards = ranked_cards(workspace, result, rows, view)
     cards += [
         plain_card(workspace, p) for p in workspace.papers.at(others[: view.length - len(rows)])
     ]
-    total, rated = len(selection.rows), int((within & ~result.scores.unrated).sum())
+    total, rated = len(selection.rows), int((~result.scores.unrated[list(selection.rows)]).sum())
     summary = f"{selection.name}: {counted(total, 'paper')}" + (
         f", {rated:,} rated" if rated else ""
     )

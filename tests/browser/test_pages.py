@@ -69,7 +69,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
 
     go_to(page, "Topics")
     expect(page.get_by_role("combobox", name="List a subtopic's papers")).to_be_visible()
-    expect(page.locator(".card")).to_have_count(0)
+    expect(page.locator(".head")).to_contain_text("All of the subject")
 
 
 def test_all_of_icml_from_the_button_to_a_ranked_list(shared, url, open_tab, site):

@@ -76,8 +76,14 @@ def test_saved_papers_leave_the_list_and_more_like_this_stores_nothing(page, lib
     card.get_by_role("button", name="More like this").click()
     expect(page.locator(".head")).to_contain_text("More like “On bread")
     assert {title.split()[1] for title in card_titles(page)[:5]} == {"bread"}
-    press(page, "Back to your list")
+    press(page, "Back")
+    card.wait_for()
+    go_to(page, "Discover")
+    saved.get_by_role("button", name="More like this").click()
+    press(page, "Back")
     expect(saved).to_have_count(1)
+    go_to(page, "Reading list")
+    card.wait_for()
     assert [row for row in dump(library) if row not in before and '"visits"' not in row] == []
 
 

@@ -25,7 +25,7 @@ class CardList {
     this.reorderButton = button({ class: "primary", title: "Key: f" }, () => this.reorder());
     this.bar = el("div", { class: "bar" }, this.message, this.undoButton, this.reorderButton);
     this.keys = el("span", { class: "keys" });
-    this.back = button({ class: "back" }, () => this.moreLike(""), "← Back to your list");
+    this.back = button({ class: "back" }, () => this.moreLike(""), "← Back");
     this.head = el("div", { class: "head" }, this.back, this.summary, this.keys);
     this.saveAll = new SaveAll(this);
     this.element = el("div", { class: "part-of-page list" }, this.saveAll.element, this.head, this.cards, this.more, this.bar);
@@ -53,7 +53,17 @@ class CardList {
     const heldIds = new Set(held.map((card) => card.id));
     this.shown = [...held, ...data.cards.filter((card) => !heldIds.has(card.id))];
     this.draw();
-    if (isFresh && data.reveal) this.head.scrollIntoView({ behavior: "smooth" });
+    if (isFresh) requestAnimationFrame(() => this.comeIntoView());
+  }
+
+  // At the card that the reader left for "More like this", or else just far enough to be seen.
+  comeIntoView() {
+    const left = !this.data.back && this.nodes.get(window.shortlistLeftAt);
+    if (!this.data.back) window.shortlistLeftAt = null;
+    if (left) return left.scrollIntoView({ block: "center" });
+    if (!this.data.reveal) return;
+    const isAbove = this.head.getBoundingClientRect().top < PAGE_HEADER;
+    (isAbove ? this.head : this.cards.firstChild)?.scrollIntoView({ block: "nearest" });
   }
 
   // Those on or above the screen, or above the keyboard's cursor, as the reader last saw them.
@@ -192,6 +202,7 @@ class CardList {
   }
 
   moreLike(id) {
+    if (!this.data.back) window.shortlistLeftAt = id;
     outbox.add({ type: "more like", id, isView: true }, this);
   }
 

@@ -1,6 +1,7 @@
-// Streamlit hears what is drawn around on the map, but no click on a name or a point. This tells it.
+// Clicks on the Topics page's charts. Streamlit hears none on a name, none on a point while the
+// lasso is at hand, and takes a tap on a bar for the one before it.
 
-class MapClicks {
+class ChartClicks {
   receive(data) {
     this.data = data;
   }
@@ -13,9 +14,12 @@ class MapClicks {
       if (!chart.onPoint) chart.on("plotly_click", ({ points }) => chart.onPoint(points[0].customdata));
       chart.onPoint = (row) => tell("point", row);
     };
-    const onClick = ({ target }) => {
+    const onClick = ({ target, clientY }) => {
       const name = target.closest?.(".st-key-topic-map .annotation");
       if (name) tell("topic", this.data.topics[name.dataset.index]);
+      const rows = [...(target.closest?.(".st-key-bars")?.querySelectorAll(".barlayer .trace:last-child .point") ?? [])];
+      const row = rows.map((node) => node.getBoundingClientRect()).findIndex(({ top, bottom }) => top <= clientY && clientY <= bottom);
+      if (row >= 0) tell("bar", this.data.bars[row]);
     };
     document.addEventListener("pointerdown", onPress, { signal, capture: true });
     document.addEventListener("click", onClick, { signal, capture: true });
@@ -24,4 +28,4 @@ class MapClicks {
   draw() {}
 }
 
-export default (call) => mount(MapClicks, call);
+export default (call) => mount(ChartClicks, call);
