@@ -126,7 +126,7 @@ def _best(profiles: list[Profile], size: int) -> tuple[Ints, Floats]:
         scores = profile.scores
         if profile.interest and profile.interest.facet.is_author:
             scores = np.where(profile.matches, scores, -np.inf)
-        best_profile[np.flatnonzero(scores > fit)] = number
+        np.putmask(best_profile, scores > fit, number)
         fit = np.maximum(fit, scores)
     return best_profile, fit
 
@@ -135,6 +135,6 @@ def _sinking(relevance: Floats, matching: Mask, others: Mask) -> float:
     """What puts all the others just below the lowest match."""
     if not (matching.any() and others.any()):
         return 0.0
-    lowest = np.where(matching, relevance, np.inf).min()
-    overlap = float(np.where(others, relevance, -np.inf).max() - lowest)
+    lowest = relevance.take(np.flatnonzero(matching)).min()
+    overlap = float(relevance.take(np.flatnonzero(others)).max() - lowest)
     return -1.001 * overlap - 1e-6 if overlap >= 0 else 0.0
