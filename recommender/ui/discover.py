@@ -35,17 +35,18 @@ def show() -> None:
     tab = Tab.current()
     workspace = tab.workspace()
     sidebar.ranking_controls(tab, workspace)
+    shows_saved = sidebar.saved_switch(workspace)
     filters = sidebar.filter_controls(workspace, mapping.topics_of(workspace))
 
     with st.container():
         if workspace.collection.name == SAMPLE:
             importing.offer_conference(tab)
     components.interest_box(tab, workspace, _HELP, _EXAMPLES)
-    _papers(tab, filters)
+    _papers(tab, filters, shows_saved=shows_saved)
 
 
 @fragment
-def _papers(tab: Tab, filters: Filters) -> None:
+def _papers(tab: Tab, filters: Filters, *, shows_saved: bool) -> None:
     workspace, reading = tab.workspace(), st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         search = searching.box(tab, workspace)
@@ -54,7 +55,6 @@ def _papers(tab: Tab, filters: Filters) -> None:
             "What it learned", icon=":material/insights:", on_change="rerun", key="learned"
         )
         filters = replace(filters, arrived_after=_keeping_up(tab, workspace))
-        shows_saved = _saved_switch(workspace)
 
     within = None if search else filters.mask(workspace.papers, mapping.topics_of(workspace))
     within = within if shows_saved else workspace.unsaved(within)
@@ -71,13 +71,6 @@ def _papers(tab: Tab, filters: Filters) -> None:
         searching.results(tab, workspace, result, search)
     else:
         _ranking(tab, workspace, result, filters, subject)
-
-
-def _saved_switch(workspace: Workspace) -> bool:
-    """It is always there, or the first save would move the list under the pointer."""
-    about = "Saved papers leave this list, as rated ones do."
-    toggle = partial(st.toggle, "Show saved", help=about)
-    return controls.preference(workspace, "show_saved", False, toggle)
 
 
 def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:

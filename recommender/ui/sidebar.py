@@ -115,6 +115,12 @@ def _meaning_progress(tab: Tab) -> None:
     line(quiet=status.message)
 
 
+def saved_switch(workspace: Workspace) -> bool:
+    toggle = partial(st.toggle, "Show saved", help="Saved papers leave the list, as rated ones do.")
+    with st.sidebar:
+        return controls.preference(workspace, "show_saved", False, toggle)
+
+
 def filter_controls(workspace: Workspace, topics: Topics | None) -> Filters:
     """Only those that the collection has values for."""
     available = choices(workspace.papers)
