@@ -11,7 +11,6 @@ from recommender.ranking.config import Method
 from recommender.ranking.explanation import NO_MATCH, Explanation, Part
 from recommender.ranking.notices import NO_PAPERS, has_typing_error, notices, understood
 from recommender.ranking.pipeline import Request, Result
-from recommender.ranking.progress import Progress
 from recommender.ranking.query.facets import Facet
 from recommender.sources import Fetched
 from recommender.storage.collections import Collection, Import
@@ -34,7 +33,6 @@ __all__ = [
     "Method",
     "Part",
     "Profile",
-    "Progress",
     "Receipt",
     "Request",
     "Result",

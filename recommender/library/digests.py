@@ -24,8 +24,7 @@ def unseen(workspace: Workspace, interests: str, in_this_one: Iterable[str] = ()
     with workspace.library.database.reading() as db:
         named = {*marks.rows(db, "shown", workspace.profile.id), *in_this_one}
     is_new: Mask = workspace.papers.arrivals > _start(workspace, interests)
-    is_new[workspace.papers.rows_of(named)] = False
-    return is_new
+    return is_new & ~workspace.papers.mask_of(named)
 
 
 def note(workspace: Workspace, interests: str, named: Iterable[str]) -> None:

@@ -9,8 +9,6 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from recommender.arrays import Mask
 from recommender.errors import ShortlistError
 from recommender.formats.records import MAX_FIELD_LENGTH, Entry
@@ -279,13 +277,11 @@ class Workspace:
         self.embedder.prepare(self.opened.corpus)
         return self.embedder.status(self.papers)
 
-    def unsaved(self, within: Mask | None = None) -> Mask | None:
+    def unsaved(self, within: Mask | None) -> Mask | None:
         """These papers, or all, less those on the reading list."""
-        if not (saved := self.papers.rows_of(self.marks.saved)):
+        if not (saved := self.papers.mask_of(self.marks.saved)).any():
             return within
-        left = np.ones(len(self.papers), bool) if within is None else within.copy()
-        left[saved] = False
-        return left
+        return ~saved if within is None else within & ~saved
 
     def passed_over(self) -> list[str]:
         """The papers that are not to be picked: the saved ones, and those swapped out."""

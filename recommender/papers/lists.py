@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import Ints, best
+from recommender.arrays import Ints, Mask, best
 from recommender.papers import names
 from recommender.papers.identity import integer_digest
 from recommender.papers.paper import Paper
@@ -51,6 +51,11 @@ class Papers(ABC):
     def rows_of(self, keys: Iterable[str]) -> list[int]:
         """Of those that are here."""
         return [row for row in map(self.row_of, keys) if row is not None]
+
+    def mask_of(self, keys: Iterable[str]) -> Mask:
+        mask = np.zeros(len(self), bool)
+        mask[self.rows_of(keys)] = True
+        return mask
 
     def __len__(self) -> int:
         return len(self.digests)

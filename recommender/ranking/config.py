@@ -34,7 +34,7 @@ class RankingConfig:
     background: int = 500
     search_terms: int = 100
     likes_sampled: int = 64
-    # Five seconds of embedding. Against all papers: text −0.007, likes −0.008, pairs −0.017
+    # Five seconds of embedding. Against all papers: text −0.007, likes −0.011, pairs −0.030
     embedded_first: int = 200
     embedded_background: int = 64
 

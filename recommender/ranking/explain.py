@@ -8,7 +8,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from recommender import arrays
-from recommender.arrays import Ints, best
+from recommender.arrays import Ints, Mask, best
 from recommender.papers import Paper
 from recommender.papers.labels import sentences
 from recommender.ranking.config import RankingConfig
@@ -21,7 +21,7 @@ from recommender.ranking.score import NO_SUBJECT, Scores
 from recommender.ranking.weights import Weights
 from recommender.text import tokens
 
-_RESEMBLES = 0.045  # the least kernel value at which a liked paper is named as similar
+_RESEMBLES = 0.045  # the least resemblance at which a liked paper is named as similar
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,15 +111,18 @@ class Explainer:
             return max(written, key=lambda interest: interest.scores[row]).facet.name
         return self.subject_names[0] if len(self.scores.subjects) == 1 else ""
 
+    @cached_property
+    def _likes_by_profile(self) -> tuple[Examples, Mask]:
+        """The likes, and which of them (columns) had a part in each profile (rows)."""
+        owners = [n for n, subject in enumerate(self.scores.subjects) for _ in subject.liked]
+        had_a_part = np.array([np.isin(owners, numbers) for _, numbers in self.scores.taught])
+        return Examples.of(self.scores.features, self._liked), had_a_part
+
     def _resembled(self, rows: Ints) -> list[list[Paper]]:
         if not self._liked:
             return [[] for _ in rows]
-        features = self.scores.features
-        likes = Examples.of(features, self._liked)
-        closeness = Examples.at(features, rows).resemblance(likes, self.config)
-        # Only the likes that had a part in its score.
-        owners = [n for n, subject in enumerate(self.scores.subjects) for _ in subject.liked]
-        had_a_part = np.array([np.isin(owners, numbers) for _, numbers in self.scores.taught])
+        likes, had_a_part = self._likes_by_profile
+        closeness = Examples.at(self.scores.features, rows).resemblance(likes, self.config)
         closeness[~had_a_part[self.scores.best_profile[rows]]] = -np.inf
         # In a small corpus a paper is much of the centre, which makes all others less alike.
         least = _RESEMBLES - 1 / len(self._corpus)

@@ -82,8 +82,8 @@ def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
     sources = workspace.sources()
     if not sources and not (papers.arrivals < papers.latest_arrival).any():
         return None
-    is_new = papers.arrivals > seen_before
-    is_new[papers.rows_of(workspace.marks.library | workspace.marks.ratings)] = False
+    is_rated = papers.mask_of(workspace.marks.library | workspace.marks.ratings)
+    is_new = (papers.arrivals > seen_before) & ~is_rated
     label = f"Only new ({is_new.sum():,})"
     toggle = partial(st.toggle, label, help="Unrated papers that arrived since your last visit")
     only_new = controls.preference(workspace, "only_new", False, toggle)

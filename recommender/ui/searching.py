@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from recommender.library import Request, Result, Workspace, notices, understood
@@ -64,8 +63,7 @@ def results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
 def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool) -> None:
     """Among the papers of this collection that are left to read."""
     view = tab.view("like", paper.id, shows_saved, workspace.papers.fingerprint)
-    left = np.ones(len(workspace.papers), bool)
-    left[workspace.papers.rows_of(workspace.marks.ratings | workspace.marks.library)] = False
+    left = ~workspace.papers.mask_of(workspace.marks.ratings | workspace.marks.library)
     within = left if shows_saved else workspace.unsaved(left)
     result = workspace.rank(Request(liked=[paper], within=within), tab.method)
     rows = [row for row in result.top(view.length).tolist() if result.matches[row]]

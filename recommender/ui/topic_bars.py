@@ -17,9 +17,8 @@ _ROW = 42  # pixels
 def how_much_seen(
     bars: Sequence[Subtopic], liked: Mask, seen: Mask, chosen: int | None
 ) -> go.Figure:
-    sizes, likes, marked = (
-        np.array([mask[bar.rows].sum() for bar in bars]) for mask in (seen | True, liked, seen)
-    )
+    sizes = np.array([len(bar.rows) for bar in bars])
+    likes, marked = (np.array([mask[bar.rows].sum() for bar in bars]) for mask in (liked, seen))
     remarks = [f"{done:,} of {size:,} seen" for done, size in zip(marked, sizes, strict=True)]
     if len(bars) > 1:  # the whole subject comes first, and its bar would dwarf the others
         sizes[0] = likes[0] = marked[0] = 0

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from recommender.arrays import Ints, Mask
+from recommender.arrays import Ints
 from recommender.library import Result, Topics, Workspace, mapping
 from recommender.papers.labels import counted
 from recommender.topics.subtopics import Subtopic, core_of, subtopics
@@ -192,17 +192,13 @@ def _bars_and_papers(tab: Tab, bars: Bars) -> None:
             subject, marks = keys.index(bars.subject), workspace.marks
             line(quiet=f"{result.progress[subject]}. {chips.hint(result, subject)}")
             liked, seen = marks.rated(1), [*marks.ratings, *marks.library, *marks.saved]
-            masks = _mask(workspace, liked), _mask(workspace, seen)
+            masks = workspace.papers.mask_of(liked), workspace.papers.mask_of(seen)
             figure = topic_bars.how_much_seen(bars.shown, *masks, chosen)
         else:
             figure = topic_bars.shares(bars.shown, len(workspace.papers), bars.best, chosen)
         st.plotly_chart(figure, key="bars", config={"staticPlot": True})
     if tab.selection.rows:
         _papers(tab, workspace, result, tab.selection)
-
-
-def _mask(workspace: Workspace, keys: list[str]) -> Mask:
-    return np.isin(np.arange(len(workspace.papers)), workspace.papers.rows_of(keys))
 
 
 def _papers(tab: Tab, workspace: Workspace, result: Result, selection: Selection) -> None:
