@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from recommender.api import Ranking, Recommendation, Recommender
     from recommender.errors import ShortlistError
-    from recommender.formats.reader import ReadResult, read_papers
+    from recommender.formats.folders import read_papers
+    from recommender.formats.reader import ReadResult
     from recommender.formats.records import Problem
     from recommender.papers import Paper, Slot
     from recommender.ranking.explanation import Explanation, Part
@@ -27,7 +28,7 @@ __all__ = [
     "Slot",
     "read_papers",
 ]
-_MODULES = ["errors", "papers", "formats.reader", "ranking.explanation", "api"]
+_MODULES = ["errors", "papers", "formats.folders", "ranking.explanation", "api"]
 
 
 def __getattr__(name: str) -> Any:

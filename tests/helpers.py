@@ -5,6 +5,8 @@ import sys
 from itertools import product
 from pathlib import Path
 
+from hypothesis import strategies as st
+
 from recommender import Paper, ReadResult
 from recommender.formats.reader import read_bytes
 from recommender.library import Workspace, adding
@@ -15,6 +17,7 @@ from recommender.text.counting import tokenize
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "tests" / "inputs"
 FIELD = ROOT / "tests" / "field"
+PDFS = ROOT / "tests" / "pdfs"
 RELEASED = ROOT / "tests" / "released"
 SERVICES = ["ARXIV", "CONFERENCE", "PMLR", "ZOTERO"]
 COMMAND = [sys.executable, "-c", "from recommender.cli import main; main()"]
@@ -28,6 +31,16 @@ SUBJECTS = {
 
 def read(text, **options):
     return read_bytes(text.encode() if isinstance(text, str) else text, **options)
+
+
+@st.composite
+def damaged(draw, data):
+    """The bytes, with a few stretches replaced."""
+    signs = st.text('{}[]",\n@\\<:#-*%.;( ', max_size=4).map(str.encode)
+    for _ in range(draw(st.integers(1, 4))):
+        start, junk = draw(st.integers(0, len(data))), draw(st.binary(max_size=3) | signs)
+        data = data[:start] + junk + data[start + draw(st.integers(0, 30)) :]
+    return data
 
 
 def titles(result):

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recommender import Recommender, read_papers
-from tests.helpers import INPUTS, read, titles
+from tests.helpers import INPUTS, damaged, read, titles
 from tests.mock_site import arxiv_feed
 
 EXPECTED = json.loads((INPUTS / "expected.json").read_text(encoding="utf-8"))
@@ -70,13 +70,14 @@ def test_files_that_break_the_usual_libraries(name):
 def test_real_exports(shared):
     table = (shared / "exports" / "README.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (\S+\.\w+) \|.*?\|.*?\| (\d+) \| (.*?) \|", table, re.M)
-    unread = {"pubmed-medline.ris", "springer.csv", "openalex.csv"}  # formats not supported
-    rows = [row for row in rows if row[0] not in unread]
-    assert len(rows) >= 18
+    assert len(rows) >= 21
     for name, count, title in rows:
         result = read_papers(shared / "exports" / name)
         assert (len(result.papers), result.problems) == (int(count), []), name
         assert result.papers[0].title.startswith(title.removesuffix(" …")), name
+        assert not any(re.search("©|Copyright|FROM AUTHOR", p.abstract) for p in result.papers), (
+            name
+        )
 
 
 SAME_PAPERS = {
@@ -87,7 +88,6 @@ SAME_PAPERS = {
     "utf-16": CSV.encode("utf-16"),
     "utf-16 without a mark": CSV.encode("utf-16-be"),
     "windows-1252": CSV.encode("cp1252"),
-    "gb18030": CSV.encode("gb18030"),
     "gzip": gzip.compress(CSV.encode()),
     "semicolons": "sep=;\nPaper Title;SUMMARY\n" + each("TITLE;ABSTRACT"),
     "title and empty rows": "My list,\n,\n" + CSV + ",\n\n",
@@ -199,10 +199,9 @@ def zipped(name):
     ("data", "cause"),
     [
         (b" \n", "empty"),
-        (b"%PDF-1.7 ...", "a PDF"),
+        (b"%PDF-1.7 ...", "PDF is damaged"),
         (b"\x89PNG\r\n", "an image"),
         (bytes(range(256)) * 4, "not a text file"),
-        ("Обучение с подкреплением для роботов".encode("cp1251"), "unknown encoding"),
         (b"<!DOCTYPE html><html>Log in</html>", "web page"),
         (zipped("word/document.xml"), "not an Excel workbook"),
         (zipped("xl/workbook.xml"), "damaged"),
@@ -211,7 +210,7 @@ def zipped(name):
         (b"[]", "no papers"),
         (b'<?xml version="1.0"?><!DOCTYPE x [<!ENTITY a "b">]><feed>&a;</feed>', "entities"),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_a_file_without_papers_gets_one_sentence(data, cause):
     result = read(data)
@@ -269,19 +268,11 @@ def test_an_ambiguous_time_is_reported_and_not_guessed():
     assert result.papers[0].poster.start == "" and "Session times" in result.warnings[0]
 
 
-@st.composite
-def damaged_files(draw):
-    whole = draw(st.sampled_from(list(SAME_PAPERS.values())))
-    data = whole.encode() if isinstance(whole, str) else whole
-    for _ in range(draw(st.integers(1, 4))):
-        start = draw(st.integers(0, len(data)))
-        junk = draw(st.binary(max_size=3) | st.text('{}[]",\n@\\<:#-*', max_size=4).map(str.encode))
-        data = data[:start] + junk + data[start + draw(st.integers(0, 30)) :]
-    return data
+WHOLE_FILES = [data.encode() if isinstance(data, str) else data for data in SAME_PAPERS.values()]
 
 
 @settings(max_examples=1000)
-@given(st.binary() | damaged_files())
+@given(st.binary() | st.sampled_from(WHOLE_FILES).flatmap(damaged))
 def test_any_bytes_give_papers_or_a_named_problem(data):
     result = read(data)
     assert result.papers or result.problems

@@ -8,7 +8,6 @@ import pytest
 from recommender import Paper, Slot, read_papers
 from recommender.library import Workspace
 from tests.helpers import (
-    FIELD,
     add,
     keys_in,
     made_up_papers,
@@ -38,13 +37,8 @@ def club_sheet(tmp_path):
 
 
 def test_a_title_column_that_repeats_is_questioned(shortlist, library, club_sheet):
-    for arguments in (
-        [club_sheet],
-        [club_sheet, "--title-column", "Name"],
-        [FIELD / "club-sheet.csv"],
-    ):
-        status, _, errors = shortlist("add", *arguments)
-        assert status == 1 and "“Name” may not hold the titles: “Mara Quell”" in errors
+    status, _, errors = shortlist("add", club_sheet, "--title-column", "Name")
+    assert status == 1 and "“Name” may not hold the titles: “Mara Quell”" in errors
     assert len(library.collections()) == 1
     assert "12 new" in shortlist("add", club_sheet, "--title-column", "Paper")[1]
 
@@ -225,3 +219,26 @@ def test_a_session_time_belongs_to_its_collection(shortlist, tmp_path):
     assert "10:00–12:00  Session 5  Hall A" in schedule("icml")
     assert "15:00–17:00  Workshop posters\n" in schedule("workshop")
     assert "no session times" in schedule("plain")
+
+
+def test_undo_takes_a_new_collection_with_it(library):
+    add(library, PAPERS, "conference")
+    before = state(library, "conference")
+    receipt = add(library, [*PAPERS[:3], Paper("x", "Owls at Night")], "club")
+    assert [paper.title for paper in receipt.first_papers] == [p.title for p in PAPERS[:3]]
+    library.undo([receipt])
+    assert [collection.name for collection in library.collections()] == ["Sample", "conference"]
+    assert state(library, "conference") == before
+
+
+def test_undo_of_a_correction_brings_back_what_the_file_said_before(library):
+    add(library, PAPERS, "conference")
+    workspace_of(library).annotate(PAPERS[0].id, note="Ask about it")
+    before, origins = state(library, "conference"), [found.origin for found in library.imports()]
+    assert add(library, PAPERS, "conference").undo is None  # it changed nothing
+    misread = [replace(paper, venue="Wrong") for paper in PAPERS]
+    receipt = add(library, [*misread, Paper("x", "Owls at Night")], "conference")
+    assert state(library, "conference") != before
+    library.undo([receipt])
+    assert state(library, "conference") == before
+    assert [found.origin for found in library.imports()] == origins

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from recommender import Paper, Slot, read_papers
 from recommender.formats.records import Entry
-from recommender.formats.writer import FORMATS
+from recommender.formats.registry import FORMATS
 from tests.helpers import INPUTS, read
 
 FULL = Paper(

@@ -12,9 +12,10 @@ from recommender.cli.output import check, put
 from recommender.errors import ShortlistError
 from recommender.export import pages
 from recommender.formats import plain
+from recommender.formats.folders import read_papers
 from recommender.formats.reader import with_distinct_ids
 from recommender.formats.records import Entry
-from recommender.formats.writer import FORMATS
+from recommender.formats.registry import FORMATS
 from recommender.library import (
     NO_MATCH,
     Library,
@@ -28,6 +29,7 @@ from recommender.library import (
     notices,
     understood,
 )
+from recommender.library.adding import require_papers
 from recommender.library.parsed_files import Parsed, parse_once
 from recommender.library.search import BY_TITLE
 from recommender.library.search import search as search_library
@@ -268,7 +270,8 @@ def _parse(files: Sequence[Path]) -> Parsed:
     records: list[Paper] = []
     remarks = []
     for path in files:
-        result = terminal.read(path)
+        result = read_papers(path) if path.is_dir() else terminal.read(path)
+        require_papers(str(path), result)
         records += result.records
         remarks += terminal.remarks(str(path), result)
     return Parsed(with_distinct_ids(merge_duplicates(records)), remarks)

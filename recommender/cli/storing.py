@@ -12,12 +12,16 @@ from typer import Argument, Exit, Option
 from recommender.cli import options, terminal
 from recommender.cli.output import put
 from recommender.errors import ShortlistError
+from recommender.formats import folders
+from recommender.formats.column_choice import FIELDS, Columns
 from recommender.formats.decoding import MAX_BYTES
+from recommender.formats.headers import meaning
 from recommender.formats.reader import ReadResult
-from recommender.formats.writer import FORMATS
+from recommender.formats.registry import FORMATS
 from recommender.library import Fetched, Library, Receipt, adding, fetching
 from recommender.library.reading import read_to_add
 from recommender.papers.cleaning import without_math
+from recommender.progress import Progress
 
 _DAY = ["%Y-%m-%d"]
 
@@ -27,7 +31,8 @@ def add(
         list[str],
         Argument(
             metavar="FILE_OR_SOURCE...",
-            help="Files, or icml-2026, arxiv:cs.LG,stat.ML, arXiv ids, pmlr:267, zotero, a URL.",
+            help="Files, PDFs or folders; or icml-2026, arxiv:cs.LG,stat.ML, arXiv ids, pmlr:267,"
+            " zotero, a URL.",
         ),
     ],
     like: Annotated[bool, Option("--like", help="Add them as papers that you like.")] = False,
@@ -40,12 +45,20 @@ def add(
     repeated_titles: Annotated[
         bool, Option("--repeated-titles", help="The titles repeat, and are right.")
     ] = False,
+    column: Annotated[
+        list[str] | None,
+        Option(metavar="FIELD=HEADER", help="The header above any field, such as authors=Who."),
+    ] = None,
+    encoding: Annotated[
+        str, Option(metavar="NAME", help="The files' encoding, such as windows-1250.")
+    ] = "",
 ) -> None:
     """Add papers to the library, and print a receipt. Files given together share a collection."""
     if like and to:
         raise ShortlistError("Liked papers belong to a profile, so --like does not go with --to.")
     chosen = {"title": title_column, "abstract": abstract_column}
     columns = {field: header for field, header in chosen.items() if header is not None}
+    columns |= dict(map(_field_and_header, column or ()))
     days = (since.date() if since else None, until.date() if until else None)
     library = Library()
     profile_id = library.profile(profile).id
@@ -53,8 +66,13 @@ def add(
     wanted = [item for item in items if _is_source(item)]
     files = [Path(item) for item in items if item not in wanted]
     with terminal.showing_progress() as progress:
-        reader = partial(read_to_add, columns=columns, folder=library.folder, progress=progress)
-        arrivals = [_arrival(path, terminal.read(path, reader), repeated_titles) for path in files]
+        read = partial(_read, columns, encoding, library.folder, progress)
+        pdfs = [path for path in files if folders.is_pdf(path.name) and path.is_file()]
+        arrivals = [_arrival(p, read(p), repeated_titles) for p in files if p not in pdfs]
+        if pdfs:
+            together = [folders.file_at(path, path.name) for path in pdfs]
+            result = folders.read_together(together, {}, "", progress)
+            arrivals = adding.with_pdfs(arrivals, [path.name for path in pdfs], result)
         arrivals += [fetching.fetch(source, progress, *days) for source in fetching.grouped(wanted)]
         receipts = library.add(arrivals, profile_id, into=to, as_liked=like, progress=progress)
     arrivals.clear()  # their memory is needed for the index
@@ -67,9 +85,25 @@ def add(
         raise Exit(1)
 
 
+def _field_and_header(choice: str) -> tuple[str, str]:
+    name, equals, header = choice.partition("=")
+    if not equals or (field := meaning(name)[0]) not in FIELDS:
+        raise ShortlistError(f"--column takes FIELD=HEADER, with one of: {', '.join(FIELDS)}.")
+    return field, header
+
+
+def _read(
+    columns: Columns, encoding: str, scratch: Path, progress: Progress, path: Path
+) -> ReadResult:
+    if path.is_dir():
+        return folders.read_folder(folders.files_in(path), columns, encoding, progress)
+    return terminal.read(path, lambda file: read_to_add(file, columns, scratch, progress, encoding))
+
+
 def _arrival(path: Path, result: ReadResult, titles_may_repeat: bool) -> Fetched:
+    name = path.resolve().name if path.is_dir() else path.name  # of "." too
     try:
-        return adding.from_file(path.name, result, titles_may_repeat=titles_may_repeat)
+        return adding.from_file(name, result, titles_may_repeat=titles_may_repeat)
     except adding.Question as question:
         headers = ", ".join(f"“{header[:40]}”" for header in question.headers[:40])
         raise ShortlistError(
@@ -109,6 +143,7 @@ def refresh(
 
 def _print_receipt(receipt: Receipt) -> None:
     put(f"{receipt}\n")
+    terminal.report_first_papers(receipt)
     terminal.tell(*terminal.remarks(receipt.name, receipt))
     terminal.report_merges(receipt)
 

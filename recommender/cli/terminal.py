@@ -15,6 +15,7 @@ from recommender.errors import ShortlistError
 from recommender.formats.reader import ReadResult, read_file
 from recommender.library import DOWNLOAD_NOTICE
 from recommender.library.adding import Receipt, require_papers
+from recommender.papers import labels
 from recommender.papers.cleaning import tidy, without_math
 from recommender.progress import Progress
 
@@ -57,10 +58,18 @@ def read(path: Path, reader: Callable[[BinaryIO], ReadResult] = read_file) -> Re
 
 
 def remarks(name: str, result: ReadResult | Receipt) -> list[str]:
-    found = [f"{name}, line {p.line}: {p.message}" for p in result.problems[:_PROBLEMS_SHOWN]]
+    found = [
+        f"{p.place}: {p.message}" if p.file else f"{name}, {p.place}: {p.message}"
+        for p in result.problems[:_PROBLEMS_SHOWN]
+    ]
     if len(result.problems) > _PROBLEMS_SHOWN:
         found.append(f"{name}: {len(result.problems) - _PROBLEMS_SHOWN:,} more records failed.")
     return found + [f"{name}: {warning}" for warning in result.warnings]
+
+
+def report_first_papers(receipt: Receipt) -> None:
+    for paper in receipt.first_papers:
+        tell(f"- {' | '.join(filter(None, labels.glance(paper)))}")
 
 
 def report_merges(receipt: Receipt) -> None:

@@ -15,15 +15,12 @@ _CREATOR = "{http://purl.org/dc/elements/1.1/}creator"
 
 
 def recognises(start: str) -> bool:
-    """Any XML or HTML, so that a web page is refused by name and not read as prose."""
-    return bool(
-        re.match(r"\s*<(?:\?xml|!doctype|!--|html|head|body|feed|rss|svg|xml)", start, re.I)
-    )
+    return start.lstrip().startswith("<") and "<feed" in start[:5000]
 
 
 def read(text: str) -> Iterator[Item]:
-    if "<feed" not in text[:5000]:
-        raise Unreadable("This is a web page or XML file, not an arXiv feed or a list of papers.")
+    if not recognises(text):
+        raise Unreadable("This is not an arXiv feed.")
     starts = re.finditer(r"<entry[\s>/]", text)
     line, counted, depth = 1, 0, 0
     try:

@@ -2,26 +2,42 @@
 
 import logging
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
 from urllib.parse import quote
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
+from bibtexparser.middlewares.names import split_multiple_persons_names
 from pylatexenc.latexencode import unicode_to_latex
 
+from recommender.formats import entry_types
+from recommender.formats.fields import CITATION_KEY
 from recommender.formats.records import MAX_FIELD_LENGTH, Entry, Heading, Item, Problem, Row
 from recommender.papers import Paper
 from recommender.papers.cleaning import clean, split_math, tidy
 from recommender.papers.formulas import is_mathematics
 from recommender.papers.identity import plain_words
+from recommender.papers.name_parts import Name
+from recommender.papers.venues import with_conference
 
 _START = re.compile(r"^[ \t]*@[ \t]*(\w+)[ \t]*([{(])", re.M)
 _ENTRY = re.compile(r"^[ \t]*@\w+\s*[{(](?:[^\n=]{0,200},)?(?:\s*%.*$)*\s*[\w-]+\s*=", re.M)
 _REMARK = re.compile(r'^[ \t]*%.*=.*$|(?<=[}"],)[ \t]*%[^{}\n]*$', re.M)
 _FIELD = re.compile(r"\s*,?\s*([\w-]+)\s*=")
 _VALUE_TOKEN = re.compile(r'\\.|[{}"#]|[^\\{}"#\s]+|\s+|\\', re.S)
-_PROSE_FIELDS = {"title", "abstract", "journal", "journaltitle", "booktitle"}
+_PUBLISHER_FIELDS = {
+    "phdthesis": "school",
+    "mastersthesis": "school",
+    "thesis": "institution",
+    "techreport": "institution",
+    "report": "institution",
+}
+_PROSE_FIELDS = {"title", "abstract", "journal", "journaltitle", "booktitle", "publisher"} | set(
+    _PUBLISHER_FIELDS.values()
+)
 # Letters and accents that LaTeX's default font encoding lacks, with their nearest plain forms.
 _T1_ONLY = {
     "k": "",
@@ -50,6 +66,7 @@ def read(text: str) -> Iterator[Item]:
     """Each entry is parsed alone, so that a broken one cannot swallow its neighbours."""
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # its faults become Problems
     macros: dict[str, str] = {}
+    volume: dict[str, Any] = {}
     for line, source in _blocks(text):
         # EndNote writes no key, and the parser needs at least its comma.
         source = re.sub(r"^(\s*@(?!string)\w+\s*\{)(?=\s*[\w-]+\s*=)", r"\1,", source, flags=re.I)
@@ -58,11 +75,21 @@ def read(text: str) -> Iterator[Item]:
                 block = block.ignore_error_block  # a repeated field
             if isinstance(block, model.String):
                 macros[block.key.lower()] = _resolve(block.value, macros)[0]
+            elif isinstance(block, model.Entry) and block.entry_type == "proceedings":
+                volume = _fields(block, macros)
+                yield Heading(line)
             elif isinstance(block, model.Entry):
-                is_volume = block.entry_type == "proceedings"
-                yield Heading(line) if is_volume else Row(line, _fields(block, macros))
+                yield Row(line, _within(volume, _fields(block, macros)))
             elif isinstance(block, model.ParsingFailedBlock):
                 yield Problem(line, "The entry has an unclosed brace or quote, or lacks an = sign.")
+
+
+def _within(volume: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """PMLR's files name the conference once, above its papers."""
+    is_bare = fields.keys().isdisjoint({"booktitle", "year", "date", "crossref"})
+    if not (is_bare and fields["entry type"] == "inproceedings"):
+        return fields
+    return {name: volume.get(name) for name in ("booktitle", "year", "volume")} | fields
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
@@ -80,7 +107,7 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
             pending = ""
 
 
-def _fields(entry: model.Entry, macros: dict[str, str]) -> dict[str, str | list[str]]:
+def _fields(entry: model.Entry, macros: dict[str, str]) -> dict[str, Any]:
     values = {"id": entry.key}
     for field in entry.fields:
         name, rest = "".join(field.key.lower().split()[-1:]), field.value  # after stray text
@@ -92,12 +119,30 @@ def _fields(entry: model.Entry, macros: dict[str, str]) -> dict[str, str | list[
             name, rest = following[1].lower(), rest[following.end() :]
     if values.get("archiveprefix", values.get("eprinttype", "arxiv")).lower() != "arxiv":
         values.pop("eprint", None)
-    fields: dict[str, str | list[str]] = {
+    fields: dict[str, Any] = {
         name: _plain(value) if name in _PROSE_FIELDS else re.sub(r"[{}]|\\(?:url)?", "", value)
         for name, value in values.items()
     }
-    names = re.split(r"\s+and\s+(?![^{]*\})", values.get("author", ""))
-    return fields | {"author": [_plain(name) for name in names if name.strip() != "others"]}
+    return fields | {
+        "author": _names(values.get("author", "")),
+        "editor": _names(values.get("editor", "")),
+        "citation key": entry.key,
+        "entry type": entry_types.entry_type(entry.entry_type) or "misc",
+        "issue": fields.get("number") or fields.get("issue"),
+        "publisher": fields.get("publisher") or fields.get("school") or fields.get("institution"),
+    }
+
+
+def _names(value: str) -> list[str | Name]:
+    return [_name(name) for name in split_multiple_persons_names(value)]
+
+
+def _name(written: str) -> str | Name:
+    """Braces hold an organisation or a surname together. Other names are read as in any file."""
+    braced = re.fullmatch(r"([^{},]* )?\{(?!\\)(.*)\}", " ".join(written.split()))
+    if braced and _is_balanced(braced[2]):
+        return Name(_plain(braced[2]), _plain(braced[1] or ""))
+    return _plain(written)
 
 
 def _plain(value: str) -> str:
@@ -129,8 +174,8 @@ def _resolve(source: str, macros: dict[str, str]) -> tuple[str, str]:
 
 
 def write(entries: Sequence[Entry]) -> str:
-    used: Counter[str] = Counter()
-    blocks = [_entry(entry, _unique_key(entry.paper, used)) for entry in entries]
+    entries = [replace(entry, paper=with_conference(entry.paper)) for entry in entries]
+    blocks = map(_entry, entries, _keys([entry.paper for entry in entries]))
     return "\n".join([*_preamble([entry.paper for entry in entries]), *blocks])
 
 
@@ -139,7 +184,7 @@ def _preamble(papers: list[Paper]) -> list[str]:
 
     Titles use commands from the AMS packages, and signs that pdfLaTeX lacks.
     """
-    printed = [text for paper in papers for text in (paper.title, paper.venue, *paper.authors)]
+    printed = [text for paper in papers for text in _printed(paper)]
     pieces = (piece for text in printed for piece, math in split_math(text) if math)
     formulas = " ".join(filter(_is_safe, pieces))
     commands = dict(sorted(re.findall(r"\\([a-zA-Z]+)(\{?)", formulas)))
@@ -160,15 +205,24 @@ def _preamble(papers: list[Paper]) -> list[str]:
     return ['@preamble{"' + "\n".join(stand_ins) + '"}\n'] if stand_ins else []
 
 
+def _printed(paper: Paper) -> list[str]:
+    details = [paper.venue, paper.publisher, paper.volume, paper.issue, paper.pages]
+    return [paper.title, *paper.authors, *paper.editors, *details]
+
+
 def _entry(entry: Entry, key: str) -> str:
     paper = entry.paper
-    at_conference = bool(paper.venue and (paper.presentation or paper.poster))
-    kind = "inproceedings" if at_conference else "article" if paper.venue else "misc"
-    names = [f"{{{_latex(n)}}}" if " and " in n else _latex(n) for n in paper.authors]
+    kind = entry_types.for_bibtex(paper)
+    is_in_book = kind.startswith("in") or kind == "conference"
     fields = {
         "title": f"{{{_latex(paper.title)}}}",
-        "author": " and ".join(names),
-        "booktitle" if at_conference else "journal": _latex(paper.venue),
+        "author": " and ".join(_written(paper.parts_of(name)) for name in paper.authors),
+        "editor": " and ".join(_written(paper.parts_of(name)) for name in paper.editors),
+        "booktitle" if is_in_book else "journal": _latex(paper.venue),
+        "volume": _latex(paper.volume),
+        "number": _latex(paper.issue),
+        "pages": _latex(paper.pages).replace("-", "--"),
+        _PUBLISHER_FIELDS.get(kind, "publisher"): _latex(paper.publisher),
         "year": str(paper.year or ""),
         "date": paper.date,
         "doi": _address(paper.doi),
@@ -191,12 +245,31 @@ def _address(text: str) -> str:
     return re.sub(r"[\\{}^$]", lambda sign: quote(sign[0]), text)
 
 
-def _unique_key(paper: Paper, used: Counter[str]) -> str:
-    surname = plain_words(paper.authors[0])[-1:] if paper.authors else []
+def _written(name: Name) -> str:
+    family, given, suffix = map(_latex, name)
+    if not given:
+        return f"{{{family}}}" if re.search("[ ,]", name.family) else family
+    parts = filter(None, (family, suffix, given))
+    return ", ".join(f"{{{part}}}" if re.search(",| and ", part) else part for part in parts)
+
+
+def _keys(papers: list[Paper]) -> list[str]:
+    """A paper's own key goes before any that is made up. BibTeX ignores their case."""
+    keys, taken = [""] * len(papers), set[str]()
+    has_own = [bool(CITATION_KEY.fullmatch(paper.citation_key)) for paper in papers]
+    for position in sorted(range(len(papers)), key=has_own.__getitem__, reverse=True):
+        paper = papers[position]
+        wanted = paper.citation_key if has_own[position] else _made_up_key(paper)
+        numbered = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
+        keys[position] = next(key for key in numbered if key.lower() not in taken)
+        taken.add(keys[position].lower())
+    return keys
+
+
+def _made_up_key(paper: Paper) -> str:
+    surname = plain_words(paper.parts_of(paper.authors[0]).family)[-1:] if paper.authors else []
     word = [word for word in plain_words(paper.title) if len(word) > 3][:1]
-    key = re.sub("[^a-z0-9]", "", "".join([*surname, str(paper.year or ""), *word])) or "paper"
-    used[key] += 1
-    return key if used[key] == 1 else f"{key}-{used[key]}"
+    return re.sub("[^a-z0-9]", "", "".join([*surname, str(paper.year or ""), *word])) or "paper"
 
 
 def _latex(text: str) -> str:
@@ -228,5 +301,7 @@ def _letter(character: str) -> str:
     """A character as a LaTeX command where that reads back as the same character."""
     if character.isascii():
         return character
-    latex = "{" + unicode_to_latex(character, unknown_char_warning=False) + "}"
+    latex = unicode_to_latex(
+        character, replacement_latex_protection="braces-all", unknown_char_warning=False
+    )
     return latex if "\\" in latex and clean(latex, bibtex=True) == character else character

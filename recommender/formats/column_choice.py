@@ -1,41 +1,95 @@
-"""Which of a table's columns hold the title and the abstract, and when to ask."""
+"""Which of a table's columns holds what, and when to ask."""
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from recommender.formats.fields import meaning
+from recommender.formats import authors
+from recommender.formats.headers import meaning
 from recommender.formats.records import Item, Row
 
-# Which header holds "title" and which "abstract"; "" says that there is none.
+# The header above each field, such as "title" or "abstract"; "" says that there is none.
 Columns = Mapping[str, str]
 
-_NOT_AN_ABSTRACT = re.compile(r"note|why|comment|referenc|affiliat|fund|address|keyword|tldr", re.I)
-_NAMES_A_TITLE = re.compile(r"tit|t[ií]tulo|标题|题目|篇名|^t[i1]$", re.I)
+FIELDS = (
+    *("title", "abstract", "authors", "year", "date", "venue", "doi", "url", "pdf", "arxiv"),
+    *("topic", "volume", "issue", "pages", "publisher", "editors", "entry type", "citation key"),
+    *("id", "decision", "presentation", "session", "room", "board", "start", "end"),
+)
+_LONG_TEXT = 15  # words
+_REMARK = re.compile(r"note|why|comment|tldr", re.I)
+_NOT_PROSE = re.compile(
+    r"referenc|citation|affiliat|institution|fund|address|keyword|terms|subjects|tags|attach"
+    r"|author|copyright|conference|bibtex",
+    re.I,
+)
+_NAMES_A_TITLE = re.compile(r"tit|t[ií]tulo|标题|题目|题名|篇名|^t[i1]$", re.I)
 
 
-def why_unclear(rows: list[Row], headers: list[str], columns: Columns) -> str:
+def headers_of(rows: Sequence[Row]) -> list[str]:
+    return list(dict.fromkeys(header for row in rows for header in row.fields))
+
+
+def guessed(rows: Sequence[Row], *, is_sheet: bool) -> dict[str, str]:
+    """The most trusted column for each field that has one."""
+    guess: dict[str, str] = {}
+    for header in sorted(headers_of(rows), key=meaning):
+        field = meaning(header)[0]
+        if field in FIELDS and not (is_sheet and _is_no_title(header, rows)):
+            guess.setdefault(field, header)
+    return guess
+
+
+def _is_no_title(header: str, rows: Sequence[Row]) -> bool:
+    """ "Name" is as often a person, and "Paper" a link or a number."""
+    if meaning(header)[0] != "title" or _NAMES_A_TITLE.search(header):
+        return False
+    cells = [text.split() for text in _texts(rows, header)]
+    is_name = "paper" not in header.lower()
+    unlike = sum(len(words) == 1 or (is_name and _may_be_person(words)) for words in cells)
+    return 2 * unlike >= len(cells)
+
+
+def _may_be_person(words: list[str]) -> bool:
+    is_capitalised = all(w[0].isupper() or w in ("van", "von", "de", "der", "da") for w in words)
+    return len(words) < 3 or (len(words) < 5 and is_capitalised and ":" not in "".join(words))
+
+
+def why_unclear(rows: Sequence[Row], columns: Columns, guess: Columns) -> str:
     """Why the columns cannot be told without asking, if they cannot."""
+    headers = headers_of(rows)
     if missing := [header for header in columns.values() if header and header not in headers]:
         return f"There is no column “{missing[0]}”"
-    if not rows or columns:
+    if not rows or "title" in columns or "abstract" in columns:
         return ""
-    known = {meaning(header)[0] for header in headers}
     if any(re.match(r"(title|abstract) \(column \d+\)", header, re.I) for header in headers):
         return "Two columns have the same name, so pick the one to use"
-    unknown = [h for h in headers if not meaning(h)[0] and not _NOT_AN_ABSTRACT.search(h)]
-    if "title" not in known and ("abstract" not in known or _holds_text(rows, unknown, 3)):
+    others = [h for h in headers if not meaning(h)[0] and h not in columns.values()]
+    others = [h for h in others if not _REMARK.search(h) and not _NOT_PROSE.search(h)]
+    is_named = any(meaning(header)[0] == "title" for header in headers)
+    if "title" not in guess and (
+        is_named or "abstract" not in guess or any(_holds_text(rows, h, 3) for h in others)
+    ):
         return "It is not clear which column holds the title"
-    if "abstract" not in known and _holds_text(rows, unknown, 15):
+    if "abstract" not in guess and any(_holds_text(rows, h, _LONG_TEXT) for h in others):
         return "It is not clear which column holds the abstract"
     return ""
 
 
-def _holds_text(rows: list[Row], headers: list[str], words: int) -> bool:
-    def is_text(value: object) -> bool:
-        return isinstance(value, str) and len(value.split()) >= words and value.count(";") < 4
+def _texts(rows: Sequence[Row], header: str) -> list[str]:
+    cells = (row.fields.get(header) for row in rows)
+    return [cell.strip() for cell in cells if isinstance(cell, str) and cell.strip()]
 
-    return any(sum(is_text(row.fields.get(h)) for row in rows) > len(rows) / 2 for h in headers)
+
+def _holds_text(rows: Sequence[Row], header: str, words: int) -> bool:
+    """In half of the cells that are filled. Chinese has about two characters to a word."""
+
+    def is_text(text: str) -> bool:
+        length = len(re.findall(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+", text[:1000]))
+        return length >= words and text.count(";") < max(4, length / 10)
+
+    texts = _texts(rows, header)
+    return 2 * sum(map(is_text, texts[:100])) >= len(texts[:100]) > 0
 
 
 def with_columns(item: Item, columns: Columns) -> Item:
@@ -46,19 +100,47 @@ def with_columns(item: Item, columns: Columns) -> Item:
         for header, value in item.fields.items()
         if meaning(header)[0] not in columns and header not in columns.values()
     }
-    return Row(item.line, others | {name: item.fields.get(h) for name, h in columns.items()})
+    chosen = {field: item.fields.get(header) for field, header in columns.items()}
+    is_untitled = {"title derived": "yes"} if columns.get("title") == "" else {}
+    return Row(item.line, others | chosen | is_untitled)
 
 
-def repeated_titles(rows: list[Row], headers: list[str], columns: Columns) -> str:
+def with_whole_names(items: list[Item], header: str) -> list[Item]:
+    """In a column of "Surname, Given", "Lloyd Quell, Mara Jane" is one person too."""
+    if not authors.has_surnames_first(_texts([i for i in items[:100] if type(i) is Row], header)):
+        return items
+
+    def closed(row: Row) -> Row:
+        text = str(row.fields.get(header))
+        is_one = text.count(",") == 1 and not re.search(r"[;&\n]| and ", text)
+        return Row(row.line, {**row.fields, header: f"{text};"}) if is_one else row
+
+    return [closed(item) if isinstance(item, Row) else item for item in items]
+
+
+def unused_text(rows: Sequence[Row], columns: Columns) -> str:
+    """A warning that names the columns of long text that no field is read from."""
+    used = [rows[0].fields.get(header) for header in columns.values()] if rows else []
+    unused = [
+        f"“{header[:40]}”"
+        for header in headers_of(rows[:1])
+        if header not in columns.values()
+        and meaning(header)[0] in ("", "title", "abstract", "remarks")
+        and not _NOT_PROSE.search(header)
+        and not (rows[0].fields[header] and rows[0].fields[header] in used)  # a copy
+        and _holds_text(rows, header, _LONG_TEXT)
+    ]
+    return f"The long text under {', '.join(unused)} was not used." if unused else ""
+
+
+def repeated_titles(rows: Sequence[Row], header: str) -> str:
     """A warning if the title column looks like one of presenters or topics, which repeat.
 
     Exports repeat titles too, where they list a paper twice or two papers share one.
     """
-    guess = min((h for h in headers if meaning(h)[0] == "title"), key=meaning, default="")
-    header = columns.get("title", guess)
-    distinct = {repr(row.fields): row.fields.get(header) for row in rows}
-    uses = Counter(title.strip() for title in distinct.values() if isinstance(title, str))
-    repeated = {title: count for title, count in uses.most_common() if title and count > 1}
+    distinct = {repr(row.fields): row for row in rows}
+    uses = Counter(_texts(list(distinct.values()), header))
+    repeated = {title: count for title, count in uses.most_common() if count > 1}
     if _NAMES_A_TITLE.search(header):  # as in a form, where it holds "Dr" and "Prof"
         repeated = {t: count for t, count in repeated.items() if count > 2 and len(t) < 20}
     if not repeated or sum(repeated.values()) < len(rows) / 5:

@@ -9,7 +9,7 @@ from typing import Any
 
 from recommender.formats import table
 from recommender.formats.decoding import MAX_BYTES
-from recommender.formats.fields import meaning
+from recommender.formats.headers import meaning
 from recommender.formats.records import MAX_RECORDS, Item, Unreadable, too_big
 
 _MAX_COLUMNS = 200

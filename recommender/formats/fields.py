@@ -2,63 +2,35 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from itertools import chain
 from typing import Any
 from urllib.parse import quote
 
+from recommender.formats import authors
 from recommender.formats.dates import read_day, read_moment
+from recommender.formats.entry_types import entry_type
+from recommender.formats.headers import meaning
 from recommender.formats.records import MAX_FIELD_LENGTH, Unreadable
 from recommender.papers import Paper, Slot, identity
 from recommender.papers.cleaning import clean, tidy
 from recommender.papers.labels import derive_label
+from recommender.papers.name_parts import Name
+from recommender.papers.notices import without_notices
+from recommender.papers.venues import with_conference
 
-# Header spellings without case, spaces or punctuation, the most trusted first.
-_SYNONYMS = {
-    "title": "title papertitle articletitle documenttitle primarytitle ti t1 titles titel titre"
-    " titulo título 标题 题目 论文标题 篇名 papername name paper",
-    "abstract": "abstract abstractnote paperabstract abstracttext abstracts ab n2 notesabstract"
-    " summary résumé resumen zusammenfassung 摘要 description",
-    "id": "id paperid key uid citationkey recordid",
-    "authors": "authors author af authorfullnames au a1 creators creator authornames"
-    " speakersauthors 作者",
-    "year": "year publicationyear py pubyear y1 年份",
-    "date": "date published publicationdate issued da",
-    "venue": "venue journal journaltitle booktitle containertitle publicationtitle sourcetitle"
-    " proceedingstitle conference conferencename t2 jf jo so source",
-    "url": "url paperurl link ur articleurl html virtualsiteurl links oralurl",
-    "pdf": "pdfurl pdf pdflink paperpdfurl l1",
-    "doi": "doi do di doilink",
-    "arxiv": "arxivid arxiv eprint archiveid",
-    "remarks": "extra note notes n1 volume vl number howpublished m1 an",
-    "openreview": "openreviewid forum",
-    "topic": "topic primaryarea area category",
-    "decision": "decision",
-    "presentation": "presentation eventtype type",
-    "session": "session postersession",
-    "room": "room roomname",
-    "board": "posterposition board",
-    "start": "starttime start",
-    "end": "endtime end",
-    "oral session": "oralsession",
-    "oral room": "oralroom",
-    "oral start": "oralstarttime",
-    "oral end": "oralendtime",
-    "derived": "titlederived",
-    "poster": "poster",
-    "oral": "oral",
-}
-_MEANINGS = {
-    spelling: (field, trust)
-    for field, spellings in _SYNONYMS.items()
-    for trust, spelling in enumerate(spellings.split())
-}
+CITATION_KEY = re.compile(r"""[^\s,{}\\%#~"$^=@]{1,200}""")  # what BibTeX and LaTeX can take
+
 _OF_SLOTS = frozenset(
     {"poster", "oral", "session", "room", "board", "start", "end"}
     | {"oral session", "oral room", "oral start", "oral end"}
 )
 _PRESENTATIONS = ("oral", "spotlight", "poster")
-_PLAIN_NAME = re.compile(r"(?!No )[A-Z][a-z]{1,40}(?: [A-Z][a-z]{0,40}\.?){1,4}")
-_BLANK = re.compile(r"\[?(?:n/?a|nan|null|none|-+|no abstract(?: is)?(?: available)?\.?)\]?", re.I)
+_BLANK = re.compile(r"\[?(?:n/?a|nan|null|none|-+|no title available)\]?", re.I)
+_YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_ONLY_LINKS = (
+    "Papers given only by a DOI or a link have no text to rank by."
+    " They get it when a fuller record of them is added."
+)
 # Exporters state a paper's own arXiv id alone, or among Zotero's "Label: value" items. An id
 # within a sentence cites another paper.
 _OWN_PREPRINT = re.compile(
@@ -67,12 +39,6 @@ _OWN_PREPRINT = re.compile(
     r"(?=[.,;]?$|,? (?:[\w.]+ )?[\w.]+: |, \d{4}\.?$)",
     re.I,
 )
-
-
-@lru_cache(maxsize=4096)
-def meaning(header: str) -> tuple[str, int]:
-    """The field that a header names and how far down its list of spellings; ("", 0) if none."""
-    return _MEANINGS.get(re.sub(r"\(s\)|[\W_]", "", header[:200].casefold()), ("", 0))
 
 
 class _Fields:
@@ -103,11 +69,8 @@ class _Fields:
 def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
     """Raises Unreadable if this is no paper; lesser faults are added to `warnings`."""
     fields = _Fields(record)
-    title, abstract = clean(fields.first("title")), clean(fields.first("abstract"))
-    if fields.first("derived").lower() in ("true", "yes") and abstract:
-        title = ""
-    if not any(character.isalnum() for character in title + abstract):
-        raise Unreadable("The record has neither a title nor an abstract.")
+    title, abstract = clean(fields.first("title")), _abstract(fields)
+    is_untitled = fields.first("derived").lower() in ("true", "yes")
     if "\ufffd" in title + abstract:
         warnings.append("Some characters were already damaged in the file and show as \ufffd.")
 
@@ -118,21 +81,33 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
     forum = _openreview_id(fields, links + pdfs)
     if forum and not links:
         links = [f"https://openreview.net/forum?id={forum}"]
-    day = read_day(fields.first("date"), warnings)
-    year = re.search(
-        r"\b(1[5-9]|20)\d\d\b", f"{fields.first('year')} {day or fields.first('date')}"
+    address = (arxiv_id and f"arXiv:{arxiv_id}") or doi or "".join(links[:1])
+    if is_untitled and (abstract or address):
+        title = ""
+    if not any(character.isalnum() for character in title + abstract):
+        if not (is_untitled and address):
+            raise Unreadable("The record has neither a title nor an abstract.")
+        warnings.append(_ONLY_LINKS)
+
+    day, venue = read_day(fields.first("date"), warnings), clean(fields.first("venue"))
+    year = _YEAR.search(f"{fields.first('year')} {day or fields.first('date')} {forum and venue}")
+    stated = _stated_parts(fields.raw("name parts"))
+    (names, author_parts), (editors, editor_parts) = (
+        authors.read_names([stated.get(str(p), p) for p in _people(fields.raw(f"{role}s"), role)])
+        for role in ("author", "editor")
     )
     kinds = re.findall(r"\w+", f"{fields.first('presentation')} {fields.first('decision')}".lower())
     poster, oral = _slots(fields, warnings) if fields.has_any(_OF_SLOTS) else (None, None)
-    return Paper(
-        id=fields.first("id") or identity.digest(f"{title}\n{abstract}", 12),
-        title=title or derive_label(abstract),
+    content = f"{title}\n{abstract}" if title or abstract else address
+    paper = Paper(
+        id=fields.first("id") or identity.digest(content, 12),
+        title=title or (derive_label(abstract) if abstract else f"Untitled ({address})"),
         title_derived=not title,
         abstract=abstract,
-        authors=_authors(fields.raw("authors")),
+        authors=names,
         year=int(year[0]) if year else None,
         date=day,
-        venue=clean(fields.first("venue")),
+        venue=venue,
         url=links[0] if links else "",
         pdf_url=pdfs[0] if pdfs else "",
         links=tuple(links[1:]),
@@ -144,7 +119,35 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
         presentation=next((kind for kind in _PRESENTATIONS if kind in kinds), ""),
         poster=poster,
         oral=oral,
+        editors=editors,
+        name_parts=author_parts + editor_parts,
+        **_citation(fields),
     )
+    return with_conference(paper)
+
+
+def _abstract(fields: _Fields) -> str:
+    return next(filter(None, (without_notices(clean(text)) for text in fields.all("abstract"))), "")
+
+
+def _citation(fields: _Fields) -> dict[str, Any]:
+    remarks = " ".join(fields.all("remarks"))
+    keys = fields.all("citation key") + re.findall(r"Citation Key: (\S+)", remarks)
+    kinds = fields.all("entry type") + fields.all("presentation")  # "type" may be either
+    ends = dict.fromkeys([fields.first("first page"), fields.first("last page")])
+    pages = fields.first("pages") or "-".join(filter(None, ends)) or fields.first("article number")
+    numbers = {"volume": fields.first("volume"), "issue": fields.first("issue"), "pages": pages}
+    return {
+        "citation_key": next(filter(CITATION_KEY.fullmatch, keys), ""),
+        "entry_type": next(filter(None, map(entry_type, kinds)), ""),
+        "publisher": clean(fields.first("publisher")),
+    } | {name: _number(text) for name, text in numbers.items() if text}
+
+
+def _number(text: str) -> str:
+    """pandas writes 4 as 4.0 in a column with gaps, and some programs write a gap as 0."""
+    text = re.sub(r"\s*[-–—]+\s*", "-", re.sub(r"(?<=\d)\.0\b", "", clean(text)))
+    return "" if text == "0" else text.strip("-")
 
 
 def _text(value: Any, field: str) -> str:
@@ -173,7 +176,8 @@ def _arxiv_id(fields: _Fields, addresses: list[str]) -> str:
     for text in fields.all("arxiv"):
         if found := identity.find_arxiv_id(text, bare=True):
             return found
-    stated = (own[1] for own in map(_OWN_PREPRINT.match, fields.all("remarks")) if own)
+    remarks = chain.from_iterable(map(fields.all, ("remarks", "volume", "issue", "pages")))
+    stated = (own[1] for own in map(_OWN_PREPRINT.match, remarks) if own)
     mentions = [*addresses, *fields.all("venue"), *fields.all("id"), *stated]
     return next(filter(None, map(identity.find_arxiv_id, mentions)), "")
 
@@ -184,39 +188,45 @@ def _openreview_id(fields: _Fields, addresses: list[str]) -> str:
     return linked or (forum if is_own or identity.is_openreview_id(forum) else "")
 
 
-def _authors(value: Any) -> tuple[str, ...]:
-    people = value if isinstance(value, list) else _split_names(_text(value, "author list"))
-    return tuple(filter(None, map(_name, people)))
+def _people(value: Any, role: str) -> list[str | Name]:
+    if isinstance(value, str):
+        _text(value, f"{role} list")  # for its limit; the line breaks have to stay
+        return list(authors.split_list(value))
+    listed = value if isinstance(value, list) else [value] if value else []
+    people = [_person(person, role) for person in listed]
+    # Some exporters put the whole list where one name belongs.
+    if len(people) == 1 and isinstance(only := people[0], str) and re.search(";|,.* and .*,", only):
+        return list(authors.split_list(only))
+    return people
 
 
-def _split_names(text: str) -> list[str]:
-    if text.startswith("['") or text.startswith('["'):  # a Python list, as pandas writes it
-        return [single or double for single, double in re.findall(r"'(.*?)'|\"(.*?)\"", text)]
-    text = clean(text)
-    if re.search("[;；、|]", text):
-        return re.split("[;；、|]", text)
-    names: list[str] = []
-    for group in re.split(r",? (?:and|&) ", text):
-        parts = group.split(",")
-        is_surname_first = len(parts) == 2 and min(len(part.split()) for part in parts) < 2
-        names += [group] if is_surname_first else parts
-    return names
+def _person(person: Any, role: str) -> str | Name:
+    """From text, or from the parts that CSL and Zotero give."""
+    if isinstance(person, Name):
+        return Name(*(clean(_text(part, role)) for part in person))
+    if not isinstance(person, dict):
+        return _text(person, role)
+
+    def joined(*parts: str) -> str:
+        return clean(_text([person.get(part) for part in parts], role))
+
+    if person.get("creatorType", role) != role:
+        return ""
+    if "literal" in person or ("creatorType" in person and "name" in person):
+        return Name(joined("literal", "name"))
+    if whole := person.get("fullname") or person.get("name"):
+        return _text(whole, role)
+    family = joined("dropping-particle", "non-dropping-particle", "family", "lastName")
+    given = joined("given", "firstName")
+    return Name(family, given, joined("suffix")) if family else given
 
 
-def _name(person: Any) -> str:
-    if isinstance(person, dict):
-        if person.get("creatorType", "author") != "author":
-            return ""
-        parts = ("given", "firstName", "non-dropping-particle", "family", "lastName")
-        whole = person.get("fullname") or person.get("name") or person.get("literal")
-        person = whole or [person.get(part) for part in parts]
-    elif isinstance(person, str) and _PLAIN_NAME.fullmatch(person):
-        return person
-    name = re.sub(r" \(\d{6,}\)", "", clean(_text(person, "author")))  # Scopus adds an id
-    surname, _, given = name.partition(",")
-    if re.fullmatch(r" ?(Jr|Sr|II|III|Inc|Ltd)\.?", given):
-        surname, given = given, surname
-    return tidy(f"{given} {surname}".replace(",", " ")) if not _BLANK.fullmatch(name) else ""
+def _stated_parts(value: Any) -> dict[str, Name]:
+    """As Shortlist's own JSON gives them."""
+    listed = value if isinstance(value, list) else []
+    triples = (parts for parts in listed if isinstance(parts, list) and len(parts) == 3)
+    stated = (Name(*(_text(part, "author") for part in triple)) for triple in triples)
+    return {str(name): name for name in stated}
 
 
 def _slots(fields: _Fields, warnings: list[str]) -> tuple[Slot | None, Slot | None]:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from recommender.formats.fields import meaning
+from recommender.formats.headers import meaning
 from recommender.formats.records import MAX_NESTING, Entry, Heading, Item, Problem, Row, too_deep
 from recommender.papers.gist import gist
 
 _COMMENT = re.compile(r"^[ \t]*(?://|#|/\*).*", re.M)
 # Numbers stay text, so that the id 2401.12340 keeps its last zero.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+_OF_PAPERS = {"itemType", "authorships", "publication_year"}  # Zotero's and OpenAlex's
 _GAP = re.compile(r"[\s,]*")
 _ENVELOPE = re.compile(
     r'"(?:results|notes|papers|items|data|records|entries)"\s*:\s*\[(?=\s*[{\]])'
@@ -129,8 +130,8 @@ def _items(line: int, value: Any) -> Iterator[Item]:
 
 
 def flatten(record: dict[str, Any]) -> dict[str, Any]:
-    """Lift the fields that OpenReview keeps under "content" and Zotero under "data"."""
-    for wrapper in ("content", "data"):
+    """Lift the fields that OpenReview, Zotero and Semantic Scholar keep one level down."""
+    for wrapper in ("content", "data", "citingPaper", "citedPaper"):
         if isinstance(inner := record.get(wrapper), dict):
             values = {k: v.get("value", v) if isinstance(v, dict) else v for k, v in inner.items()}
             record = {key: record[key] for key in ("id", "key", "forum") if key in record} | values
@@ -141,7 +142,8 @@ def flatten(record: dict[str, Any]) -> dict[str, Any]:
 
 def _names_paper(record: dict[str, Any], by_name: bool = True) -> bool:
     keys = (key for key in record if by_name or key != "name")
-    return any(meaning(key)[0] in ("title", "abstract") for key in keys) or "itemType" in record
+    has_text = any(meaning(key)[0] in ("title", "abstract") for key in keys)
+    return has_text or not _OF_PAPERS.isdisjoint(record)
 
 
 def _check_nesting(value: Any, depth: int) -> None:

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
+from recommender.formats import authors
 from recommender.formats.records import (
     MAX_RECORDS,
     Entry,
     Heading,
     Item,
     Row,
-    Unreadable,
-    author_line,
     too_many,
 )
 from recommender.papers.cleaning import split_math
@@ -22,7 +21,8 @@ _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[[ xX]\]\s+)?")
 _LABEL = re.compile(
     r"(?:[-*] )?\**(title|abstract|authors?|year|date|venue|url|link|links|pdf|doi|arxiv|status"
-    r"|note|why|interest|title derived)\**\s*[:：]\**\s*(.*)",
+    r"|note|why|interest|title derived|journal|conference|published|volume|issue|pages|keywords"
+    r"|tags)\**\s*[:：]\**\s*(.*)",
     re.I,
 )
 _LEAD = re.compile(
@@ -31,9 +31,6 @@ _LEAD = re.compile(
 _LINK = re.compile(r"\[(.+)\]\((https?://\S+)\)")
 _CLOSED = re.compile(r"[.。][\"”')\]*}]*$")
 _RULE = re.compile(r"\s*([-=*_]\s*){3,}$")
-_CODE = re.compile(
-    r"""^(?:[\w.-]{1,60} ?= ?\S|def \w+\(|from [\w.]+ import )|^[\])}]|(?:[\[({]|\);|",)$"""
-)
 _SHORT_WORDS = 30
 
 
@@ -57,10 +54,11 @@ class _Section:
     fields: dict[str, str] = field(default_factory=dict)
 
 
+def is_label(name: str) -> bool:
+    return bool(_LABEL.match(f"{name}:"))
+
+
 def read(text: str) -> Iterator[Item]:
-    lines = [line for line in text[:20_000].split("\n") if line.strip()]
-    if sum(bool(_CODE.search(line.strip())) for line in lines) > max(3, len(lines) / 3):
-        raise Unreadable("This looks like a program or its settings, and holds no papers.")
     sections = _sections(text)
     titled = sum(bool(s.head and len(s.prose) == 1) for s in sections)
     has_prose = any(section.prose for section in sections)
@@ -244,8 +242,11 @@ def _markdown(entry: Entry) -> str:
     paper = entry.paper
     title = _escape(paper.title)
     details = {
-        "Authors": _escape(author_line(paper)),
+        "Authors": _escape(authors.as_line(paper.authors)),
         "Venue": _escape(paper.venue),
+        "Volume": _escape(paper.volume),
+        "Issue": _escape(paper.issue),
+        "Pages": _escape(paper.pages),
         "Year": str(paper.year or ""),
         "DOI": paper.doi.replace("<", "%3C").replace("[", "%5B"),
         "arXiv": paper.arxiv_id,

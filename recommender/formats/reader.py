@@ -1,23 +1,20 @@
 """Recognise a file by its content, and account for every record in it."""
 
 import io
-import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, islice
-from pathlib import Path
-from typing import BinaryIO
+from itertools import islice
+from typing import BinaryIO, NamedTuple
 
-from recommender.formats import atom, bibtex, column_choice, excel, jsonfile, plain, ris, table
+from recommender.formats import column_choice, jsonfile, registry
 from recommender.formats.column_choice import Columns
 from recommender.formats.decoding import decode
 from recommender.formats.fields import to_paper
+from recommender.formats.headers import meaning
 from recommender.formats.pieces import Piece, pieces
 from recommender.formats.records import (
-    BACKUP_FORMAT,
     MAX_RECORDS,
     Heading,
     Item,
@@ -28,6 +25,8 @@ from recommender.formats.records import (
 )
 from recommender.papers import Paper
 from recommender.papers.merging import merge_duplicates
+
+ROWS_TO_JUDGE = 100
 
 
 @dataclass(frozen=True)
@@ -55,21 +54,21 @@ class ReadResult:
         return merge_duplicates(self.records)
 
 
-def read_papers(path: str | os.PathLike[str], columns: Columns | None = None) -> ReadResult:
-    """Read a file in any supported format. Only a file that cannot be opened raises."""
-    with Path(path).open("rb") as file:
-        return read_file(file, columns)
+class Parsed(NamedTuple):
+    items: Iterator[Item]
+    naming: registry.Naming
+    warnings: list[str]
 
 
-def read_bytes(data: bytes, columns: Columns | None = None) -> ReadResult:
-    return read_file(io.BytesIO(data), columns)
+def read_bytes(data: bytes, columns: Columns | None = None, encoding: str = "") -> ReadResult:
+    return read_file(io.BytesIO(data), columns, encoding)
 
 
-def read_file(file: BinaryIO, columns: Columns | None = None) -> ReadResult:
+def read_file(file: BinaryIO, columns: Columns | None = None, encoding: str = "") -> ReadResult:
     results = []
     try:
         for piece in pieces(file):
-            results.append(read_piece(piece, columns or {}))
+            results.append(read_piece(piece, columns or {}, encoding))
             if results[0].headers:
                 return results[0]
     except Unreadable as error:
@@ -77,13 +76,43 @@ def read_file(file: BinaryIO, columns: Columns | None = None) -> ReadResult:
     return joined(results, with_distinct_ids(p for result in results for p in result.records))
 
 
-def read_piece(piece: Piece, columns: Columns) -> ReadResult:
+def read_piece(piece: Piece, columns: Columns, encoding: str = "") -> ReadResult:
     """Its ids may repeat. Raises Unreadable where the whole file is to be refused."""
+    items, naming, warnings = parse(piece, encoding)
+    if naming == "format":
+        result = _converted(items)
+    elif piece.first_line > 1:
+        result = _converted(column_choice.with_columns(item, columns) for item in items)
+    else:
+        result = _collect_table(_listed(items), columns, is_sheet=naming == "headers")
+    return replace(result, warnings=warnings + result.warnings)
+
+
+def parse(piece: Piece, encoding: str = "") -> Parsed:
+    """Its records, with their fields under the file's own names."""
     if piece.first_line > 1:
-        items = jsonfile.read_lines(decode(piece.data), piece.first_line)
-        return _converted(column_choice.with_columns(item, columns) for item in items)
-    items, has_free_headers = _parse(piece.data)
-    return _collect_table(items, columns) if has_free_headers else _converted(items)
+        text, warnings = decode(piece.data, encoding)
+        return Parsed(map(_adapted, jsonfile.read_lines(text, piece.first_line)), "keys", warnings)
+    if binary := next((r for r in registry.BINARY_READERS if r.recognises(piece.data)), None):
+        items, naming, warnings = binary.read(piece.data), binary.naming, []
+    else:
+        text, warnings = decode(piece.data, encoding)
+        if not text.strip():
+            raise Unreadable("The file is empty.")
+        start = text[:100_000]
+        reader = next(
+            (r for r in registry.TEXT_READERS if r.recognises(start)), registry.PLAIN_TEXT
+        )
+        items, naming = reader.read(text), reader.naming
+    return Parsed(items if naming == "format" else map(_adapted, items), naming, warnings)
+
+
+def _adapted(item: Item) -> Item:
+    if isinstance(item, Row):
+        for exporter in registry.EXPORTERS:
+            if exporter.recognises(item.fields):
+                return Row(item.line, {**item.fields, **exporter.fields(item.fields)})
+    return item
 
 
 def joined(results: Sequence[ReadResult], records: Sequence[Paper]) -> ReadResult:
@@ -98,17 +127,27 @@ def joined(results: Sequence[ReadResult], records: Sequence[Paper]) -> ReadResul
     )
 
 
-def _collect_table(items: Iterator[Item], columns: Columns) -> ReadResult:
-    top = list(islice(items, 100))
-    rows = [item for item in top if isinstance(item, Row)]
-    headers = list(dict.fromkeys(header for row in rows for header in row.fields))
-    if unclear := column_choice.why_unclear(rows, headers, columns):
+def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> ReadResult:
+    rows = [item for item in items if isinstance(item, Row)]
+    top = rows[:ROWS_TO_JUDGE]
+    headers, guess = column_choice.headers_of(top), column_choice.guessed(top, is_sheet=is_sheet)
+    if unclear := column_choice.why_unclear(top, columns, guess):
         listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
         return replace(refusal(f"{unclear}; the headers are {listed}."), headers=headers)
-    result = _converted(column_choice.with_columns(item, columns) for item in chain(top, items))
-    if repeats := column_choice.repeated_titles(rows, headers, columns):
-        return replace(result, warnings=[repeats, *result.warnings], doubt=Doubt(repeats, headers))
-    return result
+    used = {field: h for field, h in guess.items() if h not in columns.values()} | dict(columns)
+    warnings = []
+    if is_sheet:
+        if sum(meaning(header)[0] == "title" for header in headers) > 1 and "title" in used:
+            columns = {**columns, "title": used["title"]}  # or "Name" would fill its gaps
+        items = column_choice.with_whole_names(items, used.get("authors", ""))
+        warnings.append(column_choice.unused_text(rows, used))
+    result = _converted(column_choice.with_columns(item, columns) for item in items)
+    repeats = column_choice.repeated_titles(top, used.get("title", ""))
+    return replace(
+        result,
+        warnings=list(filter(None, [repeats, *warnings, *result.warnings])),
+        doubt=Doubt(repeats, headers) if repeats else None,
+    )
 
 
 def collect(items: Iterable[Item]) -> ReadResult:
@@ -117,15 +156,20 @@ def collect(items: Iterable[Item]) -> ReadResult:
     return joined([result], with_distinct_ids(result.records))
 
 
+def _listed(items: Iterable[Item]) -> list[Item]:
+    """Counting before converting refuses an oversized file quickly."""
+    listed = list(islice(items, MAX_RECORDS + 1))
+    if len(listed) > MAX_RECORDS:
+        raise too_many()
+    return listed
+
+
 def _converted(items: Iterable[Item]) -> ReadResult:
     records: list[Paper] = []
     problems: list[Problem] = []
     warnings: list[str] = []
     headings = 0
-    # Counting before converting refuses an oversized file quickly.
-    pending = list(islice(items, MAX_RECORDS + 1))[::-1]
-    if len(pending) > MAX_RECORDS:
-        raise too_many()
+    pending = _listed(items)[::-1]
     while pending:
         item = pending.pop()
         if isinstance(item, Heading):
@@ -154,29 +198,6 @@ def free_id(wanted: str, uses: Counter[str]) -> str:
         name = f"{wanted}~{uses[wanted]}"
     uses[name] += 1
     return name
-
-
-def _parse(data: bytes) -> tuple[Iterator[Item], bool]:
-    """The file's items, and whether its author chose the names of their fields."""
-    if excel.recognises(data):
-        return excel.read(data), True
-    text = decode(data)
-    if not text.strip():
-        raise Unreadable("The file is empty.")
-    start = text[:100_000]
-    if re.match(rf'\s*{{\s*"format"\s*:\s*"{BACKUP_FORMAT}"', start):
-        raise Unreadable("This is a profile backup, not a file of papers; restore it instead.")
-    if jsonfile.recognises(start):
-        return jsonfile.read(text), True
-    if atom.recognises(start):
-        return atom.read(text), False
-    # A table may hold BibTeX in its cells, but only a table has a header on its first line.
-    if not table.recognises(start.lstrip().partition("\n")[0]):
-        if ris.recognises(start):
-            return ris.read(text), False
-        if bibtex.recognises(start):
-            return bibtex.read(text), False
-    return (table.read(text), True) if table.recognises(start) else (plain.read(text), False)
 
 
 def refusal(message: str) -> ReadResult:

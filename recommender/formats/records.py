@@ -13,6 +13,8 @@ MAX_LINES = 5_000_000
 MAX_RECORDS = 300_000  # read at once, which JSON Lines are not
 MAX_NESTING = 100
 MAX_FIELD_LENGTH = 100_000
+MAX_PDF_MEGABYTES = 100
+MAX_PDF_SECONDS = 20
 
 BACKUP_FORMAT = "shortlist-profile"  # the first value in a profile backup
 
@@ -25,6 +27,13 @@ class Unreadable(ShortlistError):
 class Problem:
     line: int
     message: str
+    file: str = ""  # where several were read as one, as in a folder
+
+    @property
+    def place(self) -> str:
+        if self.file and self.line == 1:
+            return self.file
+        return ", ".join(filter(None, (self.file, f"line {self.line}")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +65,6 @@ class Entry:
     why: str = ""
     interest: str = ""  # the one that it serves, if the reader has several
     subject: str = ""  # that it is listed for
-
-
-def author_line(paper: Paper) -> str:
-    """A last semicolon tells one name that holds "and" from two names."""
-    line = "; ".join(paper.authors)
-    return f"{line};" if " and " in "".join(paper.authors) else line
 
 
 def too_deep() -> Unreadable:

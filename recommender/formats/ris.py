@@ -6,13 +6,18 @@ from typing import Any
 
 import rispy
 
+from recommender.formats import authors, entry_types
 from recommender.formats.records import Entry, Item, Problem, Row
 from recommender.papers.cleaning import tidy
+from recommender.papers.venues import with_conference
 
 _RIS_TAG = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s+|$)(.*)")
 _WOS_TAG = re.compile(r"([A-Z][A-Z0-9])(?:\s|$)(.*)")
-_TAGS = "TY TI T1 AB N2 AU A1 AF PY Y1 DA T2 JF JO SO UR L1 DO DI ID N1 M1 VL AN C8"
-_PEOPLE = ("AU", "A1", "AF")
+_TAGS = (
+    "TY PT DT TI T1 AB N2 AU A1 AF A2 ED BE PY Y1 DA T2 JF JO JA BT SO VL IS SP BP EP AR C7 PB PU"
+    " UR L1 DO DI L3 M3 ID N1 M1 AN C8"
+)
+_PEOPLE = ("AU", "A1", "AF", "A2", "ED", "BE")
 _DERIVED = "title derived from the abstract"
 
 
@@ -33,17 +38,17 @@ def read(text: str) -> Iterator[Item]:
         found = tag_line.match(line)
         tag = found[1] if found else ""
         if record and tag in (opener, "ER"):
-            yield _row(first_line, record)
+            yield _row(first_line, record, is_ris=opener == "TY")
             record = []
         if found and tag not in ("ER", "FN", "VR", "EF"):
             if not record:
                 first_line, record = number, ["TY  - GEN"]
-            record.append(f"{tag}  - {found[2]}")
+            record.append(f"{'PT' if tag == 'TY' else tag}  - {found[2]}")
         elif record and line.strip():
             record.append(f"   {line.strip()}")
 
 
-def _row(line: int, record: list[str]) -> Item:
+def _row(line: int, record: list[str], *, is_ris: bool) -> Item:
     tags = _TAGS.split()
     parser = rispy.RisParser(
         mapping={tag: tag for tag in tags},
@@ -58,10 +63,21 @@ def _row(line: int, record: list[str]) -> Item:
         tag: values if tag in _PEOPLE else " ".join(dict.fromkeys(values))
         for tag, values in parsed[0].items()
     }
-    if any(entry.startswith("PT  - ") for entry in record[:2]):
-        # In Web of Science these are keywords and the day of the download.
+    if not is_ris:  # in Web of Science these are keywords and the day of the download
         fields |= {"ID": "", "DA": ""}
-    return Row(line, fields | {"title_derived": fields.get("C8") == _DERIVED})
+    return Row(
+        line,
+        fields
+        | {
+            "entry type": parsed[0].get("PT", [""])[0],
+            "editors": fields.get("ED") or fields.get("BE") or fields.get("A2"),
+            "citation key": "" if fields.get("ID", "").isdigit() else fields.get("ID"),
+            "venue": next(filter(None, map(fields.get, ("T2", "JF", "JO", "SO", "BT", "JA"))), ""),
+            # EBSCO and ProQuest keep the DOI among links and notes.
+            "doi link": " ".join(fields.get(tag, "") for tag in ("L3", "M3")),
+            "title_derived": fields.get("C8") == _DERIVED,
+        },
+    )
 
 
 def write(entries: Sequence[Entry]) -> str:
@@ -69,13 +85,21 @@ def write(entries: Sequence[Entry]) -> str:
 
 
 def _record(entry: Entry) -> str:
-    paper = entry.paper
+    paper = with_conference(entry.paper)
+    first_page, _, last_page = paper.pages.partition("-")
     tags = [
-        ("TY", "CONF" if paper.presentation else "JOUR" if paper.venue else "GEN"),
+        ("TY", entry_types.for_ris(paper)),
+        ("ID", paper.citation_key),
         ("TI", paper.title),
-        *(("AU", ", ".join(reversed(name.rsplit(" ", 1)))) for name in paper.authors),
+        *(("AU", authors.written(paper.parts_of(name))) for name in paper.authors),
+        *(("A2", authors.written(paper.parts_of(name))) for name in paper.editors),
         ("AB", paper.abstract),
         ("T2", paper.venue),
+        ("VL", paper.volume),
+        ("IS", paper.issue),
+        ("SP", first_page),
+        ("EP", last_page),
+        ("PB", paper.publisher),
         ("PY", str(paper.year or "")),
         ("DA", paper.date.replace("-", "/")),
         ("DO", paper.doi),

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from recommender.formats.fields import meaning
-from recommender.formats.records import Entry, Heading, Item, Problem, Row, Unreadable, author_line
+from recommender.formats import authors
+from recommender.formats.headers import meaning
+from recommender.formats.records import Entry, Heading, Item, Problem, Row
 from recommender.papers import Slot
 
 Cells = tuple[int, list[str]]  # a line number and the cells that start there
@@ -15,15 +16,28 @@ Cells = tuple[int, list[str]]  # a line number and the cells that start there
 _SEPARATORS = "\t,;|"
 _HEADER_WITHIN = 30
 _CELL_LIMIT = 2**24  # columns that we ignore, such as cited references, can be huge
+_DATA = re.compile(r"https?://|10\.\d+/|\d{4}-\d\d-\d\d |(?:19|20)\d\d$")
+_QUESTION = re.compile(
+    r"^timestamp$|\b(?:your?|title|abstract|which paper)\b[^.]*$", re.I
+)  # of a form
 _FORMULA = re.compile(r"\s*'*[=+\-@＝＋－＠]")
 
 
 def recognises(start: str) -> bool:
-    return bool(_separator(start))
+    return bool(_separator(start)[0])
+
+
+def has_header(start: str) -> bool:
+    """One with several columns, that names the title, the abstract or the DOI."""
+    return _separator(start)[1] > 1
+
+
+def starts_with_header(start: str) -> bool:
+    return has_header(start.lstrip().partition("\n")[0])
 
 
 def read(text: str) -> Iterator[Item]:
-    return rows(_cells(text.split("\n"), _separator(text[:100_000])))
+    return rows(_cells(text.split("\n"), _separator(text[:100_000])[0]))
 
 
 def rows(table: Iterable[Cells | Problem]) -> Iterator[Item]:
@@ -35,8 +49,8 @@ def rows(table: Iterable[Cells | Problem]) -> Iterator[Item]:
         yield from (row for row in top if isinstance(row, Problem))
         return
     header_line, cells = max(candidates, key=lambda row: _header_fitness(row[1]))
-    if not _is_header_like(cells):
-        raise Unreadable("The table has no header row; add one that names a title column.")
+    if not _is_header_like(cells):  # the columns get numbers, and the reader is asked
+        header_line, cells = 0, [""] * max(len(row[1]) for row in candidates)
     headers = _distinct(cells)
     for row in chain(top, filled):
         if isinstance(row, Problem):
@@ -62,23 +76,28 @@ def _distinct(cells: list[str]) -> list[str]:
     headers: dict[str, None] = {}
     for number, cell in enumerate(cells, 1):
         name = " ".join(cell.split())
-        headers[name if name and name not in headers else f"{name} (column {number})".strip()] = (
-            None
-        )
+        if name in headers:
+            name = f"{name} (column {number})"
+        headers[name or f"(column {number})"] = None
     return list(headers)
 
 
 def _header_fitness(cells: list[str]) -> tuple[int, bool]:
     known = {meaning(cell)[0] for cell in cells} - {""}
-    return len(known), sum(map(bool, cells)) > 1
+    is_telling = len(known) > 1 or not known.isdisjoint({"title", "abstract"})  # not just "Poster"
+    return len(known) if is_telling else 0, sum(map(bool, cells)) > 1
 
 
 def _is_header_like(cells: list[str]) -> bool:
-    return _header_fitness(cells)[0] > 1 or all(len(cell.split()) <= 5 for cell in cells)
+    if _header_fitness(cells)[0] > 1:
+        return True
+    if any(_DATA.match(cell) or len(cell.split()) > 25 for cell in cells):
+        return False
+    return all(len(cell.split()) <= 5 for cell in cells) or any(map(_QUESTION.search, cells))
 
 
-def _separator(start: str) -> str:
-    """The separator that reveals a known header or, failing that, even columns."""
+def _separator(start: str) -> tuple[str, int]:
+    """The one that reveals a known header, with that header's width, or else even columns."""
     lines = start.split("\n")[:200]
     best, best_fitness = "", (0, 0)
     for separator in _SEPARATORS:
@@ -91,13 +110,17 @@ def _separator(start: str) -> str:
                 continue
             if is_lone and (separator != "," or position > 2 or "title" not in known):
                 continue
-            if known & {"title", "abstract"} and _is_header_like(cells) and ":" not in cells[0]:
+            if (
+                known & {"title", "abstract", "doi"}
+                and _is_header_like(cells)
+                and ":" not in cells[0]
+            ):
                 best_fitness, best = max(
                     (best_fitness, best), ((len(known), len(cells)), separator)
                 )
         if not best and _has_even_columns(table, separator, lines):
             best = separator
-    return best
+    return best, best_fitness[1]
 
 
 def _has_even_columns(table: list[list[str]], separator: str, lines: list[str]) -> bool:
@@ -106,7 +129,8 @@ def _has_even_columns(table: list[list[str]], separator: str, lines: list[str]) 
     if len(body) < 2 or len(widths) > 1 or len(body[0]) < 2 or len(body[1]) != len(body[0]):
         return False
     # Prose puts a space after its commas, and may indent with a tab.
-    is_tight = any(re.search(rf"\S{re.escape(separator)}[^\s\d]", line) for line in lines[:3])
+    joint = r"\S\t\S" if separator == "\t" else rf"\S{re.escape(separator)}[^\s\d]"
+    is_tight = any(re.search(joint, line) for line in lines[:3])
     return is_tight and not re.match(r"\s*[\d*-]+[.)]?$", body[0][0])
 
 
@@ -153,7 +177,7 @@ def _columns(entry: Entry) -> dict[str, str]:
     poster, oral = paper.poster or Slot(), paper.oral or Slot()
     return {
         "title": paper.title,
-        "authors": author_line(paper),
+        "authors": authors.as_line(paper.authors, paper.name_parts),
         "status": entry.status,
         "my note": entry.note,
         "score": "" if entry.score is None else f"{entry.score:.6g}",
@@ -162,6 +186,13 @@ def _columns(entry: Entry) -> dict[str, str]:
         "year": str(paper.year or ""),
         "date": paper.date,
         "venue": paper.venue,
+        "volume": paper.volume,
+        "issue": paper.issue,
+        "pages": paper.pages.replace("-", "–"),  # with a hyphen, Excel makes 1-9 a date
+        "publisher": paper.publisher,
+        "editors": authors.as_line(paper.editors, paper.name_parts),
+        "entry_type": paper.entry_type,
+        "citation_key": paper.citation_key,
         "url": paper.url,
         "pdf_url": paper.pdf_url,
         "links": " ".join(paper.links),

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import count
 
 from recommender import settings, sources
 from recommender.errors import ShortlistError
-from recommender.formats.reader import ReadResult, read_papers, with_distinct_ids
+from recommender.formats.folders import read_papers
+from recommender.formats.reader import ReadResult, with_distinct_ids
 from recommender.formats.records import Problem
+from recommender.library.undoing import Undo
+from recommender.papers import Paper
 from recommender.papers.cleaning import tidy
 from recommender.papers.labels import counted
 from recommender.progress import Progress
@@ -22,6 +25,7 @@ from recommender.storage.records import Merge
 
 SAMPLE = "Sample"
 _NAME_LENGTH = 80
+_PAPERS_SHOWN = 3
 _DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # a browser's, as in "export (2).bib"
 
 
@@ -57,6 +61,8 @@ class Receipt:
     warnings: list[str]
     merges: list[Merge]  # those with differing titles first
     is_complete: bool = True
+    first_papers: list[Paper] = field(default_factory=list)  # as they were understood
+    undo: Undo | None = None
 
     @property
     def counts(self) -> dict[str, int]:
@@ -90,8 +96,19 @@ def from_file(name: str, result: ReadResult, *, titles_may_repeat: bool = False)
 def require_papers(name: str, result: ReadResult) -> None:
     if not result.records:
         problem = result.problems[0]
-        where = f"{name}, line {problem.line}" if problem.line > 1 else name
-        raise ShortlistError(f"{where}: {problem.message}")
+        if not problem.file:
+            where = f"{name}, line {problem.line}" if problem.line > 1 else name
+            raise ShortlistError(f"{where}: {problem.message}")
+        raise ShortlistError(" ".join(f"{p.place}: {p.message}" for p in result.problems[:20]))
+
+
+def with_pdfs(files: list[Fetched], names: Sequence[str], pdfs: ReadResult) -> list[Fetched]:
+    """PDFs that are given together make one import. If all fail, that costs no other file."""
+    if pdfs.records or not files:
+        return [*files, from_file(names[0] if len(names) == 1 else "PDFs", pdfs)]
+    last = files[-1].result
+    failed = replace(last, problems=[*last.problems, *pdfs.problems])
+    return [*files[:-1], replace(files[-1], result=failed)]
 
 
 def sample() -> Fetched:
@@ -150,9 +167,16 @@ def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Prog
     collection, place = _place(db, delivery)
     if collection and not delivery.refreshes:
         set_state(db, "collection", collection)
+    origins = {found.id: found.origin for found in collections.all_imports(db)}
     import_id, earlier = _import(db, delivery, incoming, collection)
     missing = collections.count_records(db, import_id) - len(earlier)
     stored = records.store(db, incoming, import_id, earlier, progress)
+
+    undo = None
+    if import_id not in origins:
+        undo = Undo(import_id)
+    elif stored.correction and not fetched.origin:  # a source's next refresh would redo it
+        undo = Undo(import_id, origins[import_id], stored.correction)
 
     warnings = list(result.warnings)
     if stored.corrected:
@@ -172,6 +196,8 @@ def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Prog
         warnings=warnings,
         merges=sorted(stored.merges, key=lambda m: m.title == m.other_title),
         is_complete=fetched.is_complete,
+        first_papers=[] if delivery.refreshes else incoming[:_PAPERS_SHOWN],
+        undo=undo,
     )
 
 

@@ -83,6 +83,14 @@ class Paper(TypedDict):
     poster: NotRequired[Slot]
     oral: NotRequired[Slot]
     title_derived: NotRequired[bool]
+    citation_key: NotRequired[Line]
+    entry_type: NotRequired[Line]
+    volume: NotRequired[Line]
+    issue: NotRequired[Line]
+    pages: NotRequired[Line]
+    publisher: NotRequired[Line]
+    editors: NotRequired[list[Line]]
+    name_parts: NotRequired[list[Annotated[list[Line], Field(min_length=3, max_length=3)]]]
 
 
 @_STRICT

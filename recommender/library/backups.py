@@ -103,7 +103,7 @@ def restore(library: Library, data: bytes) -> str:
 
 def _read(data: bytes) -> Backup:
     try:
-        content = json.loads(decode(next(pieces(io.BytesIO(data))).data))
+        content = json.loads(decode(next(pieces(io.BytesIO(data))).data).text)
     except json.JSONDecodeError as error:
         if BACKUP_FORMAT in error.doc[:100]:
             raise ShortlistError(f"The backup is damaged at line {error.lineno}.") from None

@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 from recommender import settings
 from recommender.errors import ShortlistError
-from recommender.library import adding
+from recommender.library import adding, undoing
 from recommender.library.adding import Delivery, Receipt
 from recommender.library.corpus import open_corpus
 from recommender.library.embedder import Embedder
@@ -168,6 +168,13 @@ class Library:
     def take_back(self, import_id: int) -> None:
         with self.database.writing() as db:
             collections.delete_import(db, import_id)
+        self._shed_index()
+
+    def undo(self, receipts: Sequence[Receipt]) -> None:
+        with self.database.writing() as db:
+            for receipt in reversed(receipts):
+                if receipt.undo:
+                    undoing.undo(db, receipt.undo)
         self._shed_index()
 
     def refresh(self, source: Import, progress: Progress) -> Receipt:

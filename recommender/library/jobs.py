@@ -14,10 +14,12 @@ from recommender.errors import ShortlistError
 from recommender.formats.records import Problem
 from recommender.library import adding
 from recommender.library.adding import Delivery, Question, Receipt
+from recommender.library.undoing import Undo
+from recommender.papers import Paper
 from recommender.progress import Progress
 from recommender.storage import activity, collections
 from recommender.storage.database import Database, StorageError, roomy
-from recommender.storage.records import Merge
+from recommender.storage.records import Correction, Merge
 
 Get = Callable[[Progress], Sequence[Delivery]]
 
@@ -102,7 +104,7 @@ class Jobs:
             with self._database.writing() as db, roomy(db):
                 receipts = [adding.store(db, *delivery, progress) for delivery in prepared]
                 progress("Storing the papers", 1)  # the last moment to cancel
-                activity.end_job(db, number, {"receipts": list(map(asdict, receipts))})
+                activity.end_job(db, number, {"receipts": list(map(_report, receipts))})
             self._own[number] = replace(self._own[number], receipts=receipts)
         except _Cancelled:
             pass
@@ -127,7 +129,15 @@ def _ended_job(number: int, title: str, report: dict[str, Any]) -> Job:
     return Job(number, title, receipts=receipts, **report)
 
 
+def _report(receipt: Receipt) -> dict[str, Any]:
+    return asdict(receipt) | {"first_papers": [paper.to_dict() for paper in receipt.first_papers]}
+
+
 def _receipt(values: dict[str, Any]) -> Receipt:
     values["problems"] = [Problem(**problem) for problem in values["problems"]]
     values["merges"] = [Merge(**merge) for merge in values["merges"]]
+    values["first_papers"] = list(map(Paper.from_dict, values.get("first_papers", ())))
+    if undo := values.get("undo"):
+        correction = undo["correction"] and Correction(**undo["correction"])
+        values["undo"] = Undo(undo["import_id"], undo["origin"], correction)
     return Receipt(**values)

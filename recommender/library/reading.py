@@ -20,7 +20,9 @@ from recommender.storage.incoming import Incoming, Prepared, prepare, renamed
 _PIECES_WITHOUT_HELPERS = 4  # a conference is read before they would have started
 
 
-def read_to_add(file: BinaryIO, columns: Columns, folder: Path, progress: Progress) -> ReadResult:
+def read_to_add(
+    file: BinaryIO, columns: Columns, folder: Path, progress: Progress, encoding: str = ""
+) -> ReadResult:
     """As `reader.read_file`, but the records wait in `folder`."""
 
     def reported() -> Iterator[Piece]:
@@ -29,7 +31,7 @@ def read_to_add(file: BinaryIO, columns: Columns, folder: Path, progress: Progre
             yield piece
 
     incoming, results, uses = Incoming(str(folder)), [], Counter[str]()
-    read, cut = partial(_read, columns), reported()
+    read, cut = partial(_read, columns, encoding), reported()
     try:
         first = read(next(cut))
         if first[0].headers:
@@ -42,6 +44,6 @@ def read_to_add(file: BinaryIO, columns: Columns, folder: Path, progress: Progre
     return reader.joined(results, incoming)
 
 
-def _read(columns: Columns, piece: Piece) -> tuple[ReadResult, list[Prepared]]:
-    result = reader.read_piece(piece, columns)
+def _read(columns: Columns, encoding: str, piece: Piece) -> tuple[ReadResult, list[Prepared]]:
+    result = reader.read_piece(piece, columns, encoding)
     return replace(result, records=[]), [prepare(paper) for paper in result.records]

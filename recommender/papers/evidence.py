@@ -10,6 +10,7 @@ from itertools import pairwise
 from recommender.papers import identity, revisions
 from recommender.papers.identity import plain_words
 from recommender.papers.paper import Paper
+from recommender.papers.venues import is_preprint_server
 
 # Of the shorter abstract's long words. Among papers in computer science, 99 in 100 pairs share
 # less than the first, which one team's rewrite exceeds; strangers must share the second.
@@ -21,7 +22,6 @@ _YEARS_IN_PRESS, _YEARS_AS_PREPRINT = 1, 5
 # bioRxiv and medRxiv, Research Square, SSRN, OSF, ChemRxiv, Preprints.org, TechRxiv, Authorea
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|(?:64898|21203|2139|312\d\d|26434|20944|36227|22541)/)")
 _DOI_VERSION = re.compile(r"[./_-]?v\d+$")
-_PREPRINT_VENUE = re.compile(r"rxiv|preprint|\bcorr\b|ssrn|working paper", re.I)
 _NUMERALS = dict(zip("i ii iii iv v vi vii viii ix".split(), "123456789", strict=True))  # noqa: SIM905
 _ABOUT_ANOTHER = re.compile(r"errat|corrigend|correction|retract|comment|reply|response|addend")
 
@@ -53,7 +53,7 @@ class Evidence:
 
     @cached_property
     def content(self) -> Paper:
-        return replace(self.paper, id="")
+        return replace(self.paper, id="", citation_key="")
 
     @cached_property
     def sole_ids(self) -> dict[str, str]:
@@ -66,7 +66,7 @@ class Evidence:
     @cached_property
     def is_preprint(self) -> bool:
         has_id = not self.sole_ids.keys().isdisjoint({"arxiv", "preprint doi"})
-        return has_id or bool(_PREPRINT_VENUE.search(self.paper.venue))
+        return has_id or is_preprint_server(self.paper.venue)
 
     @cached_property
     def title_terms(self) -> set[str]:

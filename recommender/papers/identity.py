@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import unicodedata
+from dataclasses import replace
 from urllib.parse import unquote
 
 from recommender.papers.cleaning import without_math
@@ -51,6 +52,8 @@ def find_arxiv_id(text: str, *, bare: bool = False) -> str:
 def find_doi(text: str) -> str:
     found = _DOI.search(unquote(text))
     doi = found[0].rstrip(".,;").lower() if found else ""
+    while doi.endswith((")", "]", ">")) and sum(map(doi.count, ")]>")) > sum(map(doi.count, "([<")):
+        doi = doi[:-1].rstrip(".,;")  # the bracket is that of the text around it
     return "" if _PLACEHOLDER_DOI.search(doi) else doi
 
 
@@ -107,10 +110,13 @@ def text_alias(paper: Paper, title: list[str]) -> str:
         # Many works are called "Deep Learning": a short title needs the first author too.
         author = _surname(paper) if len(title) < _TELLING_TITLE_WORDS else ""
         return f"title:{digest(''.join(title) + '/' + author)}"
+    if not paper.own_title and not paper.abstract:  # it is known only by an id or a link
+        return f"link:{digest(paper.link)}" if paper.link else ""
     if not paper.own_title:
         return f"text:{digest(' '.join(plain_words(paper.abstract)) or paper.abstract)}"
     if paper.abstract or paper.authors or paper.url:
-        return f"record:{digest(json.dumps(paper.to_dict() | {'id': ''}, sort_keys=True))}"
+        content = replace(paper, citation_key="").to_dict() | {"id": ""}
+        return f"record:{digest(json.dumps(content, sort_keys=True))}"
     return ""
 
 

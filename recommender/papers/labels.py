@@ -3,6 +3,7 @@
 import re
 
 from recommender.papers.cleaning import without_math
+from recommender.papers.paper import Paper
 
 _SENTENCE_END = re.compile(
     r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\bal\.)(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])"
@@ -65,6 +66,17 @@ def shorten(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     return _DANGLING.sub("", text[:length].rsplit(" ", 1)[0]).rstrip(",:;") + "…"
+
+
+def glance(paper: Paper) -> tuple[str, str, str]:
+    """Enough of its title, its citation and its abstract to see whether it was read right."""
+    people = shorten("; ".join(paper.authors), 70)
+    source = [people, str(paper.year or ""), shorten(paper.venue, 50), paper.doi]
+    return (
+        shorten(without_math(paper.title), 150),
+        " · ".join(filter(None, source)),
+        shorten(without_math(paper.abstract), 90),
+    )
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 from recommender.papers.evidence import Evidence
 from recommender.papers.grouping import group
 from recommender.papers.paper import FIELD_NAMES, Paper, Slot
+from recommender.papers.venues import is_preprint_server
 
 _PRESENTATIONS = ["", "poster", "spotlight", "oral"]
+_OF_PUBLICATION = ("entry_type", "volume", "issue", "pages", "publisher")
 
 
 def merge_duplicates(records: Sequence[Paper]) -> list[Paper]:
@@ -38,10 +40,10 @@ def richness(record: Paper) -> int:
 
 
 def combine(records: Sequence[Paper]) -> Paper:
-    """The richest value of each field, and all links. Among equals, the first record leads."""
+    """Each field's richest value, and all links. A preprint yields; of equals, the first leads."""
     if len(records) == 1:
         return records[0]
-    fullest = sorted(records, key=richness, reverse=True)
+    fullest = sorted(records, key=lambda r: (is_preprint_server(r.venue), -richness(r)))
     return replace(
         with_links(filled(fullest[0], fullest[1:]), records),
         abstract=max((record.abstract for record in fullest), key=len),
@@ -59,6 +61,15 @@ def filled(paper: Paper, others: Sequence[Paper]) -> Paper:
         name: next((v for record in records if (v := getattr(record, name))), getattr(paper, name))
         for name in FIELD_NAMES
     }
+    # A preprint's kind and volume do not describe the version that was published.
+    published = [
+        r
+        for r in records
+        if r.venue == values["venue"] or (r.venue and not is_preprint_server(r.venue))
+    ]
+    for name in _OF_PUBLICATION:
+        values[name] = next(filter(None, (getattr(record, name) for record in published)), "")
+    values["name_parts"] = tuple(dict.fromkeys(n for r in records for n in r.name_parts))
     titled = next((record for record in records if record.own_title), paper)
     return replace(Paper(**values), title=titled.title, title_derived=titled.title_derived)
 

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
+from recommender.papers.name_parts import Name, usual_parts
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:
@@ -38,6 +40,14 @@ class Paper:
     poster: Slot | None = None
     oral: Slot | None = None
     title_derived: bool = False  # the source had no title, and this one comes from the abstract
+    citation_key: str = ""
+    entry_type: str = ""  # as BibTeX calls it, such as "article"
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""  # "11-19", or an article's number
+    publisher: str = ""  # or a thesis's school, or a report's institution
+    editors: tuple[str, ...] = ()
+    name_parts: tuple[Name, ...] = ()  # only of names that `usual_parts` would split wrongly
 
     def __post_init__(self) -> None:
         """Take values as JSON gives them: null for no text, and lists."""
@@ -46,10 +56,16 @@ class Paper:
                 object.__setattr__(self, name, "")
             elif not isinstance(text, str):
                 raise TypeError(f"The {name} of paper {self.id!r} must be text, not {text!r}.")
-        for name in ("authors", "links"):
+        for name in ("authors", "links", "editors"):
             if not isinstance(values := getattr(self, name), tuple):
                 many = [values] if values and isinstance(values, str) else values or ()
                 object.__setattr__(self, name, tuple(many))
+        if self.name_parts != ():
+            object.__setattr__(self, "name_parts", tuple(Name(*n) for n in self.name_parts or ()))
+
+    def parts_of(self, name: str) -> Name:
+        """The surname, given names and suffix of one of its authors or editors."""
+        return next((n for n in self.name_parts if str(n) == name), None) or usual_parts(name)
 
     @property
     def own_title(self) -> str:

@@ -9,11 +9,11 @@ from recommender.formats.reader import collect
 from recommender.formats.records import Item, Problem, Row
 from recommender.papers.cleaning import clean
 from recommender.papers.identity import plain_words
+from recommender.papers.venues import CONFERENCE_SITES as SITES
 from recommender.progress import Progress
 from recommender.sources import http
 from recommender.sources.http import Fetched, FetchError
 
-SITES = {"ICML": "icml.cc", "NeurIPS": "neurips.cc", "ICLR": "iclr.cc", "CVPR": "cvpr.thecvf.com"}
 _SOURCE = re.compile(rf"({'|'.join(SITES)})[-: ]?(20\d\d)", re.I)
 _TALK_FIELDS = ("session", "room_name", "starttime", "endtime")
 

@@ -11,7 +11,7 @@ import numpy as np
 from recommender.arrays import Ints
 from recommender.papers import Paper
 from recommender.papers.evidence import Evidence, is_retitled, likeness
-from recommender.progress import Progress
+from recommender.progress import Progress, silently
 from recommender.storage import lookup, merges
 from recommender.storage.database import Connection
 from recommender.storage.encoding import decode, encode, listed
@@ -19,6 +19,7 @@ from recommender.storage.incoming import Incoming
 from recommender.storage.merges import Record
 
 _BATCH = 5000  # records in memory at a time
+_MOST_KEPT = 20_000  # replaced records, for taking a correction back
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,21 @@ class Merge:
 
 
 @dataclass(frozen=True)
+class Correction:
+    """What one import's records were before it was stored again."""
+
+    at: float
+    added: tuple[int, int]  # the first record, and the one after the last
+    replaced: list[tuple[int, str]]  # records, with their earlier fields
+
+
+@dataclass(frozen=True)
 class Stored:
     new: int  # papers
     corrected: int
     title_only: int
     merges: list[Merge]
+    correction: Correction | None  # None if it changed nothing, or too much to keep
 
 
 def predecessors(db: Connection, incoming: Incoming, import_id: int) -> dict[int, int]:
@@ -95,6 +106,7 @@ def store(
     """Correct the import's `earlier` records, add the others, and merge duplicates."""
     now = time.time()  # one moment for all, since they arrive together
     corrected, title_only, mended = [], sum(incoming.is_bare), 0
+    replaced: list[tuple[int, str]] = []
     for record, old, new in _differing(db, incoming, earlier):
         if old.abstract and not new.abstract:  # sites and exports leave them out at times
             new = replace(new, abstract=old.abstract)
@@ -104,11 +116,41 @@ def store(
         if _correct(db, record, new, now):
             lookup.add(db, {record: Evidence(new)})
             corrected.append(record)
+            if len(replaced) < _MOST_KEPT:
+                replaced.append((record, encode(old)))
     merges.split(db, merges.papers_of(db, corrected))
 
     fresh = np.setdiff1d(np.arange(len(incoming)), list(earlier)).astype(int)
     added, doubtful = _add(db, incoming, fresh, import_id, now, progress)
-    changed, reports = [*corrected, *doubtful], dict[int, Merge]()
+    reports = _merge(db, [*corrected, *doubtful], added, incoming.digest, progress)
+    query = """SELECT count(*) FROM json_each(?) CROSS JOIN records ON records.id = value
+        WHERE value > (SELECT min(id) FROM records AS other WHERE other.paper = records.paper)"""
+    (merged,) = db.execute(query, (listed(doubtful),)).fetchone()
+    can_be_undone = (added or corrected) and len(corrected) <= _MOST_KEPT
+    correction = Correction(now, (added.start, added.stop), replaced) if can_be_undone else None
+    return Stored(len(added) - merged, mended, title_only, reports, correction)
+
+
+def take_back_correction(db: Connection, correction: Correction) -> None:
+    """A record that was corrected again since then stays as it is."""
+    query = "UPDATE records SET fields = ? WHERE id = ? AND stated_at = ?"
+    restored = []
+    for record, fields in correction.replaced:
+        if db.execute(query, (fields, record, correction.at)).rowcount:
+            lookup.add(db, {record: Evidence(decode(fields))})
+            restored.append(record)
+    touched = merges.papers_of(db, [*restored, *range(*correction.added)])
+    db.execute("UPDATE records SET import = NULL WHERE id >= ? AND id < ?", correction.added)
+    merges.split(db, touched)
+    drop_unmarked(db)
+    _merge(db, restored, range(0), "", silently)
+
+
+def _merge(
+    db: Connection, changed: Sequence[int], added: range, scope: str, progress: Progress
+) -> list[Merge]:
+    """Join these records with their duplicates."""
+    reports: dict[int, Merge] = {}
     for start in range(0, len(changed), _BATCH):
         progress("Merging duplicates", start / len(changed))
         some = changed[start : start + _BATCH]
@@ -116,12 +158,9 @@ def store(
         near = lookup.near(db, (record.evidence for record in chain(*papers)))
         papers += merges.load(db, set(merges.papers_of(db, near)).difference(own))
         papers.sort(key=lambda records: records[0].id)
-        for records in merges.join(db, papers, set(some), incoming.digest):
+        for records in merges.join(db, papers, set(some), scope):
             reports.update(_merges(db, records, added))
-    query = """SELECT count(*) FROM json_each(?) CROSS JOIN records ON records.id = value
-        WHERE value > (SELECT min(id) FROM records AS other WHERE other.paper = records.paper)"""
-    (merged,) = db.execute(query, (listed(doubtful),)).fetchone()
-    return Stored(len(added) - merged, mended, title_only, list(reports.values()))
+    return list(reports.values())
 
 
 def _add(

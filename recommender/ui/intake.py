@@ -1,26 +1,35 @@
 """The Library page's forms for adding files, pasted text and sources."""
 
 import io
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from recommender.errors import ShortlistError
-from recommender.formats.fields import meaning
+from recommender.formats import folders
 from recommender.library import Fetched, adding, fetching
 from recommender.library.adding import Delivery
 from recommender.library.reading import read_to_add
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
 from recommender.progress import Progress
-from recommender.ui import controls, importing, jobs
+from recommender.ui import controls, file_choices, importing, jobs
+from recommender.ui.file_choices import Choices, Form
 from recommender.ui.tab import Tab
 
-_NO_COLUMN = "(none)"
+Contents = list[tuple[str, bytes]]  # of each file, with its name
+
 _AS_LIKED = "Papers I like"
 _PASTED = "Pasted papers"
+_NOTHING_GIVEN = {
+    "files": "Choose a file first. If one is listed, remove it and choose it again.",
+    "folder": "Choose a folder first. If files are listed, remove them and choose it again.",
+    "text": "Paste something first.",
+}
 _OTHER_SOURCES = [
     (
         "Zotero on this computer, as papers I like",
@@ -34,22 +43,28 @@ _OTHER_SOURCES = [
 
 
 def show_forms(tab: Tab) -> None:
-    files, pasted, conference, feed, other = st.tabs(
-        ["Files", "Paste", "Conference", "arXiv", "Zotero, PMLR, link"]
+    files, folder, pasted, conference, feed, other = st.tabs(
+        ["Files", "Folder", "Paste", "Conference", "arXiv", "Zotero, PMLR, link"]
     )
     with files:
-        kinds = "BibTeX, RIS, CSV, Excel, JSON, arXiv Atom, text or Markdown, gzipped or not"
-        uploads = st.file_uploader(kinds, accept_multiple_files=True, key="files")
-        _content_form(tab, "files", [upload.name for upload in uploads])
+        kinds = "PDFs, a sheet, text, or an export of any reference manager or database"
+        st.file_uploader(kinds, accept_multiple_files=True, key="files")
+        _content_form(tab, "files")
+    with folder:
+        kinds = "A folder of PDFs or exports, with its subfolders"
+        st.file_uploader(kinds, accept_multiple_files="directory", key="folder")
+        _content_form(tab, "folder")
     with pasted:
-        kinds = "Abstracts, titles, BibTeX, a table, or arXiv ids and links"
+        kinds = (
+            "References, abstracts, BibTeX, a table, a Scholar profile, DOIs, arXiv ids or links"
+        )
         workspace = tab.workspace()
         box = partial(
             st.text_area, kinds, workspace.pasted_text(), height=160, persist_state="session"
         )
         # Not compared with the stored text, so that another tab's never replaces this one's.
         controls.setting("text", "", workspace.keep_pasted_text, box)
-        _content_form(tab, "text", [_PASTED])
+        _content_form(tab, "text")
     with conference:
         importing.conference_picker(tab)
     with feed, st.container(horizontal=True, vertical_alignment="bottom"):
@@ -76,23 +91,15 @@ def _get_other(tab: Tab, label: str, prefix: str) -> None:
     importing.fetch(tab, source, source.rstrip(":") or label)
 
 
-def _content_form(tab: Tab, kind: str, names: list[str]) -> None:
-    library = tab.library
-    asked = {job.unclear_file: job.headers for job in library.jobs.all() if job.headers}
-    # Each file is asked about in turn, and the earlier answers stay in view.
-    unclear: dict[str, list[str]] = st.session_state.setdefault(f"unclear {kind}", {})
-    unclear |= asked
-    with st.container():
-        for name in set(unclear) - set(names):
-            del unclear[name]
-        for name, headers in unclear.items():
-            _pick_columns(name, headers)
-
+def _content_form(tab: Tab, kind: str) -> None:
+    library, contents = tab.library, _contents(kind)
+    forms = _choices(tab, kind, contents) if kind != "folder" else []
+    names = [_folder_name(contents)] if kind == "folder" and contents else [n for n, _ in contents]
     collections = {collection.id: collection.name for collection in library.collections()}
     added_to = [
         source.collection
         for source in library.imports()
-        if kind == "files" and source.collection in collections and not source.is_source
+        if kind != "text" and source.collection in collections and not source.is_source
         if any(adding.same_file_name(source.name, name) for name in names)
     ]
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -110,41 +117,40 @@ def _content_form(tab: Tab, kind: str, names: list[str]) -> None:
             disabled=as_liked,
             key=into,
         )
-        add = partial(_add, tab, kind, into, list(unclear))
+        add = partial(_add, tab, kind, into, forms)
         controls.button(f"Add the {kind}", add, type="primary")
 
 
-def _pick_columns(name: str, headers: list[str]) -> None:
-    st.text(f"The columns of {name}")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        for field in ("title", "abstract"):
-            guess = next((h for h in headers if meaning(h)[0] == field), _NO_COLUMN)
-            options = [_NO_COLUMN, *headers]
-            st.selectbox(
-                f"{field.title()} column", options, options.index(guess), key=f"{field} of {name}"
-            )
-        st.checkbox("The titles repeat, and are right", key=f"repeats of {name}")
+def _choices(tab: Tab, kind: str, contents: Contents) -> list[Form]:
+    """Each file is asked about in turn, and the earlier answers stay in view."""
+    asked: set[str] = st.session_state.setdefault(f"unclear {kind}", set())
+    asked |= {job.unclear_file for job in tab.library.jobs.all() if job.headers}
+    asked &= {name for name, _ in contents}
+    texts = [(name, content) for name, content in contents if not folders.is_pdf(name)]
+    with st.container():
+        label = "Choose columns or encoding" if kind == "files" else "Choose columns"
+        can_choose = any(
+            name not in asked and (kind == "files" or file_choices.has_columns(content))
+            for name, content in texts
+        )
+        wants_all = can_choose and st.toggle(label, key=f"choose for {kind}")
+        return [
+            file_choices.show(name, content, is_asked=name in asked, is_file=kind == "files")
+            for name, content in dict(texts).items()
+            if wants_all or name in asked
+        ]
 
 
-def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
+def _add(tab: Tab, kind: str, into_key: str, forms: list[Form]) -> None:
     state, library, workspace = st.session_state, tab.library, tab.workspace()
-    contents = _contents(kind)
+    if not (contents := _contents(kind)):
+        raise ShortlistError(_NOTHING_GIVEN[kind])
     into, as_liked = state[into_key] or "", state[f"as {kind}"] == _AS_LIKED
-    chosen = {
-        name: {field: state[f"{field} of {name}"] for field in ("title", "abstract")}
-        for name in unclear
-    }
-    may_repeat = {name for name in unclear if state[f"repeats of {name}"]}
-
-    def read(name: str, content: bytes, progress: Progress) -> Fetched:
-        if kind == "text" and fetching.arxiv_ids_in(text := content.decode()):
-            return fetching.fetch_from_arxiv(text, progress, None, None)
-        columns = {f: "" if h == _NO_COLUMN else h for f, h in chosen.get(name, {}).items()}
-        result = read_to_add(io.BytesIO(content), columns, library.folder, progress)
-        return adding.from_file(name, result, titles_may_repeat=name in may_repeat)
+    choices = {form.name: form.choices() for form in forms}
+    read = {"files": _read_files, "folder": _read_folder, "text": _read_text}[kind]
 
     def get(progress: Progress) -> list[Delivery]:
-        arrivals = [read(name, content, progress) for name, content in contents]
+        arrivals = read(contents, choices, library.folder, progress)
         taken = {collection.name for collection in library.collections()}
         place = into or adding.free_name(adding.collection_name(arrivals[0]), taken)
         if kind == "text":
@@ -152,8 +158,52 @@ def _add(tab: Tab, kind: str, into_key: str, unclear: list[str]) -> None:
             workspace.keep_pasted_text("")
         return adding.deliveries(arrivals, workspace.profile.id, place, as_liked)
 
-    request = (hash(tuple(contents)), into, as_liked, repr(chosen))
-    jobs.start(tab, shorten(", ".join(name for name, _ in contents), 100), get, request)
+    title = _folder_name(contents) if kind == "folder" else ", ".join(n for n, _ in contents)
+    request = (hash(tuple(contents)), into, as_liked, repr(choices))
+    jobs.start(tab, shorten(title, 100), get, request)
+
+
+def _read_files(
+    contents: Contents, choices: Mapping[str, Choices], scratch: Path, progress: Progress
+) -> list[Fetched]:
+    arrivals, pdfs = [], []
+    for name, content in contents:
+        if folders.is_pdf(name):
+            pdfs.append(folders.File(name, partial(io.BytesIO, content)))
+            continue
+        chosen = choices.get(name, Choices({}))
+        file = io.BytesIO(content)
+        result = read_to_add(file, chosen.columns, scratch, progress, chosen.encoding)
+        arrivals.append(adding.from_file(name, result, titles_may_repeat=chosen.titles_may_repeat))
+    if not pdfs:
+        return arrivals
+    result = folders.read_together(pdfs, {}, "", progress)
+    return adding.with_pdfs(arrivals, [pdf.name for pdf in pdfs], result)
+
+
+def _read_folder(
+    contents: Contents, choices: Mapping[str, Choices], scratch: Path, progress: Progress
+) -> list[Fetched]:
+    files = [
+        folders.File(path.partition("/")[2] or path, partial(io.BytesIO, content))
+        for path, content in sorted(contents)
+    ]
+    return [adding.from_file(_folder_name(contents), folders.read_folder(files, {}, "", progress))]
+
+
+def _read_text(
+    contents: Contents, choices: Mapping[str, Choices], scratch: Path, progress: Progress
+) -> list[Fetched]:
+    if fetching.arxiv_ids_in(text := contents[0][1].decode()):
+        return [fetching.fetch_from_arxiv(text, progress, None, None)]
+    chosen = replace(choices.get(_PASTED, Choices({})), encoding="utf-8")
+    return _read_files(contents, {_PASTED: chosen}, scratch, progress)
+
+
+def _folder_name(contents: Contents) -> str:
+    """The browser gives each file's path from the chosen folder on."""
+    folder, slash, _ = contents[0][0].partition("/")
+    return folder if slash else "Folder"
 
 
 def _named_by_first_title(pasted: Fetched) -> Fetched:
@@ -164,15 +214,11 @@ def _named_by_first_title(pasted: Fetched) -> Fetched:
     return replace(pasted, name=f"Pasted “{title}”")
 
 
-def _contents(kind: str) -> list[tuple[str, bytes]]:
+def _contents(kind: str) -> Contents:
     given = st.session_state[kind]
     if kind == "text":
-        if not given.strip():
-            raise ShortlistError("Paste something first.")
-        return [(_PASTED, given.encode(errors="replace"))]
+        return [(_PASTED, given.encode(errors="replace"))] if given.strip() else []
     # After a restart the browser still shows files that the server no longer has.
-    if not given or not all(hasattr(upload, "getvalue") for upload in given):
-        raise ShortlistError(
-            "Choose a file first. If one is listed, remove it and choose it again."
-        )
+    if not all(hasattr(upload, "getvalue") for upload in given):
+        return []
     return [(upload.name, upload.getvalue()) for upload in given]

@@ -10,7 +10,7 @@ from recommender.library.jobs import Get, Job
 from recommender.papers.cleaning import without_math
 from recommender.ui import controls
 from recommender.ui.tab import Tab
-from recommender.ui.text import line, notice, table
+from recommender.ui.text import glances, line, notice, table
 
 
 def start(tab: Tab, title: str, get: Get, request: Hashable, *, then_show: bool = True) -> None:
@@ -69,6 +69,8 @@ def _report(tab: Tab, job: Job) -> None:
             added_to = job.receipts[-1].collection if job.receipts else None
             if added_to not in (None, tab.collection):
                 controls.button("Show the papers", partial(tab.turn_to, added_to), f"open {job.id}")
+            if any(receipt.undo for receipt in job.receipts):
+                controls.button("Undo", partial(_undo, tab, job), f"undo {job.id}")
             controls.button(
                 "Dismiss", partial(tab.library.jobs.dismiss, job.id), f"dismiss {job.id}"
             )
@@ -77,11 +79,19 @@ def _report(tab: Tab, job: Job) -> None:
     tab.seen_reports.add(job.id)
 
 
+def _undo(tab: Tab, job: Job) -> None:
+    tab.library.undo(job.receipts)
+    tab.library.jobs.dismiss(job.id)
+    tab.next_page = "library"
+
+
 def _details(receipt: Receipt, key: str) -> None:
+    if receipt.first_papers:
+        glances(receipt.first_papers)
     for warning in receipt.warnings:
         notice(warning, "warning")
     if receipt.problems:
-        table(["Line", "Why it failed"], [(str(p.line), p.message) for p in receipt.problems])
+        table(["Where", "Why it failed"], [(p.place, p.message) for p in receipt.problems])
     if receipt.merges:
         merges = st.expander("What merged with what", key=f"merges {key}", on_change="rerun")
         if merges.open:

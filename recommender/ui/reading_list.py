@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from recommender.formats.writer import FORMATS, Format
+from recommender.formats.registry import FORMATS, Format
 from recommender.library import STATUSES, Workspace
 from recommender.library.finding import Finder
 from recommender.papers.labels import counted

@@ -6,6 +6,9 @@ from typing import Literal
 
 import streamlit as st
 
+from recommender.papers import Paper
+from recommender.papers.labels import glance
+
 _ROWS_SHOWN = 2000
 
 
@@ -18,13 +21,24 @@ def line(strong: str = "", quiet: str = "") -> None:
     st.html(f'<div class="line"><b>{escape(strong)}</b> <span>{escape(quiet)}</span></div>')
 
 
-def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """Its cells wrap, which those of Streamlit's grid do not."""
+def glances(papers: Sequence[Paper]) -> None:
+    """Papers in small print, to check how they were read."""
+    items = "".join(
+        f"<li><b>{escape(title)}</b> <span>{escape(citation)}</span>"
+        f"<div>{escape(start or 'No abstract')}</div></li>"
+        for title, citation, start in map(glance, papers)
+    )
+    st.html(f'<ul class="glances" aria-label="The first papers, as they were read">{items}</ul>')
+
+
+def table(headers: Sequence[str], rows: Sequence[Sequence[str]], *, is_wide: bool = False) -> None:
+    """Its cells wrap, which those of Streamlit's grid do not. A wide one scrolls sideways."""
 
     def row(tag: str, cells: Sequence[str]) -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
     body = "".join(row("td", cells) for cells in rows[:_ROWS_SHOWN])
-    st.html(f'<div class="rows" tabindex="0"><table>{row("th", headers)}{body}</table></div>')
+    kind = "rows wide" if is_wide else "rows"
+    st.html(f'<div class="{kind}" tabindex="0"><table>{row("th", headers)}{body}</table></div>')
     if len(rows) > _ROWS_SHOWN:
         line(quiet=f"These are the first {_ROWS_SHOWN:,}.")

@@ -274,9 +274,9 @@ def test_questioning_seeing_and_taking_back_a_merge(url, open_tab, library, tmp_
     add(library, [Paper("a", "Birds by Sound", venue="Here")], "club")
     rows = [("Mara Quell", title) for title in ("Birds by Sound", "Boats at Night")]
     page = open_tab(url)
-    upload(page, write_sheet(tmp_path / "club.csv", "Name,Paper", rows))
-    expect(page.locator(".notice")).to_contain_text("“Name” may not hold the titles")
-    choose(page, "Title column", "Paper")
+    upload(page, write_sheet(tmp_path / "club.csv", "Name,Topic", rows))
+    expect(page.locator(".notice")).to_contain_text("which column holds the title")
+    choose(page, "Title column", "Topic")
     press(page, "Add the files")
     expect(page.get_by_text("club.csv → club (2)")).to_be_visible()
     page.get_by_text("What merged with what").click()

@@ -1,0 +1,108 @@
+"""Read many files as one: a folder, or PDFs that are given together."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import BinaryIO, NamedTuple
+
+from recommender.formats import reader, registry
+from recommender.formats.column_choice import Columns
+from recommender.formats.pdf import reading as pdf
+from recommender.formats.reader import ReadResult
+from recommender.formats.records import Problem
+from recommender.papers.labels import counted, shorten
+from recommender.progress import Progress, silently
+
+_AT_ONCE = min(4, os.cpu_count() or 1)  # each PDF is read by a process of its own
+
+
+class File(NamedTuple):
+    name: str  # within its folder, with forward slashes
+    open: Callable[[], BinaryIO]
+
+
+def read_papers(
+    path: str | os.PathLike[str], columns: Columns | None = None, encoding: str = ""
+) -> ReadResult:
+    """Read a folder, or a file in any supported format. Only what cannot be opened raises."""
+    if Path(path).is_dir():
+        return read_folder(files_in(Path(path)), columns or {}, encoding)
+    with Path(path).open("rb") as file:
+        return reader.read_file(file, columns, encoding)
+
+
+def files_in(folder: Path) -> list[File]:
+    """With those of its subfolders."""
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return [file_at(path, path.relative_to(folder).as_posix()) for path in paths]
+
+
+def file_at(path: Path, name: str) -> File:
+    return File(name, lambda: path.open("rb"))
+
+
+def is_pdf(name: str) -> bool:
+    return name.lower().endswith(".pdf")
+
+
+def read_folder(
+    files: Sequence[File], columns: Columns, encoding: str, progress: Progress = silently
+) -> ReadResult:
+    """A folder holds much else, so here a file's ending says whether it is read."""
+    shown = [file for file in files if not _is_hidden(file.name)]
+    has_pdfs = any(is_pdf(file.name) for file in shown)
+    endings = registry.ENDINGS - (registry.NOTE_ENDINGS if has_pdfs else set())
+    wanted = [file for file in shown if _ending(file.name) in endings]
+    if not wanted:
+        return reader.refusal("The folder holds no PDFs, and no files of papers.")
+    result = read_together(wanted, columns, encoding, progress)
+    if not (others := [file.name for file in shown if _ending(file.name) not in endings]):
+        return result
+    left_out = f"Left out {counted(len(others), 'other file')}: {shorten(', '.join(others), 200)}"
+    return replace(result, warnings=[*result.warnings, left_out])
+
+
+def read_together(
+    files: Sequence[File], columns: Columns, encoding: str, progress: Progress = silently
+) -> ReadResult:
+    """A file that fails is named among the problems, and costs no other."""
+    results: list[ReadResult] = []
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        for result in pool.map(partial(_read, columns, encoding), files):
+            results.append(result)
+            progress(f"Reading {counted(len(files), 'file')}", len(results) / len(files))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    records = reader.with_distinct_ids(paper for result in results for paper in result.records)
+    return reader.joined(results, records)
+
+
+def _read(columns: Columns, encoding: str, file: File) -> ReadResult:
+    try:
+        with file.open() as opened:
+            if is_pdf(file.name) and not pdf.recognises(opened.read(1024)):
+                result = reader.refusal("This is not a PDF; its download may have failed.")
+            else:
+                result = reader.read_file(opened, columns, encoding)
+    except OSError as error:
+        result = reader.refusal(f"The file cannot be opened: {error.strerror or error}.")
+    if result.headers or result.doubt:
+        cause = result.doubt.message if result.doubt else result.problems[0].message
+        result = reader.refusal(f"{cause} Add this file by itself to choose its columns.")
+    return replace(
+        result,
+        problems=[Problem(p.line, p.message, file.name) for p in result.problems],
+        warnings=[f"{file.name}: {warning}" for warning in result.warnings],
+    )
+
+
+def _is_hidden(name: str) -> bool:
+    return any(part.startswith((".", "~$", "__MACOSX")) for part in PurePosixPath(name).parts)
+
+
+def _ending(name: str) -> str:
+    return PurePosixPath(name.lower().removesuffix(".gz")).suffix.lstrip(".")

@@ -1,0 +1,1 @@
+"""Text that was written for people to read, and copied from a paper or a web page."""

@@ -1,0 +1,92 @@
+"""Reference lists: numbered or not, one to a line or wrapped as in a PDF."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from recommender.formats.pasted import citation
+from recommender.formats.records import Heading, Item, Problem, Row
+
+_MARK = re.compile(r"(?:\[[\w+]{1,10}\]|\(\d{1,3}\)|\d{1,3}[.)](?!\d)|[-*•](?=\s)|\d{1,3}\t)\s*")
+_ENDED = re.compile(r"(?:[.)\]]|(?:https?://|10\.\d{4,9}/)\S+[\w/]|\d)$")
+_CUT_ADDRESS = re.compile(r"(?:https?:|\b10\.\d{4,9}/)\S*[/._:-]$|\b10\.(?:\d{4,9}/)?$")
+_ABSTRACT_WORDS = 30
+_WIDEST_PAGE = 140  # characters
+
+
+@dataclass
+class _Entry:
+    line: int
+    text: str
+    is_marked: bool
+
+
+def recognises(start: str) -> bool:
+    items = list(islice(read(start[:30_000]), 30))
+    rows = sum(isinstance(item, Row) for item in items)
+    return 2 * rows > len(items) - any(isinstance(item, Heading) for item in items)
+
+
+def read(text: str) -> Iterator[Item]:
+    pending: Row | None = None
+    for entry in _entries(text):
+        fields, words = citation.parse(entry.text), len(entry.text.split())
+        if pending and not fields and not entry.is_marked and words > _ABSTRACT_WORDS:
+            yield Row(pending.line, {**pending.fields, "abstract": entry.text})  # as annotated
+            pending = None
+            continue
+        if pending:
+            yield pending
+        pending = Row(entry.line, fields) if fields else None
+        if not fields and _is_heading(entry):
+            yield Heading(entry.line)
+        elif not fields:
+            yield Problem(entry.line, "This does not read as authors, a title and a year.")
+    if pending:
+        yield pending
+
+
+def _is_heading(entry: _Entry) -> bool:
+    is_short = len(entry.text.split()) < 8 and not entry.text.endswith(".")
+    return is_short and not entry.is_marked
+
+
+def _entries(text: str) -> Iterator[_Entry]:
+    entry, lines = None, text.split("\n")
+    is_wrapped = max(map(len, lines)) < _WIDEST_PAGE
+    for number, raw in enumerate(lines, 1):
+        line = raw.strip()
+        mark = _MARK.match(line)
+        body = " ".join((line[mark.end() :] if mark else line).split())
+        if entry and line and _continues(entry, body, bool(mark), is_wrapped):
+            entry.text = _joined(entry.text, " ".join(line.split()))
+            continue
+        if entry:
+            yield entry
+        entry = _Entry(number, body, bool(mark)) if line else None
+    if entry:
+        yield entry
+
+
+def _continues(entry: _Entry, line: str, is_marked: bool, is_wrapped: bool) -> bool:
+    """A wrapped line may start with a number, or with what could be a name."""
+    if len(entry.text) > citation.MAX_LENGTH:
+        return False
+    is_whole = citation.has_date(entry.text) and _ENDED.search(entry.text[-200:])
+    if is_marked:
+        return bool(not is_whole and entry.text[-1:] in "–-:" and not citation.has_date(line))
+    if is_whole and not is_wrapped:
+        return " " not in line or line.lower().startswith(("doi", "available", "retrieved"))
+    if entry.is_marked:
+        return True
+    if not citation.starts_with_authors(entry.text):
+        return not _is_heading(entry) and not citation.parse(line)
+    return not (citation.starts_with_authors(line) and (is_whole or not is_wrapped))
+
+
+def _joined(text: str, line: str) -> str:
+    is_cut_address = _CUT_ADDRESS.search(text[-200:]) and not line[0].isupper()
+    if is_cut_address or re.search(r"\w[–-]$", text[-2:]):
+        return text + line
+    return f"{text} {line}"

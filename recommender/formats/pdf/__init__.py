@@ -1,0 +1,1 @@
+"""A paper's own PDF: its title, authors, abstract and ids, from the first pages."""

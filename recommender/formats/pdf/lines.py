@@ -1,0 +1,67 @@
+"""Lines of type, and the text that they make together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from recommender.papers.cleaning import tidy
+
+# Fonts without a table of their characters give LaTeX's own codes.
+_TEX_CODES = str.maketrans(
+    {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\x15": "–"}
+    | {"\x16": "—", "\x10": "“", "\x11": "”"}
+)
+_FIRST_HALVES = {"self", "non", "well", "cross", "high", "low", "long", "short", "large", "real"}
+_SECOND_HALVES = {"based", "level", "specific", "aware", "driven", "free", "scale", "dependent"}
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str  # with a tab for a wide gap, and braces around what is raised
+    size: float
+    font: str
+    left: float
+    right: float
+    baseline: float  # from the bottom of the page
+    is_upright: bool
+    page: int
+
+    @property
+    def spelled(self) -> str:
+        return self.text.translate(_TEX_CODES)
+
+    @property
+    def plain(self) -> str:
+        return tidy(re.sub("[{}]", "", self.spelled))
+
+    def is_as_large_as(self, other: "Line") -> bool:
+        return abs(self.size - other.size) <= 0.04 * other.size
+
+    def distance_below(self, other: "Line") -> float:
+        """In units of its size. It is negative at the top of another column."""
+        return (other.baseline - self.baseline) / max(self.size, 1)
+
+
+def joined(texts: Sequence[str], context: str) -> str:
+    """`context` is the text of the pages, in lower case."""
+    result = ""
+    for text in filter(None, texts):
+        if broken := re.search(r"([\w-]*\w)[-\xad‐]$", result[-60:]):
+            if _is_one_word(broken[1].lower(), re.split(r"[^\w-]", text)[0], context):
+                result = result[:-1]
+        elif result and not re.fullmatch(r"[\u3000-\u9fff，]{2}|\S[–—]", text[0] + result[-1]):
+            result += " "
+        result += text
+    return result
+
+
+def _is_one_word(first: str, second: str, context: str) -> bool:
+    """Whether a hyphen between them was put there only to break the line."""
+    if not second[:1].islower() or "-" in first + second:
+        return False
+    if first + second in context:
+        return True
+    if first in _FIRST_HALVES or second in _SECOND_HALVES or f"{first}-{second}" in context:
+        return False
+    is_word = (re.search(rf"(?<![\w-])(?<!- ){w}(?![\w-])", context) for w in (first, second))
+    return not (min(len(first), len(second)) > 3 and all(is_word))

@@ -1,0 +1,28 @@
+"""Take back what one receipt reports, and nothing that was added before it."""
+
+from dataclasses import dataclass
+
+from recommender.storage import collections, records
+from recommender.storage.database import Connection
+from recommender.storage.records import Correction
+
+
+@dataclass(frozen=True)
+class Undo:
+    import_id: int
+    origin: str = ""  # the earlier one, where a file was added again
+    correction: Correction | None = None  # what that changed
+
+
+def undo(db: Connection, step: Undo) -> None:
+    """A collection goes with its last import."""
+    imports = collections.all_imports(db)
+    if not (own := next((found for found in imports if found.id == step.import_id), None)):
+        return
+    if step.correction:
+        records.take_back_correction(db, step.correction)
+        collections.update_import(db, own.id, step.origin, "")
+    elif own.collection and sum(found.collection == own.collection for found in imports) == 1:
+        collections.delete(db, own.collection)
+    else:
+        collections.delete_import(db, own.id)

@@ -1,0 +1,62 @@
+"""The parts of an author's name, which a citation needs and a card does not."""
+
+import re
+from typing import NamedTuple
+
+SUFFIX = r"(?:Jr|Sr|Jnr|II|III|IV|2nd|3rd|4th)\.?"
+# Particles in lower case need no list. Of these, only a later word counts: Di Wang is Wang.
+_CAPITAL_PARTICLES = {"Van", "Von", "De", "Del", "Della", "Da", "Dos", "Di", "Du", "La", "El"}
+_ORGANISATION = re.compile(
+    r"\b(?:organi[sz]a[tc]i[oó]n|group|consortium|collaborat(?:ion|ive|ors)|committee|ministry"
+    r"|institut(?:e|es|o)?|universit(?:y|é|ät|à)|universidad|society|association|team|council"
+    r"|agency|department|cent(?:er|re)s?|network|investigators|foundation|commission|academy"
+    r"|administration|initiative|alliance|project|program(?:me)?|laborator(?:y|ies)|office"
+    r"|bureau|authority|federation|corporation|nations|task force|world bank|inc|ltd|llc|gmbh)\b",
+    re.I,
+)
+_JOINING_WORD = re.compile(r"\s(?:of|for|the|and|&)\s|^The\s")
+
+
+class Name(NamedTuple):
+    """An organisation, or a person with one name, has only `family`."""
+
+    family: str
+    given: str = ""
+    suffix: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.given, self.family, self.suffix)))
+
+    @property
+    def surname_first(self) -> str:
+        return ", ".join(filter(None, self))
+
+
+def is_organisation(text: str) -> bool:
+    return bool(_ORGANISATION.search(text))
+
+
+def is_phrase(text: str) -> bool:
+    """As "Friends of the Coast" is, and no person's name."""
+    return bool(_JOINING_WORD.search(text))
+
+
+def is_initials(text: str) -> bool:
+    """As in "M.", "M. R.", "J.-P." and "MR"."""
+    pattern = r"(?:\w{1,2}\.[ -]?|\w[ -]){0,4}\w{0,3}"
+    return text.isupper() and bool(re.fullmatch(pattern, text)) and not re.search(r"\d", text)
+
+
+def usual_parts(written: str) -> Name:
+    """The most likely parts of a name that has its surname last."""
+    if is_organisation(written) or is_phrase(written):
+        return Name(written)
+    words = written.split()
+    suffix = words.pop() if len(words) > 2 and re.fullmatch(SUFFIX, words[-1]) else ""
+    particles = (
+        position
+        for position, word in enumerate(words[:-1])
+        if position and (word in _CAPITAL_PARTICLES or (word.islower() and words[0][0].isupper()))
+    )
+    start = next(particles, len(words) - 1)
+    return Name(" ".join(words[start:]), " ".join(words[:start]), suffix)

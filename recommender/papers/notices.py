@@ -1,0 +1,69 @@
+"""What publishers and databases put around an abstract, or in place of one."""
+
+import re
+
+_FILLER = r"(?: (?:is|was|available|provided|found|given|for|this|the|article|paper|item|record))*"
+_PLACEHOLDER = re.compile(
+    rf"\W*(?:(?:there is )?no (?:english )?(?:abstract|summary|description){_FILLER}"
+    rf"|(?:an |the )?(?:abstract|summary){_FILLER} (?:not|unavailable|missing|withheld){_FILLER}"
+    r"|an abstract is not available for this content.*"
+    r"|(?:this )?(?:article|paper|item) (?:has no|does not (?:have|include) an) abstract"
+    r"|not (?:available|applicable|provided)|unavailable|(?:graphical |without )?abstract|tb[ad]"
+    r"|international audience|peer reviewed|暂无摘要|无摘要|sin resumen|kein abstract(?: \w+)?)\W*",
+    re.I,
+)
+# "Abstract reasoning is hard" starts with content.
+_LABEL = re.compile(
+    r"Abstract\s?[:.：—–]\s*|ABSTRACT\b[\s:.—–]*(?=[A-Z][a-z ])|摘\s?要[:：]\s*"
+    r"|Abstract (?=(?:We|The|This|In|An?|Background|Objectives?|Purpose)\b)"
+)
+_ASIDE = re.compile(
+    r" ?(?:\[(?:abstract )?from (?:the )?(?:authors?|publisher|contributor)\]"
+    r"(?: ?\(?Copyright (?:of|applies|©).*)?|\(abstract truncated at \d+ words\)"
+    r"|(?:graphical abstract:? ?)?\[(?:display omitted|figure not available[^\]]{0,30})\]\.?"
+    r"|\((?:PsycInfo|PsycArticles|PsycBooks) Database Record .{0,80})",
+    re.I,
+)
+_YEAR = r"(?:19|20)\d\d\b"
+_OPENING = (
+    rf"(?:Crown )?(?:Copyright|COPYRIGHT):? ?(?:[©Ⓒ]|\([cC]\)|{_YEAR})|[©Ⓒ]"
+    rf"|\([cC]\) ?(?:{_YEAR},? (?![a-z]{{4}})|The Author|(?:[A-Z][\w.,]* ){{1,6}}{_YEAR})"
+    r"|Copyright (?:of .{1,200}? (?:is the property of|belongs to) "
+    rf"|(?:by )?(?:[A-Z][\w.,]* ){{1,8}}{_YEAR}[\W]*$)"
+    r"|All [Rr]ights [Rr]eserved|This (?:article|work) is protected by copyright"
+    r"|Published(?: \d{4})? by(?: (?:[A-Z&]\S*|on behalf|of|for|the|and))+(?:$| rights reserved)"
+    r"|This is an [Oo]pen[- ][Aa]ccess article"
+    r"|Published \d{4}\. This article is|This article is (?:a U\.S\. Government work|licensed)"
+)
+# A notice follows a whole sentence, or has its year: "Excel© was used" is content.
+_TAIL = re.compile(
+    rf"(?:(?<=[.!?。)\]”\"%]) ?\(?(?:{_OPENING})| ?(?:Copyright:? ?)?© ?{_YEAR})(?!.{{800}}).*"
+)
+_HOLDER_END = (
+    r"(?:[Rr]eserved|Ltd|Inc|LLC|B\.V|GmbH|AG|Authors?(?:\(s\))?|et al|Society|Press|Nature|IEEE"
+    r"|ACM|[a-z]{3}|\d{4})\."
+)
+_HEAD = re.compile(
+    rf"(?:Copyright:? ?)?(?:©|\([cC]\) ?{_YEAR}).{{0,200}}?{_HOLDER_END}"
+    r"(?: ?(?:Published by|All [Rr]ights|This is an open)[^.]{0,150}(?:\.V)?\.)* ?"
+)
+_SIGNS = ("©", "Ⓒ", "(c)", "copyright", "rights reserved", "published", "this article", "access")
+
+
+def without_notices(abstract: str) -> str:
+    """Only what the authors wrote, which may be nothing."""
+    while (shorter := _shorn(abstract)) != abstract:
+        abstract = shorter
+    return "" if _PLACEHOLDER.fullmatch(abstract) else abstract
+
+
+def _shorn(text: str) -> str:
+    if start := _LABEL.match(text) or _HEAD.match(text):
+        return text[start.end() :]
+    # Searching is slow, so each pattern is tried only where its signs are.
+    lower = text.lower()
+    if "[" in text or "(psyc" in lower or "(abstract" in lower:
+        text = _ASIDE.sub("", text)
+    if any(map(lower.__contains__, _SIGNS)):
+        text = _TAIL.sub("", text)
+    return text.strip()

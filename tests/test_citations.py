@@ -1,0 +1,183 @@
+"""Names, citations and abstracts, from import to export."""
+
+import json
+import re
+
+import pytest
+
+from recommender import Paper
+from recommender.formats.records import Entry
+from recommender.formats.registry import FORMATS
+from recommender.library import backups
+from tests.helpers import add, read, workspace_of
+
+TWO = ["Quell, Mara", "Brandt, Ivo"]
+BIBTEX = r"""
+@InCollection{Quell:2021/tides,
+  title = {Birds by Sound}, booktitle = {Handbook of Harbours}, publisher = {Example \& Sons},
+  author = {García Quell, Mara Inés and van der Brandt, Jr., Ivo and {Quell, Brandt and Sons}
+    and Nia {Lloyd Okoro} and {Tide Watch} and others},
+  editor = {Adler Wu, Tom}, year = 2021, volume = {4}, number = {2}, pages = {11--19}}
+"""
+
+
+def export(papers, format):
+    return FORMATS[format].write(list(map(Entry, papers)))
+
+
+def surnames_first(paper):
+    return [paper.parts_of(name).surname_first for name in paper.authors]
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        *((between.join(["Mara Quell", "Ivo Brandt"]), TWO) for between in (", ", " & ", " / ")),
+        *((between.join(TWO), TWO) for between in (";", " and ", ", ", "\n", " | ", " · ")),
+        ("Quell, Mara; and Brandt, Ivo et al.", TWO),
+        ("Quell MR, Dos Santos HB, Wu K Jr", ["Quell, MR", "Dos Santos, HB", "Wu, K, Jr"]),
+        ("Okoro N. A., Li Y.-J.", ["Okoro, N. A.", "Li, Y.-J."]),
+        ("M. García Quell, I. A. Brandt", ["García Quell, M.", "Brandt, I. A."]),
+        ("Quell, M. T., Jr., & van Brandt, I.", ["Quell, M. T., Jr.", "van Brandt, I."]),
+        ("Martin Quell, Jr., Ivo de la Cruz III", ["Quell, Martin, Jr.", "de la Cruz, Ivo, III"]),
+        ("Quell Jr., Martin", ["Quell, Martin, Jr."]),
+        ("van der Quell, Mara Jane", ["van der Quell, Mara Jane"]),
+        ("Pérez Brandt, Ivo Luis", ["Pérez Brandt, Ivo Luis"]),
+        ("Jie WU, Mara Quell", ["WU, Jie", "Quell, Mara"]),
+        ("Mara Quell and the Sleep Study Group", ["Quell, Mara", "the Sleep Study Group"]),
+        ("Tide and Wind Agency", ["Tide and Wind Agency"]),
+        ("Ministry of Rivers, Lakes and Dams", ["Ministry of Rivers, Lakes and Dams"]),
+        ("Quell, Mara; Tides, Inc.", ["Quell, Mara", "Tides, Inc."]),
+        ("王小明，李华、张三", ["王小明", "李华", "张三"]),
+        ("[No author name available]", []),
+    ],
+)
+def test_names(written, names):
+    (paper,) = read(f'title,authors\nBirds by Sound,"{written}"').papers
+    assert surnames_first(paper) == names
+    for format in ("bibtex", "ris", "csv", "json"):
+        assert surnames_first(read(export([paper], format)).papers[0]) == names, format
+    assert read(export([paper], "markdown")).papers[0].authors == paper.authors
+
+
+def test_a_column_shows_whether_two_words_and_two_are_one_person():
+    def last(first):
+        return read(f'title,authors\nBirds,"{first}"\nBoats,"Lloyd Quell, Mara Jane"').papers[-1]
+
+    assert last("Brandt, Ivo; Wu, Kai").authors == ("Mara Jane Lloyd Quell",)
+    assert last("Ivo Brandt, Kai Wu").authors == ("Lloyd Quell", "Mara Jane")
+
+
+def test_names_in_parts_stay_in_parts():
+    people = [
+        {"given": "Ivo", "non-dropping-particle": "van", "family": "Lloyd Wu", "suffix": "Jr."},
+        {"literal": "Quell, Brandt"},
+    ]
+    (paper,) = read(json.dumps({"title": "Birds by Sound", "author": people})).papers
+    assert surnames_first(paper) == ["van Lloyd Wu, Ivo, Jr.", "Quell, Brandt"]
+
+
+@pytest.mark.parametrize("format", ["bibtex", "ris", "csv", "json"])
+def test_a_citation_survives_the_library_a_backup_and_any_export(library, format):
+    add(library, read(BIBTEX).papers)
+    workspace = workspace_of(library)
+    workspace.save([workspace.papers[0].id])
+    backup = backups.back_up(library, workspace.profile.id)
+    library.delete_collection(workspace.collection.id)
+    restored = workspace_of(library, backups.restore(library, backup))
+    text = export(read(FORMATS[format].write(restored.reading_list())).papers, "bibtex")
+    assert re.search(r"@incollection\{.*", text, re.S)[0].splitlines()[:-1] == [
+        "@incollection{Quell:2021/tides,",
+        "  title = {{Birds by Sound}},",
+        r"  author = {Garc{\'\i}a Quell, Mara In{\'e}s and van der Brandt, Jr., Ivo and"
+        " {Quell, Brandt and Sons} and Lloyd Okoro, Nia and {Tide Watch}},",
+        "  editor = {Adler Wu, Tom},",
+        "  booktitle = {Handbook of Harbours},",
+        "  volume = {4},",
+        "  number = {2},",
+        "  pages = {11--19},",
+        r"  publisher = {Example \& Sons},",
+        "  year = {2021},",
+    ]
+
+
+def test_own_keys_come_first_and_none_is_markup():
+    keys = ["", "paper", "Paper", "a}, note={b"]
+    text = export([Paper(key, "强化学习", citation_key=key) for key in keys], "bibtex")
+    assert re.findall(r"@misc\{(.*),", text) == ["paper-3", "paper", "Paper-2", "paper-4"]
+
+
+def test_a_preprint_lends_its_key_but_not_its_kind():
+    preprint = (
+        "@article{mine, title={Birds by Their Sound}, journal={CoRR}, volume={abs/2401.1234}}"
+    )
+    published = (
+        "@inproceedings{, title={Birds by Their Sound}, booktitle={ICT}, year=2024, pages=7}"
+    )
+    (paper,) = read(f"{preprint}\n{published.replace('}}', '}, abstract={Owls.}}')}").papers
+    assert (paper.citation_key, paper.entry_type, paper.volume) == ("mine", "inproceedings", "")
+
+
+@pytest.mark.parametrize(
+    "papers",
+    [
+        [Paper("stored long ago", "Birds", links=("https://icml.cc/virtual/2026/poster/1",))],
+        read(
+            '{"name": "Birds", "virtualsite_url": "/virtual/2026/poster/1",'
+            ' "sourceurl": "https://openreview.net/group?id=ICML.cc/2026/Conference"}'
+        ).papers,
+        read("@proceedings{v, booktitle={ICML}, year=2026}\n@inproceedings{a, title={B}}").papers,
+    ],
+)
+def test_a_conferences_papers_export_with_venue_and_year(papers):
+    for format in ("bibtex", "ris"):
+        (paper,) = read(export(papers, format)).papers
+        assert (paper.entry_type, paper.venue, paper.year) == ("inproceedings", "ICML", 2026)
+
+
+def abstract_of(text):
+    return read(json.dumps({"title": "Birds by Sound", "abstract": text})).papers[0].abstract
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TEXT © 2021 Example Press B.V. All rights reserved.",
+        "TEXT© ICT 2016.",
+        "TEXT (C) 2018 Example Ltd.",
+        "TEXT Copyright 2023 Quell et al.",
+        "TEXT Copyright: © 2023 Quell. This is an open access article.",
+        "TEXT Published by Example Inc.",
+        "TEXT This article is protected by copyright. All rights reserved.",
+        "TEXT (PsycInfo Database Record (c) 2020 APA, all rights reserved)",
+        "TEXT [ABSTRACT FROM AUTHOR] Copyright of Owls is the property of Example, and so on.",
+        "© 2019 Example Press B.V.TEXT",
+        "© 2019 Example Ltd. All rights reserved. TEXT",
+        "Abstract: TEXT",
+        "TEXT Graphical abstract: [Figure not available: see fulltext.]",
+    ],
+)
+def test_notices_are_not_content(text):
+    assert abstract_of(text.replace("TEXT", "We count birds.")) == "We count birds."
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[No abstract available]", "Abstract not available.", "International audience", "© 2020 ICT."],
+)
+def test_placeholders_are_no_abstract(text):
+    assert abstract_of(text) == ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Abstract reasoning is hard. Copyright law is too.",
+        "We used Excel© to count. Copyright of songs belongs in the public domain.",
+        "We have (a) birds, (b) boats. (c) 2000 samples are enough.",
+        "No abstract machine can count all birds.",
+        "We study a map. Published by Quell in 1820, it shows every harbour.",
+    ],
+)
+def test_what_only_sounds_like_a_notice_stays(text):
+    assert abstract_of(text) == text
