@@ -69,4 +69,6 @@ def test_the_preview_has_the_first_rows_and_the_guess():
     top = preview(b"Name,Paper,Year\n" + b"Mara Quell,Birds by Sound,2020\n" * 9)
     assert top.rows == [["Mara Quell", "Birds by Sound", "2020"]] * 3
     assert top.guess == {"title": "Paper", "year": "Year"}
+    form = f"Timestamp,Which paper?,Paste it here\n1,Birds by Sound,{LONG}\n2,Boats at Night,"
+    assert preview(form.encode()).guess == {"title": "Which paper?", "abstract": "Paste it here"}
     assert not preview(b"@misc{key, title={Birds by Sound}}").headers

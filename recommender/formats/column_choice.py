@@ -40,6 +40,21 @@ def guessed(rows: Sequence[Row], *, is_sheet: bool) -> dict[str, str]:
     return guess
 
 
+def suggested(rows: Sequence[Row], guess: Columns) -> dict[str, str]:
+    """Where the reader will be asked: a likely answer, by the length of the texts."""
+    answer = dict(guess)
+    if why_unclear(rows, {}, guess):
+        for field, words in (("abstract", _LONG_TEXT), ("title", 3)):
+            free = (h for h in _unexplained(headers_of(rows)) if h not in answer.values())
+            if header := next((h for h in free if _holds_text(rows, h, words)), None):
+                answer.setdefault(field, header)
+    return answer
+
+
+def _unexplained(headers: Sequence[str]) -> list[str]:
+    return [h for h in headers if not (meaning(h)[0] or _REMARK.search(h) or _NOT_PROSE.search(h))]
+
+
 def _is_no_title(header: str, rows: Sequence[Row]) -> bool:
     """ "Name" is as often a person, and "Paper" a link or a number."""
     if meaning(header)[0] != "title" or _NAMES_A_TITLE.search(header):
@@ -64,8 +79,7 @@ def why_unclear(rows: Sequence[Row], columns: Columns, guess: Columns) -> str:
         return ""
     if any(re.match(r"(title|abstract) \(column \d+\)", header, re.I) for header in headers):
         return "Two columns have the same name, so pick the one to use"
-    others = [h for h in headers if not meaning(h)[0] and h not in columns.values()]
-    others = [h for h in others if not _REMARK.search(h) and not _NOT_PROSE.search(h)]
+    others = [header for header in _unexplained(headers) if header not in columns.values()]
     is_named = any(meaning(header)[0] == "title" for header in headers)
     if "title" not in guess and (
         is_named or "abstract" not in guess or any(_holds_text(rows, h, 3) for h in others)

@@ -33,5 +33,5 @@ def preview(data: bytes, encoding: str = "") -> Preview:
     return Preview(
         headers,
         [[tidy(str(row.fields.get(h) or "")[:500]) for h in headers] for row in rows[:_ROWS_SHOWN]],
-        column_choice.guessed(rows, is_sheet=naming == "headers"),
+        column_choice.suggested(rows, column_choice.guessed(rows, is_sheet=naming == "headers")),
     )

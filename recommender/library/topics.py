@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -84,7 +85,8 @@ def _in_background(cache: ArrayCache, name: str, opener: Opener) -> None:
         os.nice(15)
     corpus, embeddings = opener()
     if name.startswith(corpus.papers.fingerprint):  # or else the papers have changed meanwhile
-        work_out(cache, name, corpus, embeddings)
+        with suppress(ShortlistError):  # they may also be removed while it runs
+            work_out(cache, name, corpus, embeddings)
 
 
 def work_out(cache: ArrayCache, name: str, corpus: Corpus, embeddings: Floats | None) -> None:

@@ -74,7 +74,7 @@ def show(name: str, content: bytes, *, is_asked: bool, is_file: bool) -> Form:
     with st.container(border=True, gap="small"):
         line(name, "Which column is which?" if top.headers else "")
         if top.headers:
-            cells = [[shorten(cell, 90) for cell in row] for row in top.rows]
+            cells = [[shorten(cell, 70) for cell in row] for row in top.rows]
             table([shorten(header, 60) for header in top.headers], cells, is_wide=True)
             _pickers(name, top, _MAIN_FIELDS)
             with st.expander("Other fields"):
@@ -104,7 +104,7 @@ def _pickers(name: str, top: Preview, fields: tuple[str, ...]) -> None:
                 options.index(guess),
                 format_func=partial(shorten, length=60),
                 key=_key(field, name, guess),
-                width=230,
+                width=135,
             )
 
 
@@ -113,6 +113,8 @@ def _key(field: str, name: str, guess: str) -> str:
     return f"{field} of {name}, or {guess}"
 
 
-@st.cache_data(max_entries=20, show_spinner=False)
 def _preview(content: bytes, encoding: str) -> Preview:
-    return preview(content, encoding)
+    known: dict[object, Preview] = st.session_state.setdefault("previews", {})
+    if (key := (hash(content), encoding)) not in known:
+        known[key] = preview(content, encoding)
+    return known[key]
