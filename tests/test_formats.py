@@ -111,6 +111,10 @@ WHOLE_CITATIONS = {
     "ebsco": "Article Title,Author,Journal Title,Publication Date,Volume,Issue,First Page,"
     'Page Count,DOI,PLink\nBirds by Sound,"Quell, Mara",Sleep Notes,'
     '="Jun2021",="4",="2",="11",9,10.5555/b,',
+    "ebsco xml": '<records><rec id="1"><jinfo><jtl>Sleep Notes</jtl></jinfo><pubinfo>'
+    '<dt year="2021"/><vid>4</vid><iid>2</iid></pubinfo><artinfo><ui type="doi">10.5555/b</ui>'
+    "<ppf>11</ppf><ppct>9</ppct><tig><atl>Birds by Sound</atl></tig><aug><au>Quell, Mara</au></aug>"
+    "</artinfo></rec></records>",
     "pandas": "title,authors,year,journal,volume,issue,pages,doi\n"
     "Birds by Sound,Mara Quell,2021.0,Sleep Notes,4.0,2.0,11–19,10.5555/b",
     "acm": "Mara Quell. 2021. Birds by Sound. Sleep Notes 4, no. 2 (2021): 11–19. doi:10.5555/b",
@@ -121,6 +125,12 @@ WHOLE_CITATIONS = {
 def test_whole_citations(form):
     (p,) = read(WHOLE_CITATIONS[form]).papers
     assert (p.title, p.authors, p.year, p.venue, p.volume, p.issue, p.pages, p.doi) == CITATION
+
+
+@given(st.sampled_from([text.encode() for text in WHOLE_CITATIONS.values()]).flatmap(damaged))
+def test_a_damaged_citation_gives_a_paper_or_a_problem(data):
+    result = read(data)
+    assert result.papers or result.problems
 
 
 def test_a_broken_xml_record_costs_no_other():
@@ -191,6 +201,33 @@ def test_a_line_that_is_no_reference_is_named():
     assert len(result.papers) == 2 and [problem.line for problem in result.problems] == [2]
 
 
+def test_a_book_an_annotation_and_a_chinese_reference():
+    note = "The author counts the birds of ten harbours and finds that they sing."
+    text = (
+        f"[1] M. Quell, Birds and Harbours. Lyon, France: Example Press, 2006.\n\n{note}\n\n"
+        "[2] 王小明,李华.港口的鸟类[J].睡眠笔记,2020,4(2):11-19."
+    )
+    book, article = read(text).papers
+    assert (book.title, book.publisher, book.abstract) == (
+        "Birds and Harbours",
+        "Example Press",
+        note,
+    )
+    assert (article.title, article.authors) == ("港口的鸟类", ("王小明", "李华"))
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n"])
+def test_an_abstract_in_parts_is_one_paper(between):
+    parts = ["BACKGROUND: Birds sing.", "METHODS: We count them.", "RESULTS: There are nine."]
+    text = "\n\n".join(between.join([title, *parts]) for title in ("Birds", "Owls"))
+    assert [paper.abstract for paper in read(text).papers] == [" ".join(parts)] * 2
+
+
+def test_a_link_after_a_title_is_its_link():
+    (paper,) = read("- Birds by Sound – https://doi.org/10.5555/b").papers
+    assert (paper.title, paper.doi) == ("Birds by Sound", "10.5555/b")
+
+
 def test_text_that_opens_with_a_name_is_no_reference():
     text = "Markov Chains, Random Walks. We revisit a result of 1953, and prove it anew for graphs."
     assert read(text).papers[0].abstract == text
@@ -235,7 +272,7 @@ def test_a_doi_gets_its_text_from_a_fuller_record(library):
 
 
 def test_liked_papers_without_text_change_no_ranking(with_model, sample):
-    engine, bare = Recommender(sample), read(LINKS).papers
+    engine, bare = Recommender(sample, semantic=True), read(LINKS).papers
     alone, beside = (engine.rank(liked=liked) for liked in (sample[:1], [sample[0], *bare]))
     assert [item.paper for item in beside] == [item.paper for item in alone]
 
@@ -256,8 +293,10 @@ def test_liked_papers_without_text_change_no_ranking(with_model, sample):
         "1. Sleep Notes. 2021;4(2):1-9.\n\nBirds by Sound.\n\nQuell M(1).\n\nPMID: 90000021\n",
         "\\bibitem{quell} M. Quell, Birds by Sound, 2021.",
         "90000021\n90000022",
+        "EXPORT DATE: 2024\n\nQuell M.\nBirds by Sound\nDOCUMENT TYPE: Article\nSOURCE: Scopus\n",
+        "TITLE,Birds by Sound\nAUTHOR NAMES,Quell M.\nSOURCE,Sleep Notes\nABSTRACT,Owls.\n",
     ],
-    ids=range(13),
+    ids=range(15),
 )
 @pytest.mark.parametrize("count", [1, 3])
 def test_unknown_structure_is_refused_with_a_hint(record, count):

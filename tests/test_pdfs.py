@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -70,6 +71,49 @@ def test_a_journals_name_its_addresses_and_its_keywords_are_not_the_paper():
     assert (fields["title"], fields["abstract"]) == ("Birds by Sound", f"{PROSE} night.")
     assert fields["authors"] == ["Mara Quell", "Ivo Brandt Jr.", "Nia Okoro"]
     assert (fields["doi"], fields["year"]) == ("10.5555/birds.7", "2021")
+
+
+TOP = [(17, "Birds by Sound"), (12, "Mara Quell, Ivo Brandt")]
+TEXT = [(10, "Abstract"), *[(10, PROSE)] * 6, (10, "night.")]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        page(*((size, f"{n:03}\t{text}") for n, (size, text) in enumerate(TOP + TEXT, 1))),
+        page((17, "Running head: BIRDS"), (17, ""), (17, ""), *TOP, *TEXT),
+        page((25, "nature of harbours"), *TOP, *TEXT),
+        page(
+            *TOP, *TEXT, (8, ""), (8, "{1}K. Wu et al., Owls, 2017, https://doi.org/10.5555/owls")
+        ),
+        page((25, "Example Research Online"), (10, "A copy from the repository"))
+        + [replace(line, page=1) for line in page(*TOP, (9, "Lyon"), *TEXT)],
+    ],
+    ids=["line numbers", "running head", "masthead", "footnote", "cover sheet"],
+)
+def test_what_stands_around_a_paper_is_not_part_of_it(lines):
+    fields = front_matter.fields(lines, "")
+    assert (fields["title"], fields["authors"]) == ("Birds by Sound", ["Mara Quell", "Ivo Brandt"])
+    assert (fields["abstract"], fields["doi"]) == (f"{PROSE} " * 6 + "night.", "")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [
+            (14, "Abstract"),
+            (12, "Introduction"),
+            (10, "We ask."),
+            (12, "Results"),
+            (10, "We know."),
+        ],
+        [(10, "IMPORTANCE We ask."), (4, ""), (10, "RESULTS We know.")],
+    ],
+)
+def test_an_abstract_in_parts(parts):
+    lines = page(*TOP, *parts, (14, ""), (14, "Introduction"), (10, PROSE))
+    texts = [text for _, text in parts if text not in ("", "Abstract")]
+    assert front_matter.fields(lines, "")["abstract"] == " ".join(texts)
 
 
 def test_an_introduction_is_no_abstract():
@@ -157,4 +201,5 @@ LINES = st.builds(
 @given(st.lists(LINES, max_size=12))
 def test_any_lines_give_a_title_or_a_problem(lines):
     with suppress(records.Unreadable):
-        assert front_matter.fields(lines, "")["title"]
+        fields = front_matter.fields(lines, "")
+        assert fields["title"] or fields["abstract"]

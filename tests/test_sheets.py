@@ -25,11 +25,13 @@ def test_a_name_is_the_title_only_where_it_is_no_person(text, found):
     "text",
     [
         f"Name,Abstract\nMara Quell,{LONG}\nIvo van Brandt,{LONG} too",
+        "Name,Title,Talk\nMara Quell,Dr,Birds by Sound\nIvo Brandt,Professor,Boats at Night",
+        "Name,Topic\nQuell et al.,Birds by Sound\nBrandt & Wu,Boats at Night",
         f"Title,Blurb\nBirds by Sound,{LONG}\nBoats at Night,\nBread at Dawn,",
         "题目,内容\n鸟类,我们通过声音统计了十个港口的鸟类并且发现它们大多数都在夜间鸣叫和迁徙",
         f"Birds by Sound,2020,{LONG}\nBoats at Night,2021,{LONG}\nBread at Dawn,2022,{LONG}",
     ],
-    ids=["people", "half filled", "chinese", "no header"],
+    ids=["people", "ranks", "citations", "half filled", "chinese", "no header"],
 )
 def test_doubt_is_a_question(text):
     result = read(text)

@@ -51,7 +51,7 @@ def read(path: Path, reader: Callable[[BinaryIO], ReadResult] = read_file) -> Re
     if result.headers:
         cause = result.problems[0].message.removesuffix(".")
         raise ShortlistError(
-            f"{path}: {cause}; choose with add's --title-column and --abstract-column."
+            f"{path}: {cause}; choose with add's --title-column, --abstract-column and --column."
         )
     require_papers(str(path), result)
     return result

@@ -12,9 +12,12 @@ from recommender.papers.name_parts import (
     is_organisation,
     is_phrase,
     usual_parts,
+    with_initials_last,
 )
 
-_PLAIN_NAME = re.compile(r"(?!No )[A-Z][a-z]{1,40}(?: [A-Z][a-z]{0,40}\.?){0,3} [A-Z][a-z]{1,40}")
+_PLAIN_NAME = re.compile(
+    r"(?!No |and )[A-Za-zÀ-ɏ][a-zà-ɏ][A-Za-zÀ-ɏ. -]{0,80} [A-Z][A-Za-zÀ-ɏ-]*[a-zà-ɏ]"
+)
 _NOBODY = re.compile(
     r"\[?(?:n/?a|nan|null|none|others|et al|no authors?(?: \w+){0,2})\]?\.?|\[anonymous\]|\W*", re.I
 )
@@ -24,6 +27,7 @@ _SEPARATOR = re.compile(
 )
 _AND = re.compile(r"(,? (?:and|AND|&) )")
 _EITHER = re.compile(r"\w+ \w+, \w+ \w+")  # one person, or two
+_DEGREES = re.compile(r"(?:, (?:M\.?D\b\.?|MSc|MPH|MBBS|Ph\.?D\b\.?))+(?=[,;]|$)")
 _PREPOSITION = re.compile(r" (?:of|for|on) ")
 # "García Quell, Mara Inés" is one person and "Mara Quell, Ivo Brandt" two. Double surnames
 # without a hyphen are mostly Spanish or Portuguese, and these are their commonest first halves.
@@ -40,14 +44,22 @@ def split_list(text: str) -> list[str]:
     """Each name as it is written."""
     if text.startswith(("['", '["')):  # a Python list, as pandas writes it
         return [single or double for single, double in re.findall(r"'(.*?)'|\"(.*?)\"", text)]
+    if re.search(r", (?:MSc|MPH|MBBS|Ph\.?D)\b", text):  # "MD" alone may be initials
+        text = _DEGREES.sub("", text)
     text = clean(re.sub(r"(?<![,;\s])[ \t]*\n(?=\S)", "; ", text.strip()))
     *chunks, last = (chunk.replace("，", ", ") for chunk in _SEPARATOR.split(text))
     if not chunks:
         groups = _split_at_and(_ASIDE.sub("", last))
+        if len(groups) > 1 and re.fullmatch(r"[\w-]+(?:, [\w-]{2,})+,? (?:and|&) [\w-]+", last):
+            return re.split(r",? (?:and|&) |, ", last)  # surnames alone
         if len(groups) > 1 and all(group.count(",") == 1 for group in groups):
             return groups
         return [name for group in groups for name in _split_at_commas(group)]
-    return [name.strip() for name in (*chunks, *_split_at_and(last))]
+    names = []
+    for chunk in map(str.strip, (*chunks, *_split_at_and(last))):
+        pieces = chunk.split(", ")  # in PubMed's lists a semicolon only sets a group apart
+        names += pieces if all(map(with_initials_last, pieces)) else [chunk]
+    return names
 
 
 def has_surnames_first(lists: Iterable[str]) -> bool:
@@ -72,7 +84,9 @@ def parts(people: Sequence[str | Name]) -> list[Name]:
     tidied = [person for person in tidied if not _NOBODY.fullmatch(str(person))]
     persons = [p for p in tidied if isinstance(p, str) and not is_organisation(p) and " " in p]
     # "Jie WU" has no initials, nor "J. Robert Quell" two surnames, unless the others do too.
-    initials_last = all(map(_with_initials_last, persons))
+    turned = [with_initials_last(person) for person in persons if "," not in person]
+    dotted = sum(bool(name and name.given.endswith(".")) for name in turned)
+    initials_last = all(turned) or 2 * dotted >= len(turned)
     initials_first = len(persons) > 1 and all(is_initials(p.split()[0]) for p in persons)
     return [
         person if isinstance(person, Name) else _parse(person, initials_last, initials_first)
@@ -114,7 +128,7 @@ def _split_at_commas(text: str) -> Iterator[str]:
     for piece in filter(None, map(str.strip, text.split(","))):
         is_open = pieces and is_organisation(pieces[-1]) and _PREPOSITION.search(pieces[-1])
         is_ending = re.fullmatch(rf"{SUFFIX}|(?:Inc|Ltd|LLC)\.?", piece)
-        if pieces and (is_ending or (is_open and _AND.search(text))):
+        if pieces and (is_ending or (is_open and (_AND.search(text) or " " not in piece))):
             pieces[-1] += f", {piece}"
         else:
             pieces.append(piece)
@@ -149,7 +163,7 @@ def _parse(text: str, initials_last: bool, initials_first: bool) -> Name:
     is_company = re.search(r"\b(?:Inc|Ltd|LLC)\b", text)
     is_kept_whole = text.endswith(",") and not is_initials(pieces[-1])
     if is_kept_whole or is_company or is_phrase(text) or (is_organisation(text) and not is_person):
-        return Name(text.rstrip(",").replace(",,", ","))
+        return Name(re.sub(r",$|(?<=[a-z]{4})\.$", "", text).replace(",,", ","))
     suffix = ""
     if found := re.search(rf"(?<=\S)(?:, ?| )({SUFFIX})(?=,|$)", text):
         rest = text[: found.start()] + text[found.end() :]
@@ -159,18 +173,12 @@ def _parse(text: str, initials_last: bool, initials_first: bool) -> Name:
     if given := " ".join(given.replace(",", " ").split()):
         return Name(family.strip(), given, suffix)
     text = family.strip()
-    if (name := _with_initials_last(text)) and (initials_last or name.given.endswith(".")):
+    if (name := with_initials_last(text)) and initials_last:
         return name._replace(suffix=suffix)
+    if name and text.endswith("."):  # some people go by a given name and an initial
+        return Name(text)
     words = text.split()
     count = next((n for n, word in enumerate(words) if not is_initials(word)), 0)
     if initials_first and count:
         return Name(" ".join(words[count:]), " ".join(words[:count]), suffix)
     return usual_parts(text)._replace(suffix=suffix)
-
-
-def _with_initials_last(text: str) -> Name | None:
-    words = re.sub(rf" {SUFFIX}$", "", text).split()
-    start = next((n for n in range(1, len(words)) if is_initials(" ".join(words[n:]))), 0)
-    if not start or (is_initials(words[0]) and (len(words[0]) < 2 or "." in words[0])):
-        return None
-    return Name(" ".join(words[:start]), " ".join(words[start:]))

@@ -23,6 +23,10 @@ _NOT_PROSE = re.compile(
     r"|author|copyright|conference|bibtex",
     re.I,
 )
+_IN_NAMES = {"van", "von", "de", "der", "da", "et", "al.", "&"}
+_RANK = re.compile(
+    r"(?:\w+ ){0,2}(?:Dr|Mrs?|Ms|Prof(?:essor)?|Lecturer|Student|Postdoc|Fellow)\.?", re.I
+)
 _NAMES_A_TITLE = re.compile(r"tit|t[ií]tulo|标题|题目|题名|篇名|^t[i1]$", re.I)
 
 
@@ -56,9 +60,12 @@ def _unexplained(headers: Sequence[str]) -> list[str]:
 
 
 def _is_no_title(header: str, rows: Sequence[Row]) -> bool:
-    """ "Name" is as often a person, and "Paper" a link or a number."""
-    if meaning(header)[0] != "title" or _NAMES_A_TITLE.search(header):
+    """ "Name" is as often a person, "Paper" a link, and "Title" on a form "Dr"."""
+    if meaning(header)[0] != "title":
         return False
+    if _NAMES_A_TITLE.search(header):
+        titles = _texts(rows, header)
+        return 2 * sum(bool(_RANK.fullmatch(title)) for title in titles) > len(titles)
     cells = [text.split() for text in _texts(rows, header)]
     is_name = "paper" not in header.lower()
     unlike = sum(len(words) == 1 or (is_name and _may_be_person(words)) for words in cells)
@@ -66,7 +73,7 @@ def _is_no_title(header: str, rows: Sequence[Row]) -> bool:
 
 
 def _may_be_person(words: list[str]) -> bool:
-    is_capitalised = all(w[0].isupper() or w in ("van", "von", "de", "der", "da") for w in words)
+    is_capitalised = all(word[0].isupper() or word in _IN_NAMES for word in words)
     return len(words) < 3 or (len(words) < 5 and is_capitalised and ":" not in "".join(words))
 
 

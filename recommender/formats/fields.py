@@ -27,6 +27,7 @@ _OF_SLOTS = frozenset(
 _PRESENTATIONS = ("oral", "spotlight", "poster")
 _BLANK = re.compile(r"\[?(?:n/?a|nan|null|none|-+|no title available)\]?", re.I)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_TAGGED_HEADING = re.compile(r"^<(jats:title|h\d)>Abstract</\1>", re.I)  # as in Crossref
 _ONLY_LINKS = (
     "Papers given only by a DOI or a link have no text to rank by."
     " They get it when a fuller record of them is added."
@@ -92,10 +93,8 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
     day, venue = read_day(fields.first("date"), warnings), clean(fields.first("venue"))
     year = _YEAR.search(f"{fields.first('year')} {day or fields.first('date')} {forum and venue}")
     stated = _stated_parts(fields.raw("name parts"))
-    (names, author_parts), (editors, editor_parts) = (
-        authors.read_names([stated.get(str(p), p) for p in _people(fields.raw(f"{role}s"), role)])
-        for role in ("author", "editor")
-    )
+    names, author_parts = _names(fields.raw("authors"), "author", stated)
+    editors, editor_parts = _names(fields.raw("editors"), "editor", stated)
     kinds = re.findall(r"\w+", f"{fields.first('presentation')} {fields.first('decision')}".lower())
     poster, oral = _slots(fields, warnings) if fields.has_any(_OF_SLOTS) else (None, None)
     content = f"{title}\n{abstract}" if title or abstract else address
@@ -127,7 +126,8 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
 
 
 def _abstract(fields: _Fields) -> str:
-    return next(filter(None, (without_notices(clean(text)) for text in fields.all("abstract"))), "")
+    texts = (clean(_TAGGED_HEADING.sub("", text)) for text in fields.all("abstract"))
+    return next(filter(None, map(without_notices, texts)), "")
 
 
 def _citation(fields: _Fields) -> dict[str, Any]:
@@ -188,14 +188,23 @@ def _openreview_id(fields: _Fields, addresses: list[str]) -> str:
     return linked or (forum if is_own or identity.is_openreview_id(forum) else "")
 
 
+def _names(
+    value: Any, role: str, stated: Mapping[str, Name]
+) -> tuple[tuple[str, ...], tuple[Name, ...]]:
+    if not value:
+        return (), ()
+    return authors.read_names([stated.get(str(person), person) for person in _people(value, role)])
+
+
 def _people(value: Any, role: str) -> list[str | Name]:
     if isinstance(value, str):
         _text(value, f"{role} list")  # for its limit; the line breaks have to stay
         return list(authors.split_list(value))
-    listed = value if isinstance(value, list) else [value] if value else []
+    listed = value if isinstance(value, list) else [value]
     people = [_person(person, role) for person in listed]
     # Some exporters put the whole list where one name belongs.
-    if len(people) == 1 and isinstance(only := people[0], str) and re.search(";|,.* and .*,", only):
+    only = people[0] if len(people) == 1 and isinstance(people[0], str) else ""
+    if ";" in only or all("," in half for half in only.partition(" and ")[::2]):
         return list(authors.split_list(only))
     return people
 

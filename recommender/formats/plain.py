@@ -16,6 +16,7 @@ from recommender.formats.records import (
 )
 from recommender.papers.cleaning import split_math
 from recommender.papers.formulas import is_mathematics
+from recommender.papers.labels import ABSTRACT_PART
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[[ xX]\]\s+)?")
@@ -29,6 +30,7 @@ _LEAD = re.compile(
     r"(?:\*\*(?P<bold>.+?)\*\*|(?P<link>\[.+?\]\(http\S+\)))(?:[\s:.–—-]+(?P<rest>.*))?$"
 )
 _LINK = re.compile(r"\[(.+)\]\((https?://\S+)\)")
+_BARE_LINK = re.compile(r"(.*[^\s,:–—-])[\s,:–—-]* [<(]?(https?://\S+?)[>)]?")
 _CLOSED = re.compile(r"[.。][\"”')\]*}]*$")
 _RULE = re.compile(r"\s*([-=*_]\s*){3,}$")
 _SHORT_WORDS = 30
@@ -73,7 +75,7 @@ def read(text: str) -> Iterator[Item]:
             continue
         # Under a plain title only the first paragraph is its abstract; the rest are untitled.
         own = prose if head.level or head.kind == "title" else prose[:1]
-        link = _LINK.fullmatch(head.text)
+        link = _LINK.fullmatch(head.text) or _BARE_LINK.fullmatch(head.text)
         title = {"title": link[1], "url": link[2]} if link else {"title": head.text}
         yield Row(head.line, section.fields | title | {"abstract": " ".join(p.text for p in own)})
         yield from (Row(piece.line, {"abstract": piece.text}) for piece in prose[len(own) :])
@@ -105,7 +107,10 @@ def _sections(text: str) -> list[_Section]:
         for count, piece in enumerate(() if is_gap else _pieces(list(block))):
             piece.attached = count > 0
             last = sections[-1]
-            if piece.kind == "prose":
+            part = _part_label(piece)
+            if part and last.prose and _lacks_part(last.prose[-1], part):
+                last.prose[-1].text += f" {piece.text}"
+            elif part or piece.kind == "prose":
                 last.prose.append(piece)
             elif piece.kind in ("short", "title"):
                 sections.append(_Section(piece))
@@ -114,6 +119,19 @@ def _sections(text: str) -> list[_Section]:
             if len(sections) + len(last.prose) > MAX_RECORDS + 2:
                 raise too_many()
     return sections if sections[0].prose else sections[1:]
+
+
+def _part_label(piece: _Piece) -> str:
+    """Such as "Methods:", where it is a part of a structured abstract."""
+    label = re.match(r"[\w ,/&]{3,40}:(?=.*\.$)", piece.text)
+    is_text = piece.kind in ("prose", "short") and not piece.level
+    return label[0] if is_text and label and ABSTRACT_PART.match(label[0]) else ""
+
+
+def _lacks_part(abstract: _Piece, label: str) -> bool:
+    is_opening = re.match(r"background|introduction|context|importance|objective|aim", label, re.I)
+    has_room = _part_label(abstract) and not re.search(r"(?i)(?:results|methods):", abstract.text)
+    return label not in abstract.text and bool(has_room or not is_opening)
 
 
 def _pieces(block: list[tuple[int, str]]) -> Iterator[_Piece]:

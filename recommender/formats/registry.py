@@ -7,6 +7,7 @@ from typing import Generic, Literal, TypeVar
 from recommender.formats import (
     atom,
     bibtex,
+    ebsco_xml,
     embase,
     endnote_tagged,
     endnote_xml,
@@ -62,6 +63,7 @@ TEXT_READERS: list[Reader[str]] = [
     Reader(jsonfile.recognises, jsonfile.read, "keys"),
     Reader(pubmed_xml.recognises, pubmed_xml.read),
     Reader(endnote_xml.recognises, endnote_xml.read),
+    Reader(ebsco_xml.recognises, ebsco_xml.read),
     Reader(atom.recognises, atom.read),
     Reader(unknown.is_markup, unknown.read),
     Reader(scholar_profile.recognises, scholar_profile.read),

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from recommender.formats import authors
 from recommender.formats.headers import meaning
-from recommender.formats.records import Entry, Heading, Item, Problem, Row
+from recommender.formats.records import Entry, Heading, Item, Problem, Row, Unreadable
 from recommender.papers import Slot
 
 Cells = tuple[int, list[str]]  # a line number and the cells that start there
@@ -49,6 +49,9 @@ def rows(table: Iterable[Cells | Problem]) -> Iterator[Item]:
         yield from (row for row in top if isinstance(row, Problem))
         return
     header_line, cells = max(candidates, key=lambda row: _header_fitness(row[1]))
+    down = [row[1][0] for row in candidates if len(row[1]) > 1]
+    if _header_fitness(down)[0] > max(2, _header_fitness(cells)[0]):
+        raise Unreadable("The table has a row for each field; export it with a row for each paper.")
     if not _is_header_like(cells):  # the columns get numbers, and the reader is asked
         header_line, cells = 0, [""] * max(len(row[1]) for row in candidates)
     headers = _distinct(cells)

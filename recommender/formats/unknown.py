@@ -8,6 +8,7 @@ from itertools import pairwise
 from recommender.formats import plain
 from recommender.formats.headers import meaning
 from recommender.formats.records import BACKUP_FORMAT, Item, Unreadable
+from recommender.papers.labels import ABSTRACT_PART
 
 _INSTEAD = "export the papers as RIS, BibTeX or CSV"
 _CODE = re.compile(
@@ -29,7 +30,7 @@ _KINDS = {
         "a page of Google Scholar's results; save them to “My library”, and export that as BibTeX"
     ),
     r"^<\d+>\s*\n(?:[A-Z]{2} +- |[A-Z][\w ]+\n )": f"Ovid's text for reading; {_INSTEAD}",
-    r"^\s*\\(?:bibitem|documentclass|entry\{)": "LaTeX source; add its .bib file, or its PDF",
+    r"^[ \t]*\\(?:bibitem|documentclass|entry\{)": "LaTeX source; add its .bib file, or its PDF",
 }
 _TAG = re.compile(
     r"\s*(?:- )?(?:(?P<code>%\S|[A-Z][A-Z0-9]{1,3}(?=\s*- |\s\s|\t)|[A-Z]\d|[=#]?\d{3}"
@@ -80,25 +81,21 @@ def _unknown_tags(lines: list[str]) -> list[str]:
     names_fields = any(meaning(tag)[0] for tag in tags)
     is_coded = sum(len(tag) < (3 if tag.isalpha() else 5) for tag in unknown) > 3
     is_mostly_tagged = 2 * tags.total() > len(lines) and len(unknown) > 1
-    is_tagged = repeated > (1 if names_fields else 2) and 5 * tags.total() > len(lines)
-    return unknown if is_tagged or (is_mostly_tagged and (names_fields or is_coded)) else []
+    has_other_fields = len(unknown) > 1 and any(meaning(tag)[0] for tag in unknown)
+    is_tagged = has_other_fields or repeated > (1 if names_fields else 2)
+    if is_tagged and 5 * tags.total() > len(lines):
+        return unknown
+    return unknown if is_mostly_tagged and (names_fields or is_coded) else []
 
 
 def _tag(line: str, below: str) -> str:
     if found := _TAG.match(line):
         value = line[found.end() :].split()
-        # "Methods: We followed 412 patients." is part of an abstract.
         is_prose = found["name"] and (len(value) > _VALUE_WORDS or line.endswith("."))
-        return "" if is_prose or _is_section(found["name"]) else found[found.lastgroup or 0]
+        return (
+            ""
+            if is_prose or ABSTRACT_PART.match(found["name"] or "")
+            else found[found.lastgroup or 0]
+        )
     is_above_value = below[:1].isspace() and not line[0].isspace()
     return line if is_above_value and len(line.split()) < 5 else ""
-
-
-def _is_section(label: str | None) -> bool:
-    """Of a structured abstract, whose first line may be short where it is wrapped."""
-    sections = (
-        "background|introduction|context|importance|objective|aim|purpose|design|setting|method"
-        "|material|participant|patient|intervention|main|outcome|measure|result|finding|discussion"
-        "|conclusion|interpretation|limitation|significance|funding|trial|motivation|availability"
-    )
-    return bool(label and re.match(sections, label, re.I))

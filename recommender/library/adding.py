@@ -172,6 +172,7 @@ def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Prog
     missing = collections.count_records(db, import_id) - len(earlier)
     stored = records.store(db, incoming, import_id, earlier, progress)
 
+    is_file = not fetched.origin or fetched.origin.startswith("http")  # and so may be misread
     undo = None
     if import_id not in origins:
         undo = Undo(import_id)
@@ -196,7 +197,7 @@ def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Prog
         warnings=warnings,
         merges=sorted(stored.merges, key=lambda m: m.title == m.other_title),
         is_complete=fetched.is_complete,
-        first_papers=[] if delivery.refreshes else incoming[:_PAPERS_SHOWN],
+        first_papers=incoming[:_PAPERS_SHOWN] if is_file and not delivery.refreshes else [],
         undo=undo,
     )
 

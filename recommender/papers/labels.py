@@ -31,6 +31,14 @@ _DANGLING = re.compile(
     r"(?:\s+(?:a|an|the|of|for|to|in|on|by|with|and|or|via|from|as|at|is|are|can|be|by \w+ing))+$"
 )
 _LABEL_LENGTH = 80
+# How the parts of a structured abstract are headed.
+ABSTRACT_PART = re.compile(
+    r"(?:background|introduction|context|importance|objective|aim|purpose|design|setting|method"
+    r"|material|participant|patient|intervention|main outcome|outcome|measure|result|finding"
+    r"|discussion|conclusion|interpretation|limitation|significance|funding|trial registration"
+    r"|motivation|availability)s?\b",
+    re.I,
+)
 
 
 def sentences(text: str) -> list[str]:

@@ -60,3 +60,13 @@ def usual_parts(written: str) -> Name:
     )
     start = next(particles, len(words) - 1)
     return Name(" ".join(words[start:]), " ".join(words[:start]), suffix)
+
+
+def with_initials_last(written: str) -> Name | None:
+    """The parts of "Quell M.R." or "Quell MR", if it is written so."""
+    words = re.sub(rf"(?<=[A-Z.]) {SUFFIX}$", "", written).split()
+    last_few = range(max(1, len(words) - 5), len(words))
+    start = next((n for n in last_few if is_initials(" ".join(words[n:]))), 0)
+    if not start or (is_initials(words[0]) and (len(words[0]) < 2 or "." in words[0])):
+        return None
+    return Name(" ".join(words[:start]), " ".join(words[start:]))

@@ -37,14 +37,17 @@ _OPENING = (
 )
 # A notice follows a whole sentence, or has its year: "Excel© was used" is content.
 _TAIL = re.compile(
-    rf"(?:(?<=[.!?。)\]”\"%]) ?\(?(?:{_OPENING})| ?(?:Copyright:? ?)?© ?{_YEAR})(?!.{{800}}).*"
+    rf"(?:(?<=[.!?。)\]”\"%]) ?\(?(?:{_OPENING})| (?:Copyright:? ?)?© ?{_YEAR})(?!.{{800}})"
+    r".*?(?=$| (?:Clinical )?[Tt]rial [Rr]egistration)"
 )
-_HOLDER_END = (
-    r"(?:[Rr]eserved|Ltd|Inc|LLC|B\.V|GmbH|AG|Authors?(?:\(s\))?|et al|Society|Press|Nature|IEEE"
-    r"|ACM|[a-z]{3}|\d{4})\."
+# A holder's name has no ordinary words, so this cannot reach into the first sentence.
+_HOLDER = (
+    r"(?:[ ,]*(?:[A-Z\d&(][\w&()'’/-]*+|of|the|and|by|for|on behalf|et al|part|to|under"
+    r"|exclusive|licen[cs]e|authors?)(?![\w(])){0,25}?"
 )
 _HEAD = re.compile(
-    rf"(?:Copyright:? ?)?(?:©|\([cC]\) ?{_YEAR}).{{0,200}}?{_HOLDER_END}"
+    rf"(?:Copyright:? ?)?(?:©|\([cC]\)(?= ?{_YEAR})){_HOLDER}"
+    r"(?:,? (?:Ltd|Inc|LLC|GmbH|AG|[A-Z]\.[A-Z]|The Author\(s\))(?:\.|(?= ?[A-Z]))|\.(?![A-Z]\.)|$)"
     r"(?: ?(?:Published by|All [Rr]ights|This is an open)[^.]{0,150}(?:\.V)?\.)* ?"
 )
 _SIGNS = ("©", "Ⓒ", "(c)", "copyright", "rights reserved", "published", "this article", "access")

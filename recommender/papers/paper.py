@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
-from recommender.papers.name_parts import Name, usual_parts
+from recommender.papers.name_parts import Name, usual_parts, with_initials_last
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,8 @@ class Paper:
 
     def parts_of(self, name: str) -> Name:
         """The surname, given names and suffix of one of its authors or editors."""
-        return next((n for n in self.name_parts if str(n) == name), None) or usual_parts(name)
+        stated = next((parts for parts in self.name_parts if str(parts) == name), None)
+        return stated or (name.endswith(".") and with_initials_last(name)) or usual_parts(name)
 
     @property
     def own_title(self) -> str:

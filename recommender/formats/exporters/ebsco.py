@@ -18,6 +18,9 @@ def fields(record: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(value, str) and (text := _KEPT_AS_TEXT.fullmatch(value))
     }
     first, count = (str(found.get(h, record.get(h))) for h in ("First Page", "Page Count"))
-    if re.fullmatch(r"[1-9]\d{0,8} [1-9]\d{0,4}", f"{first} {count}"):
-        found["last page"] = str(int(first) + int(count) - 1)
-    return found
+    return found | {"last page": last_page(first, count)}
+
+
+def last_page(first: str, count: str) -> str:
+    are_numbers = re.fullmatch(r"[1-9]\d{0,8} [1-9]\d{0,4}", f"{first} {count}")
+    return str(int(first) + int(count) - 1) if are_numbers else ""

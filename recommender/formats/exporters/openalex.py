@@ -1,5 +1,6 @@
 """OpenAlex's works, as JSON or CSV."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -36,9 +37,9 @@ def fields(record: Mapping[str, Any]) -> dict[str, Any]:
 def _in_order(index: Any) -> str:
     """OpenAlex gives an abstract as the positions of each of its words."""
     places = [
-        (int(position), word)
+        (float(position), word)
         for word, positions in (index.items() if isinstance(index, dict) else ())
         for position in (positions if isinstance(positions, list) else ())
-        if str(position).isdecimal() and len(str(position)) < 10
+        if re.fullmatch(r"[0-9]+(?:\.0)?", str(position))
     ]
     return " ".join(word for _, word in sorted(places))

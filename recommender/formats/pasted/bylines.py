@@ -17,6 +17,7 @@ _VANCOUVER = rf"{_FAMILY}? {_CAPITAL}(?:-?{_CAPITAL}){{0,3}}\b(?: (?:Jr|Sr|2nd|3
 _IEEE = rf"(?:{_INITIALS} ?|{_CAPITAL}{{1,3}} ){_FAMILY}{_SUFFIX}"  # M. R. Quell
 _ACM = rf"{_WORD}(?: (?:{_INITIALS}|{_CAPITAL}\b|{_WORD})){{0,3}} {_WORD}{_SUFFIX}"  # Mara Quell
 _MLA = rf"{_FAMILY}, {_WORD}(?: (?:{_INITIALS}|{_WORD})){{0,2}}"  # Quell, Mara
+_CHINESE = r"[\u4e00-\u9fff]{2,4}"
 
 _BETWEEN = r"(?:,? (?:and|&) |, (?:\. ?\. ?\.|…) (?:& )?|[,;] )"
 _TEAM = r"(?:[\w-]+ ){1,12}?(?:Group|Consortium|Collaborat\w+|Investigators|Team|Network)\b"
@@ -26,7 +27,10 @@ _LISTS = [
     for first, other in [
         (_APA, _APA),
         (_VANCOUVER, _VANCOUVER),
-        (f"{_IEEE}|{_ACM}", f"{_IEEE}|{_ACM}"),
+        (_IEEE, _IEEE),
+        (_IEEE, rf"{_IEEE}|{_ACM}(?=.*\. \d{{4}}\. )"),  # or a book's title would pass for names
+        (_ACM, f"{_IEEE}|{_ACM}"),
+        (_CHINESE, f"{_CHINESE}|等"),
         (f"{_APA}|{_MLA}", f"{_IEEE}|{_ACM}"),
     ]
 ]
@@ -37,7 +41,8 @@ def split_off(text: str, date: re.Pattern[str]) -> tuple[str, str]:
     """The longest list of names at the start, or an organisation, and what follows it."""
     lists = [found for pattern in _LISTS if (found := re.match(pattern, text))]
     if longest := max(lists, key=lambda found: found.end(), default=None):
-        names = re.sub(r"(?:\. ?\. ?\.|…) |,? et al\.?$", "", longest[1])
+        names = re.sub(r"(?:\. ?\. ?\.|…) |,? (?:et al\.?|等)$", "", longest[1])
+        names = names if names.isascii() else re.sub(r"(?<=[\u4e00-\u9fff]), ", "; ", names)
         return f"{names}, {longest[2]}" if longest[2] else names, text[longest.end() :]
     if body := _BODY.match(text):
         words, rest = body[1].split(), text[body.end() :]

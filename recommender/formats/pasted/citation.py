@@ -67,6 +67,7 @@ def parse(reference: str) -> dict[str, Any] | None:
         return None
     addresses = [found[1].rstrip(">.") for found in _ADDRESS.finditer(reference) if found[1]]
     text = " ".join(re.sub(r"(?<!\w)\*+(?=\w)|(?<=\w\w)\*+|(?<=\W)\*+", "", reference).split())
+    text = re.sub(r"(?<=[\u4e00-\u9fff\]])([.,])(?=\S)", r"\1 ", text)  # Chinese has no spaces
     authors, rest = bylines.split_off(_ADDRESS.sub("", text).strip(), _DATE)
     if not authors:
         return None

@@ -52,6 +52,7 @@ def _named_by(word: str) -> dict[str, str]:
     if re.match(r"(?:doi:)?10\.\d{4,9}/|(?:https?://)?(?:dx\.|www\.)?doi\.org/", word, re.I):
         return {"doi": word}
     if re.match(r"https?://|www\.|arxiv\.org/", word):
-        doi = identity.find_doi(_PAGE_ENDING.sub("", word))
+        page = re.sub(r"/\d+(?:\?.*)?$", "", word) if "academic.oup.com/" in word else word
+        doi = identity.find_doi(_PAGE_ENDING.sub("", page))
         return {"url": word if word.startswith("http") else f"https://{word}", "doi": doi}
     return {"arxiv": word} if "," not in word and identity.find_arxiv_id(word, bare=True) else {}

@@ -15,7 +15,7 @@ from recommender.papers.name_parts import is_initials
 Line = tuple[int, str]
 
 _HEADER = re.compile(
-    r"^\s*title\s+(?:sort\b.*\s+)*cited by\s+(?:sort\b.*\s+)*year\s*$", re.I | re.M
+    r"^[ \t]*title\s+(?:sort\b.*\s+)*cited by\s+(?:sort\b.*\s+)*year\s*$", re.I | re.M
 )
 _YEAR = re.compile(r"(?:\t|^| {2})((?:19|20)\d\d)\s*$")
 _FOOTER = re.compile(r"articles \d+.\d+|show more|the system can.t perform|privacy ?terms", re.I)

@@ -16,12 +16,12 @@ _BETWEEN = re.compile(r"[,;\t·•|，、]|(?:^|\s)(?:and|AND|&)(?:\s|$)")
 _HONOURS = re.compile(
     r"^(?:[Bb]y|Authors?:|Dr\.?|Prof\.?) "
     r"|(?:(?:Senior|Student|Life|Graduate) )*(?:Member|Fellow), IEEE"
-    r"|, (?:M\.?D|Ph\.?D|MSc|MPH|BSc|RN|MS|MA)\b\.?"
+    r"|, (?:M\.?D|Ph\.?D|MSc|MPH|MBBS|BSc|RN|MS|MA)\b\.?"
 )
 _NOT_A_NAME = re.compile(
     r"(?i:\b(?:the|of|for|in|on|with|to|an|version|package|article|paper|draft|anonymous|authors?"
     r"|received|released|printed|introduction|january|february|september|october|november|december"
-    r"|contents|abstract)\b)"
+    r"|contents|abstract|trial|study|review|analysis|survey|approach)\b)"
 )
 
 
@@ -47,7 +47,8 @@ def authors(lines: Sequence[Line]) -> list[str]:
         pieces = _pieces(left_over + line.spelled)
         found = [] if is_in_address else _names(pieces)
         # A list may be wrapped between a given name and its surname.
-        is_cut = found and " " not in pieces[-1] and line.text.endswith(pieces[-1])
+        is_cut = 0 < len(found) == len(pieces) - 1 and line.text.endswith(pieces[-1])
+        is_cut = is_cut and " " not in pieces[-1]
         left_over = f"{pieces[-1]} " if is_cut else ""
         first = first or (line if found else None)
         is_in_address = bool(first and not found)

@@ -60,6 +60,7 @@ def main() -> None:
 
 def _glyphs(page: Any) -> Iterator[Glyph]:
     """In the order in which they were set, which is that of reading, column by column."""
+    page.set_rotation(0)
     text = page.get_textpage()
     matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(200)
     x, y = ctypes.c_double(), ctypes.c_double()

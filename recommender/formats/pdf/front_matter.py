@@ -6,14 +6,15 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from recommender.formats.pdf import abstract, byline
-from recommender.formats.pdf.lines import Line, joined
+from recommender.formats.pdf.lines import Line, joined, without_line_numbers
 from recommender.formats.records import Unreadable
 from recommender.papers import identity
 
 _BANNER = re.compile(
     r"(?:(?:original|research|review|regular|full length|open|short) ?)+(?:article|paper|access)?$"
     r"|articles?$|letters?$|(?:the |international )*(?:journal|proceedings|transactions) o[fn] "
-    r"|.*\b(?:vol\.|volume) ?\d|.*(?:www\.|https?:)|arxiv:|(?:a )?preprint$|draft$|chapter \d+$",
+    r"|.*\b(?:vol\.|volume) ?\d|.*(?:www\.|https?:)|arxiv:|(?:a )?preprint$|draft$|chapter \d+$"
+    r"|running (?:head|title)|(?:authors?|affiliations?):",
     re.I,
 )
 _FOOTNOTE_MARK = re.compile(r"\{(?:[^\w{}]+|\w\))\}|[∗†‡⋆✩☆★]+|\*+$")
@@ -21,18 +22,19 @@ _STAMP = re.compile(r"arXiv:(\S+)(?: \[[\w.-]+\] (\d+ \w+ \d{4})|(?<=v\d)$)")
 _PUBLISHED = re.compile(r"(?:©|Copyright|Published(?: online)?:?)[^\n]{0,40}?((?:19|20)\d\d)")
 _OWN = re.compile(r"\bcit(?:e|ation)\b|this (?:article|paper)|©|copyright|received", re.I)
 _OF_DATA = re.compile(r"zenodo|figshare|dryad|osf\.io")
-_TITLE_LINES = 5
+_COVER = re.compile(r"repository|researchgate|jstor|to cite this|terms (?:of use|and cond)", re.I)
+_TITLE_LINES, _TITLE_WORDS = 5, 30
 
 
 def fields(lines: Sequence[Line], stated_title: str) -> dict[str, Any]:
     """The title in the file's properties is as often a file name, or that of a template."""
-    upright = [line for line in lines if line.is_upright and line.plain]
+    upright = _without_cover(without_line_numbers([line for line in lines if line.is_upright]))
     first_page = [line for line in upright if line.page == upright[0].page]
     title = _title(first_page, stated_title)
-    if not title:
-        raise Unreadable("No title was found on the PDF's first page.")
     context = " ".join(line.plain for line in upright).lower()
     start, paragraph = abstract.find(upright[title.stop :])
+    if not (title or paragraph):
+        raise Unreadable("Neither a title nor an abstract was found on the PDF's first pages.")
     return _identifiers([line for line in lines if line.page <= upright[0].page]) | {
         "title": joined([_without_marks(first_page[position]) for position in title], context),
         "authors": byline.authors(first_page[title.stop :][:start]),
@@ -40,23 +42,32 @@ def fields(lines: Sequence[Line], stated_title: str) -> dict[str, Any]:
     }
 
 
+def _without_cover(lines: list[Line]) -> list[Line]:
+    """Repositories put a sheet of their own before the paper."""
+    sheet, rest = [n for n in lines if n.page == 0], [n for n in lines if n.page > 0]
+    is_cover = any(_COVER.search(line.plain) for line in sheet) and not abstract.is_on(sheet)
+    return rest if is_cover and abstract.is_on([n for n in rest if n.page == 1][3:]) else lines
+
+
 def _without_marks(line: Line) -> str:
-    return re.sub("[{}]", "", _FOOTNOTE_MARK.sub("", line.spelled)).strip()
+    return re.sub("[{}]", "", _FOOTNOTE_MARK.sub("", line.spelled.removeprefix("Title:"))).strip()
 
 
-def _title(page: Sequence[Line], stated: str) -> range | None:
-    """The stated title if it is on the page, or else the largest type, the higher the better."""
+def _title(page: Sequence[Line], stated: str) -> range:
+    """The stated title if it is on the page, or else the largest type: bold before high."""
 
     def letters(text: str) -> str:
         return "".join(identity.plain_words(text))
 
-    def fitness(block: range) -> tuple[bool, bool, float, float]:
+    def fitness(block: range) -> tuple[bool, bool, float, bool, float]:
         text = " ".join(_without_marks(page[position]) for position in block)
         is_stated = len(stated.split()) > 2 and letters(text) == letters(stated)
-        is_phrase = len(text.split()) > 1 or not text.isascii()
-        return is_stated, is_phrase, round(page[block.start].size), page[block.start].baseline
+        # A masthead is often a single word, or a few in lower case.
+        is_phrase = len(text.split()) > (3 if text.islower() else 1) or not text.isascii()
+        first = page[block.start]
+        return is_stated, is_phrase, round(first.size), first.is_bold, first.baseline
 
-    return max((b for b in _blocks(page) if _may_be_title(b, page)), key=fitness, default=None)
+    return max((b for b in _blocks(page) if _may_be_title(b, page)), key=fitness, default=range(0))
 
 
 def _blocks(lines: Sequence[Line]) -> Iterator[range]:
@@ -78,6 +89,7 @@ def _may_be_title(block: range, page: Sequence[Line]) -> bool:
     return (
         len(block) <= _TITLE_LINES
         and sum(map(str.isalpha, text)) > 3
+        and not (text.endswith(".") and len(text.split()) > _TITLE_WORDS)
         and not (_BANNER.match(text) or abstract.is_heading(text))
         and not following.lower().startswith("journal homepage")  # under a journal's name
     )
@@ -98,17 +110,20 @@ def _identifiers(page: Sequence[Line]) -> dict[str, str]:
 
 
 def _own_doi(page: Sequence[Line], position: int) -> str:
-    """One within a paragraph is cited, unless that tells how to cite this paper."""
+    """One within a paragraph or a footnote is cited, unless that tells how to cite this paper."""
     line, following = page[position], page[position + 1 : position + 2]
     text = line.plain
     if following and re.search(r"\b10\.\d{4,9}/(?:\S*[/-])?$|\b10\.$", text):
         text += following[0].plain
     if not (doi := identity.find_doi(text)) or _OF_DATA.search(doi):
         return ""
-    around = " ".join(
-        near.plain
+    paragraph = [
+        near
         for near in page[max(0, position - 1) : position + 2]
         if near.is_as_large_as(line) and abs(near.distance_below(line)) < 2.5
-    )
+    ]
+    around = " ".join(near.plain for near in paragraph)
     is_alone = re.fullmatch(r"(?i:doi:? )?\S+[^.,)]", text)
-    return doi if is_alone or _OWN.search(around) or not abstract.is_prose(around) else ""
+    is_footnote = any(re.match(r"\{\d+\}", near.text) for near in paragraph[:2]) and not is_alone
+    is_cited = is_footnote or (abstract.is_prose(around) and not is_alone)
+    return "" if is_cited and not _OWN.search(around) else doi

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from recommender.papers.cleaning import tidy
 
@@ -11,6 +11,7 @@ _TEX_CODES = str.maketrans(
     {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\x15": "–"}
     | {"\x16": "—", "\x10": "“", "\x11": "”"}
 )
+_NUMBERED_LINES = 8  # fewer may be affiliations
 _FIRST_HALVES = {"self", "non", "well", "cross", "high", "low", "long", "short", "large", "real"}
 _SECOND_HALVES = {"based", "level", "specific", "aware", "driven", "free", "scale", "dependent"}
 
@@ -34,12 +35,31 @@ class Line:
     def plain(self) -> str:
         return tidy(re.sub("[{}]", "", self.spelled))
 
+    @property
+    def is_bold(self) -> bool:
+        return bool(re.search(r"bold|medi|black|bx|-b$", self.font, re.I))
+
     def is_as_large_as(self, other: "Line") -> bool:
         return abs(self.size - other.size) <= 0.04 * other.size
 
     def distance_below(self, other: "Line") -> float:
         """In units of its size. It is negative at the top of another column."""
         return (other.baseline - self.baseline) / max(self.size, 1)
+
+
+def without_line_numbers(lines: Sequence[Line]) -> list[Line]:
+    """A manuscript under review counts its lines in one margin or both."""
+    for margin in (r"^(\d{1,4})(?:\s+|$)", r"\s(\d{1,4})$"):
+        found = [re.search(margin, line.text) for line in lines]
+        numbers = {int(number[1]) for number in found if number}
+        if sum(number + 1 in numbers for number in numbers) >= _NUMBERED_LINES:
+            lines = [
+                replace(line, text=re.sub(margin, "", line.text))
+                if number and not numbers.isdisjoint({int(number[1]) - 1, int(number[1]) + 1})
+                else line
+                for line, number in zip(lines, found, strict=True)
+            ]
+    return [line for line in lines if line.plain]
 
 
 def joined(texts: Sequence[str], context: str) -> str:
