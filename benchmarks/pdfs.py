@@ -51,8 +51,8 @@ LATEX = {
         r"[conference]{IEEEtran}\IEEEoverridecommandlockouts",
         r"\IEEEauthorblockN{<name>}\IEEEauthorblockA{Signal Works\\Lyon, France}",
         r" \and ",
-        rf"\title{{<title>}}\author{{<authors>}}\IEEEpubid{{DOI: {DOI}}}\maketitle"
-        rf"{_ABSTRACT}"
+        rf"\title{{<title>}}\author{{<authors>\thanks{{Digital Object Identifier {DOI}}}}}"
+        rf"\maketitle{_ABSTRACT}"
         r"\begin{IEEEkeywords}tides, tensors\end{IEEEkeywords}",
     ),
     "revtex": (

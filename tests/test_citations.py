@@ -140,6 +140,11 @@ def test_a_conferences_papers_export_with_venue_and_year(papers):
         assert (paper.entry_type, paper.venue, paper.year) == ("inproceedings", "ICML", 2026)
 
 
+def test_a_volume_among_other_entries_lends_nothing_to_its_neighbour():
+    text = "@article{a, title={A}}\n@proceedings{v, year=1999}\n@inproceedings{b, title={B}}"
+    assert [paper.year for paper in read(text).papers] == [None, None]
+
+
 def abstract_of(text):
     return read(json.dumps({"title": "Birds by Sound", "abstract": text})).papers[0].abstract
 

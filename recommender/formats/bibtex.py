@@ -67,6 +67,7 @@ def read(text: str) -> Iterator[Item]:
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # its faults become Problems
     macros: dict[str, str] = {}
     volume: dict[str, Any] = {}
+    has_papers = False
     for line, source in _blocks(text):
         # EndNote writes no key, and the parser needs at least its comma.
         source = re.sub(r"^(\s*@(?!string)\w+\s*\{)(?=\s*[\w-]+\s*=)", r"\1,", source, flags=re.I)
@@ -76,16 +77,17 @@ def read(text: str) -> Iterator[Item]:
             if isinstance(block, model.String):
                 macros[block.key.lower()] = _resolve(block.value, macros)[0]
             elif isinstance(block, model.Entry) and block.entry_type == "proceedings":
-                volume = _fields(block, macros)
+                volume = {} if has_papers else _fields(block, macros)
                 yield Heading(line)
             elif isinstance(block, model.Entry):
+                has_papers = True
                 yield Row(line, _within(volume, _fields(block, macros)))
             elif isinstance(block, model.ParsingFailedBlock):
                 yield Problem(line, "The entry has an unclosed brace or quote, or lacks an = sign.")
 
 
 def _within(volume: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
-    """PMLR's files name the conference once, above its papers."""
+    """PMLR's files name the conference once, above all the papers."""
     is_bare = fields.keys().isdisjoint({"booktitle", "year", "date", "crossref"})
     if not (is_bare and fields["entry type"] == "inproceedings"):
         return fields
