@@ -104,7 +104,7 @@ def _pickers(name: str, top: Preview, fields: tuple[str, ...]) -> None:
                 options.index(guess),
                 format_func=partial(shorten, length=60),
                 key=_key(field, name, guess),
-                width=135,
+                width=280,
             )
 
 
