@@ -86,7 +86,7 @@ def show(name: str, content: bytes, *, is_asked: bool, is_file: bool) -> Form:
                     list(_ENCODINGS),
                     format_func=_ENCODINGS.__getitem__,
                     key=f"encoding of {name}",
-                    width=280,
+                    width=260,
                 )
             if top.headers and is_asked:
                 st.checkbox("The titles repeat, and are right", key=f"repeats of {name}")
@@ -104,7 +104,7 @@ def _pickers(name: str, top: Preview, fields: tuple[str, ...]) -> None:
                 options.index(guess),
                 format_func=partial(shorten, length=60),
                 key=_key(field, name, guess),
-                width=280,
+                width=260,
             )
 
 
