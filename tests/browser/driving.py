@@ -119,10 +119,15 @@ def wait_until(page, condition):
         page.wait_for_timeout(100)
 
 
+def choose_file(page, path):
+    # By its tab, since the page's uploaders appear in any order.
+    page.get_by_role("tabpanel", name="Files").locator("input[type=file]").set_input_files(path)
+    expect(page.get_by_role("button", name=f"Remove {path.name}")).to_be_visible()
+
+
 def upload(page, path, *, as_liked=False):
     go_to(page, "Library")
-    page.locator("input[type=file]").first.set_input_files(path)
-    expect(page.get_by_role("button", name=f"Remove {path.name}")).to_be_visible()
+    choose_file(page, path)
     if as_liked:
         page.get_by_text("Papers I like", exact=True).first.click()
     press(page, "Add the files")

@@ -2,7 +2,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import choose, go_to, press, upload
+from tests.browser.driving import choose, choose_file, go_to, press, upload
 from tests.helpers import PDFS, workspace_of
 
 
@@ -17,7 +17,7 @@ def test_a_misreading_is_seen_undone_and_put_right(url, open_tab, library, tmp_p
     expect(page.locator(".glances")).to_have_count(0)
     assert len(library.collections()) == 1
 
-    page.locator("input[type=file]").first.set_input_files(sheet)
+    choose_file(page, sheet)
     page.get_by_text("Choose columns or encoding").click()
     choose(page, "Encoding", "Mac Roman")
     expect(page.get_by_role("cell", name="Élagage *des* <i x>")).to_be_visible()
