@@ -69,10 +69,7 @@ def add(
         read = partial(_read, columns, encoding, library.folder, progress)
         pdfs = [path for path in files if folders.is_pdf(path.name) and path.is_file()]
         arrivals = [_arrival(p, read(p), repeated_titles) for p in files if p not in pdfs]
-        if pdfs:
-            together = [folders.file_at(path, path.name) for path in pdfs]
-            result = folders.read_together(together, {}, "", progress)
-            arrivals = adding.with_pdfs(arrivals, [path.name for path in pdfs], result)
+        arrivals = adding.with_pdfs(arrivals, [folders.file_at(p, p.name) for p in pdfs], progress)
         arrivals += [fetching.fetch(source, progress, *days) for source in fetching.grouped(wanted)]
         receipts = library.add(arrivals, profile_id, into=to, as_liked=like, progress=progress)
     arrivals.clear()  # their memory is needed for the index

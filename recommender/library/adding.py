@@ -8,7 +8,7 @@ from itertools import count
 
 from recommender import settings, sources
 from recommender.errors import ShortlistError
-from recommender.formats.folders import read_papers
+from recommender.formats.folders import File, read_papers, read_together
 from recommender.formats.reader import ReadResult, with_distinct_ids
 from recommender.formats.records import Problem
 from recommender.library.undoing import Undo
@@ -102,12 +102,15 @@ def require_papers(name: str, result: ReadResult) -> None:
         raise ShortlistError(" ".join(f"{p.place}: {p.message}" for p in result.problems[:20]))
 
 
-def with_pdfs(files: list[Fetched], names: Sequence[str], pdfs: ReadResult) -> list[Fetched]:
+def with_pdfs(files: list[Fetched], pdfs: Sequence[File], progress: Progress) -> list[Fetched]:
     """PDFs that are given together make one import. If all fail, that costs no other file."""
-    if pdfs.records or not files:
-        return [*files, from_file(names[0] if len(names) == 1 else "PDFs", pdfs)]
+    if not pdfs:
+        return files
+    result = read_together(pdfs, {}, "", progress)
+    if result.records or not files:
+        return [*files, from_file(pdfs[0].name if len(pdfs) == 1 else "PDFs", result)]
     last = files[-1].result
-    failed = replace(last, problems=[*last.problems, *pdfs.problems])
+    failed = replace(last, problems=[*last.problems, *result.problems])
     return [*files[:-1], replace(files[-1], result=failed)]
 
 

@@ -175,10 +175,7 @@ def _read_files(
         file = io.BytesIO(content)
         result = read_to_add(file, chosen.columns, scratch, progress, chosen.encoding)
         arrivals.append(adding.from_file(name, result, titles_may_repeat=chosen.titles_may_repeat))
-    if not pdfs:
-        return arrivals
-    result = folders.read_together(pdfs, {}, "", progress)
-    return adding.with_pdfs(arrivals, [pdf.name for pdf in pdfs], result)
+    return adding.with_pdfs(arrivals, pdfs, progress)
 
 
 def _read_folder(
