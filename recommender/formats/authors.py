@@ -108,14 +108,18 @@ def as_line(names: Sequence[str], name_parts: Sequence[Name] = ()) -> str:
     return line if not line or split_list(line) == names else f"{line};"
 
 
+def _may_go_on(name: str) -> bool:
+    """As "Ministry of Rivers" may, after a comma or an "and"."""
+    return is_organisation(name) and bool(_PREPOSITION.search(name))
+
+
 def _split_at_and(text: str) -> list[str]:
     first, *rest = _AND.split(text)
     groups = [first]
     for joint, following in zip(rest[::2], rest[1::2], strict=True):
         before = groups[-1]
         # "Ministry of Rivers and Dams", and "Food and Drug Administration"
-        is_open = is_organisation(before) and _PREPOSITION.search(before)
-        goes_on = is_open and not _AND.search(before) and "," not in following
+        goes_on = _may_go_on(before) and not _AND.search(before) and "," not in following
         if goes_on or (" " not in before and is_organisation(following)):
             groups[-1] += joint + following
         else:
@@ -126,7 +130,7 @@ def _split_at_and(text: str) -> list[str]:
 def _split_at_commas(text: str) -> Iterator[str]:
     pieces: list[str] = []
     for piece in filter(None, map(str.strip, text.split(","))):
-        is_open = pieces and is_organisation(pieces[-1]) and _PREPOSITION.search(pieces[-1])
+        is_open = pieces and _may_go_on(pieces[-1])
         is_ending = re.fullmatch(rf"{SUFFIX}|(?:Inc|Ltd|LLC)\.?", piece)
         if pieces and (is_ending or (is_open and (_AND.search(text) or " " not in piece))):
             pieces[-1] += f", {piece}"

@@ -18,6 +18,12 @@ def page_of(pmid: str) -> str:
     return f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/" if pmid.isdigit() else ""
 
 
+def entry_type(title: str, book_title: str) -> str:
+    if not book_title:
+        return "article"
+    return "incollection" if title else "book"
+
+
 def read(text: str) -> Iterator[Item]:
     return map(_row, tagged.records(text, _TAG, opener="PMID", title="TI"))
 
@@ -38,7 +44,7 @@ def _row(tags: tagged.Tags) -> Row:
         "issue": tags.first("IP"),
         "pages": tags.first("PG"),
         "publisher": tags.first("PB"),
-        "entry type": ("incollection" if title else "book") if book else "article",
+        "entry type": entry_type(title, book),
         "doi": [value for value in tags.all("AID", "LID") if value.endswith("[doi]")],
         "url": page_of(tags.first("PMID")),
     }

@@ -42,7 +42,7 @@ def _fields(record: Element) -> dict[str, object]:
         "first page": first(article, "Pagination/StartPage"),
         "last page": first(article, "Pagination/EndPage"),
         "publisher": first(article, "Book/Publisher/PublisherName"),
-        "entry type": ("incollection" if title else "book") if book else "article",
+        "entry type": medline.entry_type(title, book),
         "doi": first(record, "*/ArticleIdList/ArticleId[@IdType='doi']")
         or first(article, "ELocationID[@EIdType='doi']"),
         "url": medline.page_of(pmid),

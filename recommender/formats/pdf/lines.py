@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from recommender.papers.cleaning import tidy
 
@@ -31,7 +32,7 @@ class Line:
     def spelled(self) -> str:
         return self.text.translate(_TEX_CODES)
 
-    @property
+    @cached_property
     def plain(self) -> str:
         return tidy(re.sub("[{}]", "", self.spelled))
 
