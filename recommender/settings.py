@@ -1,9 +1,14 @@
-"""What the environment can set."""
+"""What the environment can set, and the one key that a reader may store."""
 
 import os
+import re
 from pathlib import Path
 
 import platformdirs
+
+from recommender.errors import ShortlistError
+
+_KEY_FILE = "openalex.key"  # apart from the library, which is copied and backed up
 
 
 def data_folder() -> Path:
@@ -22,6 +27,34 @@ def model_choice() -> str:
 
 def is_model_off() -> bool:
     return model_choice().lower() == "off"
+
+
+def openalex_key() -> str:
+    file = data_folder() / _KEY_FILE
+    stored = file.read_text(encoding="utf-8") if file.is_file() else ""
+    return _checked_key(os.environ.get("SHORTLIST_OPENALEX_KEY") or stored)
+
+
+def store_openalex_key(key: str) -> None:
+    """An empty one removes it."""
+    file, key = data_folder() / _KEY_FILE, _checked_key(key)
+    try:
+        file.unlink(missing_ok=True)
+        if key:
+            file.touch(mode=0o600)
+            file.write_text(key, encoding="utf-8")
+    except OSError:
+        raise ShortlistError(f"The key was not stored: {file} cannot be written to.") from None
+
+
+def has_stored_openalex_key() -> bool:
+    return (data_folder() / _KEY_FILE).is_file()
+
+
+def _checked_key(key: str) -> str:
+    if not re.fullmatch(r"[!-~]*", key.strip()):
+        raise ShortlistError("The OpenAlex key holds spaces or other signs that no key has.")
+    return key.strip()
 
 
 def bundle_folder() -> Path:

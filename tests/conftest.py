@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, settings
 from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
 from recommender.library import Library, adding
-from tests.helpers import ROOT, SERVICES
+from recommender.sources import days, http
+from tests.helpers import MONDAY, ROOT, SERVICES
 from tests.mock_site import MockSite
 
 settings.register_profile(
@@ -29,6 +30,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SHORTLIST_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("SHORTLIST_MODEL", "off")
     monkeypatch.setenv("SHORTLIST_OFFLINE", "1")
+    monkeypatch.delenv("SHORTLIST_OPENALEX_KEY", raising=False)
     return tmp_path / "home"
 
 
@@ -40,6 +42,22 @@ def site(monkeypatch):
         for service in SERVICES:
             monkeypatch.setenv(f"SHORTLIST_{service}_URL", mock.url)
         yield mock
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The client's waits, which pass on its own clock and take no time. Today is MONDAY."""
+    waits, clock = [], http.time.monotonic
+
+    class Time:
+        sleep = waits.append
+        monotonic = staticmethod(lambda: clock() + sum(waits))
+
+    monkeypatch.setattr(http, "time", Time)
+    monkeypatch.setattr(http, "_next_turn", {})
+    monkeypatch.setattr(http, "SILENCE_LIMIT", 0.5)
+    monkeypatch.setattr(days, "today", lambda: MONDAY)
+    return waits
 
 
 @pytest.fixture

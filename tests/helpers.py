@@ -2,6 +2,7 @@ import csv
 import json
 import random
 import sys
+from datetime import date
 from itertools import product
 from pathlib import Path
 
@@ -19,7 +20,8 @@ INPUTS = ROOT / "tests" / "inputs"
 FIELD = ROOT / "tests" / "field"
 PDFS = ROOT / "tests" / "pdfs"
 RELEASED = ROOT / "tests" / "released"
-SERVICES = ["ARXIV", "CONFERENCE", "PMLR", "ZOTERO"]
+SERVICES = ["ARXIV", "CONFERENCE", "PMLR", "ZOTERO", "PUBMED", "BIORXIV", "ACL", "OPENALEX"]
+MONDAY = date(2026, 7, 6)
 COMMAND = [sys.executable, "-c", "from recommender.cli import main; main()"]
 
 SUBJECTS = {

@@ -4,7 +4,7 @@ import json
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
 CONFERENCE = "/static/virtual/data/icml-2026-orals-posters.json"
@@ -20,11 +20,15 @@ class Reply:
 
 
 class MockSite(ThreadingHTTPServer):
-    """`routes` maps a path to a reply, a function of the query, or a list to give in turn."""
+    """`routes` maps a path to a reply, a function of the query, or a list to give in turn.
 
-    def __init__(self):
+    A path that ends in a slash stands for all below it.
+    """
+
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.socket = tls.wrap_socket(self.socket, server_side=True) if tls else self.socket
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
         self.routes, self.requests, self.closing = {}, [], threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -45,11 +49,13 @@ class _Handler(BaseHTTPRequestHandler):
         address = urlsplit(self.path)
         query = dict(parse_qsl(address.query))
         self.server.requests.append((address.path, query, self.headers))
-        reply = self.server.routes.get(address.path, Reply("Not found", 404))
+        routes = self.server.routes
+        below = (r for path, r in routes.items() if path[-1] == "/" and path in address.path)
+        reply = routes.get(address.path) or next(below, Reply("Not found", 404))
         if isinstance(reply, list):
             reply = reply.pop(0) if len(reply) > 1 else reply[0]
         if callable(reply):
-            reply = reply(query)
+            reply = reply(query | {"path": unquote(address.path)})
         body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
         self.send_response(reply.status)
         for name, value in ({"Content-Length": len(body)} | reply.headers).items():

@@ -1,50 +1,23 @@
 import json
 import re
-from datetime import date, timedelta
-from itertools import pairwise
+import shutil
+import sqlite3
+import ssl
+import subprocess
+import sys
+from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
-from recommender.sources import arxiv, http, zotero
-from tests.helpers import made_up_papers, workspace_of
-from tests.mock_site import ABSTRACTS, CONFERENCE, Reply, arxiv_feed, conference_records
+from recommender.sources import zotero
+from recommender.storage.database import file_uri
+from tests.helpers import made_up_papers, read, workspace_of
+from tests.mock_site import ABSTRACTS, CONFERENCE, MockSite, Reply, conference_records
+
+pytestmark = pytest.mark.usefixtures("pauses")
 
 PAPERS = made_up_papers({"birds": 3, "boats": 3})
-ARXIV = "/api/query"
-MONDAY = date(2026, 7, 6)
-ONE_DAY = ("--since", MONDAY, "--until", MONDAY)
-
-
-@pytest.fixture(autouse=True)
-def pauses(monkeypatch):
-    """The client's waits, which pass on its own clock and take no time."""
-    waits, clock = [], http.time.monotonic
-
-    class Time:
-        sleep = waits.append
-        monotonic = staticmethod(lambda: clock() + sum(waits))
-
-    monkeypatch.setattr(http, "time", Time)
-    monkeypatch.setattr(http, "_next_turn", {})
-    monkeypatch.setattr(http, "SILENCE_LIMIT", 0.5)
-    monkeypatch.setattr(arxiv, "today", lambda: MONDAY)
-    return waits
-
-
-def entries(papers):
-    return [(f"2607.{PAPERS.index(p):05}v1", p.title, p.abstract) for p in papers]
-
-
-def by_day(papers_by_day, failing=()):
-    def reply(query):
-        day = date.fromisoformat(re.search(r"\[(\d{8})0000 TO", query["search_query"])[1])
-        return (
-            Reply("Busy", 503)
-            if day in failing
-            else Reply(arxiv_feed(entries(papers_by_day.get(day, []))))
-        )
-
-    return reply
+NEURIPS = "/static/virtual/data/neurips-2026-orals-posters.json"
 
 
 def test_a_conference_with_orals_joined_to_their_posters(site, shortlist, library):
@@ -154,7 +127,8 @@ def test_retry_after_is_honoured(site, shortlist, pauses):
 
 def test_offline_means_no_request(site, shortlist, monkeypatch):
     monkeypatch.setenv("SHORTLIST_OFFLINE", "1")
-    for source in ("icml-2026", "arxiv:cs.LG", "2607.00001", "pmlr:267", "zotero", f"{site.url}/x"):
+    sources = "icml-2026 arxiv:cs.LG 2607.00001 pmlr:267 zotero biorxiv pubmed:a acl-2026 10.1234/a"
+    for source in (*sources.split(), f"{site.url}/x"):
         status, _, errors = shortlist("add", source)
         assert status == 1 and "SHORTLIST_OFFLINE" in errors
     assert site.requests == []
@@ -164,90 +138,6 @@ def test_pmlr(site, shortlist):
     volume = "@Proceedings{v, title = {The Volume}}\n@InProceedings{a, title = {Birds by Sound}}"
     site.routes["/v267/assets/bib/bibliography.bib"] = Reply(volume)
     assert re.match(r"PMLR 267: 1 read.* 1 skipped", shortlist("add", "pmlr:267")[1])
-
-
-def test_arxiv_pages_patiently_through_a_spurious_empty_page(site, shortlist):
-    moments, pages = [], [entries(PAPERS[:4]), [], entries(PAPERS[4:])]
-
-    def reply(_):
-        moments.append(http.time.monotonic())
-        return Reply(arxiv_feed(pages.pop(0), total=6))
-
-    site.routes[ARXIV] = reply
-    assert "arXiv cs.LG, stat.ML: 6 read" in shortlist("add", "arxiv:stat.ml,cs.LG", *ONE_DAY)[1]
-    assert [query["start"] for _, query, _ in site.requests] == ["0", "4", "4"]
-    assert (
-        site.requests[0][1]["search_query"]
-        == "(cat:cs.LG OR cat:stat.ML) AND submittedDate:[202607060000 TO 202607062359]"
-    )
-    assert min(b - a for a, b in pairwise(moments)) > arxiv.INTERVAL - 0.5
-
-
-def test_arxivs_error_entry_is_no_paper(site, shortlist):
-    error = ("https://arxiv.org/api/errors#bad", "Error", "incorrect id format")
-    site.routes[ARXIV] = Reply(arxiv_feed([error]), 400)
-    status, _, errors = shortlist("add", "arxiv:cs.LG")
-    assert status == 1 and "incorrect id format" in errors and len(site.requests) == 1
-
-
-def test_recorded_arxiv_replies(site, shortlist, shared):
-    recorded = (shared / "replies" / "arxiv_api_100.xml").read_text(encoding="utf-8")
-    site.routes[ARXIV] = Reply(re.sub(r"(totalResults>)\d+", r"\g<1>100", recorded))
-    assert "100 read, 100 new" in shortlist("add", "arxiv:cs.SE", *ONE_DAY)[1]
-
-
-def test_arxiv_ids_and_links_as_liked_papers(site, shortlist, library):
-    site.routes[ARXIV] = Reply(arxiv_feed(entries(PAPERS[:2])))
-    _, output, errors = shortlist(
-        "add", "--like", "https://arxiv.org/abs/2607.00000v2", "2607.00001", "arXiv:2607.99999"
-    )
-    assert [query["id_list"] for _, query, _ in site.requests] == [
-        "2607.00000,2607.00001,2607.99999"
-    ]
-    assert "2 new" in output and "no paper 2607.99999" in errors
-    assert len(workspace_of(library).marks.rated(1)) == 2
-
-
-def test_keeping_up_with_arxiv(site, shortlist, library, monkeypatch):
-    def digest():
-        output = shortlist("digest", "--interest", "birds boats")[1]
-        return [paper for paper in PAPERS if paper.title in output], output
-
-    late, missed, today = (MONDAY + timedelta(days=n) for n in (-2, 1, 9))
-    site.routes[ARXIV] = by_day({MONDAY: PAPERS[:2]})
-    shortlist("add", "arxiv:cs.LG")
-    assert digest()[0] == PAPERS[:2]
-    assert digest()[0] == [] and "weekends" in digest()[1]
-
-    monkeypatch.setattr(arxiv, "today", lambda: today)
-    days = {late: PAPERS[2:3], MONDAY: PAPERS[:2], missed: PAPERS[3:4], today: PAPERS[4:5]}
-    site.routes[ARXIV] = by_day(days, failing=[missed])
-    status, output, errors = shortlist("refresh")
-    assert status == 1 and "2 new" in output and f"Not fetched: {missed}." in errors
-    assert digest()[0] == [PAPERS[2], PAPERS[4]]
-
-    site.routes[ARXIV] = by_day(days)
-    assert "1 new" in shortlist("refresh")[1] and digest()[0] == [PAPERS[3]]
-
-    site.serve_conference(conference_records(PAPERS))
-    assert "1 new, 5 merged" in shortlist("add", "icml-2026")[1] and digest()[0] == PAPERS[5:]
-    assert "bird" not in json.dumps([query for _, query, _ in site.requests])
-
-
-def test_an_empty_weekend_says_why(site, shortlist, library):
-    site.routes[ARXIV] = by_day({})
-    status, _, errors = shortlist("add", "arxiv:cs.LG", *ONE_DAY)
-    assert status == 0 and "weekends" in errors and workspace_of(library).sources()
-    assert shortlist("rank", "--interest", "birds")[2] == "There are no papers to rank.\n"
-
-
-def test_an_unknown_category_is_not_blamed_on_the_weekend(site, shortlist):
-    site.routes[ARXIV] = by_day({})
-    status, _, errors = shortlist("add", "arxiv:cs.ML")
-    assert (status, errors) == (1, "arXiv has no category cs.ML; did you mean stat.ML?\n")
-    errors = shortlist("add", "arxiv:cs.ML,cs")[2]
-    assert "no category cs.ML" in errors and "weekend" not in errors
-    assert "cat:cs.* OR" in site.requests[0][1]["search_query"]
 
 
 def test_zotero_whole_or_one_collection(site, shortlist, library, monkeypatch):
@@ -286,3 +176,131 @@ def test_zotero_off_or_closed_says_what_to_switch_on(site, shortlist):
     assert re.search("API is off.*Settings → Advanced", shortlist("add", "zotero")[2])
     site.__exit__()
     assert re.search("not answering.*Settings → Advanced", shortlist("add", "zotero")[2])
+
+
+def test_zotero_subcollections_and_groups(site, shortlist):
+    def item(paper):
+        return {"key": paper.id, "data": {"itemType": "preprint", "title": paper.title}}
+
+    def folder(key, name, parent=False):
+        return {"key": key, "data": {"name": name, "parentCollection": parent}}
+
+    own, lab = "/api/users/0", "/api/groups/77"
+    folders = [folder("C", "Deep", "B"), folder("A", "Thesis"), folder("B", "Methods", "A")]
+    site.routes[f"{own}/collections"] = Reply([*folders, folder("D", "Methods")])
+    for key, papers in {"A": PAPERS[:1], "B": PAPERS[:2], "C": PAPERS[2:3]}.items():
+        site.routes[f"{own}/collections/{key}/items/top"] = Reply(list(map(item, papers)))
+    site.routes[f"{own}/groups"] = Reply([{"id": 77, "data": {"id": 77, "name": "Lab"}}])
+    site.routes[f"{lab}/collections"] = Reply([folder("A", "Club")])
+    site.routes[f"{lab}/collections/A/items/top"] = Reply([item(PAPERS[3])])
+    site.routes[f"{lab}/items/top"] = Reply(list(map(item, PAPERS[3:])))
+
+    assert "3 read, 3 new" in shortlist("add", "zotero:Thesis")[1]
+    assert "zotero:B (Thesis/Methods) or zotero:D" in shortlist("add", "zotero:Methods")[2]
+    assert "3 read, 0 new" in shortlist("add", "zotero:thesis/methods")[1]
+    assert "1 read, 1 new" in shortlist("add", "zotero:Lab/Club")[1]
+    assert "3 read, 2 new" in shortlist("add", "zotero:lab")[1]
+
+
+def event(number, paper, session="", start="2026-12-08T10:00:00+11:00", **others):
+    row = {"id": number, "name": paper.title, "abstract": paper.abstract, "eventtype": "Poster"}
+    page = f"/virtual/2026/poster/{number}"
+    return row | {"session": session, "starttime": start, "virtualsite_url": page} | others
+
+
+@pytest.mark.parametrize(
+    ("listing", "status", "says"),
+    [
+        ({"results": [event(1, PAPERS[0])], "next": "http://x/2"}, 1, "only its first 1 rows"),
+        ({"results": [event(1, PAPERS[0]), {"id": 2, "name": None}]}, 1, "1 of its 2 rows have no"),
+        ({"results": [event(n, PAPERS[n % 6]) for n in range(120)]}, 0, "hold only 6 titles"),
+        ('{"count": 2, "results": [{"name": "Birds by', 1, "only a part of its data"),
+    ],
+)
+def test_a_partial_file_is_named_with_the_way_round(site, shortlist, listing, status, says):
+    site.routes[NEURIPS] = Reply(listing)
+    ended, _, errors = shortlist("add", "neurips-2026")
+    assert ended == status and says in errors and "https://neurips.cc/Downloads/2026" in errors
+
+
+def test_a_partial_file_of_abstracts_is_named(site, shortlist):
+    site.serve_conference(conference_records(PAPERS))
+    del site.routes[ABSTRACTS].body["103"], site.routes[ABSTRACTS].body["104"]
+    assert "no abstract for 2 papers" in shortlist("add", "icml-2026")[2]
+
+
+def test_a_project_page_is_not_the_papers_link(site, shortlist, library):
+    forum, project = "https://openreview.net/forum?id=7HVADbW8fh", "https://birds.example/demo"
+    rows = [event(1, PAPERS[0], url=project, paper_url=forum), event(2, PAPERS[1], url=project)]
+    site.routes[NEURIPS] = Reply({"results": [row | {"sourceurl": "NeurIPS.cc"} for row in rows]})
+    shortlist("add", "neurips-2026")
+    saved_by_hand = read(json.dumps(site.routes[NEURIPS].body)).papers
+    for papers in (list(workspace_of(library).papers), saved_by_hand):
+        assert [p.link for p in papers] == [forum, "https://neurips.cc/virtual/2026/poster/2"]
+        assert all(project in paper.links for paper in papers)
+
+
+def test_a_conference_in_several_cities(site, shortlist, ranked, library, tmp_path):
+    both, only_paris = PAPERS[:2]
+    in_paris = "2026-12-09T01:00:00-08:00"
+    rows = [
+        event(1, both, "Sydney Poster Session 1", poster_position="#11"),
+        event(2, both, "Paris Poster Session 4", in_paris, poster_position="#44"),
+        event(3, both, "Paris Oral 2", "2026-12-09T05:00:00-08:00", eventtype="Oral"),
+        event(4, only_paris, "Paris Poster Session 4", in_paris, poster_position="#45"),
+    ]
+    site.routes[NEURIPS] = Reply({"results": rows})
+    assert "2 new" in shortlist("add", "neurips-2026")[1]
+    workspace = workspace_of(library)
+    workspace.save(paper.id for paper in workspace.papers)
+
+    assert "meets in Paris, Sydney; choose" in shortlist("schedule")[2]
+    paris = shortlist("schedule", "--city", "paris")[1]
+    assert re.search(r"(?s)Europe/Paris.*10:00.*#44.*#45.*14:00.*Oral 2", paris)
+    assert "Sydney" not in paris and shortlist("schedule")[1] == paris
+    sydney = shortlist("schedule", "--city", "Sydney")[1]
+    assert re.search(rf"(?s)10:00.*#11.*without a slot.*{only_paris.title}", sydney)
+    assert "Paris" not in sydney
+
+    sessions = sorted(workspace.papers[0].sessions)
+    assert sorted(read(shortlist("export", "--format", "json")[1]).papers[0].sessions) == sessions
+    shortlist("backup", tmp_path / "backup.json")
+    library.delete_collection(workspace.collection.id)
+    library.delete_profile(workspace.profile.id)
+    assert shortlist("restore", tmp_path / "backup.json")[0] == 0 and len(sessions) == 3
+    assert sorted(read(shortlist("export", "--format", "json")[1]).papers[0].sessions) == sessions
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl on the PATH")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes SSL_CERT_FILE")
+def test_the_systems_certificates_are_trusted(shortlist, monkeypatch, tmp_path):
+    own, key = tmp_path / "own.pem", tmp_path / "key.pem"
+    request = "openssl req -x509 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-keyout", key, "-out", own], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(own, key)
+    monkeypatch.delenv("SHORTLIST_OFFLINE")
+    with MockSite(tls) as site:
+        site.routes["/list.csv"] = Reply("title\nBirds by Sound")
+        assert "does not trust the certificate" in shortlist("add", f"{site.url}/list.csv")[2]
+        monkeypatch.setenv("SSL_CERT_FILE", str(own))  # which requests alone ignores
+        assert "1 read" in shortlist("add", f"{site.url}/list.csv")[1]
+
+
+def test_a_windows_share_is_no_host_to_sqlite(tmp_path):
+    assert file_uri(PureWindowsPath(r"\\server\me\a b.db")) == "file:////server/me/a%20b.db"
+    assert file_uri(PureWindowsPath(r"C:\Users\é#.db")) == "file:///C:/Users/%C3%A9%23.db"
+    if isinstance(tmp_path, PurePosixPath):  # where two slashes name the root too
+        sqlite3.connect(file_uri(PurePosixPath(f"/{tmp_path}/50%.db")), uri=True).close()
+        assert (tmp_path / "50%.db").exists()
+
+
+def test_a_renamed_collection_keeps_its_source_and_its_settings(site, shortlist, library):
+    site.serve_conference(conference_records(PAPERS))
+    shortlist("add", "icml-2026")
+    workspace_of(library).prefer("picks", 7)
+    assert "already a collection “Sample”" in shortlist("rename", "ICML 2026", "sample")[2]
+    assert shortlist("rename", "icml 2026", " Seoul ")[1] == "“ICML 2026” is now “Seoul”.\n"
+    assert "ICML 2026 → Seoul: 6 read, 0 new" in shortlist("add", "icml-2026")[1]
+    assert [collection.name for collection in library.collections()] == ["Sample", "Seoul"]
+    assert workspace_of(library).preferences == {"picks": 7}

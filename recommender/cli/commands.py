@@ -21,6 +21,8 @@ for command in (
     ranking.search,
     storing.add,
     storing.refresh,
+    storing.abstracts,
+    storing.rename,
     storing.rate,
     storing.export,
     ranking.digest,

@@ -195,6 +195,7 @@ def schedule(
     no_model: options.NoModel = False,
     profile: options.Profile = "",
     collection: options.Collection = "",
+    city: Annotated[str, Option(help="Yours, where it meets in several; it is kept.")] = "",
 ) -> None:
     """Lay the reading list out by day and session."""
     from recommender.export import calendar  # slow to load
@@ -203,6 +204,14 @@ def schedule(
     workspace = options.open_workspace(profile, collection)
     if not workspace.papers.has_times:
         raise ShortlistError(f"The collection “{workspace.collection.name}” has no session times.")
+    cities = workspace.papers.cities
+    time_zone = cities.get(city.title(), time_zone)
+    if (city and city.title() not in cities) or (cities and not time_zone + workspace.time_zone()):
+        raise ShortlistError(
+            f"The conference meets in {', '.join(cities)}; choose one with --city."
+            if cities
+            else "The conference meets in one city only, so leave --city out."
+        )
     if time_zone:
         workspace.set_time_zone(time_zone)
     if not (zone := time_zone or workspace.time_zone()):

@@ -18,7 +18,7 @@ from recommender.formats.decoding import MAX_BYTES
 from recommender.formats.headers import meaning
 from recommender.formats.reader import ReadResult
 from recommender.formats.registry import FORMATS
-from recommender.library import Fetched, Library, Receipt, adding, fetching
+from recommender.library import Fetched, Library, Receipt, adding, fetching, looking_up
 from recommender.library.reading import read_to_add
 from recommender.papers.cleaning import without_math
 from recommender.progress import Progress
@@ -31,14 +31,15 @@ def add(
         list[str],
         Argument(
             metavar="FILE_OR_SOURCE...",
-            help="Files, PDFs or folders; or icml-2026, arxiv:cs.LG,stat.ML, arXiv ids, pmlr:267,"
-            " zotero, a URL.",
+            help="Files, PDFs or folders; or icml-2026, acl-2026, arxiv:cs.LG,stat.ML,"
+            " biorxiv:CATEGORY, medrxiv:CATEGORY, pubmed:QUERY, orcid:ID, DOIs, arXiv ids,"
+            " pmlr:267, zotero, a URL.",
         ),
     ],
     like: Annotated[bool, Option("--like", help="Add them as papers that you like.")] = False,
     to: Annotated[str, Option(metavar="NAME", help="The collection to add to or make.")] = "",
-    since: Annotated[datetime | None, Option(formats=_DAY, help="arXiv's first day.")] = None,
-    until: Annotated[datetime | None, Option(formats=_DAY, help="arXiv's last day.")] = None,
+    since: Annotated[datetime | None, Option(formats=_DAY, help="A feed's first day.")] = None,
+    until: Annotated[datetime | None, Option(formats=_DAY, help="A feed's last day.")] = None,
     title_column: Annotated[str | None, Option(help="The header above the titles.")] = None,
     abstract_column: Annotated[str | None, Option(help="The header above the abstracts.")] = None,
     profile: options.Profile = "",
@@ -59,7 +60,7 @@ def add(
     chosen = {"title": title_column, "abstract": abstract_column}
     columns = {field: header for field, header in chosen.items() if header is not None}
     columns |= dict(map(_field_and_header, column or ()))
-    days = (since.date() if since else None, until.date() if until else None)
+    days = fetching.Days(since.date() if since else None, until.date() if until else None)
     library = Library()
     profile_id = library.profile(profile).id
 
@@ -70,7 +71,7 @@ def add(
         pdfs = [path for path in files if folders.is_pdf(path.name) and path.is_file()]
         arrivals = [_arrival(p, read(p), repeated_titles) for p in files if p not in pdfs]
         arrivals = adding.with_pdfs(arrivals, [folders.file_at(p, p.name) for p in pdfs], progress)
-        arrivals += [fetching.fetch(source, progress, *days) for source in fetching.grouped(wanted)]
+        arrivals += [fetching.fetch(source, progress, days) for source in fetching.grouped(wanted)]
         receipts = library.add(arrivals, profile_id, into=to, as_liked=like, progress=progress)
     arrivals.clear()  # their memory is needed for the index
     for receipt in receipts:
@@ -138,6 +139,21 @@ def refresh(
         raise Exit(1)
 
 
+def abstracts(
+    liked: Annotated[bool, Option("--liked", help="Of the papers added as liked.")] = False,
+    profile: options.Profile = "",
+    collection: options.Collection = "",
+) -> None:
+    """Ask OpenAlex for a collection's missing abstracts. It sees those papers' DOIs or titles."""
+    workspace = options.open_workspace(profile, collection)
+    with terminal.showing_progress() as progress:
+        delivery = looking_up.abstracts(workspace, progress, liked=liked)
+        (receipt,) = workspace.library.store([delivery], progress)
+    _print_receipt(receipt)
+    if not receipt.is_complete:
+        raise Exit(1)
+
+
 def _print_receipt(receipt: Receipt) -> None:
     put(f"{receipt}\n")
     terminal.report_first_papers(receipt)
@@ -168,6 +184,17 @@ def export(
     put(FORMATS[chosen].write(entries), output)
     if not entries:
         terminal.tell("The reading list is empty; save papers on the page, or with pick --save.")
+
+
+def rename(
+    collection: Annotated[str, Argument(metavar="COLLECTION")],
+    name: Annotated[str, Argument(metavar="NEW_NAME")],
+) -> None:
+    """Give a collection another name."""
+    library = Library()
+    old = library.collection(collection)
+    library.rename_collection(old.id, name)
+    put(f"“{old.name}” is now “{adding.checked_name(name)}”.\n")
 
 
 def backup(file: Annotated[Path, Argument(metavar="FILE")], profile: options.Profile = "") -> None:

@@ -30,7 +30,7 @@ _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _TAGGED_HEADING = re.compile(r"^<(jats:title|h\d)>Abstract</\1>", re.I)  # as in Crossref
 _ONLY_LINKS = (
     "Papers given only by a DOI or a link have no text to rank by."
-    " They get it when a fuller record of them is added."
+    " They get it when their abstracts are looked up, or a fuller record of them is added."
 )
 # Exporters state a paper's own arXiv id alone, or among Zotero's "Label: value" items. An id
 # within a sentence cites another paper.
@@ -118,6 +118,8 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
         presentation=next((kind for kind in _PRESENTATIONS if kind in kinds), ""),
         poster=poster,
         oral=oral,
+        posters_elsewhere=_listed_slots(fields.raw("posters elsewhere"), warnings),
+        orals_elsewhere=_listed_slots(fields.raw("orals elsewhere"), warnings),
         editors=editors,
         name_parts=author_parts + editor_parts,
         **_citation(fields),
@@ -240,19 +242,25 @@ def _stated_parts(value: Any) -> dict[str, Name]:
 
 def _slots(fields: _Fields, warnings: list[str]) -> tuple[Slot | None, Slot | None]:
     """The poster's slot and the talk's, from flat columns or from nested objects."""
-
-    def slot(source: _Fields, prefix: str = "") -> Slot | None:
-        session, room, board = (source.first(prefix + n) for n in ("session", "room", "board"))
-        start, end = (read_moment(source.first(prefix + n), warnings) for n in ("start", "end"))
-        found = Slot(clean(session), clean(room), board, start, end)
-        return found if found != Slot() else None
-
     poster, oral = (
-        slot(_Fields(nested)) if isinstance(nested := fields.raw(kind), dict) else None
+        _slot(_Fields(nested), warnings) if isinstance(nested := fields.raw(kind), dict) else None
         for kind in ("poster", "oral")
     )
-    main, oral = poster or slot(fields), oral or slot(fields, "oral ")
+    main, oral = poster or _slot(fields, warnings), oral or _slot(fields, warnings, "oral ")
     is_talk = main and not (poster or oral or main.board) and "poster" not in main.session.lower()
     if is_talk and fields.first("presentation").lower() == "oral":
         return None, main
     return main, oral
+
+
+def _listed_slots(value: Any, warnings: list[str]) -> tuple[Slot, ...]:
+    if not isinstance(value, list):
+        return ()
+    return tuple(filter(None, (_slot(_Fields(v), warnings) for v in value if isinstance(v, dict))))
+
+
+def _slot(source: _Fields, warnings: list[str], prefix: str = "") -> Slot | None:
+    session, room, board = (source.first(prefix + name) for name in ("session", "room", "board"))
+    start, end = (read_moment(source.first(prefix + name), warnings) for name in ("start", "end"))
+    found = Slot(clean(session), clean(room), board, start, end)
+    return found if found != Slot() else None

@@ -50,6 +50,8 @@ _SYNONYMS = {
     "derived": "titlederived",
     "poster": "poster",
     "oral": "oral",
+    "posters elsewhere": "posterselsewhere",
+    "orals elsewhere": "oralselsewhere",
 }
 _MEANINGS = {
     spelling: (field, trust)

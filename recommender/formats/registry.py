@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
 from recommender.formats import (
+    acl_xml,
+    arxiv_oai,
     atom,
     bibtex,
     ebsco_xml,
@@ -64,6 +66,8 @@ TEXT_READERS: list[Reader[str]] = [
     Reader(pubmed_xml.recognises, pubmed_xml.read),
     Reader(endnote_xml.recognises, endnote_xml.read),
     Reader(ebsco_xml.recognises, ebsco_xml.read),
+    Reader(arxiv_oai.recognises, arxiv_oai.read),
+    Reader(acl_xml.recognises, acl_xml.read),
     Reader(atom.recognises, atom.read),
     Reader(unknown.is_markup, unknown.read),
     Reader(scholar_profile.recognises, scholar_profile.read),

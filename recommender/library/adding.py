@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from itertools import count
 
 from recommender import settings, sources
@@ -16,7 +15,7 @@ from recommender.papers import Paper
 from recommender.papers.cleaning import tidy
 from recommender.papers.labels import counted
 from recommender.progress import Progress
-from recommender.sources import Fetched, arxiv
+from recommender.sources import Days, Fetched
 from recommender.storage import collections, records
 from recommender.storage.collections import FILE_ORIGIN, Import
 from recommender.storage.database import Connection, set_state
@@ -159,7 +158,7 @@ def same_file_name(first: str, second: str) -> bool:
 def prepare(batch: Sequence[Delivery]) -> list[tuple[Delivery, Incoming]]:
     """The slow part of adding, which needs no lock."""
     for fetched in (delivery.fetched for delivery in batch):
-        if not fetched.complete_until:  # a quiet day on arXiv is no fault
+        if not fetched.complete_until:  # a quiet week is no fault
             require_papers(tidy(fetched.name), fetched.result)
     return [(delivery, Incoming.of(delivery.fetched.result.records)) for delivery in batch]
 
@@ -168,7 +167,7 @@ def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Prog
     """Unless this is a refresh, its collection becomes the current one."""
     fetched, result = delivery.fetched, delivery.fetched.result
     collection, place = _place(db, delivery)
-    if collection and not delivery.refreshes:
+    if collection and not (delivery.refreshes or fetched.is_supplement):
         set_state(db, "collection", collection)
     origins = {found.id: found.origin for found in collections.all_imports(db)}
     import_id, earlier = _import(db, delivery, incoming, collection)
@@ -198,7 +197,9 @@ def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Prog
         headings=result.headings,
         problems=result.problems,
         warnings=warnings,
-        merges=sorted(stored.merges, key=lambda m: m.title == m.other_title),
+        merges=[]
+        if fetched.is_supplement
+        else sorted(stored.merges, key=lambda m: m.title == m.other_title),
         is_complete=fetched.is_complete,
         first_papers=incoming[:_PAPERS_SHOWN] if is_file and not delivery.refreshes else [],
         undo=undo,
@@ -207,15 +208,19 @@ def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Prog
 
 def _place(db: Connection, delivery: Delivery) -> tuple[int | None, str]:
     """The collection, if any, and what to call it."""
+    imports = collections.all_imports(db)
+    names: dict[int | None, str] = {c.id: c.name for c in collections.all_collections(db)}
     if delivery.refreshes:
-        source = next((i for i in collections.all_imports(db) if i.id == delivery.refreshes), None)
+        source = next((i for i in imports if i.id == delivery.refreshes), None)
         if not source:
             raise ShortlistError("Nothing was stored, because that source was removed meanwhile.")
         if source.collection:
-            names = {found.id: found.name for found in collections.all_collections(db)}
             return source.collection, names[source.collection]
     if delivery.liked_by:
         return None, "your liked papers"
+    same = (i for i in imports if i.origin == delivery.fetched.origin and i.collection)
+    if not delivery.into and (source := next(same, None)):  # whatever that is called by now
+        return source.collection, names[source.collection]
     name = checked_name(delivery.into or collection_name(delivery.fetched))
     return collections.find_or_create(db, name), name
 
@@ -232,7 +237,8 @@ def _import(
             collections.update_import(db, same.id, origin, fetched.complete_until)
         return same.id, records.predecessors(db, incoming, same.id)
     for other in here:
-        if not (other.is_source or fetched.origin) and same_file_name(other.name, name):
+        is_file = not (other.is_source or fetched.origin or fetched.is_supplement)
+        if is_file and same_file_name(other.name, name):
             # Exports are all named alike, so the name alone does not make it the same file.
             earlier = records.predecessors(db, incoming, other.id)
             has_most = 2 * len(earlier) > collections.count_records(db, other.id)
@@ -243,10 +249,6 @@ def _import(
 
 
 def fetch_again(source: Import, progress: Progress) -> Delivery:
-    days: tuple[date, ...] = ()
-    if arxiv.is_dated(source.origin):
-        since = date.fromisoformat(source.complete_until) - arxiv.ANNOUNCEMENT_LAG
-        # After a long pause, each refresh catches up by as much as one fetch may cover.
-        days = (since, since + arxiv.LONGEST_RANGE)
-    fetched = sources.fetch(source.origin, progress, *days)
+    days = Days.after(source.complete_until) if source.complete_until else None
+    fetched = sources.fetch(source.origin, progress, days)
     return Delivery(fetched, liked_by=source.profile, refreshes=source.id)

@@ -82,6 +82,8 @@ class Paper(TypedDict):
     presentation: NotRequired[Literal["oral", "spotlight", "poster"]]
     poster: NotRequired[Slot]
     oral: NotRequired[Slot]
+    posters_elsewhere: NotRequired[list[Slot]]
+    orals_elsewhere: NotRequired[list[Slot]]
     title_derived: NotRequired[bool]
     citation_key: NotRequired[Line]
     entry_type: NotRequired[Line]

@@ -125,6 +125,14 @@ class Library:
         with self.database.writing() as db:
             profiles.delete(db, profile)
 
+    def rename_collection(self, collection: int, name: str) -> None:
+        name = adding.checked_name(name)
+        with self.database.writing() as db:
+            for other in collections.all_collections(db):
+                if other.id != collection and other.name.casefold() == name.casefold():
+                    raise ShortlistError(f"There is already a collection “{other.name}”.")
+            collections.rename(db, collection, name)
+
     def delete_collection(self, collection: int) -> None:
         with self.database.writing() as db:
             collections.delete(db, collection)

@@ -1,17 +1,24 @@
 """Sources, as the front ends know them."""
 
-from recommender.papers.venues import CONFERENCE_SITES as SITES
-from recommender.sources import fetch, grouped, is_source
-from recommender.sources.arxiv import fetch as fetch_from_arxiv
-from recommender.sources.arxiv import ids_in as arxiv_ids_in
-from recommender.sources.arxiv import today as arxiv_today
+from recommender.papers.venues import CONFERENCE_SITES
+from recommender.sources import Days, acl, fetch, grouped, is_source
+from recommender.sources.arxiv_categories import has_subjects as is_arxiv_archive
+from recommender.sources.arxiv_categories import names as arxiv_categories
+from recommender.sources.arxiv_search import ids_in as arxiv_ids_in
+from recommender.sources.biorxiv import CATEGORIES as PREPRINT_CATEGORIES
+from recommender.sources.days import today
+
+CONFERENCES = [*CONFERENCE_SITES, *acl.VENUES]
 
 __all__ = [
-    "SITES",
+    "CONFERENCES",
+    "PREPRINT_CATEGORIES",
+    "Days",
+    "arxiv_categories",
     "arxiv_ids_in",
-    "arxiv_today",
     "fetch",
-    "fetch_from_arxiv",
     "grouped",
+    "is_arxiv_archive",
     "is_source",
+    "today",
 ]

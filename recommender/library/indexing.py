@@ -25,6 +25,7 @@ class Labels(NamedTuple):
     sessions: Sequence[str]
     has_authors: bool
     has_times: bool
+    lacks_abstract: bool
 
 
 def catch_up(
@@ -90,4 +91,5 @@ def _day(text: str) -> np.datetime64:
 
 
 def _labels(p: Paper) -> Labels:
-    return Labels(p.topic, p.presentation, tuple(p.sessions), bool(p.authors), has_times([p]))
+    carries = bool(p.authors), has_times([p]), not p.abstract
+    return Labels(p.topic, p.presentation, tuple(p.sessions), *carries)

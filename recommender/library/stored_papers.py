@@ -12,6 +12,7 @@ from recommender.arrays import Floats, Ints, Mask
 from recommender.errors import ShortlistError
 from recommender.library.indexing import Labels
 from recommender.papers import Paper, names
+from recommender.papers.cities import CITY_ZONES, city_of
 from recommender.papers.lists import Papers
 from recommender.planning.schedule import venue_zone
 from recommender.storage import changes, papers
@@ -108,6 +109,12 @@ class StoredPapers(Papers):
     @property
     def has_times(self) -> bool:
         return any(labels.has_times for labels in self.labels.values())
+
+    @cached_property
+    def cities(self) -> dict[str, str]:
+        """With their time zones, if it meets in several."""
+        named = {city_of(s) for labels in self.labels.values() for s in labels.sessions} - {""}
+        return {city: CITY_ZONES[city] for city in sorted(named)} if len(named) > 1 else {}
 
     @cached_property
     def venue_zone(self) -> str:

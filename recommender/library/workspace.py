@@ -319,7 +319,7 @@ class Workspace:
         if time.time() - refreshed > _DAY:
             day = datetime.fromtimestamp(refreshed, UTC).astimezone()
             return f"{fact} The last refresh was on {day:%Y-%m-%d}."
-        causes = (arxiv.why_quiet(s.origin) for s in sources if arxiv.is_dated(s.origin))
+        causes = (arxiv.why_quiet(s.origin) for s in sources if arxiv.recognises(s.origin))
         return " ".join([fact, *dict.fromkeys(causes)])
 
     def time_zone(self) -> str:
@@ -330,6 +330,10 @@ class Workspace:
         schedule.check_zone(zone)
         with self.changing() as db:
             collections.set_time_zone(db, self.collection.id, zone)
+
+    def city(self, zone: str) -> str:
+        """Where a conference meets in several cities, the time zone says which the reader is in."""
+        return next((city for city, own in self.papers.cities.items() if own == zone), "")
 
     def plan(self, result: Result, zone: str, visits_per_session: int) -> schedule.Schedule:
         own, passed = self.papers, set(self.passed_over())
@@ -344,6 +348,7 @@ class Workspace:
             (paper for paper in suggested if paper.id not in passed),
             visits_per_session,
             elsewhere=[paper for paper in saved if not own.has(paper.id)],
+            city=self.city(zone),
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, replace
 from typing import Any
 
+from recommender.papers.cities import in_other_cities
 from recommender.papers.evidence import Evidence
 from recommender.papers.grouping import group
 from recommender.papers.paper import FIELD_NAMES, Paper, Slot
@@ -11,6 +12,7 @@ from recommender.papers.venues import is_preprint_server
 
 _PRESENTATIONS = ["", "poster", "spotlight", "oral"]
 _OF_PUBLICATION = ("entry_type", "volume", "issue", "pages", "publisher")
+_OF_EVENT = ("presentation", "poster", "oral", "posters_elsewhere", "orals_elsewhere")
 
 
 def merge_duplicates(records: Sequence[Paper]) -> list[Paper]:
@@ -44,13 +46,17 @@ def combine(records: Sequence[Paper]) -> Paper:
     if len(records) == 1:
         return records[0]
     fullest = sorted(records, key=lambda r: (is_preprint_server(r.venue), -richness(r)))
+    poster = max((record.poster for record in fullest), key=_slot_detail)
+    oral = max((record.oral for record in fullest), key=_slot_detail)
     return replace(
         with_links(filled(fullest[0], fullest[1:]), records),
         abstract=max((record.abstract for record in fullest), key=len),
         authors=max((record.authors for record in fullest), key=len),
         presentation=max((record.presentation for record in records), key=_PRESENTATIONS.index),
-        poster=max((record.poster for record in fullest), key=_slot_detail),
-        oral=max((record.oral for record in fullest), key=_slot_detail),
+        poster=poster,
+        oral=oral,
+        posters_elsewhere=in_other_cities(poster, (s for r in fullest for s in r.posters)),
+        orals_elsewhere=in_other_cities(oral, (s for r in fullest for s in r.orals)),
     )
 
 
@@ -82,7 +88,7 @@ def with_links(paper: Paper, records: Sequence[Paper]) -> Paper:
 
 def with_slots(paper: Paper, event: Paper) -> Paper:
     """The paper as one event presents it."""
-    return replace(paper, presentation=event.presentation, poster=event.poster, oral=event.oral)
+    return replace(paper, **{name: getattr(event, name) for name in _OF_EVENT})
 
 
 def _slot_detail(slot: Slot | None) -> int:

@@ -5,6 +5,8 @@ from typing import Any, Self
 
 from recommender.papers.name_parts import Name, usual_parts, with_initials_last
 
+_SLOTS, _ELSEWHERE = ("poster", "oral"), ("posters_elsewhere", "orals_elsewhere")
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:
@@ -48,6 +50,8 @@ class Paper:
     publisher: str = ""  # or a thesis's school, or a report's institution
     editors: tuple[str, ...] = ()
     name_parts: tuple[Name, ...] = ()  # only of names that `usual_parts` would split wrongly
+    posters_elsewhere: tuple[Slot, ...] = ()  # where a conference meets in several cities
+    orals_elsewhere: tuple[Slot, ...] = ()
 
     def __post_init__(self) -> None:
         """Take values as JSON gives them: null for no text, and lists."""
@@ -95,17 +99,27 @@ class Paper:
         return f"https://arxiv.org/pdf/{self.arxiv_id}" if self.arxiv_id else ""
 
     @property
+    def posters(self) -> list[Slot]:
+        return [slot for slot in (self.poster, *self.posters_elsewhere) if slot]
+
+    @property
+    def orals(self) -> list[Slot]:
+        return [slot for slot in (self.oral, *self.orals_elsewhere) if slot]
+
+    @property
     def sessions(self) -> list[str]:
-        return [slot.session for slot in (self.poster, self.oral) if slot and slot.session]
+        return [slot.session for slot in (*self.posters, *self.orals) if slot.session]
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that are set, as JSON can hold them."""
-        values = ((name, getattr(self, name)) for name in FIELD_NAMES)
-        return {k: asdict(v) if isinstance(v, Slot) else v for k, v in values if v}
+        values = {name: value for name in FIELD_NAMES if (value := getattr(self, name))}
+        values |= {name: asdict(values[name]) for name in _SLOTS if name in values}
+        return values | {n: list(map(asdict, values[n])) for n in _ELSEWHERE if n in values}
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:
-        slots: dict[str, Any] = {n: Slot(**values[n]) for n in ("poster", "oral") if n in values}
+        slots: dict[str, Any] = {name: Slot(**values[name]) for name in _SLOTS if name in values}
+        slots |= {n: tuple(Slot(**slot) for slot in values[n]) for n in _ELSEWHERE if n in values}
         return cls(**values | slots)
 
 

@@ -9,25 +9,11 @@ from itertools import combinations, groupby
 from zoneinfo import ZoneInfo
 
 from recommender.errors import ShortlistError
-from recommender.papers import Paper, Slot
+from recommender.papers import Paper, Slot, cities
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
 
-# A site's own offsets say nothing about the venue: ICML 2026 was in Seoul, and writes -07:00.
-_VENUE_ZONES = {
-    "icml 2023": "Pacific/Honolulu",
-    "icml 2024": "Europe/Vienna",
-    "icml 2025": "America/Vancouver",
-    "icml 2026": "Asia/Seoul",
-    "iclr 2024": "Europe/Vienna",
-    "iclr 2025": "Asia/Singapore",
-    "neurips 2023": "America/Chicago",
-    "neurips 2024": "America/Vancouver",
-    "cvpr 2024": "America/Los_Angeles",
-    "cvpr 2025": "America/Chicago",
-}
 MAX_VISITS = 100  # to a session, on the page
-_SITE = re.compile(r"//(?:www\.)?(\w+)\.[\w.]+/virtual/(\d{4})/")
 _USUAL_LENGTH = {"poster": timedelta(hours=2), "talk": timedelta(minutes=15)}
 
 
@@ -85,12 +71,12 @@ def has_times(papers: Iterable[Paper]) -> bool:
 
 def venue_zone(papers: Sequence[Paper]) -> str:
     """The time zone of the conference that these papers are from, if we know it."""
-    venues = set()
-    for paper in papers:
-        if has_times([paper]):
-            site = _SITE.search(" ".join([paper.url, *paper.links]))
-            venues.add(" ".join(site.groups()) if site else f"{paper.venue} {paper.year}".lower())
-    zones = {_VENUE_ZONES.get(venue, "") for venue in venues - {" none"}}
+    zones = {
+        cities.zone_of(paper, slot)
+        for paper in papers
+        for slot in (*paper.posters, *paper.orals)
+        if slot.start and (cities.venue_of(paper) or cities.city_of(slot.session))
+    }
     return zones.pop() if len(zones) == 1 else ""
 
 
@@ -108,11 +94,16 @@ def plan(
     suggestions: Iterable[Paper],
     visits_per_session: int,
     elsewhere: Sequence[Paper] = (),
+    city: str = "",
 ) -> Schedule:
     """Saved papers get their slots, and `suggestions`, best first, fill poster sessions up.
 
-    `elsewhere` are saved papers that this conference does not have.
+    `elsewhere` are saved papers that this conference does not have. With `city`, only the
+    sessions there count.
     """
+    if city:
+        saved = [cities.in_city(paper, city) for paper in saved]
+        suggestions = (cities.in_city(paper, city) for paper in suggestions)
     zone = check_zone(zone_name)
     posters: list[Session] = []
     talks = []

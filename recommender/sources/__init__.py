@@ -1,40 +1,51 @@
 """Outside services, one module each, over one HTTP client."""
 
-from datetime import date
-
 from recommender.errors import ShortlistError
 from recommender.progress import Progress
-from recommender.sources import arxiv, conference, files, zotero
+from recommender.sources import (
+    acl,
+    arxiv,
+    arxiv_search,
+    biorxiv,
+    conference,
+    files,
+    openalex,
+    pubmed,
+    zotero,
+)
+from recommender.sources.days import Days
 from recommender.sources.http import Fetched
 
-__all__ = ["Fetched", "fetch", "grouped", "is_source"]
+__all__ = ["Days", "Fetched", "fetch", "grouped", "is_source"]
 
+# The first that recognises a source fetches it. Feeds grow daily, and are fetched by days.
+_FEEDS = (arxiv, biorxiv, pubmed)
+_LISTS = (arxiv_search, openalex, conference, acl, zotero, files)
 _HOW = (
-    "name a conference (icml-2026), arXiv categories (arxiv:cs.LG) or ids, a PMLR volume"
-    " (pmlr:267), zotero, or the web address of a file"
+    "name a conference (icml-2026, acl-2026), categories (arxiv:cs.LG, biorxiv:genomics,"
+    " medrxiv:oncology), pubmed:QUERY, orcid:ID, a DOI, an arXiv id, pmlr:267, zotero,"
+    " or the web address of a file"
 )
 
 
 def is_source(text: str) -> bool:
-    return any(module.recognises(text.strip()) for module in (arxiv, conference, zotero, files))
+    return any(module.recognises(text.strip()) for module in (*_FEEDS, *_LISTS))
 
 
 def grouped(names: list[str]) -> list[str]:
-    """The same sources, with all arXiv ids as one, which takes one request."""
-    ids = [name for name in names if arxiv.ids_in(name)]
-    others = [name for name in names if name not in ids]
-    return [*others, " ".join(ids)] if ids else others
+    """The same sources, with all arXiv ids as one and all DOIs as one, which saves requests."""
+    ids = [name for name in names if arxiv_search.ids_in(name)]
+    dois = [name for name in names if name not in ids and openalex.dois_in(name)]
+    others = [name for name in names if name not in ids + dois]
+    return [*others, *(" ".join(group) for group in (ids, dois) if group)]
 
 
-def fetch(
-    source: str, progress: Progress, since: date | None = None, until: date | None = None
-) -> Fetched:
-    """Fetch whatever `source` names. The dates are for arXiv categories."""
+def fetch(source: str, progress: Progress, days: Days | None = None) -> Fetched:
+    """Fetch whatever `source` names."""
     source = source.strip()
-    if arxiv.recognises(source):
-        return arxiv.fetch(source, progress, since, until)
-    for module in (conference, zotero, files):
+    for module in (*_FEEDS, *_LISTS):
         if module.recognises(source):
-            fetched: Fetched = module.fetch(source, progress)
+            when = [days or Days()] if module in _FEEDS else []
+            fetched: Fetched = module.fetch(source, progress, *when)
             return fetched
     raise ShortlistError(f"“{source[:80]}” is no file or source; {_HOW}.")

@@ -1,12 +1,13 @@
 """The sites of ICML, NeurIPS, ICLR and CVPR, which all publish the same JSON files."""
 
-import json
 import re
 from dataclasses import replace
 from typing import Any
 
+from recommender.formats.exporters.conference_site import links
 from recommender.formats.reader import collect
 from recommender.formats.records import Item, Problem, Row
+from recommender.papers.cities import city_of
 from recommender.papers.cleaning import clean
 from recommender.papers.identity import plain_words
 from recommender.papers.venues import CONFERENCE_SITES as SITES
@@ -14,6 +15,8 @@ from recommender.progress import Progress
 from recommender.sources import http
 from recommender.sources.http import Fetched, FetchError
 
+_PACE = http.Pace("conference sites", seconds=1)
+_FEWEST_TITLES = 0.8  # for each row. Orals repeat a title, and made it 0.93 at ICML 2026
 _SOURCE = re.compile(rf"({'|'.join(SITES)})[-: ]?(20\d\d)", re.I)
 _TALK_FIELDS = ("session", "room_name", "starttime", "endtime")
 
@@ -29,85 +32,100 @@ def fetch(source: str, progress: Progress) -> Fetched:
     year = source[-4:]
     title, origin, site = f"{name} {year}", f"{name.lower()}-{year}", f"https://{SITES[name]}"
     files = f"{http.base_url('CONFERENCE', site)}/static/virtual/data/{origin}"
+    export = f"download {site}/Downloads/{year} in a browser and add that file"
+    listing_url = f"{files}-orals-posters.json"
     try:
-        listing = _json(
-            f"{files}-orals-posters.json", progress, f"Downloading the papers of {title}"
-        )
+        doing = f"Downloading the papers of {title}"
+        listing = http.get_json(listing_url, progress, doing, pace=_PACE)
         if not isinstance(events := listing.get("results"), list) or not events:
             raise FetchError(f"{SITES[name]} lists no papers for {title} yet")
     except FetchError as error:
-        raise error.with_advice(http.by_hand(f"{files}-orals-posters.json")) from None
+        is_cut = "only a part" in error.cause
+        raise error.with_advice(export if is_cut else http.by_hand(listing_url)) from None
 
-    warnings = []
-    if isinstance(count := listing.get("count"), int) and count > len(events):
-        warnings.append(
-            f"The list is incomplete: the site sent {len(events):,} of its {count:,} rows."
-            " Refresh later for the rest."
-        )
-    is_complete = not warnings
     records = [event for event in events if isinstance(event, dict)]
-    if sum(bool(event.get("abstract")) for event in records) < len(records) / 2:
-        try:  # since 2026 they are in a file of their own
-            abstracts = _json(f"{files}-abstracts.json", progress, "Downloading the abstracts")
-        except FetchError as error:
-            if error.status != 404:
-                raise error.with_advice("try again later") from None
-            abstracts = {}
-        for event in records:
-            event["abstract"] = event.get("abstract") or abstracts.get(str(event.get("id")))
-        if not any(event["abstract"] for event in records):
-            warnings.append(
-                "The site sent no abstracts. Those fetched before are kept,"
-                " and other papers are ranked by title."
-            )
+    abstracts = _abstracts(records, f"{files}-abstracts.json", progress)
+    for event in records:
+        event["abstract"] = event.get("abstract") or abstracts.get(str(event.get("id")))
+    warnings = []
+    if gap := _why_incomplete(listing, records):
+        warnings.append(f"The list is incomplete: {gap}. Refresh later for the rest, or {export}.")
+    titles = set(map(_title, records)) - {""}
+    if not gap and len(records) > 100 and len(titles) < _FEWEST_TITLES * len(records):
+        warnings.append(
+            f"The list may be incomplete: its {len(records):,} rows hold only {len(titles):,}"
+            f" titles. If papers are missing, {export}."
+        )
+    if bare := len(titles - {_title(event) for event in records if event["abstract"]}):
+        lacking = "no abstracts" if bare == len(titles) else f"no abstract for {bare:,} papers"
+        warnings.append(
+            f"The site sent {lacking}. Those fetched before are kept,"
+            " and other papers are ranked by title."
+        )
 
     progress(f"Reading the papers of {title}", None)
     result = collect(_papers(events, site, {"venue": name, "year": year}))
     result = replace(result, warnings=warnings + result.warnings)
-    return Fetched(title, origin, result, is_complete=is_complete)
+    return Fetched(title, origin, result, is_complete=not gap)
 
 
-def _json(url: str, progress: Progress, doing: str) -> dict[str, Any]:
-    body = http.get(url, progress, doing, interval=1)
+def _abstracts(events: list[Event], url: str, progress: Progress) -> dict[str, Any]:
+    """Since 2026 they are in a file of their own."""
+    if sum(bool(event.get("abstract")) for event in events) >= len(events) / 2:
+        return {}
     try:
-        value = json.loads(body)
-    except (ValueError, RecursionError):
-        value = None
-    if not isinstance(value, dict):
-        sent = "a web page" if body.lstrip().startswith(b"<") else "something unreadable"
-        raise FetchError(f"The site sent {sent} in place of its data")
-    return value
+        return http.get_json(url, progress, "Downloading the abstracts", pace=_PACE)
+    except FetchError as error:
+        if error.status != 404:
+            raise error.with_advice("try again later") from None
+        return {}
+
+
+def _why_incomplete(listing: dict[str, Any], events: list[Event]) -> str:
+    """Its link to the next page is of no use, since that refuses visitors."""
+    sent = len(listing["results"])
+    if isinstance(count := listing.get("count"), int) and count > sent:
+        return f"the site sent {sent:,} of its {count:,} rows"
+    if listing.get("next"):
+        return f"the site sent only its first {sent:,} rows"
+    untitled = sum(not _title(event) for event in events)
+    return f"{untitled:,} of its {sent:,} rows have no title" if untitled > sent / 100 else ""
 
 
 def _papers(events: list[Any], site: str, common: Event) -> list[Item]:
-    """One row for each poster, with its talk if it has one; other talks stand alone."""
+    """One row for each poster, with its talk in the same city; other talks stand alone."""
     items: list[Item] = []
     talks: list[tuple[int, Event]] = []
-    posters: dict[str, Event] = {}  # by id, by related id and by title
+    posters: dict[tuple[str, str], Event] = {}  # by city, and by id, related id or title
     for number, event in enumerate(events, 1):
         if not isinstance(event, dict):
             items.append(Problem(number, "The row is not a JSON object."))
             continue
-        event = event | common
-        if isinstance(page := event.get("virtualsite_url"), str) and page.startswith("/"):
-            event["virtualsite_url"] = site + page
+        event = event | common | links(event, site)
         if str(event.get("eventtype")).lower() == "oral":
             talks.append((number, event))
         else:
             items.append(Row(number, event))
-            posters |= {f"talk {related}": event for related in _related(event)}
-            posters |= {f"poster {event.get('id')}": event, _title(event): event}
-    posters.pop("", None)
+            names = [*(f"talk {i}" for i in _related(event)), f"poster {event.get('id')}"]
+            for name in filter(None, [*names, _title(event)]):
+                posters[_city(event), name] = posters["", name] = event
     for number, talk in talks:
         names = [*(f"poster {i}" for i in _related(talk)), f"talk {talk.get('id')}", _title(talk)]
-        if poster := next((posters[name] for name in names if name in posters), None):
-            poster["oral"] = {field: talk.get(field) for field in _TALK_FIELDS}
+        near = (posters.get((city, name)) for city in (_city(talk), "") for name in names)
+        if poster := next(filter(None, near), None):
+            slot = {field: talk.get(field) for field in _TALK_FIELDS}
+            if poster.setdefault("oral", slot) != slot:
+                poster.setdefault("orals elsewhere", []).append(slot)
             poster["presentation"], poster["oral_url"] = "oral", talk.get("virtualsite_url")
             poster["abstract"] = poster.get("abstract") or talk.get("abstract")
         else:
             is_made_up = "-Oral-" in str(talk.get("paper_url"))
             items.append(Row(number, talk | {"paper_url": None} if is_made_up else talk))
     return items
+
+
+def _city(event: Event) -> str:
+    return city_of(str(event.get("session")))
 
 
 def _related(event: Event) -> list[Any]:

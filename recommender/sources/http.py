@@ -1,16 +1,20 @@
 """The one HTTP client: patient, polite, and bounded in time and size."""
 
+import json
 import os
+import ssl
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import urlsplit
 
 import requests
+import truststore
 import urllib3
 from requests.adapters import HTTPAdapter
 
@@ -28,8 +32,18 @@ LONGEST_PAUSE = 120.0
 ATTEMPTS = 3
 _PASSING = {406, 429, 500, 502, 503, 504}  # arXiv throttles with 406 too
 
-_turns = threading.Lock()
+_turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
 _next_turn: dict[str, float] = {}
+
+Query = Mapping[str, str | int]
+
+
+@dataclass(frozen=True)
+class Pace:
+    """A service gets one request at a time, and this long between two."""
+
+    service: str
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -40,6 +54,7 @@ class Fetched:
     complete_until: str = ""  # the last day up to which a dated source has no gap
     is_complete: bool = True
     is_own_library: bool = False  # so its papers are liked, not ranked
+    is_supplement: bool = False  # it only fills in papers that are there already
 
 
 class FetchError(ShortlistError):
@@ -63,11 +78,12 @@ def get(
     url: str,
     progress: Progress,
     doing: str,
-    query: Mapping[str, str | int] | None = None,
-    interval: float = 0,
+    query: Query | None = None,
+    pace: Pace | None = None,
     attempts: int = ATTEMPTS,
+    key: str = "",
 ) -> bytes:
-    """The body of a successful reply. `interval` is the service's least time between requests."""
+    """The body of a successful reply. A key goes in a header, where no error or log shows it."""
     if settings.is_offline():
         raise ShortlistError("Nothing was fetched, because SHORTLIST_OFFLINE is set.")
     try:
@@ -75,10 +91,10 @@ def get(
     except ValueError:
         raise FetchError("That is not a valid web address", status=400) from None
     progress(doing, None)
-    _wait_for_turn(host, interval)
     retries = _retries(host, attempts, progress)
     try:
-        reply, body = _request(url, query, host, retries, lambda done: progress(doing, done))
+        with _turn(pace) if pace else nullcontext(), _session(host, key) as session:
+            reply, body = _request(session, url, query, retries, lambda done: progress(doing, done))
     except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
         raise FetchError(_why_failed(error, host or url)) from None
     if (status := reply.status_code) != 200:
@@ -87,6 +103,24 @@ def get(
             f"{host} {says.get(status, 'reported a fault')} (HTTP {status})", status, body
         )
     return body
+
+
+def get_json(
+    url: str,
+    progress: Progress,
+    doing: str,
+    query: Query | None = None,
+    pace: Pace | None = None,
+    key: str = "",
+) -> dict[str, Any]:
+    body = get(url, progress, doing, query, pace, key=key)
+    with suppress(ValueError, RecursionError):
+        if isinstance(value := json.loads(body), dict):
+            return value
+    sent = {b"<": "a web page in place", b"{": "only a part"}.get(
+        body.lstrip()[:1], "something unreadable in place"
+    )
+    raise FetchError(f"{urlsplit(url).hostname} sent {sent} of its data")
 
 
 def _retries(host: str, attempts: int, progress: Progress) -> urllib3.Retry:
@@ -109,6 +143,8 @@ def _retries(host: str, attempts: int, progress: Progress) -> urllib3.Retry:
 def _why_failed(error: BaseException, host: str) -> str:
     cause = error.args[0] if isinstance(error, requests.RequestException) and error.args else error
     match getattr(cause, "reason", cause):
+        case urllib3.exceptions.SSLError(args=[ssl.SSLCertVerificationError()]):
+            return f"This computer does not trust the certificate of {host}"
         case urllib3.exceptions.ReadTimeoutError():
             return f"{host} stopped answering"
         case urllib3.exceptions.ProtocolError() | urllib3.exceptions.DecodeError():
@@ -116,33 +152,50 @@ def _why_failed(error: BaseException, host: str) -> str:
     return f"{host} could not be reached"
 
 
-def _wait_for_turn(host: str, interval: float) -> None:
-    with _turns:
-        turn = max(time.monotonic(), _next_turn.get(host, 0))
-        _next_turn[host] = turn + interval
-    time.sleep(max(0, turn - time.monotonic()))
+@contextmanager
+def _turn(pace: Pace) -> Iterator[None]:
+    with _turns[pace.service]:
+        time.sleep(max(0, _next_turn.get(pace.service, 0) - time.monotonic()))
+        try:
+            yield
+        finally:
+            _next_turn[pace.service] = time.monotonic() + pace.seconds
+
+
+class _SystemTrust(HTTPAdapter):
+    """On a network that inspects TLS, only the system's own certificates will do."""
+
+    def build_connection_pool_key_attributes(self, *arguments: Any, **options: Any) -> Any:
+        address, tls = super().build_connection_pool_key_attributes(*arguments, **options)
+        return address, {**tls, "ssl_context": truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+
+
+def _session(host: str, key: str) -> requests.Session:
+    session = requests.Session()
+    session.trust_env = host not in ("localhost", "127.0.0.1")  # no proxy for Zotero
+    agent = f"Shortlist/{version('reading-list-recommender')} (personal reading-list recommender)"
+    session.headers["User-Agent"] = agent
+    if key:
+        session.headers["Authorization"] = f"Bearer {key}"
+    return session
 
 
 def _request(
+    session: requests.Session,
     url: str,
-    query: Mapping[str, str | int] | None,
-    host: str,
+    query: Query | None,
     retries: urllib3.Retry,
     report: Callable[[float | None], None],
 ) -> tuple[requests.Response, bytes]:
-    agent = f"Shortlist/{version('reading-list-recommender')} (personal reading-list recommender)"
-    with requests.Session() as session:
-        session.trust_env = host not in ("localhost", "127.0.0.1")  # no proxy for Zotero
-        session.headers["User-Agent"] = agent
-        while True:
-            for scheme in ("http://", "https://"):
-                session.mount(scheme, HTTPAdapter(max_retries=retries))
-            with session.get(url, params=query, timeout=SILENCE_LIMIT, stream=True) as reply:
-                try:
-                    return reply, _body(reply, host, report)
-                except urllib3.exceptions.HTTPError as error:  # urllib3's part ends at the headers
-                    retries = (reply.raw.retries or retries).increment("GET", url, error=error)
-            retries.sleep()
+    while True:
+        session.mount("http://", HTTPAdapter(max_retries=retries))
+        session.mount("https://", _SystemTrust(max_retries=retries))
+        with session.get(url, params=query, timeout=SILENCE_LIMIT, stream=True) as reply:
+            try:
+                return reply, _body(reply, urlsplit(url).hostname or "", report)
+            except urllib3.exceptions.HTTPError as error:  # urllib3's part ends at the headers
+                retries = (reply.raw.retries or retries).increment("GET", url, error=error)
+        retries.sleep()
 
 
 def _body(reply: requests.Response, host: str, report: Callable[[float | None], None]) -> bytes:

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from recommender.errors import ShortlistError
@@ -13,7 +15,20 @@ from recommender.sources import http
 from recommender.sources.http import Fetched, FetchError
 
 PAGE = 500
+_OWN = "users/0"
 _SWITCH = "“Allow other applications on this computer to communicate with Zotero”"
+
+
+@dataclass(frozen=True)
+class _Folder:
+    """A collection, or a whole group library."""
+
+    key: str
+    path: str  # such as "Lab/Thesis/Methods"
+    lists: list[str]  # of its items. Zotero lists a collection's without its subcollections'
+
+    def is_called(self, wanted: str) -> bool:
+        return wanted == self.key or f"/{self.path}".casefold().endswith(f"/{wanted}".casefold())
 
 
 def recognises(source: str) -> bool:
@@ -21,39 +36,70 @@ def recognises(source: str) -> bool:
 
 
 def fetch(source: str, progress: Progress) -> Fetched:
-    """ "zotero" is the whole library, and "zotero:Name" one collection."""
+    """ "zotero" is the reader's own library, and "zotero:Name" a collection or a group."""
     wanted = source.partition(":")[2].strip()
-    path = f"collections/{_collection_key(wanted, progress)}/items/top" if wanted else "items/top"
-    result = collect(jsonfile.read(json.dumps(_list(path, progress), indent=0)))
+    lists = _find(wanted, progress).lists if wanted else [f"{_OWN}/items/top"]
+    items = {json.dumps(item): None for path in lists for item in _list(path, progress)}
+    result = collect(jsonfile.read("[\n" + ",\n".join(items) + "\n]"))
     name, origin = (f"Zotero: {wanted}", f"zotero:{wanted}") if wanted else ("Zotero", "zotero")
     return Fetched(name, origin, result, is_own_library=True)
 
 
-def _collection_key(wanted: str, progress: Progress) -> str:
-    names = {
-        entry.get("key"): str(jsonfile.flatten(entry).get("name"))
-        for entry in _list("collections", progress)
-    }
-    keys = [
-        key for key, name in names.items() if wanted.casefold() == name.casefold() or wanted == key
-    ]
-    if len(keys) > 1:
-        choices = " or ".join(f"zotero:{key}" for key in keys)
+def _find(wanted: str, progress: Progress) -> _Folder:
+    """The reader's own collections go before those of their groups."""
+    folders = _collections(_OWN, "", progress)
+    if not any(folder.is_called(wanted) for folder in folders):
+        folders += _in_groups(progress)
+    found = [folder for folder in folders if folder.is_called(wanted)]
+    if len(found) > 1:
+        choices = " or ".join(f"zotero:{folder.key} ({folder.path})" for folder in found)
         raise ShortlistError(f"Several Zotero collections are called “{wanted}”; use {choices}.")
-    if not keys:
-        listed = ", ".join(sorted(names.values())) or "none"
+    if not found:
+        listed = ", ".join(sorted(folder.path for folder in folders)) or "none"
         raise ShortlistError(f"Zotero has no collection “{wanted}”; its collections are: {listed}.")
-    return str(keys[0])
+    return found[0]
 
 
-def _list(path: str, progress: Progress) -> list[dict[str, Any]]:
-    url = f"{http.base_url('ZOTERO', 'http://127.0.0.1:23119')}/api/users/0/{path}"
+def _in_groups(progress: Progress) -> Iterator[_Folder]:
+    for group in _list(f"{_OWN}/groups", progress, is_optional=True):
+        key, name = str(group.get("id")), str(jsonfile.flatten(group).get("name"))
+        yield _Folder(key, name, [f"groups/{key}/items/top"])
+        yield from _collections(f"groups/{key}", f"{name}/", progress)
+
+
+def _collections(library: str, prefix: str, progress: Progress) -> list[_Folder]:
+    entries = {
+        str(entry.get("key")): jsonfile.flatten(entry)
+        for entry in _list(f"{library}/collections", progress)
+    }
+
+    def lineage(key: str) -> list[str]:
+        keys = [key]
+        while (parent := entries[keys[0]].get("parentCollection")) in entries.keys() - keys:
+            keys.insert(0, str(parent))
+        return keys
+
+    lineages = {key: lineage(key) for key in entries}
+    return [
+        _Folder(
+            key,
+            prefix + "/".join(str(entries[step].get("name")) for step in lineages[key]),
+            [f"{library}/collections/{k}/items/top" for k in entries if key in lineages[k]],
+        )
+        for key in entries
+    ]
+
+
+def _list(path: str, progress: Progress, *, is_optional: bool = False) -> list[dict[str, Any]]:
+    url = f"{http.base_url('ZOTERO', 'http://127.0.0.1:23119')}/api/{path}"
     entries: list[Any] = []
     while len(entries) <= MAX_RECORDS:
         query = {"start": len(entries), "limit": PAGE}
         try:
             page = json.loads(http.get(url, progress, "Reading from Zotero", query, attempts=1))
         except FetchError as error:
+            if is_optional and error.status == 404:
+                break
             cause = (
                 "Zotero's local API is off" if error.status == 403 else "Zotero is not answering"
             )

@@ -57,6 +57,15 @@ def set_time_zone(db: Connection, collection: int, zone: str) -> None:
     db.execute("UPDATE collections SET time_zone = ? WHERE id = ?", (zone, collection))
 
 
+def rename(db: Connection, collection: int, name: str) -> None:
+    named = "SELECT name FROM collections WHERE id = :id"
+    values = {"id": collection, "name": name}
+    db.execute(
+        f"UPDATE OR REPLACE preferences SET collection = :name WHERE collection = ({named})", values
+    )
+    db.execute("UPDATE collections SET name = :name WHERE id = :id", values)
+
+
 def delete(db: Connection, collection: int) -> None:
     named = "SELECT name FROM collections WHERE id = ?"
     db.execute(f"DELETE FROM preferences WHERE collection = ({named})", (collection,))

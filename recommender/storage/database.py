@@ -1,6 +1,7 @@
 """The SQLite file: opening it safely, transactions, and its faults in plain words."""
 
 import errno
+import os
 import queue
 import sqlite3
 import threading
@@ -8,7 +9,8 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import chain
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 from recommender.errors import ShortlistError
 from recommender.storage import schema
@@ -87,7 +89,7 @@ class Database:
                 self._idle.put(connection)
 
     def _connect(self, mode: str = "rwc") -> Connection:
-        address = f"{self.path.resolve().as_uri()}?mode={mode}"
+        address = f"{file_uri(self.path.resolve())}?mode={mode}"
         connection = sqlite3.connect(
             address, _WAIT_FOR_WRITER, isolation_level=None, check_same_thread=False, uri=True
         )
@@ -169,6 +171,12 @@ class Database:
 
     def _refusal(self, fault: str, remedy: str) -> StorageError:
         return StorageError(f"The library {self.path} {fault} and was left untouched; {remedy}.")
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a host in it, so the server of a Windows share stays a part of the path."""
+    written = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{written}" if written.startswith("/") else f"file:///{written}"
 
 
 def _switch_to_wal(connection: Connection) -> None:

@@ -1,13 +1,14 @@
 """Start fetches from a page, and offer a whole conference."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from functools import partial
 
 import streamlit as st
 
-from recommender.library import Import, adding, fetching
+from recommender.library import Import, Workspace, adding, fetching, looking_up
 from recommender.library.adding import Delivery
+from recommender.library.fetching import Days
 from recommender.papers.labels import shorten
 from recommender.progress import Progress
 from recommender.ui import controls, jobs
@@ -18,13 +19,16 @@ _FEATURED = ("ICML", 2026)
 _FIRST_YEAR = 2020
 
 
-def fetch(tab: Tab, source: str, title: str, days: Sequence[date] = ()) -> None:
+def fetch(
+    tab: Tab, source: str, title: str, days: Days | None = None, *, as_liked: bool = False
+) -> None:
     profile = tab.workspace().profile.id
 
     def get(progress: Progress) -> list[Delivery]:
-        return adding.deliveries([fetching.fetch(source, progress, *days)], profile, "", False)
+        fetched = fetching.fetch(source, progress, days)
+        return adding.deliveries([fetched], profile, "", as_liked)
 
-    jobs.start(tab, shorten(title, 100), get, (source, *days))
+    jobs.start(tab, shorten(title, 100), get, (source, days, as_liked))
 
 
 def refresh(tab: Tab, due: Sequence[Import]) -> None:
@@ -37,6 +41,14 @@ def refresh(tab: Tab, due: Sequence[Import]) -> None:
         jobs.start(
             tab, f"Refreshing {source.name}", partial(get, source), source.id, then_show=False
         )
+
+
+def look_up_abstracts(tab: Tab, workspace: Workspace, *, liked: bool) -> None:
+    def get(progress: Progress) -> list[Delivery]:
+        return [looking_up.abstracts(workspace, progress, liked=liked)]
+
+    request = (looking_up.NAME, workspace.profile.id, workspace.collection.id, liked)
+    jobs.start(tab, looking_up.NAME, get, request, then_show=False)
 
 
 def offer_conference(tab: Tab) -> None:
@@ -54,7 +66,7 @@ def offer_conference(tab: Tab) -> None:
 def conference_picker(tab: Tab) -> None:
     state = st.session_state
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox("Conference", list(fetching.SITES), width=130, key="conference")
+        st.selectbox("Conference", fetching.CONFERENCES, width=130, key="conference")
         years = range(max(datetime.now(UTC).year, _FEATURED[1]) + 1, _FIRST_YEAR - 1, -1)
         st.selectbox("Year", years, 1, width=110, key="year")
         controls.button(

@@ -1,9 +1,8 @@
-"""The Library page's forms for adding files, pasted text and sources."""
+"""The Library page's forms for adding files and pasted text, beside those for sources."""
 
 import io
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +10,13 @@ import streamlit as st
 
 from recommender.errors import ShortlistError
 from recommender.formats import folders
-from recommender.library import Fetched, adding, fetching
+from recommender.library import Fetched, adding, fetching, looking_up
 from recommender.library.adding import Delivery
 from recommender.library.reading import read_to_add
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
 from recommender.progress import Progress
-from recommender.ui import controls, file_choices, importing, jobs
+from recommender.ui import controls, file_choices, jobs, source_forms
 from recommender.ui.file_choices import Choices, Form
 from recommender.ui.tab import Tab
 
@@ -30,22 +29,10 @@ _NOTHING_GIVEN = {
     "folder": "Choose a folder first. If files are listed, remove them and choose it again.",
     "text": "Paste something first.",
 }
-_OTHER_SOURCES = [
-    (
-        "Zotero on this computer, as papers I like",
-        "A collection's name, or nothing for all",
-        "Read Zotero",
-        "zotero:",
-    ),
-    ("PMLR volume", "267", "Get the volume", "pmlr:"),
-    ("Web address of a file", "https://…", "Get the file", ""),
-]
 
 
 def show_forms(tab: Tab) -> None:
-    files, folder, pasted, conference, feed, other = st.tabs(
-        ["Files", "Folder", "Paste", "Conference", "arXiv", "Zotero, PMLR, link"]
-    )
+    files, folder, pasted, *others = st.tabs(["Files", "Folder", "Paste", *source_forms.FORMS])
     with files:
         kinds = "PDFs, a sheet, text, or an export of any reference manager or database"
         st.file_uploader(kinds, accept_multiple_files=True, key="files")
@@ -65,30 +52,9 @@ def show_forms(tab: Tab) -> None:
         # Not compared with the stored text, so that another tab's never replaces this one's.
         controls.setting("text", "", workspace.keep_pasted_text, box)
         _content_form(tab, "text")
-    with conference:
-        importing.conference_picker(tab)
-    with feed, st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input("Categories", "cs.LG, stat.ML", key="categories")
-        week = (fetching.arxiv_today() - timedelta(days=6), fetching.arxiv_today())
-        st.date_input(
-            "Submitted", week, max_value=fetching.arxiv_today(), format="YYYY-MM-DD", key="days"
-        )
-        controls.button("Get from arXiv", partial(_get_from_arxiv, tab), type="primary")
-    with other:
-        for label, hint, action, prefix in _OTHER_SOURCES:
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                st.text_input(label, placeholder=hint, key=label)
-                controls.button(action, partial(_get_other, tab, label, prefix), width=140)
-
-
-def _get_from_arxiv(tab: Tab) -> None:
-    categories, days = st.session_state["categories"], st.session_state["days"]
-    importing.fetch(tab, f"arxiv:{categories}", f"arXiv {categories}", days)
-
-
-def _get_other(tab: Tab, label: str, prefix: str) -> None:
-    source = prefix + st.session_state[label].strip()
-    importing.fetch(tab, source, source.rstrip(":") or label)
+    for place, show in zip(others, source_forms.FORMS.values(), strict=True):
+        with place:
+            show(tab)
 
 
 def _content_form(tab: Tab, kind: str) -> None:
@@ -192,9 +158,10 @@ def _read_text(
     contents: Contents, choices: Mapping[str, Choices], scratch: Path, progress: Progress
 ) -> list[Fetched]:
     if fetching.arxiv_ids_in(text := contents[0][1].decode()):
-        return [fetching.fetch_from_arxiv(text, progress, None, None)]
+        return [fetching.fetch(text, progress)]
     chosen = replace(choices.get(_PASTED, Choices({})), encoding="utf-8")
-    return _read_files(contents, {_PASTED: chosen}, scratch, progress)
+    (pasted,) = _read_files(contents, {_PASTED: chosen}, scratch, progress)
+    return [looking_up.with_text(pasted, progress)]
 
 
 def _folder_name(contents: Contents) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from recommender.errors import ShortlistError
-from recommender.library import Collection, Import, Workspace, backups
+from recommender.library import Collection, Import, Workspace, backups, looking_up
 from recommender.papers.labels import counted
 from recommender.ui import components, controls, importing, intake
 from recommender.ui.components import Download
@@ -39,11 +39,14 @@ def _collection(workspace: Workspace, tab: Tab, collection: Collection) -> None:
     with st.container(border=True, gap="small"):
         with st.container(horizontal=True, vertical_alignment="center"):
             line(collection.name, size)
+            _missing_abstracts(tab, Workspace(library, workspace.profile, collection), liked=False)
             if due := [found for found in imports if found.is_source]:
                 refresh = partial(importing.refresh, tab, due)
                 controls.button(
                     "Refresh", refresh, f"refresh {collection.id}", icon=":material/refresh:"
                 )
+            rename = partial(library.rename_collection, collection.id)
+            _name_form(f"collection {collection.id}", "Rename", collection.name, rename)
             sources = f" and {counted(len(due), 'source')}" if due else ""
             then = " The sample then comes back." if len(library.collections()) == 1 else ""
             _confirmed(
@@ -55,6 +58,25 @@ def _collection(workspace: Workspace, tab: Tab, collection: Collection) -> None:
             )
         for found in imports:
             _import(workspace, found, removable=len(imports) > 1)
+
+
+def _missing_abstracts(tab: Tab, workspace: Workspace, *, liked: bool) -> None:
+    key = f"abstracts of {'likes' if liked else workspace.collection.id}"
+    offer = st.popover("Missing abstracts", key=key, on_change="rerun", type="tertiary")
+    if not offer.open:
+        return
+
+    def look_up() -> None:
+        importing.look_up_abstracts(tab, workspace, liked=liked)
+        st.session_state[key] = False
+
+    with offer:
+        if missing := looking_up.count_missing(workspace, liked=liked):
+            lacking = f"{counted(missing, 'paper')} without an abstract."
+            line(lacking, "To look them up, their DOIs or titles are sent to OpenAlex.")
+            controls.button("Look them up", look_up, f"look up {key}", type="primary")
+        else:
+            line(quiet="Every paper has its abstract.")
 
 
 def _import(workspace: Workspace, found: Import, *, removable: bool) -> None:
@@ -90,7 +112,10 @@ def _profile(tab: Tab, workspace: Workspace) -> None:
     with st.container(border=True, gap="small"):
         with st.container(horizontal=True, vertical_alignment="center"):
             line(profile.name, holdings)
-            _name_form(tab, "Rename", profile.name, partial(library.rename_profile, profile.id))
+            if marks.library:
+                _missing_abstracts(tab, workspace, liked=True)
+            rename = partial(library.rename_profile, profile.id)
+            _name_form(f"profile {profile.id}", "Rename", profile.name, rename)
             back_up = partial(backups.back_up, library, profile.id)
             file = Download("shortlist-profile.json", "application/json", back_up)
             components.downloads(tab, "backup", {"Back up": file})
@@ -110,7 +135,7 @@ def _profile(tab: Tab, workspace: Workspace) -> None:
                 _import(workspace, found, removable=True)
     with st.container(horizontal=True):
         _name_form(
-            tab,
+            f"profile {profile.id}",
             "New profile",
             "",
             lambda name: setattr(tab, "profile", library.create_profile(name)),
@@ -127,8 +152,8 @@ def _restore(tab: Tab, key: str) -> None:
     tab.profile = tab.library.profile(backups.restore(tab.library, backup.getvalue())).id
 
 
-def _name_form(tab: Tab, label: str, name: str, action: Callable[[str], None]) -> None:
-    key = f"{label} {tab.profile} {name}"
+def _name_form(owner: str, label: str, name: str, action: Callable[[str], None]) -> None:
+    key = f"{label} {owner} {name}"
     with st.popover(label, key=key), st.form(f"form for {key}", border=False):
         st.text_input("Name", name, key=f"name for {key}")
         controls.button(

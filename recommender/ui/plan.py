@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from recommender.export import calendar, pages
+from recommender.library import Workspace
 from recommender.planning.schedule import MAX_VISITS
 from recommender.ui import components, controls, sidebar
 from recommender.ui.components import Download
@@ -25,22 +26,18 @@ def show() -> None:
         )
         return
 
-    known = workspace.time_zone()
+    cities = workspace.papers.cities
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        zones = sorted({*_zones(), known} - {""})
-        position = zones.index(known) if known else None
-        choose = partial(st.selectbox, "The venue's time zone", zones, position, width=230)
-        key = f"zone {workspace.collection.id} {known}"
-        zone = controls.setting(
-            key, known or None, lambda zone: workspace.set_time_zone(zone or known), choose
-        )
+        zone = _zone_control(workspace)
         about = "Your best unsaved papers fill each session up to this."
         number = partial(st.number_input, "Posters a session", 0, MAX_VISITS, help=about, width=160)
         visits = controls.preference(workspace, "visits", 8, number)
         downloads = st.container(horizontal=True, width="content")
     if not zone:
         notice(
-            "Where is this conference? Choose its time zone, so that the times come out right.",
+            "This conference meets in several cities. Choose yours."
+            if cities
+            else "Where is this conference? Choose its time zone, so that its times are right.",
             "warning",
         )
         return
@@ -58,6 +55,21 @@ def show() -> None:
     with downloads:
         components.downloads(tab, "schedule files", files)
     st.html(pages.schedule_body(schedule))
+
+
+def _zone_control(workspace: Workspace) -> str | None:
+    """Where a conference meets in several cities, choosing one chooses its zone."""
+    known, cities = workspace.time_zone(), workspace.papers.cities
+    label = "Your city" if cities else "The venue's time zone"
+    zones = sorted({*(cities.values() or _zones()), known} - {""})
+    position = zones.index(known) if known else None
+    choose = partial(
+        st.selectbox, label, zones, position, lambda zone: workspace.city(zone) or zone, width=230
+    )
+    key = f"zone {workspace.collection.id} {known}"
+    return controls.setting(
+        key, known or None, lambda zone: workspace.set_time_zone(zone or known), choose
+    )
 
 
 @cache

@@ -13,6 +13,11 @@ def recognises(record: Mapping[str, Any]) -> bool:
 
 def fields(record: Mapping[str, Any]) -> dict[str, Any]:
     source = re.search("|".join(CONFERENCE_SITES), str(record.get("sourceurl")))
-    if not source:
-        return {}
-    return {"virtualsite_url": f"https://{CONFERENCE_SITES[source[0]]}{record['virtualsite_url']}"}
+    return links(record, f"https://{CONFERENCE_SITES[source[0]]}" if source else "")
+
+
+def links(record: Mapping[str, Any], site: str) -> dict[str, Any]:
+    """A row's `url` may be a project page, so the paper's own addresses go before it."""
+    page = record.get("virtualsite_url")
+    page = site + page if isinstance(page, str) and page.startswith("/") else page
+    return {"url": None, "virtualsite_url": page, "links": record.get("url")}

@@ -1,0 +1,121 @@
+"""Get the text that papers lack, from arXiv and OpenAlex, when the reader asks for it."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from recommender.arrays import Ints
+from recommender.errors import ShortlistError
+from recommender.formats.reader import ReadResult
+from recommender.library.adding import Delivery
+from recommender.library.workspace import Workspace
+from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
+from recommender.papers.evidence import Evidence, conflict
+from recommender.papers.identity import is_generic, plain_words
+from recommender.papers.labels import counted
+from recommender.papers.merging import filled
+from recommender.progress import Progress
+from recommender.sources import Fetched, arxiv_search, openalex
+
+NAME = "Abstracts from OpenAlex"
+_MOST_AT_ONCE = 5000
+_TELLING_TITLE_WORDS = 4
+
+
+def with_text(pasted: Fetched, progress: Progress) -> Fetched:
+    """A list of ids and links, with each paper that is known by its arXiv id or DOI."""
+    bare = [paper for paper in pasted.result.records if not paper.text]
+    ids = [paper.arxiv_id for paper in bare if paper.arxiv_id]
+    dois = [paper.doi for paper in bare if paper.doi and not paper.arxiv_id]
+    if not (ids or dois):
+        return pasted
+    found: dict[str, Paper] = {}
+    warnings = []
+    try:
+        if ids:
+            from_arxiv = arxiv_search.fetch(" ".join(ids), progress).result.records
+            found |= {paper.arxiv_id: paper for paper in from_arxiv}
+        for paper in openalex.by_dois(dois, progress):
+            found[paper.doi] = paper
+    except ShortlistError as error:  # the list is kept, to be looked up later
+        warnings.append(f"Not all could be looked up. {_cause(error)}.")
+    found.pop("", None)
+    records = [
+        paper if paper.text else replace(found.get(paper.arxiv_id or paper.doi, paper), id=paper.id)
+        for paper in pasted.result.records
+    ]
+    if not all(paper.text for paper in records):
+        warnings += pasted.result.warnings
+    return replace(pasted, result=replace(pasted.result, records=records, warnings=warnings))
+
+
+def count_missing(workspace: Workspace, *, liked: bool) -> int:
+    """The papers without an abstract: in the collection, or among those added as liked."""
+    return len(_bare_likes(workspace) if liked else _bare_rows(workspace))
+
+
+def _bare_likes(workspace: Workspace) -> list[Paper]:
+    return [paper for paper in workspace.anywhere(workspace.marks.library) if not paper.abstract]
+
+
+def _bare_rows(workspace: Workspace) -> Ints:
+    return np.flatnonzero(workspace.papers.having(lambda labels: labels.lacks_abstract))
+
+
+def abstracts(workspace: Workspace, progress: Progress, *, liked: bool) -> Delivery:
+    """An import of its own, so that it can be taken back."""
+    if liked:
+        wanted = _bare_likes(workspace)
+    else:
+        wanted = workspace.papers.at(np.random.permutation(_bare_rows(workspace))[:_MOST_AT_ONCE])
+    if not wanted:
+        raise ShortlistError("No abstract is missing.")
+    records, fault = [], ""
+    try:
+        for paper, found in _matches(wanted, progress):
+            records.append(filled(paper, [found]))
+    except ShortlistError as error:
+        fault = f"{_cause(error)}. Ask again later for the rest."
+    outcome = f"Found {len(records):,} of {counted(len(wanted), 'missing abstract')}."
+    if not records:
+        raise ShortlistError(f"{outcome} {fault}".strip())
+    result = ReadResult(records, warnings=[f"{outcome} {fault}".strip()])
+    fetched = Fetched(NAME, "", result, is_complete=not fault, is_supplement=True)
+    if liked:
+        return Delivery(fetched, liked_by=workspace.profile.id)
+    return Delivery(fetched, into=workspace.collection.name)
+
+
+def _cause(error: ShortlistError) -> str:
+    return str(error).partition(", so nothing was added")[0].rstrip(".")
+
+
+def _matches(papers: Sequence[Paper], progress: Progress) -> Iterator[tuple[Paper, Paper]]:
+    """Each paper that OpenAlex has more of, with OpenAlex's record."""
+    by_doi = {paper.doi or f"10.48550/arxiv.{paper.arxiv_id}": paper for paper in papers}
+    by_doi.pop("10.48550/arxiv.", None)
+    for found in openalex.by_dois(list(by_doi), progress):
+        paper = by_doi.get(found.doi or f"10.48550/arxiv.{found.arxiv_id}")
+        if paper and (not paper.text or _completes(found, paper)):
+            yield paper, found
+
+    # A day's budget may not reach them all, and those that are never found must not use it up.
+    titled = [paper for paper in papers if not paper.doi and not paper.arxiv_id]
+    random.shuffle(titled)
+    for done, paper in enumerate(titled):
+        title = Evidence(paper).title
+        if is_generic(title) or (len(title) < _TELLING_TITLE_WORDS and not paper.authors):
+            continue
+        doing = f"Searching OpenAlex: {done:,} of {len(titled):,} titles"
+        hits = openalex.by_title(without_math(paper.title), progress, doing)
+        same = [hit for hit in hits if Evidence(hit).title == title and _completes(hit, paper)]
+        first_authors = {tuple(plain_words(" ".join(hit.authors[:1]))[-1:]) for hit in same}
+        if len(first_authors) == 1:  # or else the title alone cannot tell whose is meant
+            yield paper, same[0]
+
+
+def _completes(found: Paper, paper: Paper) -> bool:
+    return bool(found.abstract) and not conflict(Evidence(paper), Evidence(found))

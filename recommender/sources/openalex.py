@@ -1,0 +1,164 @@
+"""OpenAlex: papers by their DOIs or titles, and a person's by their ORCID."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from recommender import settings
+from recommender.errors import ShortlistError
+from recommender.formats.exporters import openalex as works
+from recommender.formats.exporters.nested import at
+from recommender.formats.reader import collect
+from recommender.formats.records import Item, Problem, Row
+from recommender.papers import Paper
+from recommender.papers.identity import find_doi, plain_words
+from recommender.progress import Progress
+from recommender.sources import http
+from recommender.sources.http import Fetched, FetchError
+
+PAGE = 100
+_LONGEST_FILTER = 3500  # bytes, of an address of at most 4,094
+_PACE = http.Pace("OpenAlex", seconds=0.05)
+_DOI = re.compile(r"(?:doi:|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?10\.\d{4,9}/\S+", re.I)
+_ORCID = re.compile(r"(?:orcid:\s*|(?=\S*orcid\.org/)|(?=(?:\d{4}-){3}\w{4}$))(.*)", re.I)
+
+Work = dict[str, Any]
+
+
+def recognises(source: str) -> bool:
+    return bool(dois_in(source) or _ORCID.fullmatch(source))
+
+
+def dois_in(text: str) -> list[str]:
+    """The DOIs, if the text is nothing but DOIs and links to them."""
+    words = re.sub(r"(?i)doi:\s+", "doi:", text).split()
+    dois = [find_doi(word) if _DOI.fullmatch(word) else "" for word in words]
+    return list(dict.fromkeys(dois)) if all(dois) else []
+
+
+def fetch(source: str, progress: Progress) -> Fetched:
+    try:
+        if dois := dois_in(source):
+            return Fetched("Papers by DOI", "", collect(_with_missing(dois, progress)))
+        return _by_orcid(_checked_orcid(source), progress)
+    except FetchError as error:
+        is_the_keys = error.status in (401, 403)
+        raise error.with_advice("change or remove it" if is_the_keys else "try later") from None
+
+
+def by_dois(dois: Sequence[str], progress: Progress) -> Iterator[Paper]:
+    """Those that OpenAlex has."""
+    for done, batch in _batches(dois):
+        doing = f"Asking OpenAlex: {done:,} of {len(dois):,} DOIs"
+        yield from _papers(_of_batch(batch, progress, doing))
+
+
+def by_title(title: str, progress: Progress, doing: str) -> list[Paper]:
+    """Papers with its words in their titles. In a filter, punctuation would be syntax."""
+    words = " ".join(plain_words(re.sub(r"[+#]", " ", title))[:40])
+    query = {"filter": f"title.search:{words}", "per_page": "25"}
+    return _papers(_results(_get("works", progress, doing, query)))
+
+
+def _with_missing(dois: list[str], progress: Progress) -> list[Item]:
+    found: dict[str, Work] = {}
+    for done, batch in _batches(dois):
+        doing = f"Asking OpenAlex: {done:,} of {len(dois):,} DOIs"
+        found |= {
+            find_doi(str(work.get("doi"))): work for work in _of_batch(batch, progress, doing)
+        }
+    return [
+        _row(line, found[doi]) if doi in found else Problem(line, f"OpenAlex has no DOI {doi}.")
+        for line, doi in enumerate(dois, 1)
+    ]
+
+
+def _batches(dois: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each with the number before it. A DOI with a sign that filters use goes alone."""
+    batch: list[str] = []
+    for done, doi in enumerate(dois):
+        joined = "|".join([*batch, doi])
+        is_full = len(batch) == PAGE or len(quote(joined, safe="")) > _LONGEST_FILTER
+        if batch and (is_full or re.search("[,|+]", batch[-1] + doi)):
+            yield done - len(batch), batch
+            batch = []
+        batch.append(doi)
+    if batch:
+        yield len(dois) - len(batch), batch
+
+
+def _of_batch(dois: list[str], progress: Progress, doing: str) -> list[Work]:
+    if len(dois) > 1:
+        query = {"filter": f"doi:{'|'.join(dois)}", "per_page": str(PAGE)}
+        return _results(_get("works", progress, doing, query))
+    try:  # one work costs nothing of the day's budget
+        work = _get(f"works/doi:{quote(dois[0])}", progress, doing)
+    except FetchError as error:
+        if error.status != 404:
+            raise
+        return []
+    return [work | {"doi": dois[0]}]  # a work that was merged into another has that one's
+
+
+def _checked_orcid(source: str) -> str:
+    found = re.search(r"(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])/?$", source.upper())
+    digits, total = "".join(found.groups()) if found else "", 0
+    for digit in digits[:-1]:  # ISO 7064 MOD 11-2
+        total = (total + int(digit)) * 2
+    if not found or digits[-1] != "0123456789X"[(12 - total) % 11]:
+        raise ShortlistError(f"“{source[:60]}” is no ORCID; check its sixteen digits.")
+    return "-".join(found.groups())
+
+
+def _by_orcid(orcid: str, progress: Progress) -> Fetched:
+    found: list[Work] = []
+    cursors = ["*"]
+    while cursors[-1] and cursors[-1] not in cursors[:-1]:
+        query = {"filter": f"authorships.author.orcid:{orcid}", "per_page": str(PAGE)}
+        doing = f"Asking OpenAlex: {len(found):,} papers so far"
+        reply = _get("works", progress, doing, query | {"cursor": cursors[-1]})
+        found += (page := _results(reply))
+        cursors.append(at(reply, "meta.next_cursor") if page else "")
+    if not found:
+        raise ShortlistError(f"OpenAlex has no papers under the ORCID {orcid}.")
+    authors = (author for work in found for author in at(work, "authorships.author") or ())
+    names = Counter(a.get("display_name") for a in authors if orcid in str(at(a, "orcid")))
+    name = next((name for name, _ in names.most_common() if name), orcid)
+    rows = (_row(line, work) for line, work in enumerate(found, 1))
+    return Fetched(f"Papers by {name}", f"orcid:{orcid}", collect(rows))
+
+
+def _papers(found: list[Work]) -> list[Paper]:
+    return list(collect(_row(1, work) for work in found).records)
+
+
+def _row(line: int, work: Work) -> Row:
+    return Row(line, work | works.fields(work))
+
+
+def _results(reply: dict[str, Any]) -> list[Work]:
+    if not isinstance(results := reply.get("results"), list):
+        raise FetchError("OpenAlex sent no list of papers")
+    return [work for work in results if isinstance(work, dict)]
+
+
+def _get(path: str, progress: Progress, doing: str, query: http.Query | None = None) -> Work:
+    """Its own words for an error are never passed on, since they may repeat the key."""
+    url, key = (
+        f"{http.base_url('OPENALEX', 'https://api.openalex.org')}/{path}",
+        settings.openalex_key(),
+    )
+    try:
+        reply = http.get_json(url, progress, doing, query, _PACE, key)
+    except FetchError as error:
+        if error.status == 429:
+            more = "" if key else " (a free key gives ten times as much)"
+            raise FetchError(f"OpenAlex's budget for today is spent{more}", 429) from None
+        if key and error.status in (401, 403):
+            raise FetchError("OpenAlex refused your key", error.status) from None
+        raise FetchError(error.cause, 404 if error.status == 404 else 0) from None
+    if reply.get("error"):
+        raise FetchError("OpenAlex reported an error")
+    return reply
