@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from recommender import Paper, ShortlistError, read_papers
-from recommender.library import Library, backups, digests, proposals
-from recommender.storage import marks, profiles
+from recommender.library import Library, backups, editions, following, proposals, reading_list
+from recommender.storage import profiles
 from tests.helpers import INPUTS, RELEASED, add, dump, keys_in, made_up_papers, workspace_of
 
 PAPERS = made_up_papers({"birds": 10, "boats": 10})
@@ -33,10 +33,11 @@ def lived_in(library):
     workspace.prefer("areas", ["Night"])
     workspace.set_time_zone("Asia/Seoul")
     proposals.swap(workspace, "boats-1")
-    digests.note(workspace, "boats", ["boats-2"])
+    editions.close(workspace, "digest", "boats", {workspace.collection.id: 1}, {"boats-2": "boats"})
+    reading_list.tag(workspace, ["birds-1"], ["thesis"], True)
+    following.follow(workspace, "Mara Quell")
+    workspace.prefer("order", "year")
     with workspace.changing() as db:
-        marks.put(db, "tags", workspace.place(db, "birds-1"), tag="thesis")
-        profiles.put(db, "follows", workspace.profile.id, author="Mara Quell", changed_at=1)
         subject = {"name": "boats", "origin": "text", "wording": "sailing", "changed_at": 2}
         profiles.put(db, "subjects", workspace.profile.id, **subject)
     return workspace_of(library)
@@ -54,7 +55,7 @@ def test_a_backup_restores_everything_on_another_machine(library, lived_in, tmp_
     assert (restored.marks, restored.reading_list()) == (lived_in.marks, lived_in.reading_list())
     assert (restored.time_zone(), restored.preferences["picks"]) == ("Asia/Seoul", 5)
     assert keys_in(restored) == keys_in(lived_in)
-    assert lived_in.marks.swapped and not digests.unseen(restored, "boats")[12]
+    assert lived_in.marks.swapped and editions.past(restored) == editions.past(lived_in) != []
 
 
 def test_every_table_of_a_profile_is_in_a_backup(library, lived_in):

@@ -88,7 +88,7 @@ def test_a_digest_covers_the_same_whatever_the_page_shows(shortlist, library):
     library.make_current("collection", library.collection("Sample").id)
     digest = shortlist("digest", "--interest", "birds\nagents")[1]
     assert digest.count("\n## ") == 6 and len(named_in(digest)) == 6
-    assert "New in first" in digest and "New in second" in digest
+    assert digest.startswith("# New in first, second: 6 papers arrived")
 
 
 def test_a_printed_id_never_rates_another_paper(shortlist, ranked, library, tmp_path):

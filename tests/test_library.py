@@ -4,7 +4,7 @@ import pytest
 
 from recommender import Paper, ShortlistError
 from recommender.library import Filters, Library
-from recommender.library.finding import Finder
+from recommender.library.finding import matches
 from tests.helpers import add, dump, made_up_papers, workspace_of
 
 PAPERS = made_up_papers({"birds": 10, "boats": 10})
@@ -120,8 +120,10 @@ def test_finding_and_filtering(library):
         ],
     )
     papers = workspace_of(library).papers
-    finder = Finder(papers)
-    assert [finder.find(text) for text in ("jorg", "birds du", "?")] == [[0], [1], []]
+    found = [
+        [matches(text, [p.title, *p.authors]) for p in papers] for text in ("jorg", "birds du")
+    ]
+    assert found == [[True, False], [False, True]]
     for filters, passing in [
         (Filters(author="jane doe"), [False, True]),
         (Filters(presentations=("oral",)), [True, False]),

@@ -7,10 +7,11 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from datetime import datetime
 
 import pytest
 
-from recommender.library import Library, digests
+from recommender.library import Library, Waiting, editions, inbox
 from recommender.storage import schema
 from tests.helpers import RELEASED, add, keys_in, made_up_papers, read, workspace_of
 from tests.mock_site import conference_records
@@ -49,7 +50,17 @@ def check_profile(workspace, exported):
     assert workspace.marks.ratings == {IDS[0]: 1, IDS[7]: -1, IDS[8]: 1}
     assert list(workspace.marks.library.values()) == ["mine.bib"] * 3
     assert workspace.marks.listings[IDS[2]].note == "Kept for later"
-    assert exported == SEEN["export"]
+    assert list(map(as_released, exported)) == list(map(as_released, SEEN["export"]))
+
+
+def as_released(record):
+    """An export now has ratings too, and writes the same moments in the venue's zone."""
+    slots = {
+        kind: slot | {end: datetime.fromisoformat(slot[end]) for end in ("start", "end")}
+        for kind in ("poster", "oral")
+        if (slot := record.get(kind))
+    }
+    return record | slots | {"my_rating": None}
 
 
 def test_a_version_1_library_opens_whole(home):
@@ -67,7 +78,9 @@ def test_a_version_1_library_opens_whole(home):
     (entry,) = workspace.reading_list()
     assert (entry.status, entry.note) == ("reading", "Ask about the proof")
     assert entry.paper.oral.room == "AUDITORIUM"
-    assert workspace.rate("100", 1) == entry.paper and not digests.unseen(workspace, "birds").any()
+    assert workspace.rate("100", 1) == entry.paper
+    assert not inbox.gather(workspace, Waiting(), interests="birds").arrived
+    assert [edition.at for edition in editions.past(workspace)] == [0]
     assert [source.origin for source in workspace.sources()] == ["icml-2026"]
     # Its papers are still recognised, by their abstracts and by their titles.
     untitled = replace(entry.paper, title_derived=True, abstract=f"{entry.paper.abstract} More.")

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from recommender.cli import evaluating, ranking, storing, terminal
+from recommender.cli import evaluating, keeping_up, listing, ranking, storing, terminal
 from recommender.errors import ShortlistError
 
 app = typer.Typer(
@@ -24,8 +24,11 @@ for command in (
     storing.abstracts,
     storing.rename,
     storing.rate,
-    storing.export,
-    ranking.digest,
+    listing.save,
+    listing.export,
+    keeping_up.digest,
+    keeping_up.follow,
+    keeping_up.unfollow,
     ranking.schedule,
     storing.backup,
     storing.restore,

@@ -9,6 +9,8 @@ from typer import Argument, Option
 from recommender import library
 from recommender.library import Library, Workspace
 
+HTML = {"html": "html", "htm": "html"}  # by a file's ending
+
 Files = Annotated[
     list[Path] | None,
     Argument(metavar="[FILE]...", help="Files of papers; with none, a stored collection."),

@@ -1,4 +1,4 @@
-"""Commands that rank: rank, pick, search, digest and schedule."""
+"""Commands that rank: rank, pick, search and schedule."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from recommender.cli import options, terminal
-from recommender.cli.output import check, put
+from recommender.cli.output import put
 from recommender.errors import ShortlistError
 from recommender.export import pages
-from recommender.formats import plain
+from recommender.export.files import check
 from recommender.formats.folders import read_papers
 from recommender.formats.reader import with_distinct_ids
 from recommender.formats.records import Entry
@@ -24,8 +24,6 @@ from recommender.library import (
     Result,
     Waiting,
     Workspace,
-    digests,
-    has_typing_error,
     notices,
     understood,
 )
@@ -36,13 +34,11 @@ from recommender.library.search import search as search_library
 from recommender.library.unstored import Unstored
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
-from recommender.papers.labels import counted
 from recommender.papers.merging import merge_duplicates
 from recommender.planning import picks
 from recommender.planning.schedule import Schedule
 
 ListFormat = Annotated[Literal["table", "json", "csv", "markdown", "bibtex", "ris"], Option()]
-_HTML = {"html": "html", "htm": "html"}
 
 
 def rank(
@@ -62,7 +58,7 @@ def rank(
     source = _source(files, profile, collection)
     request = source.request(_text(interest), _papers(like), _papers(dislike))
     result = _ranked(source, request, method, no_model, wait, tells_reading=True)
-    _print(source, _entries(result, result.top(top).tolist()), format)
+    _print(source, entries_of(result, result.top(top).tolist()), format)
 
 
 def pick(
@@ -89,7 +85,7 @@ def pick(
     passed = source.passed_over() if isinstance(source, Workspace) else []
     chosen = picks.pick(result, count, long_shots, result.papers.rows_of(passed))
     names, entries = result.explainer.subject_names, []
-    for one, entry in zip(chosen, _entries(result, [one.row for one in chosen]), strict=True):
+    for one, entry in zip(chosen, entries_of(result, [one.row for one in chosen]), strict=True):
         why = f"Long shot. {entry.why}" if one.is_long_shot else entry.why
         if twins := [without_math(twin.title) for twin in result.papers.at(one.twins)]:
             why += f". Stands for: {'; '.join(twins)}"
@@ -102,7 +98,8 @@ def pick(
     if len(chosen) < count and len(result.top(1)):
         terminal.tell(f"Only {len(chosen)} unsaved papers match what you want.")
     if save and isinstance(source, Workspace):
-        source.save(entry.paper.id for entry in entries)
+        subjects = {entry.paper.id: entry.subject for entry in entries}
+        source.save(subjects, subjects=subjects)
 
 
 def search(
@@ -126,64 +123,12 @@ def search(
     if not found.hits:
         terminal.tell("No paper matches that search.", *notices(found.result)[1:])
     rows = [hit.row for hit in found.hits if hit.row is not None]
-    ranked = dict(zip(rows, _entries(found.result, rows), strict=True))
+    ranked = dict(zip(rows, entries_of(found.result, rows), strict=True))
     entries = [
         replace(ranked[row] if row is not None else Entry(paper, why=BY_TITLE), score=score)
         for paper, score, row in found.hits
     ]
     _print(None, entries, format)
-
-
-def digest(
-    interest: options.Interest = None,
-    top: options.Top = 10,
-    format: Annotated[Literal["markdown", "html"] | None, Option()] = None,
-    output: options.Output = None,
-    no_model: options.NoModel = False,
-    profile: options.Profile = "",
-    collection: Annotated[str, Option(metavar="NAME", help="Only this collection.")] = "",
-) -> None:
-    """Write each collection's best papers that arrived since the last digest, with reasons."""
-    library = Library()
-    reader = library.profile(profile)
-    covered = [library.collection(collection)] if collection else digests.covered(library)
-    workspaces = [Workspace(library, reader, each) for each in covered]
-    if not _is_guided(workspaces[0], interest):
-        raise ShortlistError("A digest needs --interest, or a profile with interests or likes.")
-    text = "\n\n".join(interest) if interest else reader.interests
-
-    sections: list[tuple[Workspace, pages.DigestSection]] = []
-    mistyped = set()
-    for workspace in workspaces:
-        named = {entry.paper.id for _, section in sections for entry in section.entries}
-        is_new = digests.unseen(workspace, text, named)
-        section = pages.DigestSection(f"New in {workspace.collection.name}", "")
-        if is_new.any():
-            result = _ranked(workspace, workspace.request(text, within=is_new), "best", no_model)
-            entries = _entries(result, [r for r in result.top(top).tolist() if result.matches[r]])
-            remark = f"{len(entries)} of {counted(int(is_new.sum()), 'new paper')}"
-            section = replace(
-                section, remark=remark if entries else f"{remark} match.", entries=entries
-            )
-            if has_typing_error(result):
-                mistyped.add(workspace)
-        else:
-            section = replace(section, remark=workspace.why_nothing_is_new("the last digest"))
-        sections.append((workspace, section))
-    filled = [(workspace, section) for workspace, section in sections if section.entries]
-    written = [section for _, section in filled or sections]
-    if not filled and output and output.is_file():
-        check(output)
-        remarks = " ".join(f"{section.title}: {section.remark}" for section in written)
-        terminal.tell(f"{remarks} {output} was left as it is.")
-    elif (format or options.format_of(output, _HTML, "markdown")) == "html":
-        put(pages.digest_page(written), output)
-    else:
-        put("\n".join(plain.write(s.entries, f"{s.title}: {s.remark}") for s in written), output)
-    for workspace, section in filled:
-        # After a typing error, the digest for the mended text may name these papers again.
-        keys = [] if workspace in mistyped else [entry.paper.id for entry in section.entries]
-        digests.note(workspace, text, keys)
 
 
 def schedule(
@@ -218,7 +163,7 @@ def schedule(
         raise ShortlistError(
             "The venue's time zone is unknown; give it, as in --time-zone Asia/Seoul."
         )
-    if _is_guided(workspace, interest):
+    if interest or workspace.is_guided:
         result = _ranked(workspace, workspace.request(_text(interest)), "best", no_model)
     else:  # the saved papers alone, with nothing to rank or to remark on
         result = workspace.rank(workspace.request(), by_meaning=False)
@@ -228,7 +173,7 @@ def schedule(
         "ics": calendar.calendar,
         "html": pages.schedule_page,
     }
-    chosen = format or options.format_of(output, {"ics": "ics"} | _HTML, "table")
+    chosen = format or options.format_of(output, {"ics": "ics"} | options.HTML, "table")
     put(writers[chosen](plan), output)
     if not plan.sessions:
         terminal.tell("Nothing is planned yet; give --interest, or save papers with pick --save.")
@@ -250,10 +195,6 @@ def _schedule_table(plan: Schedule) -> str:
         lines += ["", "Saved, without a slot here"]
     lines += [f"    {without_math(paper.title)}" for paper in plan.without_slot]
     return "\n".join(lines) + "\n"
-
-
-def _is_guided(workspace: Workspace, interest: list[str] | None) -> bool:
-    return bool(interest or workspace.profile.interests.strip() or workspace.marks.rated(1))
 
 
 def _source(files: list[Path] | None, profile: str, collection: str) -> Workspace | Unstored:
@@ -308,7 +249,7 @@ def _ranked(
     return result
 
 
-def _entries(result: Result, rows: list[int]) -> list[Entry]:
+def entries_of(result: Result, rows: list[int]) -> list[Entry]:
     return [
         Entry(
             result.papers[row],

@@ -1,4 +1,4 @@
-"""Commands that change the library or take something out of it."""
+"""Commands that change the library, or back it up."""
 
 import os
 import re
@@ -17,7 +17,6 @@ from recommender.formats.column_choice import FIELDS, Columns
 from recommender.formats.decoding import MAX_BYTES
 from recommender.formats.headers import meaning
 from recommender.formats.reader import ReadResult
-from recommender.formats.registry import FORMATS
 from recommender.library import Fetched, Library, Receipt, adding, fetching, looking_up
 from recommender.library.reading import read_to_add
 from recommender.papers.cleaning import without_math
@@ -78,7 +77,7 @@ def add(
         _print_receipt(receipt)
         if receipt.collection:
             with terminal.showing_progress() as progress:
-                library.update_index(receipt.collection, progress)
+                library.members(receipt.collection, progress)
     if not all(receipt.is_complete for receipt in receipts):
         raise Exit(1)
 
@@ -170,20 +169,6 @@ def rate(
     value, done = {"up": (1, "Liked"), "down": (-1, "Disliked"), "clear": (0, "Cleared")}[thumb]
     workspace = options.open_workspace(profile)
     put(f"{done}: {without_math(workspace.rate(workspace.meant_by(paper), value).title)}\n")
-
-
-def export(
-    format: Annotated[Literal["bibtex", "ris", "csv", "markdown", "json"] | None, Option()] = None,
-    output: options.Output = None,
-    profile: options.Profile = "",
-) -> None:
-    """Write the reading list, with statuses and notes."""
-    entries = options.open_workspace(profile).reading_list()
-    by_ending = {known.extension: name for name, known in FORMATS.items()}
-    chosen = format or options.format_of(output, by_ending, "markdown")
-    put(FORMATS[chosen].write(entries), output)
-    if not entries:
-        terminal.tell("The reading list is empty; save papers on the page, or with pick --save.")
 
 
 def rename(

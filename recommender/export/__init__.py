@@ -1,1 +1,1 @@
-"""What a reader takes along: a calendar, a printable schedule, a digest."""
+"""What a reader takes along: a calendar, pages to print or send, and notes for Obsidian."""

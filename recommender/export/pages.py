@@ -1,21 +1,17 @@
 """Self-contained HTML pages: no script, and nothing loaded from anywhere."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import jinja2
 
 from recommender.formats.records import Entry
+from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
+from recommender.papers.labels import counted
 from recommender.planning.schedule import Schedule
 
-
-@dataclass(frozen=True)
-class DigestSection:
-    title: str
-    remark: str
-    entries: Sequence[Entry] = ()
+_AUTHORS_NAMED = 12
 
 
 def schedule_page(schedule: Schedule) -> str:
@@ -29,14 +25,27 @@ def schedule_body(schedule: Schedule) -> str:
     return _templates().get_template("sessions.html").render(schedule=schedule)
 
 
-def digest_page(sections: Sequence[DigestSection]) -> str:
+def digest_page(title: str, remark: str, sections: Mapping[str, Sequence[Entry]]) -> str:
     template = _templates().get_template("digest.html")
-    return template.render(title=sections[0].title, sections=sections)
+    return template.render(title=title, remark=remark, sections=sections)
+
+
+def list_page(title: str, entries: Sequence[Entry]) -> str:
+    """For others to read, so it has no statuses or ratings."""
+    template = _templates().get_template("list.html")
+    return template.render(title=title, remark=counted(len(entries), "paper"), entries=entries)
+
+
+def _byline(paper: Paper) -> str:
+    authors = ", ".join(paper.authors[:_AUTHORS_NAMED])
+    authors += " et al." if paper.authors[_AUTHORS_NAMED:] else ""
+    venue = paper.venue or ("arXiv" if paper.arxiv_id else "")
+    return " · ".join(filter(None, [authors, f"{venue} {paper.year or ''}".strip()]))
 
 
 @cache
 def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("recommender.export")
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
-    environment.filters["plain"] = without_math
+    environment.filters |= {"plain": without_math, "byline": _byline}
     return environment

@@ -17,7 +17,7 @@ from recommender.formats import entry_types
 from recommender.formats.fields import CITATION_KEY
 from recommender.formats.records import MAX_FIELD_LENGTH, Entry, Heading, Item, Problem, Row
 from recommender.papers import Paper
-from recommender.papers.cleaning import clean, split_math, tidy
+from recommender.papers.cleaning import clean, lines_of, split_math
 from recommender.papers.formulas import is_mathematics
 from recommender.papers.identity import plain_words
 from recommender.papers.name_parts import Name
@@ -236,7 +236,10 @@ def _entry(entry: Entry, key: str) -> str:
         "abstract": _latex(paper.abstract),
         "titlederived": "true" if paper.title_derived else "",
         "status": entry.status,
-        "annote": _latex(tidy(entry.note)),
+        "rating": entry.rating,
+        "keywords": ", ".join(map(_latex, entry.tags)),
+        # Some parsers take a line that starts with @ for the next entry.
+        "annote": "\n".join(map(_latex, lines_of(entry.note))).replace("\n@", "\n{@}"),
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@{kind}{{{key},\n{lines}}}\n"

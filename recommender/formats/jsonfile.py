@@ -171,6 +171,8 @@ def write(entries: Sequence[Entry]) -> str:
         remarks = {
             "status": entry.status,
             "my_note": entry.note,
+            "my_rating": entry.rating,
+            "tags": entry.tags,
             "why": entry.why,
             "interest": entry.interest,
         }

@@ -14,7 +14,7 @@ from recommender.formats.records import (
     Row,
     too_many,
 )
-from recommender.papers.cleaning import split_math
+from recommender.papers.cleaning import lines_of, split_math
 from recommender.papers.formulas import is_mathematics
 from recommender.papers.labels import ABSTRACT_PART
 
@@ -23,7 +23,7 @@ _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[[ xX]\]\s+)?"
 _LABEL = re.compile(
     r"(?:[-*] )?\**(title|abstract|authors?|year|date|venue|url|link|links|pdf|doi|arxiv|status"
     r"|note|why|interest|title derived|journal|conference|published|volume|issue|pages|keywords"
-    r"|tags)\**\s*[:：]\**\s*(.*)",
+    r"|tags|rating)\**\s*[:：]\**\s*(.*)",
     re.I,
 )
 _LEAD = re.compile(
@@ -64,8 +64,12 @@ def read(text: str) -> Iterator[Item]:
     sections = _sections(text)
     titled = sum(bool(s.head and len(s.prose) == 1) for s in sections)
     has_prose = any(section.prose for section in sections)
+    is_outline = any(s.head and s.head.level > 1 and s.fields for s in sections)  # as in a digest
     for position, section in enumerate(sections):
         head, prose = section.head, section.prose
+        if head and head.level == 1 and is_outline and not (prose or section.fields):
+            yield Heading(head.line)
+            continue
         following = sections[position + 1].head if position + 1 < len(sections) else None
         if head is None or _is_heading(section, following, position == 0 and has_prose, titled):
             if head:
@@ -253,36 +257,49 @@ def _is_names(text: str) -> bool:
 
 
 def write(entries: Sequence[Entry], heading: str = "Reading list") -> str:
-    return "\n".join([f"# {_escape(heading)}\n", *map(_markdown, entries)])
+    return "\n".join([f"# {escape(heading)}\n", *map(_markdown, entries)])
 
 
 def _markdown(entry: Entry) -> str:
     paper = entry.paper
-    title = _escape(paper.title)
+    title = escape(paper.title)
     details = {
-        "Authors": _escape(authors.as_line(paper.authors)),
-        "Venue": _escape(paper.venue),
-        "Volume": _escape(paper.volume),
-        "Issue": _escape(paper.issue),
-        "Pages": _escape(paper.pages),
+        "Authors": escape(authors.as_line(paper.authors)),
+        "Venue": escape(paper.venue),
+        "Volume": escape(paper.volume),
+        "Issue": escape(paper.issue),
+        "Pages": escape(paper.pages),
         "Year": str(paper.year or ""),
         "DOI": paper.doi.replace("<", "%3C").replace("[", "%5B"),
         "arXiv": paper.arxiv_id,
         "PDF": paper.pdf_url,
         "Title derived": "yes" if paper.title_derived else "",
         "Status": entry.status,
-        "Note": _escape(" ".join(entry.note.split())),
-        "Interest": _escape(entry.interest),
-        "Why": _escape(entry.why),
+        "Rating": entry.rating,
+        "Tags": escape(", ".join(entry.tags)),
+        "Note": _with_breaks(entry.note),
+        "Interest": escape(entry.interest),
+        "Why": escape(entry.why),
     }
     lines = [f"## [{title}]({paper.url})" if paper.url else f"## {title}", ""]
     lines += [f"- {label}: {value}" for label, value in details.items() if value]
     if paper.abstract:
-        lines += ["", f"**Abstract:** {_escape(paper.abstract)}"]
+        lines += ["", f"**Abstract:** {escape(paper.abstract)}"]
     return "\n".join(lines).replace("\n\n\n", "\n\n").rstrip() + "\n"
 
 
-def _escape(text: str) -> str:
+def _with_breaks(note: str) -> str:
+    """As further lines of its item in the list, none of which may start a block of its own."""
+    first, *others = map(escape, lines_of(note) or [""])
+    return "<br>\n  ".join([first, *map(_as_continuation, others)]).replace("\n  <br>", "<br>")
+
+
+def _as_continuation(line: str) -> str:
+    starts_block = line and (not line[0].isalpha() or _LABEL.match(line)) and line[0] not in "\\&$"
+    return f"&#{ord(line[0])};{line[1:]}" if starts_block else line
+
+
+def escape(text: str) -> str:
     """Nothing in the text may become a tag, link, image or emphasis. Math stays math."""
 
     def as_entities(signs: str, piece: str) -> str:

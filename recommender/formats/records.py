@@ -65,6 +65,8 @@ class Entry:
     why: str = ""
     interest: str = ""  # the one that it serves, if the reader has several
     subject: str = ""  # that it is listed for
+    tags: tuple[str, ...] = ()
+    rating: str = ""  # "liked" or "disliked"
 
 
 def too_deep() -> Unreadable:

@@ -8,7 +8,7 @@ import rispy
 
 from recommender.formats import authors, entry_types
 from recommender.formats.records import Entry, Item, Problem, Row
-from recommender.papers.cleaning import tidy
+from recommender.papers.cleaning import lines_of, tidy
 from recommender.papers.venues import with_conference
 
 _RIS_TAG = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s+|$)(.*)")
@@ -107,8 +107,10 @@ def _record(entry: Entry) -> str:
         *(("UR", link) for link in (paper.url, *paper.links)),
         ("L1", paper.pdf_url),
         ("C8", _DERIVED if paper.title_derived else ""),
-        ("KW", entry.status),
-        ("RN", entry.note),
+        *(("KW", keyword) for keyword in (entry.status, entry.rating, *entry.tags)),
     ]
     lines = [f"{tag}  - {tidy(value)}" for tag, value in tags if value]
+    # A note runs on over its lines, but one that looks like a tag needs a tag of its own.
+    for number, line in enumerate(lines_of(entry.note)):
+        lines.append(f"RN  - {line}" if not number or _RIS_TAG.match(line) else line)
     return "\r\n".join([*lines, "ER  - ", "", ""])

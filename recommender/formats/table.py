@@ -183,6 +183,8 @@ def _columns(entry: Entry) -> dict[str, str]:
         "authors": authors.as_line(paper.authors, paper.name_parts),
         "status": entry.status,
         "my note": entry.note,
+        "my rating": entry.rating,
+        "tags": "; ".join(entry.tags),
         "score": "" if entry.score is None else f"{entry.score:.6g}",
         "why": entry.why,
         "interest": entry.interest,

@@ -158,6 +158,7 @@ class Preferences(TypedDict, total=False):
     only_new: bool
     show_saved: bool
     reading_list: Literal["all", "to read", "reading", "done", "ratings"]
+    order: Literal["saved", "changed", "title", "author", "year"]
     digests: dict[str, Annotated[list[Time], Field(min_length=2, max_length=2)]]
 
 

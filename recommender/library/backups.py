@@ -56,7 +56,7 @@ def _content(db: Connection, number: int) -> dict[str, Any]:
         "muted": own.muted,
         "ratings": own.ratings,
         "rated": {key: origin(ratings[key]) for key in own.ratings},
-        "reading_list": {key: vars(own.listings[key]) | origin(listed[key]) for key in listed},
+        "reading_list": {key: vars(own.listings[key]) for key in listed},
         "libraries": libraries,
         "cleared": [key for key in imported if key not in own.library],
         "tags": {key: list(dict.fromkeys(row["tag"] for row in tags[key])) for key in tags},

@@ -16,6 +16,7 @@ from recommender.library.corpus import open_corpus
 from recommender.library.embedder import Embedder
 from recommender.library.indexing import catch_up, combined
 from recommender.library.jobs import Jobs
+from recommender.library.refreshing import Refresher
 from recommender.library.stored_papers import StoredPapers
 from recommender.library.topics import TopicFinder
 from recommender.papers import Paper
@@ -26,7 +27,7 @@ from recommender.storage import activity, changes, collections, merges, papers, 
 from recommender.storage.cache import despite_loss
 from recommender.storage.collections import Collection, Import
 from recommender.storage.database import Connection, Database, get_state, roomy, set_state
-from recommender.storage.index import SEGMENT, Index
+from recommender.storage.index import SEGMENT, Index, Members
 from recommender.storage.papers import Version
 from recommender.storage.profiles import Profile
 
@@ -55,6 +56,7 @@ class Library:
         self.cache_folder = self.folder / "cache"
         self.index = Index(self.cache_folder)
         self.jobs = Jobs(self.database)
+        self.refresher = Refresher(self.refresh)
         self.embedder = Embedder(self.cache_folder)
         self.topics = TopicFinder(self.cache_folder)
         self._opened: dict[tuple[int, int], Opened] = {}  # by collection and size of sample
@@ -241,15 +243,21 @@ class Library:
                 members = members_of(collection)
         found = StoredPapers(self.database, self.index, collection, members)
         found = found.subset(found.sample(sample)) if sample else found
-        corpus = open_corpus(
-            found, self.index, self.cache_folder, earlier.corpus if earlier else None
-        )
-        return Opened(found, corpus, state)
+        known, name = earlier.corpus if earlier else None, f"collection-{collection}"
+        return Opened(found, open_corpus(found, self.index, self.cache_folder, known, name), state)
 
-    def update_index(self, collection: int, progress: Progress) -> None:
-        """Index what was added, which opening the collection would otherwise begin with."""
+    def open_some(self, members: Members, name: str) -> Opened:
+        """Papers from any collections. Their weights are kept under `name`."""
+        found = StoredPapers(self.database, self.index, EVERYTHING, members)
+        corpus = open_corpus(found, self.index, self.cache_folder, None, name)
+        return Opened(found, corpus, (changes.Revision(), self.index.database.losses))
+
+    def members(self, collection: int, progress: Progress) -> Members:
+        """Its papers as the index has them, which first catches up with what was added."""
         with self.database.reading() as db:
-            despite_loss(lambda: catch_up(self.database, db, self.index, collection, progress))
+            return despite_loss(
+                lambda: catch_up(self.database, db, self.index, collection, progress)
+            )
 
     def _shed_index(self) -> None:
         """The index only grows, so it is made anew once most of it serves no paper."""

@@ -23,13 +23,12 @@ _TYPICAL = 5000  # papers that stand for a larger collection when interest text 
 
 
 def open_corpus(
-    papers: StoredPapers, index: Index, cache_folder: Path, earlier: Collection | None
+    papers: StoredPapers, index: Index, cache_folder: Path, earlier: Collection | None, name: str
 ) -> Collection:
     if len(papers) > (MOST_IN_MEMORY if papers.collection else MOST_WEIGHED_TOGETHER):
         return IndexedCorpus(papers, index, cache_folder)
     if isinstance(earlier, Corpus) and earlier.papers.fingerprint == papers.fingerprint:
         return replace(earlier, papers=papers)
-    name = f"collection-{papers.collection}"
     return weighted(papers, lambda: index.texts(papers.members["text"]), cache_folder, name)
 
 

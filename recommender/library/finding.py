@@ -1,26 +1,19 @@
-"""Look papers up by the starts of the words in their titles and authors' names."""
+"""Look for papers by the starts of their words."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from recommender.papers import Paper
-from recommender.papers.cleaning import without_math
 from recommender.papers.identity import plain_words
 
 
-class Finder:
-    def __init__(self, papers: Iterable[Paper]) -> None:
-        self._words = [_spaced(" ".join([without_math(p.title), *p.authors])) for p in papers]
-
-    def find(self, text: str) -> list[int]:
-        """The positions of the papers that have all these words, or words that start so."""
-        if not (starts := _starts(text)):
-            return []
-        return [row for row, words in enumerate(self._words) if all(s in words for s in starts)]
+def matches(search: str, texts: Iterable[str]) -> bool:
+    """Whether the texts have all its words, or words that start so."""
+    if not (starts := plain_words(search)):
+        return True
+    words = "".join(map(_spaced, texts))
+    return all(f" {start}" in words for start in starts)
 
 
-def _starts(text: str) -> list[str]:
-    return [f" {word}" for word in plain_words(text)]
-
-
+@lru_cache(maxsize=2**15)
 def _spaced(text: str) -> str:
-    return " ".join(["", *plain_words(text), ""])
+    return " ".join(["", *plain_words(text)])

@@ -83,6 +83,22 @@ class StoredPapers(Papers):
         papers = zip(rows, self.at(rows), strict=True)
         return [row for row, paper in papers if names.matching(name, paper.authors)]
 
+    def possibly_by(self, name: str) -> list[int]:
+        """Also those that give only the initials, whoever else is here under the whole name."""
+        filed = (self._with_surname(surname) for surname in names.surnames(name))
+        rows = [
+            r for f in filed for author in f if names.matching(name, [author]) for r in f[author]
+        ]
+        papers = zip(rows, self.at(rows), strict=True)
+        return [row for row, paper in papers if names.matching(name, paper.authors)]
+
+    def keys(self, rows: Ints) -> list[str]:
+        """Their ids, without reading them."""
+        records = self._records[rows].tolist()
+        with self._database.reading() as db:
+            found = changes.keys_of(db, records)
+        return [found.get(record, "") for record in records]
+
     def _with_surname(self, surname: str) -> names.ByName:
         found: names.ByName = defaultdict(list)
         for collection in self._collections:

@@ -2,10 +2,9 @@
 
 import math
 import time
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +14,7 @@ from recommender.formats.records import MAX_FIELD_LENGTH, Entry
 from recommender.library.core import Library, Opened
 from recommender.library.embedder import Embedder, MeaningStatus, Waiting
 from recommender.library.meaning import rank_with_meaning
+from recommender.library.refreshing import why_quiet
 from recommender.library.stored_papers import StoredPapers
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
@@ -26,14 +26,11 @@ from recommender.ranking.pipeline import Request, Result
 from recommender.ranking.query.facets import Edit
 from recommender.ranking.query.parser import check
 from recommender.ranking.subjects import History
-from recommender.sources import arxiv
 from recommender.storage import collections, marks, papers, printed, profiles
 from recommender.storage.collections import Collection, Import
 from recommender.storage.database import Connection, StorageError
 from recommender.storage.marks import Marks, Place
 from recommender.storage.profiles import Profile
-
-_DAY = 24 * 3600
 
 
 class StaleEdit(ShortlistError):
@@ -67,6 +64,11 @@ class Workspace:
         with self.library.database.reading() as db:
             return marks.read(db, self.profile.id)
 
+    @property
+    def is_guided(self) -> bool:
+        """Whether the profile says what it wants."""
+        return bool(self.profile.interests.strip() or self.marks.rated(1))
+
     @cached_property
     def preferences(self) -> dict[str, Any]:
         """This profile's for this collection; `backup_format.Preferences` lists them."""
@@ -91,14 +93,14 @@ class Workspace:
         with self.changing() as db:
             profiles.prefer(db, self.profile.id, self.collection.name, name, value)
 
-    def pasted_text(self) -> str:
-        """What stands in the Paste box and is not added yet, whatever the collection."""
+    def typed(self, box: str) -> str:
+        """What was left in a box whose text is stored nowhere else, whatever the collection."""
         with self.library.database.reading() as db:
-            return str(profiles.preferences(db, self.profile.id, "").get("pasted", ""))
+            return str(profiles.preferences(db, self.profile.id, "").get(box, ""))
 
-    def keep_pasted_text(self, text: str) -> None:
+    def keep_typed(self, box: str, text: str) -> None:
         with self.changing() as db:
-            profiles.prefer(db, self.profile.id, "", "pasted", text)
+            profiles.prefer(db, self.profile.id, "", box, text)
 
     def set_interests(self, text: str, replacing: str | None = None) -> None:
         """With `replacing`, only if that is still the stored text."""
@@ -142,10 +144,15 @@ class Workspace:
             marks.rate(db, place, value, subject)
             return papers.by_keys(db, [place.key], self.profile.id)[0]
 
-    def save(self, names: Iterable[str], saved: bool = True) -> None:
+    def save(
+        self, names: Iterable[str], saved: bool = True, subjects: Mapping[str, str] | None = None
+    ) -> None:
+        """`subjects` has the names of those that the papers were listed for."""
         with self.changing() as db:
+            now = time.time()
             for name in names:
-                marks.change_listing(db, self.place(db, name), saved=saved)
+                subject = (subjects or {}).get(name, "")
+                marks.change_listing(db, self.place(db, name), now, saved=saved, subject=subject)
 
     def annotate(
         self,
@@ -164,7 +171,7 @@ class Workspace:
             place = self.place(db, name)
             if note is not None and (listing := self.marks.listings.get(place.key)):
                 _check_edit("This note was", listing.note, replacing, note)
-            marks.change_listing(db, place, None, status, note)
+            marks.change_listing(db, place, time.time(), status=status, note=note)
 
     def mute(self, words: str, muted: bool = True) -> None:
         with self.changing() as db:
@@ -202,7 +209,7 @@ class Workspace:
             for key, paper in meant.items()
         )
         raise ShortlistError(
-            f"Nothing was rated: the id “{name}” was printed for {choices}."
+            f"Nothing was changed: the id “{name}” was printed for {choices}."
             " The ids that rank prints for a stored collection are never in doubt."
         )
 
@@ -293,9 +300,19 @@ class Workspace:
         return [key for key in liked if self.papers.has(key) and not self.marks.is_saved(key)]
 
     def reading_list(self) -> list[Entry]:
-        listings = self.marks.listings
-        saved = self.anywhere(self.marks.saved)
-        return [Entry(paper, listings[paper.id].status, listings[paper.id].note) for paper in saved]
+        """In the order in which they were saved."""
+        own = self.marks
+        ratings = dict.fromkeys(own.rated(1), "liked") | dict.fromkeys(own.rated(-1), "disliked")
+        return [
+            Entry(
+                paper,
+                own.listings[paper.id].status,
+                own.listings[paper.id].note,
+                tags=tuple(own.tags.get(paper.id, ())),
+                rating=ratings.get(paper.id, ""),
+            )
+            for paper in self.anywhere(own.saved)
+        ]
 
     def sources(self) -> list[Import]:
         return [
@@ -312,15 +329,7 @@ class Workspace:
             return 0.0
 
     def why_nothing_is_new(self, since: str) -> str:
-        fact = f"No papers have arrived since {since}."
-        if not (sources := self.sources()):
-            return fact
-        refreshed = max(source.updated_at for source in sources)
-        if time.time() - refreshed > _DAY:
-            day = datetime.fromtimestamp(refreshed, UTC).astimezone()
-            return f"{fact} The last refresh was on {day:%Y-%m-%d}."
-        causes = (arxiv.why_quiet(s.origin) for s in sources if arxiv.recognises(s.origin))
-        return " ".join([fact, *dict.fromkeys(causes)])
+        return f"No papers have arrived since {since}. {why_quiet(self.sources())}".strip()
 
     def time_zone(self) -> str:
         chosen: str = self.collection.time_zone or self.preferences.get("time_zone", "")

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from recommender.papers.paper import Paper, Slot
 
@@ -72,3 +74,28 @@ def in_city(paper: Paper, city: str) -> Paper:
         posters_elsewhere=(),
         orals_elsewhere=(),
     )
+
+
+def at_venue(paper: Paper, chosen_zone: str = "") -> Paper:
+    """With its session times in the venue's zone. A session's city outweighs the chosen one."""
+
+    def local(slot: Slot) -> Slot:
+        zone = CITY_ZONES.get(city_of(slot.session)) or chosen_zone or zone_of(paper, slot)
+        if not zone:
+            return slot
+        start, end = (t and in_zone(t, ZoneInfo(zone)).isoformat() for t in (slot.start, slot.end))
+        return replace(slot, start=start, end=end)
+
+    return replace(
+        paper,
+        poster=paper.poster and local(paper.poster),
+        oral=paper.oral and local(paper.oral),
+        posters_elsewhere=tuple(map(local, paper.posters_elsewhere)),
+        orals_elsewhere=tuple(map(local, paper.orals_elsewhere)),
+    )
+
+
+def in_zone(text: str, zone: ZoneInfo) -> datetime:
+    """A time without an offset is taken to be local already."""
+    moment = datetime.fromisoformat(text)
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)

@@ -94,6 +94,11 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def lines_of(text: str) -> list[str]:
+    """Each tidied, and with the blank ones between them."""
+    return [tidy(line) for line in text.strip().splitlines()]
+
+
 def split_math(text: str) -> list[tuple[str, bool]]:
     """Cut text into (piece, is_math); a math piece keeps its dollars."""
     pieces, position = [], 0

@@ -42,6 +42,11 @@ def matching(wanted: str, names: Iterable[str]) -> list[str]:
     return exact or [name for name in names if " " in name and _is_called(wanted, name)]
 
 
+def is_same(first: str, second: str) -> bool:
+    """Whether they differ only in case, accents or the order of their parts."""
+    return not _spellings(first).isdisjoint(_spellings(second))
+
+
 def _is_called(name: str, wanted: str) -> bool:
     if any(_fits(short, full) for short in _spellings(wanted) for full in _spellings(name)):
         return True

@@ -128,8 +128,8 @@ def plan(
 
 
 def _session(kind: str, slot: Slot, zone: ZoneInfo) -> Session:
-    start = _at_venue(slot.start, zone)
-    end = _at_venue(slot.end, zone) if slot.end else start
+    start = cities.in_zone(slot.start, zone)
+    end = cities.in_zone(slot.end, zone) if slot.end else start
     end = end if end > start else start + _USUAL_LENGTH[kind]
     return Session(kind, slot.session, start, end)
 
@@ -142,11 +142,6 @@ def _same_session(found: Session, posters: list[Session]) -> Session:
             return session
     posters.append(found)
     return found
-
-
-def _at_venue(text: str, zone: ZoneInfo) -> datetime:
-    moment = datetime.fromisoformat(text)
-    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
 def _board_order(board: str) -> tuple[bool, list[str]]:
@@ -166,7 +161,9 @@ def _flag_clashes(talks: list[Session], zone: ZoneInfo) -> None:
             f"“{shorten(without_math(t), 50)}”" for t in titles
         )
         if (poster := talk.visits[0].paper.poster) and (poster.session or poster.start):
-            where = poster.session or f"the session of {_at_venue(poster.start, zone):%A, %H:%M}"
+            where = (
+                poster.session or f"the session of {cities.in_zone(poster.start, zone):%A, %H:%M}"
+            )
             talk.clash += f"; see its poster in {where} instead"
         talk.clash += "."
 

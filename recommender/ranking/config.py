@@ -96,6 +96,12 @@ class RankingConfig:
     dry_run: int = 20  # dislikes in a row that hint that little is left; see benchmarks/stopping.py
     twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one
 
+    # Choose what is worth a look in the inbox; benchmarks/inbox.py measures these. A least score
+    # that is 0.1 lower finds 12 to 18% more of a week's papers, and doubles a quiet week's list.
+    least_score: float = 0.45  # of the best papers'
+    least_score_by_likes: float = 0.6  # every paper is somewhat like a liked one
+    most_words: float = 0.6  # of a subject's words, by their IDF
+
 
 WEIGHTING = Weighting()
 BEST = RankingConfig()

@@ -21,7 +21,7 @@ from recommender.text.languages import language, without_function_words
 
 Signal = tuple[Weights, Floats]  # with the scores that they give
 
-_FEW_WORDS = 5
+FEW_WORDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,7 +136,7 @@ def _keywords(corpus: Corpus, uses: Counter[int], config: RankingConfig) -> Weig
 
 def _has_most_words(corpus: Corpus, text: str) -> bool:
     """Whether one paper has more than half of a few words."""
-    if len(terms := set(tokens.content_terms(text))) > _FEW_WORDS:
+    if len(terms := set(tokens.content_terms(text))) > FEW_WORDS:
         return True
     columns = [column for column in map(corpus.vocabulary.column, terms) if column]
     rows = [row(corpus.postings, column)[0] for column in columns]

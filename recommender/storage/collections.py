@@ -1,10 +1,12 @@
 """Collections, and the imports that fill them or a profile's liked papers."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from recommender.storage import records
 from recommender.storage.database import Connection
+from recommender.storage.encoding import listed
 
 FILE_ORIGIN = "file:"
 
@@ -137,3 +139,14 @@ def holds(db: Connection, collection: int, key: str) -> bool:
     query = """SELECT 1 FROM records JOIN imports ON records.import = imports.id
         WHERE paper = ? AND collection = ?"""
     return db.execute(query, (key, collection)).fetchone() is not None
+
+
+def holding(db: Connection, keys: Iterable[str]) -> dict[str, set[int]]:
+    """The collections that have each paper."""
+    found: dict[str, set[int]] = {key: set() for key in keys}
+    query = """SELECT paper, collection FROM json_each(?) AS wanted
+        CROSS JOIN records ON paper = wanted.value
+        JOIN imports ON imports.id = import WHERE collection IS NOT NULL"""
+    for key, collection in db.execute(query, (listed(found),)):
+        found[key].add(collection)
+    return found

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Literal, get_args
@@ -13,6 +13,7 @@ Table = Literal["ratings", "reading_list", "tags", "swaps", "shown"]
 
 TABLES: tuple[Table, ...] = get_args(Table)
 STATUSES = ("to read", "reading", "done")
+OPEN_INBOX = "open inbox"  # where a paper was shown, until that edition ends
 _OF_PAPER = "profile = :profile AND record IN (SELECT id FROM records WHERE paper = :key)"
 
 
@@ -30,6 +31,8 @@ class Listing:
     saved: bool
     status: str
     note: str
+    subject: str  # the name of the one that its card had when it was saved
+    changed_at: float
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Marks:
     library: dict[str, str]  # imported as liked and not cleared since, with the import's name
     swapped: list[str]
     muted: list[str]
+    tags: dict[str, list[str]]
+    follows: list[str]
 
     def is_saved(self, key: str) -> bool:
         return key in self.listings and self.listings[key].saved
@@ -83,6 +88,7 @@ def read(db: Connection, profile: int) -> Marks:
         (profile,),
     )
     muted = db.execute("SELECT words FROM muted WHERE profile = ? ORDER BY words", (profile,))
+    follows = db.execute("SELECT author FROM follows WHERE profile = ? ORDER BY 1", (profile,))
     in_order = sorted(ratings.items(), key=lambda item: item[1]["changed_at"])
     return Marks(
         ratings={key: mark["value"] for key, mark in in_order if mark["value"]},
@@ -92,6 +98,10 @@ def read(db: Connection, profile: int) -> Marks:
         library={key: name for key, name, arrived in imported if arrived > cleared.get(key, 0)},
         swapped=list(rows(db, "swaps", profile)),
         muted=[words for (words,) in muted],
+        tags={
+            key: sorted({m["tag"] for m in own}) for key, own in rows(db, "tags", profile).items()
+        },
+        follows=[author for (author,) in follows],
     )
 
 
@@ -99,9 +109,9 @@ def _listing(marks: Sequence[dict[str, Any]]) -> Listing:
     """Where listed papers were merged, the latest status counts and the notes are joined."""
     notes = list(dict.fromkeys(mark["note"] for mark in marks if mark["note"]))
     whole = (note for note in notes if sum(note in other for other in notes) == 1)
-    return Listing(
-        any(mark["saved"] for mark in marks), latest(marks)["status"], "\n\n".join(whole)
-    )
+    subject = next(filter(None, (mark["subject"] for mark in marks)), "")
+    is_saved, last = any(mark["saved"] for mark in marks), latest(marks)
+    return Listing(is_saved, last["status"], "\n\n".join(whole), subject, last["changed_at"])
 
 
 def put(db: Connection, table: Table, place: Place, /, **values: object) -> None:
@@ -130,19 +140,22 @@ def rate(db: Connection, place: Place, value: int | None, subject: str = "") -> 
 def change_listing(
     db: Connection,
     place: Place,
+    now: float,
     saved: bool | None = None,
     status: str | None = None,
     note: str | None = None,
+    subject: str = "",
 ) -> None:
     """Change only the parts that are given, so that two tabs do not undo each other."""
-    values = vars(place) | {"saved": saved, "status": status, "note": note, "now": time.time()}
+    values = vars(place) | {"saved": saved, "status": status, "note": note, "now": now}
     if not db.execute(f"SELECT 1 FROM reading_list WHERE {_OF_PAPER}", values).fetchone():
-        put(db, "reading_list", place, changed_at=values["now"])
+        put(db, "reading_list", place, changed_at=now)
     if saved is not None or status is not None:
         db.execute(
             f"""UPDATE reading_list SET saved = coalesce(:saved, saved),
-            status = coalesce(:status, status), changed_at = :now WHERE {_OF_PAPER}""",
-            values,
+            status = coalesce(:status, status), changed_at = :now,
+            subject = coalesce(nullif(:subject, ''), subject) WHERE {_OF_PAPER}""",
+            values | {"subject": subject},
         )
     if note is not None:
         # Another record keeps its own note, for a later split, while the new text holds it.
@@ -157,7 +170,22 @@ def change_listing(
         )
 
 
-def show(db: Connection, places: Iterable[Place], where: str) -> None:
-    now = time.time()
-    for place in places:
-        put(db, "shown", place, place=where, shown_at=now)
+def set_tags(db: Connection, place: Place, tags: Sequence[str], tagged: bool) -> None:
+    for tag in tags:
+        db.execute(f"DELETE FROM tags WHERE {_OF_PAPER} AND tag = :tag", vars(place) | {"tag": tag})
+        if tagged:
+            put(db, "tags", place, tag=tag)
+
+
+def show(db: Connection, subjects: Mapping[Place, str], where: str, now: float) -> None:
+    """A paper stays in the edition that first listed it."""
+    for place, subject in subjects.items():
+        values = vars(place) | {"open": OPEN_INBOX}
+        db.execute(f"DELETE FROM shown WHERE {_OF_PAPER} AND place = :open", values)
+        if not db.execute(f"SELECT 1 FROM shown WHERE {_OF_PAPER}", values).fetchone():
+            put(db, "shown", place, place=where, subject=subject, shown_at=now)
+
+
+def end_open_inbox(db: Connection, profile: int, where: str, now: float) -> None:
+    query = "UPDATE shown SET place = ?, shown_at = ? WHERE profile = ? AND place = ?"
+    db.execute(query, (where, now, profile, OPEN_INBOX))

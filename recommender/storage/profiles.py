@@ -53,6 +53,12 @@ def set_muted(db: Connection, profile: int, words: str, muted: bool) -> None:
         db.execute("INSERT INTO muted VALUES (?, ?)", (profile, words))
 
 
+def set_followed(db: Connection, profile: int, author: str, followed: bool) -> None:
+    db.execute("DELETE FROM follows WHERE profile = ? AND author = ?", (profile, author))
+    if followed:
+        put(db, "follows", profile, author=author, changed_at=time.time())
+
+
 def subject_edits(db: Connection, profile: int) -> list[tuple[str, str]]:
     """Each with its wording, which is empty if the subject was removed."""
     query = """SELECT name, iif(removed, '', wording) FROM subjects

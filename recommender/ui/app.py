@@ -11,6 +11,7 @@ from recommender.ui import (
     discover,
     events,
     fragments,
+    inbox,
     jobs,
     manage,
     picks,
@@ -24,6 +25,7 @@ from recommender.ui.text import notice
 
 _PAGES = [
     ("discover", "Discover", ":material/explore:", discover.show),
+    ("inbox", "Inbox", ":material/inbox:", inbox.show),
     ("picks", "Give me 40", ":material/checklist:", picks.show),
     ("reading-list", "Reading list", ":material/bookmark:", reading_list.show),
     ("topics", "Topics", ":material/bubble_chart:", topics.show),
@@ -44,9 +46,12 @@ def main() -> None:
     page = st.navigation(list(pages.values()), position="top")
     tab.page = page.url_path or "discover"
     tab.meaning_place, tab.is_drawing_page = None, True
+    if tab.page != "inbox" and not tab.like:
+        tab.inbox = None
     alerts = st.container(key="alerts-place")
     try:
         _act(tab)
+        tab.library.refresher.start_stale(tab.library.imports())
         jobs.follow(tab)
         if tab.next_page not in ("", tab.page):
             st.switch_page(pages[tab.next_page])

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from recommender.arrays import Ints
-from recommender.library import NO_MATCH, Explanation, Part, Result, Version, Workspace
+from recommender.formats.records import Entry
+from recommender.formats.registry import FORMATS
+from recommender.library import NO_MATCH, Explanation, Part, Result, Version, Workspace, following
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.gist import gist, without_lead_in
@@ -21,7 +23,7 @@ from recommender.ui.tab import Tab, View
 Card = dict[str, Any]
 
 _SNIPPET_LENGTH, _NAME_ONLY = 520, 90  # letters
-_AUTHORS_SHOWN = 6
+_AUTHORS_SHOWN, _AUTHORS_TO_FOLLOW = 6, 28
 _HIGHLIGHTED = 6
 
 
@@ -50,9 +52,20 @@ def show_cards(
         "ratings": dict.fromkeys(imported, "imported") | marks.ratings,
         "saved": marks.saved,
         "muted": marks.muted,
+        "follows": marks.follows,
+        "tools": {paper.id: _tools(workspace, paper) for paper in workspace.anywhere(view.opened)},
         "details": _opened_details(result, view) if result else None,
     }
     components.mount(tab, "cards", f"cards-{name}", data | options)
+
+
+def _tools(workspace: Workspace, paper: Paper) -> dict[str, Any]:
+    """Of a long list of authors, the first and the last can be followed."""
+    authors = dict.fromkeys([*paper.authors[:_AUTHORS_TO_FOLLOW], *paper.authors[-2:]])
+    return {
+        "authors": [(name, following.as_followed(workspace, name) or name) for name in authors],
+        "bibtex": FORMATS["bibtex"].write([Entry(paper)]),
+    }
 
 
 def _meaning_level(result: Result | None) -> int:
@@ -158,6 +171,7 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
         filter(None, [shorten(paper.venue, 40), str(paper.year or "")])
     )
     strong = [
+        *(f"by {name}" for name in following.marks_on(paper, workspace.marks.follows)),
         paper.presentation if paper.presentation != "poster" else "",
         "in your library" if paper.id in workspace.marks.library else "",
     ]

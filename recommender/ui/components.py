@@ -16,7 +16,7 @@ Kind = Literal["cards", "interests", "chips", "alerts", "downloads", "chart-clic
 
 _SHARED = ["dom", "outbox", "mount"]
 _SCRIPTS: dict[Kind, list[str]] = {
-    "cards": ["editor", "history", "card", "save-all", "list"],
+    "cards": ["editor", "history", "tags", "tools", "card", "save-all", "selection", "list"],
     "interests": ["editor", "interests"],
     "chips": ["chips"],
     "chart-clicks": ["chart-clicks"],
@@ -52,19 +52,19 @@ def alerts(tab: Tab) -> None:
     mount(tab, "alerts", "alerts", {"fault": tab.fault, "lost": tab.lost})
 
 
-def downloads(tab: Tab, key: str, files: Mapping[str, Download], *, stacked: bool = False) -> None:
+def downloads(tab: Tab, key: str, files: Mapping[str, Download]) -> None:
     """A button for each label. Its file is sent for as long as the browser asks for it."""
 
     def wanted() -> dict[str, Any] | None:
         return (st.session_state.get(key) or {}).get("wanted")
 
-    data: dict[str, Any] = {"labels": list(files), "stacked": stacked}
+    data: dict[str, Any] = {"labels": list(files)}
     if request := wanted():
         file = files[request["label"]]
         content = file.make()
         text = content if isinstance(content, str) else content.decode()
         data["file"] = request | {"name": file.name, "type": file.media_type, "text": text}
-    mount(tab, "downloads", key, data, width="stretch" if stacked else "content")
+    mount(tab, "downloads", key, data, width="content")
     tab.needs_redraw |= wanted() != request  # a new session sees the request only now
 
 

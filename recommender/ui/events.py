@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from recommender.errors import ShortlistError
-from recommender.library import Workspace, proposals
+from recommender.library import Workspace, editions, following, proposals, reading_list
 from recommender.library.workspace import StaleEdit
 from recommender.ui.tab import Tab, View
 
@@ -96,13 +96,19 @@ def _store(tab: Tab, workspace: Workspace, event: Event) -> None:
         case "rate", "imported":
             workspace.rate(paper, None)
         case "save", bool():
-            workspace.save([paper], value)
+            workspace.save([paper], value, {paper: event.get("interest") or ""})
         case "save all", bool():
-            workspace.save(event["papers"], value)
+            workspace.save(event["papers"], value, event.get("interests"))
             if value and tab.page == "picks":
                 tab.next_page = "reading-list"
         case "status", str():
             workspace.annotate(paper, status=value)
+        case "statuses", dict():
+            reading_list.set_statuses(workspace, value)
+        case "tag", bool():
+            reading_list.tag(workspace, event["papers"], [event["tag"]], value)
+        case "follow", bool():
+            (following.follow if value else following.unfollow)(workspace, event["id"])
         case "note", str():
             workspace.annotate(paper, note=value, replacing=event["base"])
         case "mute", bool():
@@ -115,6 +121,8 @@ def _store(tab: Tab, workspace: Workspace, event: Event) -> None:
             workspace.library.separate(event["records"], event["others"])
         case "separate", False:
             workspace.library.reunite(event["records"] + event["others"])
+    if value and "section" in event:  # a thumb or a save in the inbox
+        editions.keep(workspace, paper, event["section"])
 
 
 def _change_view(view: View, event: Event) -> None:

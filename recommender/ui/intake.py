@@ -47,10 +47,10 @@ def show_forms(tab: Tab) -> None:
         )
         workspace = tab.workspace()
         box = partial(
-            st.text_area, kinds, workspace.pasted_text(), height=160, persist_state="session"
+            st.text_area, kinds, workspace.typed("pasted"), height=160, persist_state="session"
         )
         # Not compared with the stored text, so that another tab's never replaces this one's.
-        controls.setting("text", "", workspace.keep_pasted_text, box)
+        controls.setting("text", "", partial(workspace.keep_typed, "pasted"), box)
         _content_form(tab, "text")
     for place, show in zip(others, source_forms.FORMS.values(), strict=True):
         with place:
@@ -121,7 +121,7 @@ def _add(tab: Tab, kind: str, into_key: str, forms: list[Form]) -> None:
         place = into or adding.free_name(adding.collection_name(arrivals[0]), taken)
         if kind == "text":
             arrivals = [_named_by_first_title(arrivals[0])]
-            workspace.keep_pasted_text("")
+            workspace.keep_typed("pasted", "")
         return adding.deliveries(arrivals, workspace.profile.id, place, as_liked)
 
     title = _folder_name(contents) if kind == "folder" else ", ".join(n for n, _ in contents)

@@ -62,7 +62,7 @@ def _collection(workspace: Workspace, tab: Tab, collection: Collection) -> None:
 
 def _missing_abstracts(tab: Tab, workspace: Workspace, *, liked: bool) -> None:
     key = f"abstracts of {'likes' if liked else workspace.collection.id}"
-    offer = st.popover("Missing abstracts", key=key, on_change="rerun", type="tertiary")
+    offer = st.popover("Find abstracts", key=key, on_change="rerun", type="tertiary")
     if not offer.open:
         return
 

@@ -1,20 +1,28 @@
-"""Reading list: saved papers with status and notes, all ratings, and the exports."""
+"""Reading list: saved papers with status, tags and notes, and all ratings."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from recommender.formats.registry import FORMATS, Format
+from recommender.formats.records import Entry
 from recommender.library import STATUSES, Workspace
-from recommender.library.finding import Finder
+from recommender.library.finding import matches
+from recommender.library.reading_list import Order, ReadingList, Selection
 from recommender.papers.labels import counted
-from recommender.ui import components, controls
+from recommender.ui import controls, exporting
 from recommender.ui.cards import plain_card, show_cards
-from recommender.ui.components import Download
-from recommender.ui.tab import Tab
+from recommender.ui.tab import Tab, View
 
 _AT_ONCE = 60  # these cards need no explaining, so more are quick to draw
+_ORDERS: dict[Order, str] = {
+    "changed": "Latest first",
+    "saved": "First saved first",
+    "title": "By title",
+    "author": "By first author",
+    "year": "By year",
+}
 
 
 def show() -> None:
@@ -23,35 +31,88 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header("Reading list", anchor=False, width="stretch")
         shown = controls.preference(workspace, "reading_list", "all", _status_control)
-        with st.popover("Export", icon=":material/download:", disabled=not workspace.marks.saved):
-            files = {
-                f.label: Download(
-                    f"reading-list.{f.extension}", f.media_type, partial(_export, workspace, f)
-                )
-                for f in FORMATS.values()
-            }
-            components.downloads(tab, "exports", files, stacked=True)
+        export = st.container(width="content")
+    saved = ReadingList(workspace)
+    wanted = Selection() if shown == "ratings" else _selection(tab, workspace, saved)
+    wanted = replace(wanted, status=shown if shown in STATUSES else "")
+    entries = saved.select(wanted)
+    with export:
+        exporting.menu(tab, workspace, wanted, len(entries))
     if shown == "ratings":
         _ratings(tab, workspace)
-        return
-    view = tab.view("reading-list", shown)
-    entries = [entry for entry in workspace.reading_list() if shown in ("all", entry.status)]
+    else:
+        _saved(tab, workspace, saved, entries, wanted)
+
+
+def _selection(tab: Tab, workspace: Workspace, saved: ReadingList) -> Selection:
+    """The filters last while the page is open, so that none hides a paper that is saved later."""
+    state, row = st.session_state, st.container(horizontal=True, vertical_alignment="center")
+    if not workspace.marks.listings:
+        return Selection()
+    with row:
+        hint = "Search titles, authors, abstracts, notes and tags"
+        search = st.text_input(
+            "Search the list", type="search", placeholder=hint, label_visibility="collapsed"
+        )
+        keys = {name: f"listed {name} {tab.profile}" for name in ("tags", "subject", "collection")}
+        filters = st.popover(
+            "Filter", icon=":material/filter_list:", on_change="rerun", key="filter"
+        )
+        tags, subject, collection = (state.get(key) for key in keys.values())
+        with filters:
+            # Subjects may have to be worked out. A filter that is set stays among the choices.
+            found = saved.subjects.values() if filters.open else ()
+            subjects = sorted({*found, subject or ""} - {""}, key=str.casefold)
+            names = {c.id: c.name for c in tab.library.collections()}
+            choose = partial(st.selectbox, index=None, placeholder="Any", width=300)
+            known = list(dict.fromkeys([*saved.tags, *(tags or ())]))
+            tags = st.multiselect("Tags", known, placeholder="Any", key=keys["tags"], width=300)
+            subject = choose("Subject", subjects, key=keys["subject"])
+            collection = choose("Collection", names, format_func=names.get, key=keys["collection"])
+        order: Order = controls.preference(workspace, "order", "changed", _order_control)
+    return Selection(search, tuple(tags), "", subject or "", collection, order)
+
+
+def _order_control(stored: Order, **options: Any) -> Any:
+    choose = partial(st.selectbox, label_visibility="collapsed", width=170)
+    return choose("Order", _ORDERS, list(_ORDERS).index(stored), _ORDERS.__getitem__, **options)
+
+
+def _saved(
+    tab: Tab, workspace: Workspace, saved: ReadingList, entries: list[Entry], wanted: Selection
+) -> None:
+    view, marks = tab.view("reading-list", wanted), workspace.marks
+    papers = {entry.paper.id: entry.paper for entry in entries}
+    keys = _in_held_order(view, list(papers)) if wanted.order == "changed" else list(papers)
     cards = [
-        plain_card(workspace, entry.paper) | {"editable": True}
-        for entry in entries[: view.more + _AT_ONCE]
+        plain_card(workspace, papers[key]) | {"editable": True}
+        for key in keys[: view.more + _AT_ONCE]
     ]
-    summary = (
-        counted(len(entries), "paper")
-        if workspace.marks.saved
-        else "Nothing saved yet: use a card's bookmark, or “Give me 40”."
-    )
-    # A card stays in view when its status changes or it is taken off the list.
-    view.listed += [e.paper.id for e in entries[: len(cards)] if e.paper.id not in view.listed]
+    summary = counted(len(saved.entries), "paper")
+    if not saved.entries:
+        summary = "Nothing saved yet: use a card's bookmark, or “Give me 40”."
+    elif len(keys) < len(saved.entries):
+        summary = f"{len(keys):,} of {summary}"
+    place = next((c.name for c in tab.library.collections() if c.id == wanted.collection), "")
+    filters = [*(f"tagged {tag}" for tag in wanted.tags), wanted.subject, place and f"in {place}"]
+    summary = " · ".join(filter(None, [summary, *filters]))
+    # A card stays in view when it no longer passes the filters, or is taken off the list.
+    view.drawn.update(keys[: len(cards)])
     listings = {
-        key: vars(found) for key in view.listed if (found := workspace.marks.listings.get(key))
+        key: {"status": found.status, "tags": marks.tags.get(key, [])}
+        | ({"note": found.note} if key in view.drawn else {})
+        for key in (*keys, *view.drawn)
+        if (found := marks.listings.get(key))
     }
-    more = len(cards) < len(entries)
-    show_cards(tab, workspace, "reading-list", cards, summary=summary, more=more, listings=listings)
+    options = {"listings": listings, "matched": keys, "tags": saved.tags, "summary": summary}
+    show_cards(tab, workspace, "reading-list", cards, None, more=len(cards) < len(keys), **options)
+
+
+def _in_held_order(view: View, keys: list[str]) -> list[str]:
+    """Newcomers go first. The others keep their places, though a change makes them the latest."""
+    known, present = set(view.listed), set(keys)
+    view.listed[:0] = [key for key in keys if key not in known]
+    return [key for key in view.listed if key in present]
 
 
 def _status_control(stored: str, **options: Any) -> Any:
@@ -64,10 +125,6 @@ def _status_control(stored: str, **options: Any) -> Any:
         label_visibility="collapsed",
         **options,
     )
-
-
-def _export(workspace: Workspace, format: Format) -> str:
-    return format.write(workspace.reading_list())
 
 
 def _ratings(tab: Tab, workspace: Workspace) -> None:
@@ -83,8 +140,7 @@ def _ratings(tab: Tab, workspace: Workspace) -> None:
     rated, listed = [*reversed(marks.ratings), *marks.library], set(view.listed)
     view.listed[:0] = [key for key in dict.fromkeys(rated) if key not in listed]
     papers = workspace.anywhere(view.listed)
-    if search.strip():
-        papers = [papers[position] for position in Finder(papers).find(search)]
+    papers = [paper for paper in papers if matches(search, [paper.title, *paper.authors])]
     rows = [plain_card(workspace, paper) for paper in papers[: view.more + _AT_ONCE]]
     summary = "No ratings yet. Give some thumbs under Discover."
     if view.listed:

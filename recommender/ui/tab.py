@@ -1,6 +1,7 @@
 """What one browser tab remembers between drawings of a page: nothing that the reader would miss."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from recommender import settings
 from recommender.arrays import Ints
 from recommender.library import Library, Method, Workspace
+from recommender.library.inbox import Inbox
 from recommender.papers.identity import digest
 
 PAGE_SIZE = 20
@@ -29,6 +31,7 @@ class View:
     opened: list[str] = field(default_factory=list)
     earlier_order: Ints | None = None  # texts' digests, when the screen last took over the order
     listed: list[str] = field(default_factory=list)  # for a list that keeps its order
+    drawn: set[str] = field(default_factory=set)  # all that the screen may still hold
 
     @property
     def length(self) -> int:
@@ -45,6 +48,17 @@ class Selection:
     is_ringed: bool = False  # on the map
 
 
+@dataclass(frozen=True)
+class HeldInbox:
+    """The inbox on the screen, with what it was made from."""
+
+    inbox: Inbox
+    basis: object  # the profile, and how far it has come
+    news: object  # the papers and the followed authors
+    acts: object  # the thumbs and the saved papers
+    made_at: float = field(default_factory=time.time)
+
+
 @dataclass
 class Tab:
     """A plain object, since Streamlit may stop a run wherever it touches the session state."""
@@ -54,6 +68,7 @@ class Tab:
     lost: float = 0.0  # when the address did not name them, so the current ones were taken
     method: Method = "best"
     views: dict[str, View] = field(default_factory=dict)
+    inbox: HeldInbox | None = None
     only: str = ""  # the key of the subject whose papers alone Discover shows
     like: str = ""  # the id of a paper, while Discover shows more like it
     like_from: str = ""  # the page to go back to

@@ -93,12 +93,12 @@ def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
     page.get_by_role("tab", name="Paste").click()
     page.get_by_role("textbox", name="arXiv ids").fill("https://arxiv.org/abs/2607.00000")
     page.get_by_text("Add papers").click()
-    wait_until(page, workspace_of(library).pasted_text)
+    wait_until(page, lambda: workspace_of(library).typed("pasted"))
     page.reload()
     page.get_by_role("tab", name="Paste").click()
     press(page, "Add the text")
     expect(page.get_by_text("Pasted “Birds by Sound” → arXiv papers")).to_be_visible()
-    assert workspace_of(library).pasted_text() == ""
+    assert workspace_of(library).typed("pasted") == ""
     expect(page.locator(".card h3")).to_have_text(["Birds by Sound"])
 
     site.routes["/list.txt"] = Reply("Boats at Night")

@@ -10,12 +10,12 @@ function buildCard(list, card) {
       () => list.rate(card, thumbOf(list, card) === value ? 0 : value),
       icon("thumb"),
     );
-  const hasMore = card.abstract.length > 0 || card.versions || list.data.details;
   const note = card.editable && noteEditor(list, card);
   const node = el(
     "article",
     { class: "card", tabindex: "-1", "data-id": card.id, "aria-label": card.name, onpointerdown: () => (list.cursor = card.id) },
-    el("div", { class: "place" }, el("span", { class: "rank" }), matchBar(card), el("span", { class: "rose" })),
+    card.opens && card.section && el("h2", {}, card.section),
+    el("div", { class: "place" }, card.editable && tickBox(list, card), el("span", { class: "rank" }), matchBar(card), el("span", { class: "rose" })),
     el(
       "div",
       { class: "body" },
@@ -26,15 +26,16 @@ function buildCard(list, card) {
       el(
         "div",
         { class: "foot" },
-        card.interest && el("span", { class: "badge interest", title: "The subject that it is here for, under which a thumb counts" }, `for ${card.interest}`),
+        card.interest && !card.section && el("span", { class: "badge interest", title: "The subject that it is here for, under which a thumb counts" }, `for ${card.interest}`),
         el("span", { class: "why" }, card.why),
         list.data.liked && button({ class: "link swap", "aria-label": `Swap: ${card.name}` }, () => list.swap(card), "Swap"),
         button({ class: "link similar", "aria-label": `More like this: ${card.name}`, title: "Changes nothing in your profile (m)" }, () => list.moreLike(card.id), "More like this"),
-        hasMore && button({ class: "link open" }, () => list.toggleOpen(card.id)),
+        button({ class: "link open" }, () => list.toggleOpen(card.id)),
       ),
       card.twins?.length > 0 &&
         el("details", {}, el("summary", {}, `Stands for ${card.twins.length} near-twin${card.twins.length > 1 ? "s" : ""}`), paperList(card.twins)),
-      note && el("div", { class: "editor" }, statusMenu(list, card), note.box),
+      note && el("div", { class: "editor" }, statusMenu(list, card), tagEditor(list, card), note.box),
+      el("div", { class: "tools" }),
       el("div", { class: "details" }),
       card.versions && versions(list, card),
     ),
@@ -75,8 +76,8 @@ function updateCard(list, node, card, rank) {
   find(".act.down").setAttribute("aria-pressed", rating === -1);
   find(".act.save").setAttribute("aria-pressed", list.isSaved(card.id));
   find(".verdict")?.replaceChildren({ "-1": "Disliked", 0: "No thumb", 1: "Liked", imported: "In your library" }[list.rating(card.id)]);
-  if (find(".open") && find(".open").ariaExpanded !== `${isOpen}`) find(".open").textContent = isOpen ? "Close" : "Details";
-  find(".open")?.setAttribute("aria-expanded", isOpen);
+  if (find(".open").ariaExpanded !== `${isOpen}`) find(".open").textContent = isOpen ? "Close" : "Details";
+  find(".open").setAttribute("aria-expanded", isOpen);
   node.classList.toggle("is-open", isOpen);
   const isLeaving = list.pending("swap", card.id) || (card.editable && !list.isSaved(card.id));
   node.classList.toggle("is-faded", rating === -1 || Boolean(isLeaving));
@@ -84,7 +85,12 @@ function updateCard(list, node, card, rank) {
   if (node.note) {
     node.note.show(list.data.listings[card.id]?.note ?? "");
     find(".editor select").value = list.status(card.id);
+    find(".tick").checked = list.selection.ticked.has(card.id);
+    updateTags(list, find(".tags span"), card);
   }
+  const tools = isOpen && list.data.tools[card.id];
+  if (tools && !find(".tools").hasChildNodes()) find(".tools").append(...cardTools(list, tools));
+  if (isOpen) updateTools(list, find(".tools"));
 
   // An open card keeps its details as they were, or the cards below it would move.
   const details = isOpen ? list.data.details?.[card.id] : null;
@@ -109,6 +115,15 @@ function matchBar(card) {
 function statusMenu(list, card) {
   const onchange = (event) => list.setStatus(card, event.target.value);
   return el("select", { "aria-label": `Status: ${card.name}`, onchange }, STATUSES.map((name) => el("option", {}, name)));
+}
+
+function tickBox(list, card) {
+  const onchange = (event) => list.selection.tick(card.id, event.target.checked);
+  return el("input", { type: "checkbox", class: "tick", "aria-label": `Select: ${card.name}`, onchange });
+}
+
+function tagEditor(list, card) {
+  return el("div", { class: "tags" }, el("span"), tagBox(list, { placeholder: "Add a tag", "aria-label": `Tag: ${card.name}` }, () => [card.id]));
 }
 
 function noteEditor(list, card) {

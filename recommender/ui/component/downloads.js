@@ -8,7 +8,6 @@ class Downloads {
 
   receive(data) {
     if (!this.data) this.element.append(...data.labels.map((label) => button({}, () => this.ask(label), icon("download"), label)));
-    this.element.classList.toggle("is-stacked", data.stacked);
     this.data = data;
     if (data.file && data.file.request === this.wanted?.request) {
       const address = URL.createObjectURL(new Blob([data.file.text], { type: data.file.type }));

@@ -4,7 +4,9 @@
 // cards), `numbered` (count places from the top), `fixed` (always take the server's order),
 // `table` (one line for each paper, with its rating in words), `reveal` (scroll to a new list),
 // `back` (offer the way back to the reader's own list),
-// `listings` (this is the reading list, with these statuses and notes)
+// `sections` (each card names its `section`, and the first of each `opens` it),
+// `listings` (this is the reading list, with these statuses, tags and notes; `matched` are all the
+// papers that pass its filters, and `tags` all that are in use)
 // and `liked` (these are picks, to swap and to save together with those liked papers).
 
 const KEYS = "j k move · y n rate · s save · o open · m more like it · u undo";
@@ -28,7 +30,8 @@ class CardList {
     this.back = button({ class: "back" }, () => this.moreLike(""), "← Back");
     this.head = el("div", { class: "head" }, this.back, this.summary, this.keys);
     this.saveAll = new SaveAll(this);
-    this.element = el("div", { class: "part-of-page list" }, this.saveAll.element, this.head, this.cards, this.more, this.bar);
+    this.selection = new SelectionBar(this);
+    this.element = el("div", { class: "part-of-page list" }, this.saveAll.element, this.head, this.selection.element, this.cards, this.more, this.bar);
     root.append(this.element);
   }
 
@@ -45,6 +48,7 @@ class CardList {
     if (isFresh) {
       this.opened.clear();
       this.risen.clear();
+      this.selection.ticked.clear();
       this.cursor = null;
       actions.turnToNewList();
     }
@@ -98,7 +102,9 @@ class CardList {
     this.cards.classList.toggle("is-table", Boolean(this.data.table));
     this.more.hidden = !this.data.more;
     this.element.dataset.pending = this.eventsAwaited;
+    this.head.hidden = Boolean(this.data.sections);
     this.saveAll.draw();
+    this.selection.draw();
     this.drawBar();
   }
 
@@ -149,12 +155,29 @@ class CardList {
     return this.pending("rate", id) ?? this.data.ratings[id] ?? 0;
   }
 
+  // The events of this profile that the data lacks. One of them may change many papers.
+  awaited(...types) {
+    return outbox.missingFrom(this.data.stamp).filter((event) => types.includes(event.type) && event.profile === this.data.profile);
+  }
+
   isSaved(id) {
-    return this.pending("save", id) ?? this.data.saved.includes(id);
+    const latest = this.awaited("save", "save all").findLast((event) => event.id === id || event.papers?.includes(id));
+    return latest?.value ?? this.data.saved.includes(id);
   }
 
   status(id) {
-    return this.pending("status", id) ?? this.data.listings[id]?.status;
+    const statuses = this.awaited("status", "statuses").map((event) => (event.id === id ? event.value : event.value[id]));
+    return statuses.findLast(Boolean) ?? this.data.listings[id]?.status;
+  }
+
+  tags(id) {
+    const tags = new Set(this.data.listings[id]?.tags);
+    for (const event of this.awaited("tag")) if (event.papers.includes(id)) tags[event.value ? "add" : "delete"](event.tag);
+    return [...tags].sort();
+  }
+
+  isFollowed(name) {
+    return this.pending("follow", name) ?? this.data.follows.includes(name);
   }
 
   isMuted(words) {
@@ -163,16 +186,33 @@ class CardList {
 
   rate(card, value) {
     const [verb, did] = { 1: ["like", "Liked"], 0: ["clearing", "Cleared the rating of"], "-1": ["dislike", "Disliked"] }[value];
-    this.change({ type: "rate", id: card.id, subject: card.subject, value }, this.rating(card.id), verb, `${did} ${quoted(card)}`);
+    this.change({ type: "rate", id: card.id, subject: card.subject, section: card.section, value }, this.rating(card.id), verb, `${did} ${quoted(card)}`);
   }
 
   save(card, value) {
     const description = value ? `Saved ${quoted(card)}` : `Took ${quoted(card)} off the reading list`;
-    this.change({ type: "save", id: card.id, value }, this.isSaved(card.id), value ? "save" : "removal", description);
+    this.change({ type: "save", id: card.id, interest: card.interest, section: card.section, value }, this.isSaved(card.id), value ? "save" : "removal", description);
   }
 
   setStatus(card, value) {
     this.change({ type: "status", id: card.id, value }, this.status(card.id), "status", `Marked ${quoted(card)} as ${value}`);
+  }
+
+  setStatuses(papers, status) {
+    const each = (statusOf) => Object.fromEntries(papers.map((id) => [id, statusOf(id)]));
+    this.change({ type: "statuses", value: each(() => status) }, each((id) => this.status(id)), "status", `Marked ${counted(papers)} as ${status}`);
+  }
+
+  // It names only the papers that change, so that Undo leaves the others as they were.
+  tag(among, tag, value) {
+    const papers = among.filter((id) => this.tags(id).includes(tag) !== value);
+    const description = value ? `Tagged ${counted(papers)} “${tag}”` : `Took “${tag}” off ${counted(papers)}`;
+    if (papers.length) this.change({ type: "tag", papers, tag, value }, !value, "tag", description);
+  }
+
+  follow(name) {
+    const was = this.isFollowed(name);
+    this.change({ type: "follow", id: name, value: !was }, was, was ? "unfollow" : "follow", was ? `No longer following ${name}` : `Following ${name}; their new papers come to the Inbox`);
   }
 
   mute(words) {
@@ -224,7 +264,7 @@ class CardList {
   }
 
   onKey(event) {
-    const isTyping = event.composedPath()[0].closest?.("input, textarea, select, [contenteditable], [role=dialog], [role=grid]");
+    const isTyping = event.composedPath()[0].closest?.("input:not(.tick), textarea, select, [contenteditable], [role=dialog], [role=grid]");
     if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !/^[jkynsomuf]$/.test(event.key)) return;
     if (event.repeat && !"jk".includes(event.key)) return;
     if (event.key === "u") return this.undo();

@@ -37,7 +37,8 @@ class SaveAll {
   save() {
     const { list, picks } = this;
     const papers = [...(this.withLiked.checked || !picks.length ? this.liked : []), ...picks];
-    const description = `Saved ${papers.length} paper${papers.length === 1 ? "" : "s"}`;
-    list.change({ type: "save all", papers, value: true }, list.pending("save all") ?? false, "save", description, true);
+    const description = `Saved ${counted(papers)}`;
+    const interests = Object.fromEntries(list.shown.map((card) => [card.id, card.interest ?? ""]));
+    list.change({ type: "save all", papers, interests, value: true }, list.pending("save all") ?? false, "save", description, true);
   }
 }

@@ -1,0 +1,105 @@
+"""Commands for the weekly habit: digest, follow and unfollow."""
+
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from recommender.cli import options, terminal
+from recommender.cli.output import put
+from recommender.cli.ranking import entries_of
+from recommender.errors import ShortlistError
+from recommender.export import files, pages
+from recommender.formats import plain
+from recommender.formats.records import Entry
+from recommender.library import Waiting, Workspace, editions, following, has_typing_error, notices
+from recommender.library.inbox import FOLLOWED, Inbox, Section, gather, headings, why_empty
+from recommender.library.search import papers_by
+from recommender.papers.labels import counted, shorten
+
+_COUNTED_AT_MOST = 1000
+
+
+def digest(
+    interest: options.Interest = None,
+    top: Annotated[
+        int | None, Option(min=1, help="How many papers in all, and not ten for each subject.")
+    ] = None,
+    format: Annotated[Literal["markdown", "html"] | None, Option()] = None,
+    output: options.Output = None,
+    no_model: options.NoModel = False,
+    profile: options.Profile = "",
+    collection: Annotated[str, Option(metavar="NAME", help="Only this collection.")] = "",
+) -> None:
+    """Write what the inbox holds, with reasons, and clear it."""
+    workspace = options.open_workspace(profile)
+    library, text = workspace.library, "\n\n".join(interest) if interest else None
+    if not (interest or workspace.is_guided or workspace.marks.follows):
+        raise ShortlistError("A digest needs --interest, or a profile with interests or likes.")
+    files.check(output)
+    only = library.collection(collection) if collection else None
+    with terminal.showing_progress() as progress:
+        waiting = Waiting(progress)
+        inbox = gather(workspace, waiting, interests=text, only=only, by_meaning=not no_model)
+    if inbox.result and library.embedder.fault:
+        terminal.tell(library.embedder.status(inbox.result.papers).message)
+    if inbox.result and (interest or workspace.is_guided):
+        terminal.tell(*notices(inbox.result))
+
+    listed = inbox.best(in_all=top)
+    names = ", ".join(inbox.arrived or [each.name for each in inbox.collections])
+    title, remark = f"New in {shorten(names, 150)}", inbox.headline(listed)
+    if not inbox.arrived:
+        remark = (
+            f"No papers have arrived since the last digest. {why_empty(library, inbox)}".strip()
+        )
+    sections = {section.heading: _entries(workspace, inbox, section) for section in listed}
+    if not listed and output and output.is_file():
+        terminal.tell(f"{title}: {remark} {output} was left as it is.")
+    elif (format or options.format_of(output, options.HTML, "markdown")) == "html":
+        put(pages.digest_page(title, remark, sections), output)
+    else:
+        parts = (plain.write(entries, heading) for heading, entries in sections.items())
+        put("\n".join([plain.write([], f"{title}: {remark}"), *parts]), output)
+    if listed:
+        # After a typing error, the digest for the mended text may name these papers again.
+        is_mistyped = interest and inbox.result and has_typing_error(inbox.result)
+        named = {} if is_mistyped else headings(listed)
+        editions.close(workspace, "digest", inbox.interests, inbox.until, named)
+
+
+def _entries(workspace: Workspace, inbox: Inbox, section: Section) -> list[Entry]:
+    if inbox.result and section.heading != FOLLOWED:
+        return entries_of(inbox.result, section.rows)
+    return [
+        Entry(paper, why=f"By {', '.join(following.marks_on(paper, workspace.marks.follows))}")
+        for paper, _ in section.papers
+    ]
+
+
+def follow(
+    name: Annotated[list[str] | None, Argument(metavar="[NAME]")] = None,
+    profile: options.Profile = "",
+) -> None:
+    """Have an author's new papers in the inbox and the digest. With no name, list the followed."""
+    workspace = options.open_workspace(profile)
+    if not name:
+        put("".join(f"{author}\n" for author in workspace.marks.follows))
+        return
+    author = following.follow(workspace, " ".join(name))
+    put(f"Following {author}.\n")
+    known = len(papers_by(workspace.library, author, _COUNTED_AT_MOST))
+    more = " or more" if known == _COUNTED_AT_MOST else ""
+    terminal.tell(f"The library has {counted(known, 'paper')}{more} under that name.")
+    if len(author.split()) == 1:
+        terminal.tell("A surname alone stands for everyone who has it.")
+
+
+def unfollow(
+    name: Annotated[list[str], Argument(metavar="NAME")], profile: options.Profile = ""
+) -> None:
+    """Stop following an author."""
+    workspace, typed = options.open_workspace(profile), " ".join(name)
+    if not (author := following.unfollow(workspace, typed)):
+        others = "; ".join(workspace.marks.follows) or "nobody"
+        raise ShortlistError(f"You do not follow “{typed}”; you follow {others}.")
+    put(f"No longer following {author}.\n")

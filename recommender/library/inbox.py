@@ -1,0 +1,165 @@
+"""The best of what is new in every collection, by subject, and nothing twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.arrays import Mask
+from recommender.library import editions, refreshing
+from recommender.library.adding import SAMPLE
+from recommender.library.core import Library, Opened
+from recommender.library.embedder import Waiting
+from recommender.library.indexing import combined
+from recommender.library.stored_papers import StoredPapers
+from recommender.library.workspace import Workspace
+from recommender.papers import Paper
+from recommender.papers.labels import counted
+from recommender.papers.later_versions import Earlier
+from recommender.ranking.pipeline import Result
+from recommender.ranking.worth import worth_a_look
+from recommender.storage.collections import Collection
+
+FOLLOWED = "By authors you follow"
+PER_SUBJECT = 10
+_EARLIER = 5000  # papers, beside which a week's best can be told from the best of a poor week
+
+
+class Listed(NamedTuple):
+    paper: Paper
+    row: int | None = None  # in the result; None for a paper that only its author speaks for
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    papers: list[Listed]  # best first
+
+    @property
+    def rows(self) -> list[int]:
+        return [row for _, row in self.papers if row is not None]
+
+
+@dataclass(frozen=True, eq=False)
+class Inbox:
+    interests: str
+    collections: list[Collection]
+    until: dict[int, float]  # each collection's latest arrival
+    arrived: dict[str, int] = field(default_factory=dict)  # by the collections' names
+    total: int = 0  # a paper may arrive in several
+    result: Result | None = None
+    sections: list[Section] = field(default_factory=list)  # all that is worth a look
+
+    @property
+    def worth(self) -> int:
+        return sum(len(section.papers) for section in self.sections)
+
+    def best(self, per_subject: int = PER_SUBJECT, in_all: int | None = None) -> list[Section]:
+        """With `in_all`, the subjects take turns. Followed authors' papers are never left out."""
+        ranked = [section for section in self.sections if section.heading != FOLLOWED]
+        turns = sorted((n, i) for i, s in enumerate(ranked) for n in range(len(s.papers)))
+        taken = turns[:in_all] if in_all else [turn for turn in turns if turn[0] < per_subject]
+        cut = [
+            Section(section.heading, section.papers[: sum(i == own for _, i in taken)])
+            for own, section in enumerate(ranked)
+        ]
+        followed = [section for section in self.sections if section.heading == FOLLOWED]
+        return followed + [section for section in cut if section.papers]
+
+    def headline(self, listed: Sequence[Section]) -> str:
+        count = sum(len(section.papers) for section in listed)
+        worth = {0: "none is", 1: "1 is"}.get(self.worth, f"{self.worth:,} are")
+        best = f". These are the best {count:,}" if count < self.worth else ""
+        return f"{counted(self.total, 'paper')} arrived, and {worth} worth a look{best}."
+
+
+def headings(sections: Sequence[Section]) -> dict[str, str]:
+    """By the papers' ids."""
+    return {listed.paper.id: section.heading for section in sections for listed in section.papers}
+
+
+def covered(library: Library) -> list[Collection]:
+    """Every collection, so that nothing done on a page changes what a scheduled digest is about."""
+    every = library.collections()
+    return [collection for collection in every if collection.name != SAMPLE] or every
+
+
+def gather(
+    workspace: Workspace,
+    waiting: Waiting,
+    *,
+    interests: str | None = None,
+    only: Collection | None = None,
+    by_meaning: bool = True,
+) -> Inbox:
+    """It ranks only the new papers and a few earlier ones, so years of them cost nothing."""
+    library, text = (
+        workspace.library,
+        workspace.profile.interests if interests is None else interests,
+    )
+    collections = [only] if only else covered(library)
+    new, earlier, until = [], [], {}
+    for collection in collections:
+        members = library.members(collection.id, waiting.progress)
+        is_new = members["arrived_at"] > editions.start(workspace, collection, text)
+        new.append(members[is_new])
+        earlier.append(members[~is_new][-_EARLIER:])
+        until[collection.id] = float(members["arrived_at"].max(initial=0))
+    arrived = {c.name: len(own) for c, own in zip(collections, new, strict=True) if len(own)}
+    if not arrived:
+        return Inbox(text, collections, until)
+
+    before = combined(earlier)
+    before = before[np.argsort(before["arrived_at"], kind="stable")[-_EARLIER:]]
+    opened = library.open_some(combined([before, *new]), "inbox")
+    is_new = np.isin(opened.papers.members["record"], np.concatenate(new)["record"])
+    keys = np.array(opened.papers.keys(np.flatnonzero(is_new)), object)
+    seen = _seen(workspace)
+    is_unseen = is_new.copy()
+    is_unseen[is_new] = [key not in seen for key in keys]
+
+    result = _ranked(workspace, opened, text, is_unseen, by_meaning, waiting)
+    sections = _sections(workspace, opened.papers, is_unseen, result)
+    sections = _without_repeats(sections, workspace.anywhere(seen))
+    return Inbox(text, collections, until, arrived, len(set(keys)), result, sections)
+
+
+def _seen(workspace: Workspace) -> set[str]:
+    marks = workspace.marks
+    shown = (key for edition in editions.past(workspace) for key in edition.headings)
+    return {*marks.ratings, *marks.library, *marks.saved, *marks.swapped, *shown}
+
+
+def _ranked(
+    reader: Workspace, opened: Opened, text: str, within: Mask, by_meaning: bool, waiting: Waiting
+) -> Result:
+    workspace = Workspace(reader.library, reader.profile, reader.collection)
+    workspace.opened = opened
+    request = workspace.request(text, within=within)
+    return workspace.rank(request, by_meaning=by_meaning, waiting=waiting)
+
+
+def _sections(
+    workspace: Workspace, papers: StoredPapers, is_unseen: Mask, result: Result
+) -> list[Section]:
+    theirs = {row for name in workspace.marks.follows for row in papers.possibly_by(name)}
+    followed = papers.at(row for row in sorted(theirs) if is_unseen[row])
+    sections = [Section(FOLLOWED, [Listed(paper) for paper in followed])]
+    for name, rows in zip(result.explainer.subject_names, worth_a_look(result), strict=True):
+        sections.append(Section(name, list(map(Listed, result.papers.at(rows), rows))))
+    return sections
+
+
+def _without_repeats(sections: list[Section], seen: list[Paper]) -> list[Section]:
+    earlier, distinct = Earlier(seen), []
+    for section in sections:
+        if papers := [listed for listed in section.papers if earlier.admit(listed.paper)]:
+            distinct.append(Section(section.heading, papers))
+    return distinct
+
+
+def why_empty(library: Library, inbox: Inbox) -> str:
+    """What is known of why nothing has arrived."""
+    sources = refreshing.followed(library.imports())
+    return refreshing.why_quiet([source for source in sources if source.collection in inbox.until])

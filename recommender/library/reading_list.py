@@ -1,0 +1,176 @@
+"""The reading list: its entries, finding some among them, and changing many at once."""
+
+import re
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Literal
+
+from recommender.errors import ShortlistError
+from recommender.export import obsidian
+from recommender.formats.records import Entry
+from recommender.library.finding import matches
+from recommender.library.workspace import Workspace
+from recommender.papers import Paper
+from recommender.papers.cities import at_venue
+from recommender.papers.cleaning import tidy, without_math
+from recommender.papers.identity import plain_words
+from recommender.papers.lists import PaperList
+from recommender.ranking.config import BEST
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.query.facets import Edit
+from recommender.ranking.worth import worth_a_look
+from recommender.storage import collections, marks
+from recommender.storage.marks import STATUSES
+from recommender.storage.papers import resolve
+from recommender.text.counting import tokenize
+
+Order = Literal["saved", "changed", "title", "author", "year"]
+
+_TAG_LENGTH = 60
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A paper must pass all that is set."""
+
+    search: str = ""
+    tags: Sequence[str] = ()
+    status: str = ""
+    subject: str = ""
+    collection: int | None = None
+    order: Order = "saved"
+
+
+class ReadingList:
+    """Like its workspace, it is made for one command or one drawing of a page."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._marks = workspace, workspace.marks
+        self.entries = workspace.reading_list()
+
+    @property
+    def tags(self) -> list[str]:
+        return sorted({tag for entry in self.entries for tag in entry.tags}, key=str.casefold)
+
+    @cached_property
+    def subjects(self) -> dict[str, str]:
+        """Each paper's: the one that it was saved under, or else the interest that it is on."""
+        own, workspace = self._marks, self._workspace
+        stated = {key: own.listings[key].subject for key in own.saved}
+        if all(stated.values()):
+            return stated
+        listed = tuple(workspace.anywhere(own.listings))  # taking one off the list changes nothing
+        found = _subjects(listed, workspace.profile.interests, tuple(workspace.edits))
+        return {key: subject or found.get(key, "") for key, subject in stated.items()}
+
+    @cached_property
+    def collections(self) -> dict[str, set[int]]:
+        with self._workspace.library.database.reading() as db:
+            return collections.holding(db, self._marks.saved)
+
+    def select(self, wanted: Selection) -> list[Entry]:
+        tags, subject = {tag.casefold() for tag in wanted.tags}, wanted.subject.casefold()
+        chosen = [
+            entry
+            for entry in self.entries
+            if wanted.status in ("", entry.status)
+            and tags <= {tag.casefold() for tag in entry.tags}
+            and (not subject or subject == self.subjects[entry.paper.id].casefold())
+            and (not wanted.collection or wanted.collection in self.collections[entry.paper.id])
+            and matches(wanted.search, _searched(entry))
+        ]
+        return sorted(chosen, key=self._sort_key(wanted.order))
+
+    def _sort_key(self, order: Order) -> Callable[[Entry], Any]:
+        keys: dict[Order, Callable[[Entry], Any]] = {
+            "saved": lambda entry: 0,
+            "changed": lambda entry: -self._marks.listings[entry.paper.id].changed_at,
+            "title": lambda entry: plain_words(without_math(entry.paper.title)),
+            "author": lambda entry: (not entry.paper.authors, _first_surname(entry.paper)),
+            "year": lambda entry: -(entry.paper.year or 0),
+        }
+        return keys[order]
+
+    def for_export(self, wanted: Selection) -> list[Entry]:
+        """With session times as they are at the venue."""
+        zones = {c.id: c.time_zone for c in self._workspace.library.collections() if c.time_zone}
+
+        def local(paper: Paper) -> Paper:
+            chosen = (zones[c] for c in sorted(self.collections[paper.id]) if c in zones)
+            return at_venue(paper, next(chosen, ""))
+
+        return [replace(entry, paper=local(entry.paper)) for entry in self.select(wanted)]
+
+    def to_obsidian(self, entries: Sequence[Entry], folder: Path) -> obsidian.Report:
+        def current_id(name: str) -> str:
+            with self._workspace.library.database.reading() as db:
+                return next(iter(resolve(db, name)), name)
+
+        try:
+            return obsidian.export(entries, folder.expanduser(), current_id)
+        except OSError as error:
+            cause = (error.strerror or "it cannot be written to").lower()
+            raise ShortlistError(f"Cannot use {error.filename or folder}: {cause}.") from None
+
+
+def _searched(entry: Entry) -> tuple[str, ...]:
+    paper = entry.paper
+    return (
+        paper.title,
+        " ".join(paper.authors),
+        paper.venue,
+        entry.note,
+        *entry.tags,
+        paper.abstract,
+    )
+
+
+def _first_surname(paper: Paper) -> list[str]:
+    return plain_words(paper.parts_of(paper.authors[0]).family) if paper.authors else []
+
+
+@lru_cache(maxsize=2)
+def _subjects(papers: tuple[Paper, ...], interests: str, edits: tuple[Edit, ...]) -> dict[str, str]:
+    if not interests.strip():
+        return {}
+    corpus = Corpus.build(PaperList(papers), tokenize(papers))
+    config = replace(BEST, least_score=BEST.on_subject)  # here no paper needs to stand out
+    result = rank(corpus, Request(interests, edits=edits), config)
+    on_each = zip(result.subjects, worth_a_look(result), strict=True)
+    return {papers[row].id: subject.key for subject, rows in on_each for row in rows}
+
+
+def read_tags(typed: Iterable[str]) -> list[str]:
+    """Commas part tags, as they do among an export's keywords."""
+    parts = (tidy(part).lstrip("# ") for text in typed for part in re.split("[,;，；]", text))
+    tags = list(dict.fromkeys(filter(None, parts)))
+    if long := next((tag for tag in tags if len(tag) > _TAG_LENGTH), ""):
+        raise ShortlistError(f"The tag “{long[:20]}…” is longer than {_TAG_LENGTH} characters.")
+    return tags
+
+
+def read_status(typed: str) -> str:
+    status = " ".join(plain_words(typed))
+    if status not in STATUSES:
+        raise ShortlistError(f"“{typed[:40]}” is no status; choose among {', '.join(STATUSES)}.")
+    return status
+
+
+def tag(workspace: Workspace, papers: Iterable[str], tags: Sequence[str], tagged: bool) -> None:
+    """A tag that is in use keeps its spelling, whatever the case in which it is typed."""
+    with workspace.changing() as db:
+        known = {own.casefold(): own for each in workspace.marks.tags.values() for own in each}
+        spelled = [known.setdefault(own.casefold(), own) for own in read_tags(tags)]
+        for paper in papers:
+            marks.set_tags(db, workspace.place(db, paper), spelled, tagged)
+
+
+def set_statuses(workspace: Workspace, statuses: Mapping[str, str]) -> None:
+    with workspace.changing() as db:
+        now = time.time()
+        for paper, status in statuses.items():
+            marks.change_listing(db, workspace.place(db, paper), now, status=read_status(status))

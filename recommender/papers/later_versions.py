@@ -1,0 +1,73 @@
+"""Know a paper again when it is published, even under a new title and with a new abstract.
+
+That is too little to merge two records on, but enough not to bring the paper up a second time.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from recommender.papers import names
+from recommender.papers.evidence import Evidence
+from recommender.papers.identity import find_doi, plain_words
+from recommender.papers.paper import Paper
+from recommender.papers.venues import is_preprint_server
+
+# Of the shorter text's long words. At ICML 2026, 4 of 502 pairs by one first author have it.
+_REWRITTEN = 0.4
+
+
+class Earlier:
+    """The papers that a reader has been shown."""
+
+    def __init__(self, papers: Iterable[Paper]) -> None:
+        self._ids: set[str] = set()
+        self._by_first_author: dict[str, list[Paper]] = defaultdict(list)
+        for paper in papers:
+            self._add(paper)
+
+    def admit(self, paper: Paper) -> bool:
+        """Whether it is none of them. From then on, it is one."""
+        namesakes = (other for name in _surnames(paper) for other in self._by_first_author[name])
+        if self._ids & _ids(paper) or any(are_versions(paper, other) for other in namesakes):
+            return False
+        self._add(paper)
+        return True
+
+    def _add(self, paper: Paper) -> None:
+        self._ids |= _ids(paper)
+        for surname in _surnames(paper):
+            self._by_first_author[surname].append(paper)
+
+
+def are_versions(first: Paper, second: Paper) -> bool:
+    """A preprint and a publication, by the same first author and in much the same words."""
+    if _is_preprint(first) == _is_preprint(second):
+        return False
+    ours, theirs = first.authors[0], second.authors[0]
+    if not (names.matching(ours, [theirs]) or names.matching(theirs, [ours])):
+        return False
+    return shared_words(first, second) >= _REWRITTEN
+
+
+def shared_words(first: Paper, second: Paper) -> float:
+    """Where either lacks an abstract, only the titles are compared."""
+    has_abstracts = first.abstract and second.abstract
+    texts = (paper.text if has_abstracts else paper.own_title for paper in (first, second))
+    ours, theirs = ({word for word in plain_words(text) if len(word) > 3} for text in texts)
+    fewest = min(len(ours), len(theirs)) if has_abstracts else len(ours | theirs)
+    return len(ours & theirs) / max(1, fewest)
+
+
+def _is_preprint(paper: Paper) -> bool:
+    """A published paper may have an arXiv id too."""
+    return is_preprint_server(paper.venue) if paper.venue else Evidence(paper).is_preprint
+
+
+def _surnames(paper: Paper) -> set[str]:
+    return names.surnames(paper.authors[0]) if paper.authors else set()
+
+
+def _ids(paper: Paper) -> set[str]:
+    """A preprint server links to the DOI under which a paper was published."""
+    dois = (find_doi(link) for link in paper.links if "doi.org/" in link)
+    return {paper.id, paper.doi, *dois} - {""}
