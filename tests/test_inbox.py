@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 
 from recommender import Paper
-from recommender.library import Waiting, editions, following, inbox, refreshing
+from recommender.library import Waiting, editions, following, inbox
+from recommender.papers.later_versions import are_versions
 from recommender.sources import days
 from tests import mock_services as mock
 from tests.helpers import MONDAY, add, made_up_papers, read, workspace_of
@@ -28,7 +29,7 @@ PUBLISHED = Paper(
     "Migrating birds keep their heading through the night. In planetarium trials with 90 young"
     " warblers, a projected sky with a false centre of rotation shifted departures accordingly,"
     " which establishes that this sense is acquired and not inherited.",
-    ("M. Quell", "B. Oro"),
+    ("M. Quell", "B. Oro", "I. Brandt"),
     doi="10.1234/compass",
     venue="Journal of Birds",
     year=2027,
@@ -163,7 +164,12 @@ def test_a_followed_author_comes_whatever_the_subject(library, shortlist, reader
     assert len(read(digest).papers) == 3
     assert "you follow Quell, Mara" in shortlist("unfollow", "Nina Quell")[2]
     assert shortlist("unfollow", "Mara Quell")[0] == 0 and not shortlist("follow")[1]
-    assert "no author's name" in shortlist("follow", " ? ")[2]
+    for name, says in [
+        (" ? ", "no author's name"),
+        ("orcid:0000-0002-1825-0097", "as a source"),
+        ("Mara Quell, Ivo Brandt", "several names"),
+    ]:
+        assert says in shortlist("follow", name)[2] and not shortlist("follow")[1]
 
 
 def test_following_alone_is_enough_for_a_digest(library, shortlist):
@@ -185,6 +191,34 @@ def test_the_digest_is_the_inbox(library, shortlist, reader):
     assert re.findall("^#.*", digest, re.M)[1:] == expected and len(expected) == 2 + 10 + 3
     (edition,) = editions.past(workspace_of(library))
     assert edition.headings == inbox.headings(sections) and not gathered(library).arrived
+    workspace_of(library).set_interests("birds\nboats.")
+    assert not gathered(library).arrived
+
+
+def test_a_quiet_digest_clears_its_week_too(library, shortlist, reader):
+    add(library, WEEKS[0][5:], into="feed")
+    assert "15 papers arrived, and none is" in shortlist("digest")[1]
+    add(library, WEEKS[1][:2], "later", into="feed")
+    assert "2 papers arrived, and 2 are" in shortlist("digest")[1]
+
+
+def test_a_digest_names_a_source_that_failed(site, pauses, shortlist, reader):
+    site.routes["/oai"] = mock.oai([])
+    shortlist("add", "arxiv:cs.LG")
+    site.routes["/oai"] = Reply("Down", 503)
+    shortlist("refresh")
+    digest = shortlist("digest")[1]
+    assert re.search("arXiv cs.LG: .*HTTP 503", digest) and "weekend" not in digest
+    site.routes["/oai"] = mock.oai([])
+    shortlist("refresh")
+    assert "503" not in (digest := shortlist("digest")[1]) and "weekend" in digest
+
+
+def test_stock_wording_and_a_common_name_make_no_later_version():
+    design = "In this retrospective cohort of adult patients, adjusted logistic regression showed"
+    first = Paper("a", "Lactate in Sepsis", f"{design} higher mortality.", ("Y. Wang", "N. Oro"))
+    other = Paper("b", "Albumin after Surgery", f"{design} kidney injury.", ("Yifan Wang", "Bo Yu"))
+    assert not are_versions(replace(first, venue="medRxiv"), replace(other, venue="A Journal"))
 
 
 def refresh_what_is_stale(library):
@@ -212,11 +246,11 @@ def test_stale_sources_are_refreshed_in_the_background(
     with library.database.writing() as db:
         db.execute("UPDATE imports SET updated_at = updated_at - 8 * 86400")
     monkeypatch.setattr(days, "today", lambda: MONDAY + timedelta(weeks=1))
-    assert "The last refresh was on" in inbox.why_empty(library, gathered(library))
+    assert "arXiv cs.LG was last refreshed on" in inbox.troubles(library, gathered(library))[1]
     site.routes |= {"/oai": mock.oai(announced(1), 50), "/details/": Reply("Down", 503)}
     refresh_what_is_stale(library)
-    faults = list(map(library.refresher.fault, refreshing.followed(library.imports())))
-    assert "HTTP 503" in faults[0] and faults[1] == "" and library.jobs.all() == []
+    (trouble,) = inbox.troubles(library, gathered(library))
+    assert re.match("bioRxiv: .*HTTP 503", trouble) and library.jobs.all() == []
     assert listed(library)["birds"] == on("birds", WEEKS[1])
 
     asked = len(site.requests)

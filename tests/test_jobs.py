@@ -89,5 +89,5 @@ def test_a_refresh_does_not_bring_back_a_deleted_collection(library, site, short
     (source,) = workspace_of(library).sources()
     library.delete_collection(source.collection)
     with pytest.raises(ShortlistError, match="removed meanwhile"):
-        library.refresh(source, lambda *_: None)
+        library.refresher.refresh(source, lambda *_: None)
     assert len(library.collections()) == 1

@@ -24,7 +24,7 @@ PAPERS = [
     )
 ]
 IDS = [paper.id for paper in PAPERS]
-NOTE = "See [[Other note]] and #thesis.\n\nER  - \n@misc{x, 50% & <b>\n# Title: no\n- Year: 1999"
+NOTE = "See [[Other note]] and #thesis.\n\nER  - \n  @misc{x, 50% & <b>\n# Title: no\n- Year: 1999"
 HOSTILE = Paper(
     "hostile",
     '../CON: [[Secret]] <script>alert(1)</script> "a" #b?',
@@ -69,6 +69,7 @@ def test_many_papers_change_at_once_or_not_at_all(saved, shortlist, ranked, libr
     before = dump(library)
     for wrong, says in [
         (["nothing"], "No paper in the library has the id"),
+        (["--untag", "clubb"], "No saved paper has the tag"),
         (["--status", "read"], "is no status"),
         (["--tag", "x" * 61], "longer than 60"),
     ]:
@@ -112,16 +113,16 @@ def test_every_format_has_tags_the_rating_and_the_notes_lines(saved, shortlist):
 
     entry = bibtexparser.parse_string(exported("bibtex")).entries[0]
     assert (entry["keywords"], entry["rating"]) == ("Club, to cite", "liked")
-    assert entry["annote"].startswith("See [[Other note]] and \\#thesis.\n\nER -\n{@}misc")
+    assert entry["annote"].startswith("See [[Other note]] and \\#thesis.\n\nER -\n  {@}misc")
 
     text = exported("ris")
     assert rispy.loads(text)[0]["keywords"] == ["to read", "liked", "Club", "to cite"]
-    assert "RN  - See [[Other note]] and #thesis.\r\n\r\nRN  - ER -\r\n@misc" in text
+    assert "RN  - See [[Other note]] and #thesis.\r\n\r\nRN  - ER -\r\n  @misc" in text
 
     page = MarkdownIt().render(exported("markdown"))
     assert "Tags: Club, to cite" in page and "Rating: liked" in page
     note = re.search("(?s)Note: (.*?)</li>", page)[1].replace("\n", "").split("<br>")
-    assert note[1:] == ["", "ER -", "@misc{x, 50% &amp; &lt;b&gt;", "# Title: no", "- Year: 1999"]
+    assert note[1:] == ["", "ER -", "  @misc{x, 50% &amp; &lt;b&gt;", "# Title: no", "- Year: 1999"]
 
 
 def test_times_are_exported_in_the_venues_zone(site, pauses, shortlist, ranked, library):

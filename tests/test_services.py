@@ -194,6 +194,29 @@ def test_an_orcid_is_named_after_its_owner(site, shortlist):
     assert shortlist("add", f"orcid:{ORCID}")[1].startswith("Papers by Mara Quell: 6 read")
 
 
+def test_openalex_may_know_an_author_only_by_name_and_a_paper_as_retracted(
+    site, shortlist, library
+):
+    work = mock.work(PUBLISHED[0], ORCID) | {"is_retracted": True}
+    work["authorships"].append({"author": None, "raw_author_name": "Bea Oro"})
+    site.routes |= mock.openalex([work])
+    shortlist("add", ORCID)
+    (paper,) = stored(library)
+    assert (paper.authors[1:], paper.decision) == (("Ivo Brandt", "Bea Oro"), "Retracted")
+
+
+def test_pubmed_keeps_powers_and_names_what_it_left_out(site, shortlist, library):
+    paper = Paper(
+        "a", "Counting Cells", "2 x 10<sup>6</sup> in CO<sub>2</sub>, p = 10<sup>-8</sup>"
+    )
+    site.routes |= mock.pubmed([paper, PAPERS[0]])
+    site.routes["/efetch.fcgi"] = site.routes["/efetch.fcgi"]({"id": "900"})
+    _, output, errors = shortlist("add", "pubmed:cells")
+    assert "1 failed" in output and "PubMed left out 901" in errors
+    from_a_sheet = read(json.dumps(paper.to_dict())).papers[0]
+    assert stored(library)[0].abstract == from_a_sheet.abstract == "2 x 10^6 in CO2, p = 10^-8"
+
+
 def test_a_pasted_list_is_looked_up_and_kept_where_that_fails(site):
     site.routes |= mock.openalex([mock.work(PUBLISHED[0])])
     site.routes["/api/query"] = Reply(arxiv_feed([("2607.00001", PAPERS[1].title, "Text.")]))

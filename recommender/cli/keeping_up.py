@@ -12,7 +12,15 @@ from recommender.export import files, pages
 from recommender.formats import plain
 from recommender.formats.records import Entry
 from recommender.library import Waiting, Workspace, editions, following, has_typing_error, notices
-from recommender.library.inbox import FOLLOWED, Inbox, Section, gather, headings, why_empty
+from recommender.library.inbox import (
+    FOLLOWED,
+    Inbox,
+    Section,
+    gather,
+    headings,
+    troubles,
+    why_empty,
+)
 from recommender.library.search import papers_by
 from recommender.papers.labels import counted, shorten
 
@@ -52,6 +60,7 @@ def digest(
         remark = (
             f"No papers have arrived since the last digest. {why_empty(library, inbox)}".strip()
         )
+    remark = " ".join([remark, *troubles(library, inbox)])
     sections = {section.heading: _entries(workspace, inbox, section) for section in listed}
     if not listed and output and output.is_file():
         terminal.tell(f"{title}: {remark} {output} was left as it is.")
@@ -60,11 +69,13 @@ def digest(
     else:
         parts = (plain.write(entries, heading) for heading, entries in sections.items())
         put("\n".join([plain.write([], f"{title}: {remark}"), *parts]), output)
-    if listed:
+    if inbox.arrived:
         # After a typing error, the digest for the mended text may name these papers again.
         is_mistyped = interest and inbox.result and has_typing_error(inbox.result)
         named = {} if is_mistyped else headings(listed)
-        editions.close(workspace, "digest", inbox.interests, inbox.until, named)
+        editions.close(
+            workspace, "digest", inbox.interests, inbox.until, named, is_trial=bool(interest)
+        )
 
 
 def _entries(workspace: Workspace, inbox: Inbox, section: Section) -> list[Entry]:
@@ -90,8 +101,8 @@ def follow(
     known = len(papers_by(workspace.library, author, _COUNTED_AT_MOST))
     more = " or more" if known == _COUNTED_AT_MOST else ""
     terminal.tell(f"The library has {counted(known, 'paper')}{more} under that name.")
-    if len(author.split()) == 1:
-        terminal.tell("A surname alone stands for everyone who has it.")
+    if following.is_surname(author):
+        terminal.tell(following.SURNAME_ALONE)
 
 
 def unfollow(

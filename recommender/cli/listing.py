@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -43,6 +44,7 @@ def save(
     with workspace.changing() as db:
         keys = [workspace.place(db, workspace.meant_by(name)).key for name in names]
         keys, before = list(dict.fromkeys(keys)), workspace.marks.listings
+        _check_known("tag", read_tags(untag or ()), chain(*workspace.marks.tags.values()))
         workspace.save(keys, not remove)
         if status:
             reading_list.set_statuses(workspace, dict.fromkeys(keys, status))
@@ -103,7 +105,7 @@ def export(
 
 
 def _check_known(kind: str, wanted: Sequence[str], known: Iterable[str]) -> None:
-    """A typing error must not replace last week's export with an empty one."""
+    """A typing error must not pass for a change, or replace an export with an empty one."""
     names = {name.casefold(): name for name in known if name}
     for name in wanted:
         if name.casefold() not in names:

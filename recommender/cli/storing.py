@@ -128,7 +128,7 @@ def refresh(
     for source in due:
         try:
             with terminal.showing_progress() as progress:
-                receipt = library.refresh(source, progress)
+                receipt = library.refresher.refresh(source, progress)
             _print_receipt(receipt)
             all_went_well &= receipt.is_complete
         except ShortlistError as error:

@@ -134,7 +134,9 @@ def _folded(name: str) -> str:
 
 def _tag(tag: str) -> str:
     """Obsidian's tags have no spaces, and are not all digits."""
-    tag = re.sub(r"[\s!-,.:-@\[-^`{-~]+", "-", tag.replace("+", "p")).strip("-")
+    tag = re.sub(r"[\s!-,.:-@\[-^`{-~]+", "-", tag.replace("+", "p").replace("#", "sharp")).strip(
+        "-"
+    )
     return f"_{tag}" if not tag or tag.isdigit() else tag
 
 

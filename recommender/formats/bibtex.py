@@ -239,7 +239,7 @@ def _entry(entry: Entry, key: str) -> str:
         "rating": entry.rating,
         "keywords": ", ".join(map(_latex, entry.tags)),
         # Some parsers take a line that starts with @ for the next entry.
-        "annote": "\n".join(map(_latex, lines_of(entry.note))).replace("\n@", "\n{@}"),
+        "annote": re.sub(r"(?m)^( *)@", r"\1{@}", "\n".join(map(_latex, lines_of(entry.note)))),
     }
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@{kind}{{{key},\n{lines}}}\n"

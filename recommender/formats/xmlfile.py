@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 from defusedxml import ElementTree
 
 from recommender.formats.records import Item, Problem, Row
+from recommender.papers.cleaning import with_powers
 
 
 def rows(text: str, tag: str, fields: Callable[[Element], dict[str, object]]) -> Iterator[Item]:
@@ -18,7 +19,9 @@ def rows(text: str, tag: str, fields: Callable[[Element], dict[str, object]]) ->
         line, counted = line + text.count("\n", counted, start), start
         end = closing.search(text, start, following)
         try:
-            record = ElementTree.fromstring(text[start : end.end() if end else following])
+            record = ElementTree.fromstring(
+                with_powers(text[start : end.end() if end else following])
+            )
         except ElementTree.ParseError:
             yield Problem(line, "The record's XML is broken or cut short.")
         else:

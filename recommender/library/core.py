@@ -56,7 +56,7 @@ class Library:
         self.cache_folder = self.folder / "cache"
         self.index = Index(self.cache_folder)
         self.jobs = Jobs(self.database)
-        self.refresher = Refresher(self.refresh)
+        self.refresher = Refresher(self.database, self.store)
         self.embedder = Embedder(self.cache_folder)
         self.topics = TopicFinder(self.cache_folder)
         self._opened: dict[tuple[int, int], Opened] = {}  # by collection and size of sample
@@ -186,10 +186,6 @@ class Library:
                 if receipt.undo:
                     undoing.undo(db, receipt.undo)
         self._shed_index()
-
-    def refresh(self, source: Import, progress: Progress) -> Receipt:
-        """Fetch what is new. The current collection stays the current one."""
-        return self.store([adding.fetch_again(source, progress)])[0]
 
     def versions(self, keys: Iterable[str]) -> dict[str, list[list[Version]]]:
         """For each merged paper, what can be told apart in it, oldest first."""

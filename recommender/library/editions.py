@@ -33,10 +33,7 @@ def past(workspace: Workspace) -> list[Edition]:
 
 
 def start(workspace: Workspace, collection: Collection, interests: str) -> float:
-    """Papers that arrived after this are new.
-
-    New text starts where the latest digest did, since that one may have been a mistake.
-    """
+    """Papers that arrived after this are new. New text starts where the latest trial did."""
     windows = _windows(workspace, collection)
     if own := windows.get(digest(interests)):
         return own[1]
@@ -55,8 +52,13 @@ def close(
     interests: str,
     until: Mapping[int, float],
     headings: Mapping[str, str],
+    *,
+    is_trial: bool = False,
 ) -> None:
-    """End an edition that covered each collection `until` some arrival, and listed these papers."""
+    """End an edition that covered each collection `until` some arrival, and listed these papers.
+
+    After a trial, other interests get to see the same papers.
+    """
     with workspace.changing() as db:
         places = {workspace.place(db, key): heading for key, heading in headings.items()}
         marks.show(db, places, place, now := time.time())
@@ -66,7 +68,7 @@ def close(
             last = max(first, until[collection.id])  # another tab may have come further
             others = _windows(workspace, collection)
             others.pop(digest(interests), None)
-            window = (first if place == "digest" else last, last)  # "Done" is no mistake
+            window = (first if is_trial else last, last)
             windows = dict([*list(others.items())[-_WINDOWS_KEPT:], (digest(interests), window)])
             profiles.prefer(db, workspace.profile.id, collection.name, "digests", windows)
 

@@ -19,7 +19,7 @@ from recommender.papers.labels import counted
 from recommender.papers.later_versions import Earlier
 from recommender.ranking.pipeline import Result
 from recommender.ranking.worth import worth_a_look
-from recommender.storage.collections import Collection
+from recommender.storage.collections import Collection, Import
 
 FOLLOWED = "By authors you follow"
 PER_SUBJECT = 10
@@ -93,11 +93,9 @@ def gather(
     only: Collection | None = None,
     by_meaning: bool = True,
 ) -> Inbox:
-    """It ranks only the new papers and a few earlier ones, so years of them cost nothing."""
-    library, text = (
-        workspace.library,
-        workspace.profile.interests if interests is None else interests,
-    )
+    """It ranks only the new papers and a few earlier ones, so years of them cost little."""
+    library = workspace.library
+    text = workspace.profile.interests if interests is None else interests
     collections = [only] if only else covered(library)
     new, earlier, until = [], [], {}
     for collection in collections:
@@ -159,7 +157,15 @@ def _without_repeats(sections: list[Section], seen: list[Paper]) -> list[Section
     return distinct
 
 
+def troubles(library: Library, inbox: Inbox) -> list[str]:
+    """Why papers may be missing from it."""
+    return library.refresher.troubles(_sources(library, inbox))
+
+
 def why_empty(library: Library, inbox: Inbox) -> str:
-    """What is known of why nothing has arrived."""
-    sources = refreshing.followed(library.imports())
-    return refreshing.why_quiet([source for source in sources if source.collection in inbox.until])
+    """What is known of why nothing has arrived, where no source is in trouble."""
+    return "" if troubles(library, inbox) else refreshing.why_quiet(_sources(library, inbox))
+
+
+def _sources(library: Library, inbox: Inbox) -> list[Import]:
+    return [s for s in refreshing.followed(library.imports()) if s.collection in inbox.until]

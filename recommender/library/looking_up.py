@@ -19,6 +19,7 @@ from recommender.papers.labels import counted
 from recommender.papers.merging import filled
 from recommender.progress import Progress
 from recommender.sources import Fetched, arxiv_search, openalex
+from recommender.sources.http import FetchError
 
 NAME = "Abstracts from OpenAlex"
 _MOST_AT_ONCE = 5000
@@ -41,7 +42,8 @@ def with_text(pasted: Fetched, progress: Progress) -> Fetched:
         for paper in openalex.by_dois(dois, progress):
             found[paper.doi] = paper
     except ShortlistError as error:  # the list is kept, to be looked up later
-        warnings.append(f"Not all could be looked up. {_cause(error)}.")
+        cause = error.cause if isinstance(error, FetchError) else str(error).rstrip(".")
+        warnings.append(f"Not all could be looked up. {cause}.")
     found.pop("", None)
     records = [
         paper if paper.text else replace(found.get(paper.arxiv_id or paper.doi, paper), id=paper.id)
@@ -77,8 +79,8 @@ def abstracts(workspace: Workspace, progress: Progress, *, liked: bool) -> Deliv
     try:
         for paper, found in _matches(wanted, progress):
             records.append(filled(paper, [found]))
-    except ShortlistError as error:
-        fault = f"{_cause(error)}. Ask again later for the rest."
+    except FetchError as error:
+        fault = f"{error.cause}; {openalex.advice(error)}."
     outcome = f"Found {len(records):,} of {counted(len(wanted), 'missing abstract')}."
     if not records:
         raise ShortlistError(f"{outcome} {fault}".strip())
@@ -87,10 +89,6 @@ def abstracts(workspace: Workspace, progress: Progress, *, liked: bool) -> Deliv
     if liked:
         return Delivery(fetched, liked_by=workspace.profile.id)
     return Delivery(fetched, into=workspace.collection.name)
-
-
-def _cause(error: ShortlistError) -> str:
-    return str(error).partition(", so nothing was added")[0].rstrip(".")
 
 
 def _matches(papers: Sequence[Paper], progress: Progress) -> Iterator[tuple[Paper, Paper]]:

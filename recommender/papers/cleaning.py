@@ -65,6 +65,7 @@ _INVISIBLE = re.compile(
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _HELD_MATH = "\ue000"  # a private-use character, which _INVISIBLE keeps out of the input
+_POWER = re.compile(r"(?<=\d)<(?:\w+:)?sup>\s*([-+−–]?\d[\d.]*)\s*</(?:\w+:)?sup>")
 
 
 def clean(text: str, *, bibtex: bool = False) -> str:
@@ -95,8 +96,14 @@ def tidy(text: str) -> str:
 
 
 def lines_of(text: str) -> list[str]:
-    """Each tidied, and with the blank ones between them."""
-    return [tidy(line) for line in text.strip().splitlines()]
+    """Each tidied but for its indent, and with the blank ones between them."""
+    lines = text.strip().expandtabs(4).splitlines()
+    return [(" " * (len(line) - len(line.lstrip())) + tidy(line)).rstrip() for line in lines]
+
+
+def with_powers(markup: str) -> str:
+    """Without its tags, 10<sup>6</sup> would be 106."""
+    return _POWER.sub(r"^\1", markup) if "sup>" in markup else markup
 
 
 def split_math(text: str) -> list[tuple[str, bool]]:
@@ -116,6 +123,7 @@ def without_math(text: str) -> str:
 
 
 def _clean_once(text: str, bibtex: bool) -> str:
+    text = with_powers(text)
     text = _INVISIBLE.sub("", _ENTITY.sub(lambda m: html.unescape(m[0]), text))
     text = _ANCHOR.sub(lambda m: _spell_link(m[2], m[1]), text)
     text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", text))

@@ -4,7 +4,7 @@ That is too little to merge two records on, but enough not to bring the paper up
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from recommender.papers import names
 from recommender.papers.evidence import Evidence
@@ -14,6 +14,7 @@ from recommender.papers.venues import is_preprint_server
 
 # Of the shorter text's long words. At ICML 2026, 4 of 502 pairs by one first author have it.
 _REWRITTEN = 0.4
+_JOINING = {"with", "from", "after", "among", "using", "study"}
 
 
 class Earlier:
@@ -40,20 +41,37 @@ class Earlier:
 
 
 def are_versions(first: Paper, second: Paper) -> bool:
-    """A preprint and a publication, by the same first author and in much the same words."""
+    """A preprint and a publication with one first author, one subject and much the same words."""
     if _is_preprint(first) == _is_preprint(second):
         return False
-    ours, theirs = first.authors[0], second.authors[0]
-    if not (names.matching(ours, [theirs]) or names.matching(theirs, [ours])):
+    if not _is_among(first.authors[0], second.authors[:1]):
         return False
-    return shared_words(first, second) >= _REWRITTEN
+    # Studies of one kind share their stock wording, and "Y. Wang" is many people.
+    title_fit = max(_title_fit(first, second), _title_fit(second, first))
+    has_coauthor = any(_is_among(name, second.authors[1:]) for name in first.authors[1:10])
+    is_related = title_fit >= 0.5 or (has_coauthor and title_fit > 0)
+    return is_related and shared_words(first, second) >= _REWRITTEN
+
+
+def _is_among(name: str, authors: Sequence[str]) -> bool:
+    return bool(names.matching(name, authors))
+
+
+def _title_fit(paper: Paper, other: Paper) -> float:
+    """The share of its title's words that the other has anywhere."""
+    title = _long_words(paper.title) - _JOINING
+    return len(title & _long_words(other.text)) / max(1, len(title))
+
+
+def _long_words(text: str) -> set[str]:
+    return {word for word in plain_words(text) if len(word) > 3}
 
 
 def shared_words(first: Paper, second: Paper) -> float:
     """Where either lacks an abstract, only the titles are compared."""
     has_abstracts = first.abstract and second.abstract
     texts = (paper.text if has_abstracts else paper.own_title for paper in (first, second))
-    ours, theirs = ({word for word in plain_words(text) if len(word) > 3} for text in texts)
+    ours, theirs = map(_long_words, texts)
     fewest = min(len(ours), len(theirs)) if has_abstracts else len(ours | theirs)
     return len(ours & theirs) / max(1, fewest)
 

@@ -56,8 +56,8 @@ def fetch(source: str, progress: Progress, days: Days) -> Fetched:
     with harvest.until_a_fault():
         for category in wanted or [""]:
             for version in _versions(server, category, harvest, progress):
-                doi = str(version.get("doi"))
-                latest[doi] = max(version, latest.get(doi, version), key=_number)
+                paper = str(version.get("doi") or version.get("title"))
+                latest[paper] = max(version, latest.get(paper, version), key=_number)
     standing = (v for v in latest.values() if "withdrawn" not in str(v.get("type")).lower())
     harvest.items += [_row(server, line, version) for line, version in enumerate(standing, 1)]
     title = f"{server} {', '.join(wanted)}".strip()

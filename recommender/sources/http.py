@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import requests
@@ -62,8 +62,9 @@ class FetchError(ShortlistError):
         super().__init__(f"{cause}.")
         self.cause, self.status, self.body = cause, status, body
 
-    def with_advice(self, advice: str) -> ShortlistError:
-        return ShortlistError(f"{self.cause}, so nothing was added; {advice}.")
+    def with_advice(self, advice: str) -> Self:
+        self.args = (f"{self.cause}, so nothing was added; {advice}.",)
+        return self
 
 
 def base_url(service: str, default: str) -> str:

@@ -22,7 +22,7 @@ PAGE = 100
 _LONGEST_FILTER = 3500  # bytes, of an address of at most 4,094
 _PACE = http.Pace("OpenAlex", seconds=0.05)
 _DOI = re.compile(r"(?:doi:|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?10\.\d{4,9}/\S+", re.I)
-_ORCID = re.compile(r"(?:orcid:\s*|(?=\S*orcid\.org/)|(?=(?:\d{4}-){3}\w{4}$))(.*)", re.I)
+_ORCID = re.compile(r"orcid:.*|(?:https?://)?(?:(?:www\.)?orcid\.org/)?(?:\d{4}-){3}\w{4}/?", re.I)
 
 Work = dict[str, Any]
 
@@ -44,8 +44,11 @@ def fetch(source: str, progress: Progress) -> Fetched:
             return Fetched("Papers by DOI", "", collect(_with_missing(dois, progress)))
         return _by_orcid(_checked_orcid(source), progress)
     except FetchError as error:
-        is_the_keys = error.status in (401, 403)
-        raise error.with_advice("change or remove it" if is_the_keys else "try later") from None
+        raise error.with_advice(advice(error)) from None
+
+
+def advice(error: FetchError) -> str:
+    return "change or remove that key" if error.status in (401, 403) else "try again later"
 
 
 def by_dois(dois: Sequence[str], progress: Progress) -> Iterator[Paper]:
@@ -124,7 +127,7 @@ def _by_orcid(orcid: str, progress: Progress) -> Fetched:
     if not found:
         raise ShortlistError(f"OpenAlex has no papers under the ORCID {orcid}.")
     authors = (author for work in found for author in at(work, "authorships.author") or ())
-    names = Counter(a.get("display_name") for a in authors if orcid in str(at(a, "orcid")))
+    names = Counter(a.get("display_name") for a in authors if a and orcid in str(a.get("orcid")))
     name = next((name for name, _ in names.most_common() if name), orcid)
     rows = (_row(line, work) for line, work in enumerate(found, 1))
     return Fetched(f"Papers by {name}", f"orcid:{orcid}", collect(rows))

@@ -5,7 +5,7 @@ from typing import Any
 
 from recommender.errors import ShortlistError
 from recommender.formats import pubmed_xml
-from recommender.formats.records import Item
+from recommender.formats.records import Item, Problem
 from recommender.papers.cleaning import tidy
 from recommender.progress import Progress
 from recommender.sources import http
@@ -76,7 +76,8 @@ def _records(ids: list[str], progress: Progress, doing: str) -> list[Item]:
     query = _COMMON | {"id": ",".join(ids), "retmode": "xml"}
     text = http.get(_url("efetch"), progress, doing, query, _PACE).decode(errors="replace")
     if "</PubmedArticleSet>" in text:
-        return list(pubmed_xml.read(text))
+        lacking = (pmid for pmid in ids if f">{pmid}</PMID>" not in text)
+        return [*pubmed_xml.read(text), *(Problem(1, f"PubMed left out {i}.") for i in lacking)]
     if error := re.search(r"<ERROR>([^<]{1,200})", text):
         raise FetchError(f"PubMed reported an error: {error[1].strip().rstrip('.')}")
     raise FetchError("PubMed did not send all of the records")

@@ -1,6 +1,7 @@
 """What pages have under way, kept here so that it outlives a tab and a restart."""
 
 import json
+import time
 from typing import Any
 
 from recommender.storage.database import Connection
@@ -40,3 +41,15 @@ def claim_event(db: Connection, event: str) -> bool:
     if number := found.fetchone():
         db.execute("DELETE FROM events WHERE number <= ?", (number[0] - _EVENTS_KEPT,))
     return number is not None
+
+
+def note_fault(db: Connection, source: int, fault: str) -> None:
+    """Why a source's refresh failed or was only a part."""
+    value = json.dumps([time.time(), fault])
+    db.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (f"fault of {source}", value))
+
+
+def fault_since(db: Connection, source: int, since: float) -> str:
+    found = db.execute("SELECT value FROM state WHERE name = ?", (f"fault of {source}",)).fetchone()
+    at, fault = json.loads(found[0]) if found else (0, "")
+    return str(fault) if at >= since else ""

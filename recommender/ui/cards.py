@@ -173,6 +173,7 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     strong = [
         *(f"by {name}" for name in following.marks_on(paper, workspace.marks.follows)),
         paper.presentation if paper.presentation != "poster" else "",
+        "retracted" if paper.decision == "Retracted" else "",
         "in your library" if paper.id in workspace.marks.library else "",
     ]
     plain = [

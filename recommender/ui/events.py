@@ -105,8 +105,9 @@ def _store(tab: Tab, workspace: Workspace, event: Event) -> None:
             workspace.annotate(paper, status=value)
         case "statuses", dict():
             reading_list.set_statuses(workspace, value)
-        case "tag", bool():
-            reading_list.tag(workspace, event["papers"], [event["tag"]], value)
+        case "tags", bool():
+            for tag, papers in event["changes"]:
+                reading_list.tag(workspace, papers, [tag], value)
         case "follow", bool():
             (following.follow if value else following.unfollow)(workspace, event["id"])
         case "note", str():

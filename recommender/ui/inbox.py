@@ -18,7 +18,8 @@ from recommender.ui.fragments import fragment
 from recommender.ui.tab import HeldInbox, Tab
 from recommender.ui.text import line, notice
 
-_MOST_CARDS = 100  # at once; a common name may have hundreds of papers at one conference
+_MOST_FOLLOWED = 30  # at first; a common name may have hundreds of papers at one conference
+_MOST_CARDS = 100  # of a past week, at first
 _TO_STEER = "Write your interests under Discover, or follow an author, to see the best."
 _TO_FOLLOW = "To get new papers every week, follow arXiv, bioRxiv or PubMed under Library."
 
@@ -38,9 +39,9 @@ def show() -> None:
     with st.container(gap="small"):
         if tab.library.refresher.doing:
             _checking(tab)
-        for source in sources:
-            if fault := tab.library.refresher.fault(source):
-                notice(f"{source.name}: {fault}", "warning")
+        else:
+            for trouble in tab.library.refresher.troubles(sources):
+                notice(trouble, "warning")
     if edition:
         _past_week(tab, edition)
     else:
@@ -83,6 +84,8 @@ def _following(tab: Tab, workspace: Workspace) -> None:
     )
     with st.popover("Authors", icon=":material/person:", key="followed authors"):
         controls.setting(f"follows {tab.profile} {digest(repr(follows))}", follows, store, choose)
+        if any(map(following.is_surname, follows)):
+            notice(following.SURNAME_ALONE)
         line(quiet="Or open any card's details, and press a name.")
 
 
@@ -99,7 +102,10 @@ def _new(tab: Tab, last_at: float | None, *, has_sources: bool) -> None:
     with st.container():
         held = _held(tab, workspace)
     new, view = held.inbox, tab.view("inbox", held.made_at)
-    listed = new.best(PER_SUBJECT + view.more)
+    listed = [
+        Section(section.heading, section.papers[: _MOST_FOLLOWED + view.more])
+        for section in new.best(PER_SUBJECT + view.more)
+    ]
     done = partial(_done, tab, workspace, new, listed)
     is_steered = workspace.is_guided or workspace.marks.follows
 
@@ -119,10 +125,9 @@ def _new(tab: Tab, last_at: float | None, *, has_sources: bool) -> None:
             _done_button(done, "done")
 
     cards = [card for section in listed for card in _cards(workspace, new, section)]
-    shown = cards[: view.more + _MOST_CARDS]
-    more = len(shown) < new.worth
-    show_cards(tab, workspace, "inbox", shown, new.result, more=more, fixed=True, sections=True)
-    if len(shown) > 3:
+    more = len(cards) < new.worth
+    show_cards(tab, workspace, "inbox", cards, new.result, more=more, fixed=True, sections=True)
+    if len(cards) > 3:
         _done_button(done, "done below")
 
 

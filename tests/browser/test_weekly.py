@@ -101,9 +101,9 @@ def test_tags_and_changes_to_many_papers(url, open_tab, library, tmp_path):
     expect(page.get_by_text("70 of 75 papers")).to_be_visible()
     page.get_by_label("Select all").check()
     page.get_by_label("Set status").select_option("done")
-    page.get_by_label("Tag the selected papers").fill("CLUB")
+    page.get_by_label("Tag the selected papers").fill("CLUB, new")
     page.keyboard.press("Enter")
-    wait_until(page, lambda: state() == [("done", "club")] * 70 + [("to read",)] * 5)
+    wait_until(page, lambda: state() == [("done", "club", "new")] * 70 + [("to read",)] * 5)
     press(page, "Undo tag")
     wait_until(page, lambda: state()[:70] == [("done", "club")] + [("done",)] * 69)
 

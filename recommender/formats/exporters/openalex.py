@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 from recommender.formats.exporters.nested import at
@@ -30,6 +31,11 @@ def fields(record: Mapping[str, Any]) -> dict[str, Any]:
     found = {field: record.get(field) or at(record, path) for field, path in _PATHS.items()}
     if at(record, "primary_location.source.type") == "conference":
         found["entry type"] = "inproceedings"
+    if isinstance(names := found["authors"], list):  # an author may be unknown but for the name
+        raw = at(record, "authorships.raw_author_name") or []
+        found["authors"] = [name or other for name, other in zip_longest(names, raw)]
+    if record.get("is_retracted") in (True, "True", "true", "TRUE"):
+        found["decision"] = "Retracted"
     abstract = record.get("abstract") or _in_order(record.get("abstract_inverted_index"))
     return found | {"abstract": abstract}
 

@@ -172,7 +172,9 @@ class CardList {
 
   tags(id) {
     const tags = new Set(this.data.listings[id]?.tags);
-    for (const event of this.awaited("tag")) if (event.papers.includes(id)) tags[event.value ? "add" : "delete"](event.tag);
+    for (const { changes, value } of this.awaited("tags")) {
+      for (const [tag, papers] of changes) if (papers.includes(id)) tags[value ? "add" : "delete"](tag);
+    }
     return [...tags].sort();
   }
 
@@ -204,10 +206,11 @@ class CardList {
   }
 
   // It names only the papers that change, so that Undo leaves the others as they were.
-  tag(among, tag, value) {
-    const papers = among.filter((id) => this.tags(id).includes(tag) !== value);
-    const description = value ? `Tagged ${counted(papers)} “${tag}”` : `Took “${tag}” off ${counted(papers)}`;
-    if (papers.length) this.change({ type: "tag", papers, tag, value }, !value, "tag", description);
+  tag(among, tags, value) {
+    const changes = tags.map((tag) => [tag, among.filter((id) => this.tags(id).includes(tag) !== value)]);
+    const papers = [...new Set(changes.flatMap(([, own]) => own))];
+    const description = value ? `Tagged ${counted(papers)} “${tags.join(", ")}”` : `Took “${tags[0]}” off ${counted(papers)}`;
+    if (papers.length) this.change({ type: "tags", changes, value }, !value, "tag", description);
   }
 
   follow(name) {

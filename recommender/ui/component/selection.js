@@ -7,7 +7,7 @@ class SelectionBar {
     this.all = el("input", { type: "checkbox", onchange: () => this.tickAll() });
     this.count = el("span");
     this.status = this.menu("Set status", (status) => list.setStatuses(this.papers, status));
-    this.untag = this.menu("Remove tag", (tag) => list.tag(this.papers, tag, false));
+    this.untag = this.menu("Remove tag", (tag) => list.tag(this.papers, [tag], false));
     const tag = tagBox(list, { placeholder: "Add a tag", "aria-label": "Tag the selected papers" }, () => this.papers);
     this.tools = el("div", {}, this.status, tag, this.untag, button({}, () => this.remove(), "Take off the list"));
     this.tagsInUse = el("datalist", { id: "tags-in-use" });

@@ -5,9 +5,8 @@ function tagBox(list, attributes, papers) {
   box.onchange = () => {
     const typed = box.value.split(/[,;，；]/).map((tag) => tag.replace(/^[#\s]+/, "").trim().replace(/\s+/g, " "));
     box.value = "";
-    for (const tag of typed.filter(Boolean)) {
-      list.tag(papers(), list.data.tags.find((known) => known.toLowerCase() === tag.toLowerCase()) ?? tag, true);
-    }
+    const asInUse = (tag) => list.data.tags.find((known) => known.toLowerCase() === tag.toLowerCase()) ?? tag;
+    list.tag(papers(), typed.filter(Boolean).map(asInUse), true);
   };
   return box;
 }
@@ -16,6 +15,6 @@ function updateTags(list, node, card) {
   const tags = list.tags(card.id);
   if (node.signature === JSON.stringify(tags)) return;
   node.signature = JSON.stringify(tags);
-  const remove = (tag) => button({ "aria-label": `Remove the tag ${tag}` }, () => list.tag([card.id], tag, false), icon("cross"));
+  const remove = (tag) => button({ "aria-label": `Remove the tag ${tag}` }, () => list.tag([card.id], [tag], false), icon("cross"));
   node.replaceChildren(...tags.map((tag) => el("span", { class: "tag" }, tag, remove(tag))));
 }
