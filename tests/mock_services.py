@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 from xml.sax.saxutils import escape
 
 from recommender import Paper
+from recommender.papers.identity import plain_words
 from recommender.sources import days
 from tests.mock_site import Reply
 
@@ -148,7 +149,7 @@ def openalex(works, page=2):
         if kind == "doi":
             found = [w for w in works if str(w["doi"])[16:] in value.split("|")]
         elif kind == "title.search":
-            found = [w for w in works if set(value.split()) <= set(w["title"].lower().split())]
+            found = [w for w in works if set(value.split()) <= set(plain_words(w["title"]))]
         else:
             skip = int(query["cursor"].replace("*", "0"))
             found = [w for w in works if value in str(w["authorships"])][skip:]

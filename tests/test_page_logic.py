@@ -3,6 +3,7 @@
 from itertools import count
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from recommender.library import Waiting, proposals
 from recommender.ui import events, manage
@@ -108,3 +109,24 @@ def test_removing_an_import_is_described_as_it_will_be(workspace, library):
     assert "3 papers from “more.csv”, 1 will leave" in manage.removal_effect(workspace, added)
     library.take_back(liked.id)
     assert len(workspace.marks.rated(1)) - len(workspace_of(library).marks.rated(1)) == 1
+
+
+def test_a_choice_is_stored_even_if_its_input_is_gone_by_then():
+    def page():
+        from functools import partial
+
+        import streamlit as st
+
+        from recommender.ui import controls
+        from recommender.ui.tab import Tab
+
+        state = st.session_state
+        state["run"], stored = state.get("run", 0) + 1, state.setdefault("stored", [])
+        if state["run"] == 1:
+            controls.setting("city", "", stored.append, partial(st.text_input, "City"))
+        elif state["run"] == 3:  # the second was cut short before it could act
+            controls.act_on_queue(Tab.current())
+
+    app = AppTest.from_function(page, default_timeout=30).run()
+    app.text_input[0].input("Paris").run().run()
+    assert not app.exception and app.session_state["stored"] == ["Paris"]

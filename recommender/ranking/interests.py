@@ -175,6 +175,8 @@ def _blend(first: Signal, second: Signal, second_share: float) -> Signal:
 
 def _spread(scores: Floats) -> float:
     """The standard deviation, made safe to divide by."""
+    if not len(scores):  # a feed may begin with a quiet week
+        return 1.0
     return float(scores.std()) or float(np.abs(scores).max()) or 1.0
 
 

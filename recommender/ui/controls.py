@@ -57,7 +57,11 @@ def setting(
 ) -> Value:
     """`draw(key=, on_change=)` draws an input that starts at the stored value."""
     tab = Tab.current()
-    enqueue = partial(tab.queue.__setitem__, key, lambda: store(st.session_state[key]))
+
+    def enqueue() -> None:
+        if key in st.session_state:  # an input that is being replaced may report once more
+            tab.queue[key] = partial(store, st.session_state[key])
+
     if stored not in (tab.controls.get(key, stored), st.session_state.get(key, stored)):
         st.session_state[key] = stored  # it was changed elsewhere
     value: Value = draw(key=key, on_change=enqueue)
