@@ -54,7 +54,7 @@ def test_a_backup_restores_everything_on_another_machine(library, lived_in, tmp_
     restored = workspace_of(other)
     assert (restored.marks, restored.reading_list()) == (lived_in.marks, lived_in.reading_list())
     assert (restored.time_zone(), restored.preferences["picks"]) == ("Asia/Seoul", 5)
-    assert keys_in(restored) == keys_in(lived_in)
+    assert keys_in(restored) == keys_in(lived_in) and restored.tags == lived_in.tags != {}
     assert lived_in.marks.swapped and editions.past(restored) == editions.past(lived_in) != []
 
 

@@ -44,7 +44,7 @@ def save(
     with workspace.changing() as db:
         keys = [workspace.place(db, workspace.meant_by(name)).key for name in names]
         keys, before = list(dict.fromkeys(keys)), workspace.marks.listings
-        _check_known("tag", read_tags(untag or ()), chain(*workspace.marks.tags.values()))
+        _check_known("tag", read_tags(untag or ()), chain(*workspace.tags.values()))
         workspace.save(keys, not remove)
         if status:
             reading_list.set_statuses(workspace, dict.fromkeys(keys, status))

@@ -163,7 +163,7 @@ def read_status(typed: str) -> str:
 def tag(workspace: Workspace, papers: Iterable[str], tags: Sequence[str], tagged: bool) -> None:
     """A tag that is in use keeps its spelling, whatever the case in which it is typed."""
     with workspace.changing() as db:
-        known = {own.casefold(): own for each in workspace.marks.tags.values() for own in each}
+        known = {own.casefold(): own for each in workspace.tags.values() for own in each}
         spelled = [known.setdefault(own.casefold(), own) for own in read_tags(tags)]
         for paper in papers:
             marks.set_tags(db, workspace.place(db, paper), spelled, tagged)

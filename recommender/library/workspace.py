@@ -64,6 +64,12 @@ class Workspace:
         with self.library.database.reading() as db:
             return marks.read(db, self.profile.id)
 
+    @cached_property
+    def tags(self) -> dict[str, list[str]]:
+        """Each paper's. They are apart from the marks, which every thumb reads."""
+        with self.library.database.reading() as db:
+            return marks.tags(db, self.profile.id)
+
     @property
     def is_guided(self) -> bool:
         """Whether the profile says what it wants."""
@@ -86,7 +92,7 @@ class Workspace:
             self._forget()
 
     def _forget(self) -> None:
-        for name in ("marks", "preferences", "edits", "removed_groups"):
+        for name in ("marks", "tags", "preferences", "edits", "removed_groups"):
             self.__dict__.pop(name, None)
 
     def prefer(self, name: str, value: object) -> None:
@@ -308,7 +314,7 @@ class Workspace:
                 paper,
                 own.listings[paper.id].status,
                 own.listings[paper.id].note,
-                tags=tuple(own.tags.get(paper.id, ())),
+                tags=tuple(self.tags.get(paper.id, ())),
                 rating=ratings.get(paper.id, ""),
             )
             for paper in self.anywhere(own.saved)

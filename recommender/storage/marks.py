@@ -46,7 +46,6 @@ class Marks:
     library: dict[str, str]  # imported as liked and not cleared since, with the import's name
     swapped: list[str]
     muted: list[str]
-    tags: dict[str, list[str]]
     follows: list[str]
 
     def is_saved(self, key: str) -> bool:
@@ -98,11 +97,13 @@ def read(db: Connection, profile: int) -> Marks:
         library={key: name for key, name, arrived in imported if arrived > cleared.get(key, 0)},
         swapped=list(rows(db, "swaps", profile)),
         muted=[words for (words,) in muted],
-        tags={
-            key: sorted({m["tag"] for m in own}) for key, own in rows(db, "tags", profile).items()
-        },
         follows=[author for (author,) in follows],
     )
+
+
+def tags(db: Connection, profile: int) -> dict[str, list[str]]:
+    by_paper = rows(db, "tags", profile)
+    return {key: sorted({mark["tag"] for mark in own}) for key, own in by_paper.items()}
 
 
 def _listing(marks: Sequence[dict[str, Any]]) -> Listing:
@@ -170,8 +171,8 @@ def change_listing(
         )
 
 
-def set_tags(db: Connection, place: Place, tags: Sequence[str], tagged: bool) -> None:
-    for tag in tags:
+def set_tags(db: Connection, place: Place, names: Sequence[str], tagged: bool) -> None:
+    for tag in names:
         db.execute(f"DELETE FROM tags WHERE {_OF_PAPER} AND tag = :tag", vars(place) | {"tag": tag})
         if tagged:
             put(db, "tags", place, tag=tag)

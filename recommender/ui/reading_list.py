@@ -99,7 +99,7 @@ def _saved(
     # A card stays in view when it no longer passes the filters, or is taken off the list.
     view.drawn.update(keys[: len(cards)])
     listings = {
-        key: {"status": found.status, "tags": marks.tags.get(key, [])}
+        key: {"status": found.status, "tags": workspace.tags.get(key, [])}
         | ({"note": found.note} if key in view.drawn else {})
         for key in (*keys, *view.drawn)
         if (found := marks.listings.get(key))
