@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from defusedxml import ElementTree
 
 from recommender.formats.records import Item, Row, Unreadable
-from recommender.formats.xmlfile import first
+from recommender.formats.xmlfile import first, start_lines
 from recommender.papers.name_parts import Name
 
 
@@ -24,12 +24,10 @@ def read(text: str, only_volume: str = "") -> Iterator[Item]:
         raise Unreadable("The Anthology's XML is broken or cut short.") from None
     for formula in collection.iter("tex-math"):
         formula.text = f"${formula.text or ''}$"
-    starts = re.finditer(r"<paper[\s>]", text)
-    line, counted = 1, 0
+    lines, line = start_lines(text, r"<paper[\s>]"), 1
     for volume in collection.iterfind("volume"):
         for paper in volume.iterfind("paper"):
-            if start := next(starts, None):
-                line, counted = line + text.count("\n", counted, start.start()), start.start()
+            line = next(lines, line)
             if only_volume in ("", volume.get("id")) and paper.find("removed") is None:
                 name = f"{collection.get('id')}-{volume.get('id')}.{paper.get('id')}"
                 yield Row(line, _fields(name, volume, paper))

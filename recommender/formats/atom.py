@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 from defusedxml import ElementTree
 
 from recommender.formats.records import MAX_NESTING, Item, Problem, Row, Unreadable, too_deep
+from recommender.formats.xmlfile import start_lines
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _ARXIV = "{http://arxiv.org/schemas/atom}"
@@ -21,16 +22,14 @@ def recognises(start: str) -> bool:
 def read(text: str) -> Iterator[Item]:
     if not recognises(text):
         raise Unreadable("This is not an arXiv feed.")
-    starts = re.finditer(r"<entry[\s>/]", text)
-    line, counted, depth = 1, 0, 0
+    lines, line, depth = start_lines(text, r"<entry[\s>/]"), 1, 0
     try:
         for event, element in ElementTree.iterparse(io.StringIO(text.lstrip()), ("start", "end")):
             depth += 1 if event == "start" else -1
             if depth > MAX_NESTING:
                 raise too_deep()
             if event == "end" and element.tag == f"{_ATOM}entry":
-                if start := next(starts, None):
-                    line, counted = line + text.count("\n", counted, start.start()), start.start()
+                line = next(lines, line)
                 yield _entry(line, element)
                 element.clear()
     except ElementTree.ParseError as error:

@@ -28,6 +28,14 @@ def rows(text: str, tag: str, fields: Callable[[Element], dict[str, object]]) ->
             yield Row(line, fields(record))
 
 
+def start_lines(text: str, opening: str) -> Iterator[int]:
+    """The line of each match of this pattern, which a parser does not tell."""
+    line, counted = 1, 0
+    for found in re.finditer(opening, text):
+        line, counted = line + text.count("\n", counted, found.start()), found.start()
+        yield line
+
+
 def texts(parent: Element, path: str) -> list[str]:
     """With the text of any markup inside them."""
     return ["".join(element.itertext()).strip() for element in parent.iterfind(path)]

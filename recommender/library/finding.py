@@ -10,10 +10,11 @@ def matches(search: str, texts: Iterable[str]) -> bool:
     """Whether the texts have all its words, or words that start so."""
     if not (starts := plain_words(search)):
         return True
-    words = "".join(map(_spaced, texts))
+    words = "".join(map(spaced, texts))
     return all(f" {start}" in words for start in starts)
 
 
 @lru_cache(maxsize=2**15)
-def _spaced(text: str) -> str:
-    return " ".join(["", *plain_words(text)])
+def spaced(text: str) -> str:
+    """Its plain words, each between spaces, so that a search can ask for whole ones."""
+    return " ".join(["", *plain_words(text), ""])

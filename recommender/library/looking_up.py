@@ -14,7 +14,7 @@ from recommender.library.workspace import Workspace
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.evidence import Evidence, conflict
-from recommender.papers.identity import is_generic, plain_words
+from recommender.papers.identity import is_generic, plain_words, title_words
 from recommender.papers.labels import counted
 from recommender.papers.merging import filled
 from recommender.progress import Progress
@@ -104,12 +104,12 @@ def _matches(papers: Sequence[Paper], progress: Progress) -> Iterator[tuple[Pape
     titled = [paper for paper in papers if not paper.doi and not paper.arxiv_id]
     random.shuffle(titled)
     for done, paper in enumerate(titled):
-        title = Evidence(paper).title
+        title = title_words(paper)
         if is_generic(title) or (len(title) < _TELLING_TITLE_WORDS and not paper.authors):
             continue
         doing = f"Searching OpenAlex: {done:,} of {len(titled):,} titles"
         hits = openalex.by_title(without_math(paper.title), progress, doing)
-        same = [hit for hit in hits if Evidence(hit).title == title and _completes(hit, paper)]
+        same = [hit for hit in hits if title_words(hit) == title and _completes(hit, paper)]
         first_authors = {tuple(plain_words(" ".join(hit.authors[:1]))[-1:]) for hit in same}
         if len(first_authors) == 1:  # or else the title alone cannot tell whose is meant
             yield paper, same[0]

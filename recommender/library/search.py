@@ -8,10 +8,10 @@ import numpy as np
 from recommender.arrays import best_among
 from recommender.library.core import EVERYTHING, Library
 from recommender.library.embedder import Waiting
+from recommender.library.finding import spaced
 from recommender.library.meaning import rank_with_meaning
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
-from recommender.papers.identity import plain_words
 from recommender.progress import silently
 from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.corpus import Collection
@@ -95,11 +95,7 @@ def _by_title(text: str, corpus: Collection) -> list[tuple[Paper, bool]]:
     """With whether the text is all of the title. It is taken as it stands: "Less is More"."""
     if not (terms := tokens.content_terms(text)):
         return []
-    scores, wanted = corpus.search(dict.fromkeys(terms, 1)), _spaced(text)
+    scores, wanted = corpus.search(dict.fromkeys(terms, 1)), spaced(text)
     papers = corpus.papers.at(best_among(scores, scores > 0, _TITLES_READ))
-    titles = ((paper, _spaced(without_math(paper.title))) for paper in papers)
+    titles = ((paper, spaced(without_math(paper.title))) for paper in papers)
     return [(paper, title == wanted) for paper, title in titles if wanted in title]
-
-
-def _spaced(text: str) -> str:
-    return " ".join(["", *plain_words(text), ""])

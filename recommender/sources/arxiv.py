@@ -15,6 +15,7 @@ from recommender.sources.harvest import Harvest
 from recommender.sources.http import Fetched, FetchError
 
 _QUIET_DAYS = "arXiv announces no papers at weekends or on its holidays."
+_USUAL_DAYS = 7
 _LAG = timedelta(days=5)  # from submission to announcement, over a weekend
 _MONTH = timedelta(days=31)
 # OAI-PMH selects by a record's last change, so it has to be read from the first day up to today.
@@ -34,7 +35,7 @@ def fetch(source: str, progress: Progress, days: Days) -> Fetched:
     if not (categories := list(filter(arxiv_categories.exists, named))):
         raise ShortlistError(unknown)
 
-    since, until = days.span(usual=7, overlap=1)
+    since, until = days.span(usual=_USUAL_DAYS, overlap=1)
     routes = [_by_announcement, _by_submission]
     for route in routes[::-1] if calendar.today() - until > _LONG_AGO else routes:
         harvest = route(categories, days, progress)
@@ -68,7 +69,7 @@ def _spelled(category: str) -> str:
 
 
 def _by_submission(categories: list[str], days: Days, progress: Progress) -> Harvest:
-    harvest = Harvest(*days.span(usual=7, overlap=_LAG.days))
+    harvest = Harvest(*days.span(usual=_USUAL_DAYS, overlap=_LAG.days))
     with harvest.until_a_fault():
         for day in arxiv_search.submitted(categories, harvest.since, harvest.until, progress):
             harvest.items += day
@@ -76,7 +77,7 @@ def _by_submission(categories: list[str], days: Days, progress: Progress) -> Har
 
 
 def _by_announcement(categories: list[str], days: Days, progress: Progress) -> Harvest:
-    harvest, seen = Harvest(*days.span(usual=7, overlap=1)), set[str]()
+    harvest, seen = Harvest(*days.span(usual=_USUAL_DAYS, overlap=1)), set[str]()
     pages = (page for name in categories for page in _pages(name, harvest.since, progress))
     with harvest.until_a_fault():
         for page in pages:

@@ -53,9 +53,8 @@ def advice(error: FetchError) -> str:
 
 def by_dois(dois: Sequence[str], progress: Progress) -> Iterator[Paper]:
     """Those that OpenAlex has."""
-    for done, batch in _batches(dois):
-        doing = f"Asking OpenAlex: {done:,} of {len(dois):,} DOIs"
-        yield from _papers(_of_batch(batch, progress, doing))
+    for batch in _works_of(dois, progress):
+        yield from _papers(batch)
 
 
 def by_title(title: str, progress: Progress, doing: str) -> list[Paper]:
@@ -66,16 +65,17 @@ def by_title(title: str, progress: Progress, doing: str) -> list[Paper]:
 
 
 def _with_missing(dois: list[str], progress: Progress) -> list[Item]:
-    found: dict[str, Work] = {}
-    for done, batch in _batches(dois):
-        doing = f"Asking OpenAlex: {done:,} of {len(dois):,} DOIs"
-        found |= {
-            find_doi(str(work.get("doi"))): work for work in _of_batch(batch, progress, doing)
-        }
+    batches = _works_of(dois, progress)
+    found = {find_doi(str(work.get("doi"))): work for batch in batches for work in batch}
     return [
         _row(line, found[doi]) if doi in found else Problem(line, f"OpenAlex has no DOI {doi}.")
         for line, doi in enumerate(dois, 1)
     ]
+
+
+def _works_of(dois: Sequence[str], progress: Progress) -> Iterator[list[Work]]:
+    for done, batch in _batches(dois):
+        yield _of_batch(batch, progress, f"Asking OpenAlex: {done:,} of {len(dois):,} DOIs")
 
 
 def _batches(dois: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
@@ -149,10 +149,8 @@ def _results(reply: dict[str, Any]) -> list[Work]:
 
 def _get(path: str, progress: Progress, doing: str, query: http.Query | None = None) -> Work:
     """Its own words for an error are never passed on, since they may repeat the key."""
-    url, key = (
-        f"{http.base_url('OPENALEX', 'https://api.openalex.org')}/{path}",
-        settings.openalex_key(),
-    )
+    url = f"{http.base_url('OPENALEX', 'https://api.openalex.org')}/{path}"
+    key = settings.openalex_key()
     try:
         reply = http.get_json(url, progress, doing, query, _PACE, key)
     except FetchError as error:
