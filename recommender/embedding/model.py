@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,10 @@ NAME = "Xenova/all-MiniLM-L6-v2"
 DOWNLOAD_NOTICE = f"Downloading the language model {NAME} (23 MB) from Hugging Face, once."
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 _MAX_TOKENS = 256
+_NO_RUNTIME = (
+    "The language model needs onnxruntime, which could not be loaded."
+    " On an Intel Mac, it takes Python 3.13 or earlier."
+)
 
 
 class ModelUnavailable(ShortlistError):
@@ -77,6 +82,7 @@ def load_model(announce: Callable[[str], None] = lambda _: None) -> Model:
     """The model from the folder that the user named, from the local cache, or downloaded."""
     if settings.is_model_off():
         raise ModelUnavailable("The language model is switched off by SHORTLIST_MODEL=off.")
+    _require_runtime()
     if choice := settings.model_choice():
         return _from_folder(Path(choice).expanduser())
     try:
@@ -87,6 +93,13 @@ def load_model(announce: Callable[[str], None] = lambda _: None) -> Model:
             raise ModelUnavailable(message) from None
     announce(DOWNLOAD_NOTICE)
     return _from_hub(force_download=True)  # whatever the cache holds is missing or damaged
+
+
+def _require_runtime() -> None:
+    try:
+        import_module("onnxruntime")
+    except ImportError as error:
+        raise ModelUnavailable(_NO_RUNTIME) from error
 
 
 def _from_folder(folder: Path) -> Model:
