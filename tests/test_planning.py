@@ -14,14 +14,14 @@ from scipy.spatial.distance import pdist
 
 from recommender import Paper, Slot
 from recommender.export import calendar, pages
-from recommender.library import Library, mapping
+from recommender.library import Library, mapping, proposals
 from recommender.library.topics import TopicFinder, work_out
 from recommender.planning import schedule
 from recommender.planning.picks import pick, spare
 from recommender.ranking.config import BEST
 from recommender.ranking.pipeline import Request, rank
 from recommender.storage.cache import ArrayCache
-from tests.helpers import add, corpus_of, made_up_papers, read, workspace_of
+from tests.helpers import add, corpus_of, keys_in, made_up_papers, read, workspace_of
 from tests.mock_site import conference_records
 
 PAPERS = made_up_papers({"birds": 150, "boats": 30, "bread": 30})
@@ -128,6 +128,34 @@ def test_a_schedule_in_the_venues_time(plan):
     assert visits == [("#890", True), ("#1072", False), ("#1086", True), ("#1100", True)]
     assert plan.sessions[1].clash.endswith("see its poster in Poster Session 2 instead.")
     assert [paper.id for paper in plan.without_slot] == ["x"]
+
+
+@pytest.mark.parametrize(("start", "clashes"), [("13:50", True), ("15:40", True), ("15:45", False)])
+def test_a_talk_during_a_poster_session_is_flagged(conference, start, clashes):
+    talk = Slot("Oral 2", start=f"2026-07-07T{start}+09:00")
+    saved = [conference[2], replace(conference[3], oral=talk)]
+    plan = schedule.plan("ICML 2026", "Asia/Seoul", saved, [], 0)
+    clash = (
+        "Clashes with Poster Session 1 (14:00–15:45, 1 to see);"
+        " see its poster in Poster Session 2 instead."
+    )
+    assert [s.clash for s in plan.sessions if s.kind == "talk"] == [clash if clashes else ""]
+    assert (clash in pages.schedule_page(plan)) == clashes
+
+
+def test_a_schedule_suggests_no_paper_that_was_disliked_or_swapped_out(library, conference):
+    add(library, conference[:6])
+    add(library, conference[:1], as_liked=True)
+    workspace = workspace_of(library)
+    workspace.set_interests("birds")
+    keys = keys_in(workspace)
+    workspace.rate(keys[0], -1)  # though it was imported as liked
+    workspace.rate(keys[1], -1)
+    workspace.rate(keys[2], 1)
+    for key in keys[2:4]:
+        proposals.swap(workspace, key)
+    plan = workspace.plan(workspace.rank(workspace.request()), "UTC", 8)
+    assert {visit.paper.id for s in plan.sessions for visit in s.visits} == set(keys[4:])
 
 
 def test_posters_of_one_session_keep_their_halls(conference):

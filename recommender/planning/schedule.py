@@ -1,11 +1,10 @@
 """A reading list as a walk through a conference."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from itertools import combinations, groupby
+from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from recommender.errors import ShortlistError
@@ -121,8 +120,9 @@ def plan(
         session.visits.sort(
             key=lambda visit: (not visit.room, visit.room, _board_order(visit.board))
         )
-    _flag_clashes(talks, zone)
     sessions = sorted((s for s in posters + talks if s.visits), key=lambda s: s.start)
+    for talk in talks:
+        talk.clash = _clash(talk, sessions, zone)
     without_slot = [paper for paper in saved if not has_times([paper])]
     return Schedule(title, zone_name, sessions, [*without_slot, *elsewhere])
 
@@ -149,23 +149,22 @@ def _board_order(board: str) -> tuple[bool, list[str]]:
     return not board, [part.zfill(9) for part in re.findall(r"\d+|[^\W\d]+", board.lower())]
 
 
-def _flag_clashes(talks: list[Session], zone: ZoneInfo) -> None:
-    rivals = defaultdict(list)
-    for (i, first), (j, second) in combinations(enumerate(talks), 2):
-        if first.start < second.end and second.start < first.end:
-            rivals[i].append(second.visits[0].paper.title)
-            rivals[j].append(first.visits[0].paper.title)
-    for number, titles in rivals.items():
-        talk = talks[number]
-        talk.clash = "Clashes with " + " and ".join(
-            f"“{shorten(without_math(t), 50)}”" for t in titles
-        )
-        if (poster := talk.visits[0].paper.poster) and (poster.session or poster.start):
-            where = (
-                poster.session or f"the session of {cities.in_zone(poster.start, zone):%A, %H:%M}"
-            )
-            talk.clash += f"; see its poster in {where} instead"
-        talk.clash += "."
+def _clash(talk: Session, sessions: list[Session], zone: ZoneInfo) -> str:
+    """What else is planned during a talk, and where its poster can be seen instead."""
+    rivals = [s for s in sessions if s is not talk and s.start < talk.end and talk.start < s.end]
+    if not rivals:
+        return ""
+    clash = f"Clashes with {' and '.join(map(_rival_name, rivals))}"
+    if (poster := talk.visits[0].paper.poster) and (poster.session or poster.start):
+        where = poster.session or f"the session of {cities.in_zone(poster.start, zone):%A, %H:%M}"
+        clash += f"; see its poster in {where} instead"
+    return f"{clash}."
+
+
+def _rival_name(session: Session) -> str:
+    if session.kind == "talk":
+        return f"“{shorten(without_math(session.visits[0].paper.title), 50)}”"
+    return f"{session.name or 'the posters'} ({session.hours}, {len(session.visits)} to see)"
 
 
 def _day_name(day: date) -> str:
