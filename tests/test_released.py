@@ -3,8 +3,6 @@
 import json
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
@@ -14,25 +12,13 @@ import pytest
 from recommender.library import Library, Waiting, editions, inbox
 from recommender.storage import schema
 from tests.helpers import RELEASED, add, keys_in, made_up_papers, read, workspace_of
+from tests.killing import run_until_killed
 from tests.mock_site import conference_records
+from tests.released.replay import replay
 
 # What that release showed of version-1-lived-in.db, where a club's sheet had merged three papers.
 SEEN = json.loads((RELEASED / "version-1-lived-in.json").read_text())
 IDS = SEEN["ids_before_the_club"]
-KILL_AT_STATEMENT = """
-import os, sys
-from recommender.library import Library
-from recommender.storage.database import Database
-
-connect = Database._connect
-def dying(*arguments):
-    connection = connect(*arguments)
-    connection.execute("PRAGMA cache_size = 1")  # so that unfinished work reaches the disk
-    connection.set_trace_callback(lambda sql: sys.argv[1] in sql and os._exit(9))
-    return connection
-Database._connect = dying
-Library()
-"""
 
 
 def install(home, name):
@@ -61,6 +47,20 @@ def as_released(record):
         if (slot := record.get(kind))
     }
     return record | slots | {"my_rating": None}
+
+
+def as_far_as(old, new):
+    """What is new, less the keys that were added since."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_far_as(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(as_far_as, old, new))
+    return new
+
+
+def test_the_first_releases_api_and_commands_give_what_they_gave(site, pauses, tmp_path):
+    noted = json.loads((RELEASED / "version-1-replay.json").read_text(encoding="utf-8"))
+    assert as_far_as(noted, replay(tmp_path, site)) == noted
 
 
 def test_a_version_1_library_opens_whole(home):
@@ -123,7 +123,7 @@ def test_a_version_1_backup_restores_whole(shortlist, ranked, library):
 @pytest.mark.parametrize("statement", ["INTO holders VALUES", "DROP TABLE papers", "COMMIT"])
 def test_a_kill_during_the_migration_loses_nothing(home, ranked, statement):
     install(home, "version-1-lived-in.db")
-    assert subprocess.run([sys.executable, "-c", KILL_AT_STATEMENT, statement]).returncode == 9
+    run_until_killed("Library()", statement)
     assert (home / "library.db-wal").stat().st_size > 0
     shutil.copytree(home, home / "copy")  # opening the original would tidy up after the kill
     assert version_of(home / "copy" / "library.db") == 1
