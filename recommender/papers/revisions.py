@@ -50,6 +50,8 @@ def alike(table: Ints) -> Ints:
         values, pairs = band[order], [found]
         for step in range(1, _BUCKET_REACH + 1):
             shared = np.flatnonzero(values[:-step] == values[step:])
+            if not len(shared):  # no bucket is larger
+                break
             left, right = order[shared], order[shared + step]
             pairs.append((left * len(table) + right)[agree(table[left], table[right])])
         found = np.unique(np.concatenate(pairs))
