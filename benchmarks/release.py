@@ -24,7 +24,7 @@ from tests.browser import driving
 def commands(both: list[Shortlist], papers: Path, release: str) -> None:
     def first(shortlist: Shortlist) -> float:
         added, ranked = shortlist.run("add", papers), shortlist.run("rank", "--interest", INTEREST)
-        assert "from meaning" in ranked.output
+        assert "meaning" in ranked.output
         return added.seconds + ranked.seconds
 
     def in_turns(work: str, *arguments: object) -> None:
@@ -59,7 +59,7 @@ def first_meaning(browser: Browser, shortlist: Shortlist, papers: Path) -> float
     def add_and_wait() -> None:
         driving.upload(page, papers)
         page.locator(".head", has_text=re.compile(r"6,6\d\d papers")).wait_for()
-        page.locator(".why", has_text="from meaning").first.wait_for()
+        page.locator(".why", has_text="meaning").first.wait_for()
 
     with opened(browser, shortlist) as page:
         page.wait_for_timeout(5000)

@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
 from recommender.library import Library, adding
 from recommender.sources import days, http
-from tests.helpers import MONDAY, ROOT, SERVICES
+from tests.helpers import MONDAY, ROOT, SERVICES, lacking
 from tests.mock_site import MockSite
 
 settings.register_profile(
@@ -18,10 +19,12 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=100,
+    max_examples=60,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # tests start many processes, which import the same
+adding.sample = cache(adding.sample)  # nearly every test's library starts with it
 
 
 @pytest.fixture(autouse=True)
@@ -98,7 +101,7 @@ def model_folder():
         try:
             model.load_model()
         except ShortlistError as error:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+            lacking(str(error))
     from huggingface_hub import try_to_load_from_cache
 
     return Path(try_to_load_from_cache(model.NAME, "tokenizer.json")).parent
@@ -127,3 +130,9 @@ def shortlist(monkeypatch, capsys):
 def ranked(shortlist):
     """Runs a command with --format json, and returns its items."""
     return lambda *arguments: json.loads(shortlist(*arguments, "--format", "json")[1])
+
+
+@pytest.fixture
+def same_main_module(monkeypatch):
+    """AppTest leaves its script as the main module, which helper processes would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

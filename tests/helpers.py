@@ -1,11 +1,13 @@
 import csv
 import json
+import os
 import random
 import sys
 from datetime import date
 from itertools import product
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
 from recommender import Paper, ReadResult
@@ -21,6 +23,7 @@ FIELD = ROOT / "tests" / "field"
 PDFS = ROOT / "tests" / "pdfs"
 RELEASED = ROOT / "tests" / "released"
 SERVICES = ["ARXIV", "CONFERENCE", "PMLR", "ZOTERO", "PUBMED", "BIORXIV", "ACL", "OPENALEX"]
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 MONDAY = date(2026, 7, 6)
 COMMAND = [sys.executable, "-c", "from recommender.cli import main; main()"]
 
@@ -29,6 +32,11 @@ SUBJECTS = {
     "boats": "hull keel rudder harbour sailing mast anchor ballast regatta tide",
     "bread": "sourdough yeast oven crust gluten flour kneading rye starter crumb",
 }
+
+
+def lacking(reason):
+    """Skips a test for want of something that CI must have."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def read(text, **options):

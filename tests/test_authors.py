@@ -2,6 +2,7 @@ import pytest
 
 from recommender import Paper
 from recommender.library import Filters
+from recommender.library.filters import passing
 from recommender.papers.lists import PaperList
 from tests.helpers import add, workspace_of
 
@@ -52,12 +53,14 @@ def test_the_author_filter_follows_the_collection(library):
     first = add(library, PAPERS[:1])
     add(library, PAPERS[3:5], name="more", into="papers")
 
-    def passing():
-        return Filters(author="Wen Lo").mask(workspace_of(library).papers, None).tolist()
+    def by_the_author():
+        return passing(
+            Filters(author="Wen Lo").obstacles(workspace_of(library).papers, None)
+        ).tolist()
 
-    assert passing() == [True, False, False]
+    assert by_the_author() == [True, False, False]
     library.take_back(first.import_id)
-    assert passing() == [False, False]
+    assert by_the_author() == [False, False]
 
 
 def test_a_common_name_on_a_conference(icml):

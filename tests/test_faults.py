@@ -188,6 +188,7 @@ PAST_A_LIMIT = {
 
 
 @posix_only
+@pytest.mark.slow
 def test_input_past_each_limit_is_refused_within_two_gigabytes(tmp_path):
     for name, (write, _) in PAST_A_LIMIT.items():
         write(tmp_path / name)

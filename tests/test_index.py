@@ -7,6 +7,7 @@ import pytest
 
 from recommender import Paper, Recommender
 from recommender.library import Filters, Library, corpus, mapping, proposals
+from recommender.library.filters import passing
 from recommender.ranking.config import BEST, PRESETS
 from recommender.storage import index, papers
 from recommender.storage.database import Database
@@ -147,7 +148,7 @@ def test_a_huge_collection_learns_filters_explains_and_picks(library, huge):
     workspace = workspace_of(library)
     liked = workspace.rate("boats-1", 1)
     workspace.rate("birds-1", -1)
-    within = Filters(areas=("t1",)).mask(workspace.papers, None)
+    within = passing(Filters(areas=("t1",)).obstacles(workspace.papers, None))
     result = workspace.rank(workspace.request(within=within))
     rows = result.top(8).tolist()
     assert {(p.topic, "boats" in p.title) for p in result.papers.at(rows)} == {("t1", True)}

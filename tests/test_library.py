@@ -4,6 +4,7 @@ import pytest
 
 from recommender import Paper, ShortlistError
 from recommender.library import Filters, Library
+from recommender.library.filters import passing
 from recommender.library.finding import matches
 from tests.helpers import add, dump, made_up_papers, workspace_of
 
@@ -124,13 +125,13 @@ def test_finding_and_filtering(library):
         [matches(text, [p.title, *p.authors]) for p in papers] for text in ("jorg", "birds du")
     ]
     assert found == [[True, False], [False, True]]
-    for filters, passing in [
+    for filters, expected in [
         (Filters(author="jane doe"), [False, True]),
         (Filters(presentations=("oral",)), [True, False]),
         (Filters(areas=("Night",)), [False, True]),
         (Filters(days=(date(2026, 1, 1), date(2026, 1, 5))), [True, False]),
     ]:
-        assert filters.mask(papers, None).tolist() == passing
+        assert passing(filters.obstacles(papers, None)).tolist() == expected
 
 
 def test_only_what_arrived_since_the_last_visit_is_new(library):

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 
 import numpy as np
@@ -135,13 +136,16 @@ def test_keywords_answer_first_and_each_paper_is_embedded_once(embedded, library
     assert workspace_of(restarted).rank(workspace.request()).embeddings is None
 
 
+@pytest.mark.slow
 def test_a_command_embeds_the_best_candidates_and_waits_for_all_only_if_asked(
     embedded, library, ranked
 ):
     papers = made_up_papers({"birds": 580, "boats": 20})
     add(library, papers)
     first = ranked("rank", "--interest", "regatta")
-    assert 200 < len(embedded) < 290 and all("from meaning" in item["why"] for item in first[:5])
+    assert 200 < len(embedded) < 290 and all(
+        "close in meaning" in item["why"].lower() for item in first[:5]
+    )
     assert {paper.text for paper in papers if "regatta" in paper.text} <= set(embedded)
 
     assert ranked("rank", "--interest", "regatta") == first
@@ -184,3 +188,11 @@ def test_without_the_model_the_command_falls_back_and_says_so(
     )
     assert json.loads(done.stdout)[0]["id"] == "birds" and says in done.stderr
     assert bool(site.requests) == ("Downloading" in done.stderr) == (offline == "0")
+
+
+def test_without_onnxruntime_keywords_rank_and_nothing_is_downloaded(site, shortlist, monkeypatch):
+    monkeypatch.delenv("SHORTLIST_MODEL")
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    status, output, errors = shortlist("rank", "--interest", "speculative decoding", "--top", 1)
+    assert status == 0 and "ARC-Decode" in output
+    assert "needs onnxruntime" in errors and "Downloading" not in errors

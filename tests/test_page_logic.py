@@ -1,6 +1,5 @@
 """What the pages store and claim, below the browser. A new Tab is what a restart leaves."""
 
-import sys
 from itertools import count
 
 import pytest
@@ -112,10 +111,7 @@ def test_removing_an_import_is_described_as_it_will_be(workspace, library):
     assert len(workspace.marks.rated(1)) - len(workspace_of(library).marks.rated(1)) == 1
 
 
-def test_a_choice_is_stored_even_if_its_input_is_gone_by_then(monkeypatch):
-    # AppTest leaves its script as the main module, which helper processes would then run.
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
-
+def test_a_choice_is_stored_even_if_its_input_is_gone_by_then(same_main_module):
     def page():
         from functools import partial
 

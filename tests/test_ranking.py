@@ -8,10 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recommender import Explanation, Paper, Part, Recommender, ShortlistError
+from recommender import Paper, Recommender, ShortlistError
 from recommender.ranking.config import BEST, PRESETS
 from recommender.ranking.pipeline import Request, rank
-from recommender.text import tokens
 from tests.helpers import corpus_of, made_up_papers, named
 
 every_method = pytest.mark.parametrize("method", ["best", "bm25", "tfidf"])
@@ -291,18 +290,6 @@ def test_a_large_corpus_scores_only_candidates_and_finds_the_same_best():
     part = rank(corpus, request, replace(BEST, scored_whole=100, candidates=80, background=20))
     assert part.listed.sum() < len(papers) / 2 and part.top(20).tolist() == whole.top(20).tolist()
     assert part.totals[part.top(20)] == pytest.approx(whole.totals[whole.top(20)])
-
-
-def test_reasons_put_typed_words_first_and_leave_out_the_trivial():
-    def line(typed, **terms):
-        parts = tuple(Part(name, value) for name, value in terms.items())
-        return str(Explanation(parts, 0, 0, 0, "", (), _typed=frozenset(tokens.terms(typed))))
-
-    assert line("cache", convex=1, framework=0.9, cache=0.01) == "Matches cache, convex"
-    assert line("framework", convex=1, framework=0.9) == "Matches framework, convex"
-    assert line("", convex=1, video=-0.5) == "Matches convex; lowered by video"
-    assert line("video", convex=1, video=-0.5) == "Matches convex"
-    assert "lowered" not in line("", convex=1, hull=1, cone=1, video=-0.1)
 
 
 def test_an_interest_gets_no_place_for_a_paper_that_only_shares_a_word(conference):

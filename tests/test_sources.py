@@ -196,7 +196,7 @@ def test_zotero_subcollections_and_groups(site, shortlist):
     site.routes[f"{lab}/items/top"] = Reply(list(map(item, PAPERS[3:])))
 
     assert "3 read, 3 new" in shortlist("add", "zotero:Thesis")[1]
-    assert "zotero:B (Thesis/Methods) or zotero:D" in shortlist("add", "zotero:Methods")[2]
+    assert "B (Thesis/Methods) or D (Methods)" in shortlist("add", "zotero:Methods")[2]
     assert "3 read, 0 new" in shortlist("add", "zotero:thesis/methods")[1]
     assert "1 read, 1 new" in shortlist("add", "zotero:Lab/Club")[1]
     assert "3 read, 2 new" in shortlist("add", "zotero:lab")[1]

@@ -17,7 +17,6 @@ from recommender.formats.reader import with_distinct_ids
 from recommender.formats.records import Entry
 from recommender.formats.registry import FORMATS
 from recommender.library import (
-    NO_MATCH,
     Library,
     Method,
     Request,
@@ -25,6 +24,7 @@ from recommender.library import (
     Waiting,
     Workspace,
     notices,
+    search_notices,
     understood,
 )
 from recommender.library.adding import require_papers
@@ -121,7 +121,7 @@ def search(
         terminal.tell(library.embedder.status(found.result.papers).message)
     terminal.tell(*understood(found.result))
     if not found.hits:
-        terminal.tell("No paper matches that search.", *notices(found.result)[1:])
+        terminal.tell(*search_notices(found.result))
     rows = [hit.row for hit in found.hits if hit.row is not None]
     ranked = dict(zip(rows, entries_of(found.result, rows), strict=True))
     entries = [
@@ -254,7 +254,7 @@ def entries_of(result: Result, rows: list[int]) -> list[Entry]:
         Entry(
             result.papers[row],
             score=float(result.totals[row]),
-            why=str(explanation) if result.matches[row] else NO_MATCH,
+            why=str(explanation),
             interest=explanation.interest,
             subject=explanation.subject,
         )

@@ -8,10 +8,17 @@ from recommender.library.filters import Filters
 from recommender.library.topics import Topics
 from recommender.library.workspace import Workspace
 from recommender.ranking.config import Method
-from recommender.ranking.explanation import NO_MATCH, Explanation, Part
-from recommender.ranking.notices import NO_PAPERS, has_typing_error, notices, understood
+from recommender.ranking.explanation import Explanation, Part
+from recommender.ranking.notices import (
+    has_typing_error,
+    notices,
+    search_notices,
+    understood,
+    why_no_papers,
+)
 from recommender.ranking.pipeline import Request, Result
 from recommender.ranking.query.facets import Facet
+from recommender.ranking.unlisted import Obstacles, why_none, why_unranked
 from recommender.sources import Fetched
 from recommender.storage.collections import Collection, Import
 from recommender.storage.marks import STATUSES
@@ -20,8 +27,6 @@ from recommender.storage.profiles import Profile
 
 __all__ = [
     "DOWNLOAD_NOTICE",
-    "NO_MATCH",
-    "NO_PAPERS",
     "STATUSES",
     "Collection",
     "Explanation",
@@ -31,6 +36,7 @@ __all__ = [
     "Import",
     "Library",
     "Method",
+    "Obstacles",
     "Part",
     "Profile",
     "Receipt",
@@ -42,5 +48,9 @@ __all__ = [
     "Workspace",
     "has_typing_error",
     "notices",
+    "search_notices",
     "understood",
+    "why_no_papers",
+    "why_none",
+    "why_unranked",
 ]

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
+from functools import reduce
 
 import numpy as np
 
 from recommender.arrays import Mask
-from recommender.library.indexing import Labels
 from recommender.library.stored_papers import StoredPapers
 from recommender.library.topics import Topics
+from recommender.ranking.unlisted import Obstacles
 
 
 @dataclass(frozen=True)
@@ -24,27 +25,37 @@ class Filters:
     days: tuple[date, ...] = ()  # the first and the last
     arrived_after: float | None = None
 
-    def mask(self, papers: StoredPapers, topics: Topics | None) -> Mask | None:
-        if self == Filters():
-            return None
-        passes = papers.having(self._admits)
+    @property
+    def chosen(self) -> list[str]:
+        """The values that are set."""
+        days = " to ".join(map(str, self.days))
+        values = *self.topics, *self.areas, *self.presentations, *self.sessions, self.author, days
+        return [value for value in values if value]
+
+    def obstacles(self, papers: StoredPapers, topics: Topics | None) -> dict[str, Mask]:
+        """The papers that each filter keeps out, by words that describe them."""
+        passes: dict[str, Mask] = {}
+        if self.topics and topics:
+            passes["Topic"] = np.isin(topics.labels, self.topics)[topics.of_paper]
+        if self.areas:
+            passes["Area"] = papers.having(lambda own: own.area in self.areas)
+        if kinds := self.presentations:
+            passes["Presentation"] = papers.having(lambda own: own.presentation in kinds)
+        if sessions := set(self.sessions):
+            passes["Session"] = papers.having(lambda own: not sessions.isdisjoint(own.sessions))
         if self.author:
-            passes &= np.isin(np.arange(len(papers)), papers.by_author(self.author))
+            passes["Author"] = np.isin(np.arange(len(papers)), papers.by_author(self.author))
         if self.days:
             days, (first, last) = papers.members["day"], np.array(self.days, "M8[D]")[[0, -1]]
-            passes &= (days >= first) & (days <= last)
-        if self.topics and topics:
-            passes &= np.isin(topics.labels, self.topics)[topics.of_paper]
+            passes["Published"] = (days >= first) & (days <= last)
         if self.arrived_after is not None:
-            passes &= papers.arrivals > self.arrived_after
-        return passes
+            passes["“Only new”"] = papers.arrivals > self.arrived_after
+        return {f"left out by the {name} filter": ~mask for name, mask in passes.items()}
 
-    def _admits(self, labels: Labels) -> bool:
-        return (
-            (not self.areas or labels.area in self.areas)
-            and (not self.presentations or labels.presentation in self.presentations)
-            and (not self.sessions or any(s in self.sessions for s in labels.sessions))
-        )
+
+def passing(obstacles: Obstacles) -> Mask | None:
+    """The papers that none of them keeps out, or None if there are none to pass."""
+    return ~reduce(np.logical_or, obstacles.values()) if obstacles else None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The best of what is new in every collection, by subject, and nothing twice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from recommender.library.workspace import Workspace
 from recommender.papers import Paper
 from recommender.papers.labels import counted
 from recommender.papers.later_versions import Earlier
-from recommender.ranking.pipeline import Result
+from recommender.ranking.pipeline import Result, rank
 from recommender.ranking.worth import worth_a_look
 from recommender.storage.collections import Collection, Import
 
@@ -121,6 +121,14 @@ def gather(
     sections = _sections(workspace, opened.papers, is_unseen, result)
     sections = _without_repeats(sections, workspace.anywhere(seen))
     return Inbox(text, collections, until, arrived, len(set(keys)), result, sections)
+
+
+def with_mutes(inbox: Inbox, muted: Sequence[str]) -> Inbox:
+    """The same papers, with reasons that follow these mutes."""
+    if not (old := inbox.result) or old.request.muted == muted:
+        return inbox
+    request = replace(old.request, muted=muted)
+    return replace(inbox, result=rank(old.corpus, request, old.config, old.embeddings))
 
 
 def _seen(workspace: Workspace) -> set[str]:

@@ -12,6 +12,8 @@ from recommender.ranking.config import BEST
 from recommender.ranking.corpus import Corpus
 from recommender.topics import MAP_SIZE
 
+MOST_PREPARED = BEST.scored_whole  # papers whose topics are worked out before they are asked for
+
 
 def mappable(workspace: Workspace) -> Workspace:
     """A collection that is too large for memory is shown by a sample of it."""
@@ -27,7 +29,7 @@ def topics_of(workspace: Workspace) -> Topics | None:
 def prepare_topics(workspace: Workspace, *, awaited: bool = False) -> None:
     """Those of a large collection are worked out only if they are `awaited`."""
     library, size = workspace.library, len(workspace.papers)
-    if size and (awaited or size <= BEST.scored_whole):
+    if size and (awaited or size <= MOST_PREPARED):
         place = library.folder, workspace.collection.id, workspace.sample
         opener = partial(_open, *place, bool(_model_version(workspace)))
         library.topics.start(_name(workspace), opener, awaited=awaited)

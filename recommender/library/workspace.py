@@ -290,12 +290,6 @@ class Workspace:
         self.embedder.prepare(self.opened.corpus)
         return self.embedder.status(self.papers)
 
-    def unsaved(self, within: Mask | None) -> Mask | None:
-        """These papers, or all, less those on the reading list."""
-        if not (saved := self.papers.mask_of(self.marks.saved)).any():
-            return within
-        return ~saved if within is None else within & ~saved
-
     def passed_over(self) -> list[str]:
         """The papers that are not to be picked: the saved ones, and those swapped out."""
         return [*self.marks.saved, *self.marks.swapped]

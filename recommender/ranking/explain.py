@@ -14,11 +14,11 @@ from recommender.papers.labels import sentences
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.examples import Examples, Rated
-from recommender.ranking.explanation import BY, Explanation, Part, telling
+from recommender.ranking.explanation import BY, Explanation, FromThumbs, Part, telling
 from recommender.ranking.feedback import Profile
 from recommender.ranking.naming import names_of
 from recommender.ranking.score import NO_SUBJECT, Scores
-from recommender.ranking.weights import Weights
+from recommender.ranking.weights import Features, Weights
 from recommender.text import tokens
 
 _RESEMBLES = 0.045  # the least resemblance at which a liked paper is named as similar
@@ -31,6 +31,7 @@ class Explainer:
     scores: Scores
     balance: dict[int, float]
     config: RankingConfig
+    is_of_one_paper: bool = False  # as in "More like this", where the reader has liked nothing
 
     def explain(self, rows: Sequence[int]) -> list[Explanation]:
         if not rows:
@@ -68,23 +69,39 @@ class Explainer:
                 insort(parts, Part(BY + name, value), key=lambda part: -part.value)
         typed = profile.interest.facet.text if profile and profile.interest else ""
         name = "" if subject == NO_SUBJECT else self.subject_names[subject]
+        by_text, by_thumbs = self._meaning_parts(row, profile)
+        learned = float(profile.by_thumbs.term_parts(terms).sum()) if profile else 0.0
+        likes = "that paper" if self.is_of_one_paper else "your likes"
         return Explanation(
             terms=tuple(parts),
-            meaning=self._meaning_part(row, profile),
+            meaning=by_text + by_thumbs,
             balance=self.balance.get(row, 0.0),
             no_match=0.0 if is_match else self.scores.no_match,
             interest=name if len(self.scores.subjects) > 1 else "",
             resembles=tuple(liked for liked in resembles if liked.id != paper.id)[:3],
-            _typed=frozenset(tokens.content_terms(typed)),
+            _text=typed,
             subject=(name or self._nearest_subject(row)) if is_match else "",
+            _thumbs=FromThumbs(learned, by_thumbs, likes if self._has_likes(row) else ""),
+            _is_match=bool(is_match),
         )
 
-    def _meaning_part(self, row: int, profile: Profile | None) -> float:
+    def _meaning_parts(self, row: int, profile: Profile | None) -> tuple[float, float]:
+        """What meaning adds through the text, and through the thumbs."""
         if not profile:
-            return 0.0
-        signals = (profile.by_text, self.scores.features), (profile.by_thumbs, profile.features)
-        rows = np.array([row])
-        return float(sum(w.meaning_parts(on.vectors(rows), on.centre)[0] for w, on in signals))
+            return 0.0, 0.0
+
+        def part(weights: Weights, features: Features) -> float:
+            vectors = features.vectors(np.array([row]))
+            return float(weights.meaning_parts(vectors, features.centre)[0])
+
+        by_text = part(profile.by_text, self.scores.features)
+        return by_text, part(profile.by_thumbs, profile.features)
+
+    def _has_likes(self, row: int) -> bool:
+        """Whether any like had a part in its profile."""
+        if (number := self.scores.best_profile[row]) == NO_SUBJECT:
+            return False
+        return any(self.scores.subjects[n].liked for n in self.scores.taught[number][1])
 
     @property
     def _corpus(self) -> Corpus:
@@ -119,7 +136,7 @@ class Explainer:
         return Examples.of(self.scores.features, self._liked), had_a_part
 
     def _resembled(self, rows: Ints) -> list[list[Paper]]:
-        if not self._liked:
+        if not self._liked or self.is_of_one_paper:
             return [[] for _ in rows]
         likes, had_a_part = self._likes_by_profile
         closeness = Examples.at(self.scores.features, rows).resemblance(likes, self.config)

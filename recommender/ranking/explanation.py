@@ -1,9 +1,10 @@
 """Why a paper has its score."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice, permutations, takewhile
+from typing import NamedTuple
 
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
@@ -13,12 +14,21 @@ from recommender.text import tokens
 NO_MATCH = "Matches nothing you asked for"
 BY = "by "  # and an author, as the name of a part
 _NOTABLE = 0.05  # of the score
+_WORTH_NAMING = 0.25  # of the main cause
 
 
 @dataclass(frozen=True, slots=True)
 class Part:
     name: str
     value: float
+
+
+class FromThumbs(NamedTuple):
+    """How much of a paper's terms and meaning is owed to thumbs, and not to the text."""
+
+    terms: float = 0.0
+    meaning: float = 0.0
+    likes: str = ""  # what to call them, if any had a part
 
 
 @dataclass(frozen=True)
@@ -32,8 +42,10 @@ class Explanation:
     interest: str  # the one that it serves, if the reader has several
     resembles: tuple[Paper, ...]  # liked papers, the closest first
     sentence: str = ""  # the closest in meaning
-    _typed: frozenset[str] = field(default=frozenset(), repr=False)  # the interest's own terms
+    _text: str = field(default="", repr=False)  # the subject's, as the reader wrote it
     subject: str = ""  # the one that it is there for, even if it is the only one
+    _thumbs: FromThumbs = field(default=FromThumbs(), repr=False)
+    _is_match: bool = field(default=True, repr=False)
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -54,8 +66,10 @@ class Explanation:
         return telling(strong, count, self._typed)
 
     def reasons_for(self, count: int) -> list[Part]:
-        """The raising terms worth naming, the reader's own words first."""
+        """The raising terms worth naming: the reader's own, and others where those say little."""
         typed = telling((p for p in self._typed_terms if p.value > 0), count, self._typed)
+        if typed and not self._thumbs.likes:
+            return typed
         return list(dict.fromkeys(typed + self.leading_terms(count)))[:count]
 
     def reasons_against(self) -> list[Part]:
@@ -64,26 +78,68 @@ class Explanation:
         lowering = self.leading_terms(2, lowering=True)
         return [part for part in lowering if -part.value > floor and part not in self._typed_terms]
 
+    @property
+    def _typed(self) -> Mapping[str, str]:
+        return spellings(self._text)
+
     @cached_property
     def _typed_terms(self) -> list[Part]:
-        return [part for part in self.terms if self._typed.issuperset(_terms_in(part.name))]
+        return [part for part in self.terms if self._typed.keys() >= {*_terms_in(part.name)}]
 
     def __str__(self) -> str:
-        phrases = {part.name for part in self.terms if part.value > 0}
-        share = self.meaning_share
-        matches = ", ".join(as_phrases(self.reasons_for(6), phrases)[:4])
-        like = "".join(shorten(without_math(paper.title), 60) for paper in self.resembles[:1])
-        against = ", ".join(as_phrases(self.reasons_against(), ()))
-        authors = [part for part in self.terms if part.name.startswith(BY) and abs(part.value) == 1]
-        reasons = (
-            *(part.name if part.value > 0 else f"lowered as {part.name}" for part in authors),
-            matches and f"matches {matches}",
-            share >= 0.1 and f"{share:.0%} from meaning",
-            like and f"like “{like}”",
-            against and f"lowered by {against}",
-        )
-        line = "; ".join(reason for reason in reasons if reason)
+        """The causes in words, the largest first, and then what counted against the paper."""
+        if not self._is_match:
+            return NO_MATCH
+        causes = sorted(self._causes(), key=lambda cause: -cause.value)
+        floor = _WORTH_NAMING * causes[0].value if causes else 0
+        own_words = self._own_words()
+        said = [c.name for c in causes if c.value >= floor or c.name == own_words]
+        said += [f"lowered as {author.name}" for author in self._authors if author.value < 0]
+        if against := self.reasons_against():
+            said.append(f"lowered by {', '.join(as_phrases(against, ()))}")
+        line = "; ".join(said)
         return line[:1].upper() + line[1:] if line else NO_MATCH
+
+    def _causes(self) -> list[Part]:
+        """All that raised the paper, each under the words that say it."""
+        thumbs = self._thumbs
+        by_words = sum(part.value for part in self.terms if part not in self._authors)
+        related = self._phrases(self.leading_terms(4))
+        words = self._own_words() or (related and f"has related words: {related}")
+        subject = f"“{self.subject}”" if self.subject else "its subject"
+        causes = [
+            *self._authors,
+            Part(words, by_words - thumbs.terms),
+            Part("close in meaning", self.meaning - thumbs.meaning),
+            Part(self._likeness(), thumbs.terms + thumbs.meaning),
+            Part(f"moved up to give {subject} a fair share", self.balance),
+        ]
+        return [cause for cause in causes if cause.name and cause.value > 1e-4]
+
+    def _own_words(self) -> str:
+        typed = telling((p for p in self._typed_terms if p.value > 0), 6, self._typed)
+        return f"matches {self._phrases(typed)}" if typed else ""
+
+    def _likeness(self) -> str:
+        if not (likes := self._thumbs.likes):
+            return "unlike the papers you disliked"
+        if self.resembles:
+            return f"like “{shorten(without_math(self.resembles[0].title), 44)}”, which you liked"
+        shared = self._phrases(self.leading_terms(3))
+        return f"shares {shared} with {likes}" if shared else f"close to {likes}"
+
+    def _phrases(self, parts: Sequence[Part]) -> str:
+        """In the reader's own spelling, where they wrote the word."""
+        known = {part.name for part in self.terms if part.value > 0}
+        phrases = map(tokens.words, as_phrases(parts, known)[:4])
+        spelled = (
+            [self._typed.get(tokens.term(word), word) for word in words] for words in phrases
+        )
+        return ", ".join(map(tokens.joined, spelled))
+
+    @cached_property
+    def _authors(self) -> list[Part]:
+        return [part for part in self.terms if part.name.startswith(BY) and abs(part.value) == 1]
 
 
 @lru_cache(maxsize=2**14)
@@ -91,9 +147,16 @@ def _terms_in(name: str) -> tuple[str, ...]:
     return tuple(map(tokens.term, name.split()))
 
 
-def telling(parts: Iterable[Part], count: int, typed: frozenset[str]) -> list[Part]:
+@lru_cache(maxsize=256)
+def spellings(text: str) -> Mapping[str, str]:
+    """The text's terms, each with the word that first stands for it."""
+    wanted, located = set(tokens.content_terms(text)), reversed(tokens.located_terms(text))
+    return {term: text[start:end] for start, end, term in located if term in wanted}
+
+
+def telling(parts: Iterable[Part], count: int, typed: Iterable[str]) -> list[Part]:
     """The first parts that name a subject. A stock word does so only if the reader typed it."""
-    dull = tokens.STOP_WORDS | (tokens.STOCK_TERMS - typed)
+    dull = tokens.STOP_WORDS | tokens.STOCK_TERMS.difference(typed)
 
     def tells(part: Part) -> bool:
         is_dull = not dull.isdisjoint(_terms_in(part.name))

@@ -1,13 +1,15 @@
 """What a reader should be told about a result as a whole."""
 
+import numpy as np
+
 from recommender.papers.labels import shorten
 from recommender.ranking.interests import foreign_language
 from recommender.ranking.pipeline import Result
 from recommender.ranking.query.facets import Facet, Kind
+from recommender.ranking.unlisted import Obstacles, muted_in, quoted, why_none
 from recommender.text import tokens
 from recommender.text.spelling import unknown_words
 
-NO_PAPERS = "no paper has this"
 _ROLES: dict[Kind, str] = {
     "subject": "Subject",
     "refusal": "Not wanted",
@@ -32,7 +34,12 @@ def _remarks(result: Result, facet: Facet) -> list[str]:
     if facet.is_removed:
         return ["removed"]
     found = [f"{facet.change} from “{shorten(facet.written, 60)}”"] if facet.change else []
-    return found if result.has_papers(facet) else [*found, NO_PAPERS]
+    return found if result.has_papers(facet) else [*found, why_no_papers(result, facet)]
+
+
+def why_no_papers(result: Result, facet: Facet) -> str:
+    muted = muted_in(result, [facet])
+    return f"{quoted(muted)} muted" if muted else "no paper has this"
 
 
 def _role(facet: Facet) -> str:
@@ -41,15 +48,17 @@ def _role(facet: Facet) -> str:
     return "Author" if facet.kind == "subject" else f"{_ROLES[facet.kind]} author"
 
 
-def notices(result: Result, *, with_chips: bool = False) -> list[str]:
+def notices(
+    result: Result, filters: Obstacles | None = None, *, with_chips: bool = False
+) -> list[str]:
     """Why the result is empty, if it is, and what is odd about the interest text.
 
-    `with_chips`, it leaves out what those say.
+    `filters` made up the request's `within`. `with_chips`, it leaves out what those say.
     """
     corpus = result.corpus
-    found = [] if len(result.top(1)) else [_why_empty(result)]
+    found = [] if len(result.top(1)) else [_why_empty(result, filters or {})]
     for subject in result.query.subjects if len(corpus) else ():
-        if subject.is_author:
+        if subject.is_author or muted_in(result, [subject]):
             continue
         if language := foreign_language(corpus, subject.text):
             papers = " and ".join(corpus.languages[:2])
@@ -64,20 +73,29 @@ def notices(result: Result, *, with_chips: bool = False) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def search_notices(result: Result) -> list[str]:
+    """For a search that found nothing."""
+    return [
+        why_none(result, result.matches, {}) or "No paper matches that search.",
+        *notices(result)[1:],
+    ]
+
+
 def has_typing_error(result: Result) -> bool:
     """One that was not corrected."""
     typed = (subject.text for subject in result.query.subjects if not subject.is_author)
     return any(any(unknown_words(text, result.corpus.usage).values()) for text in typed)
 
 
-def _why_empty(result: Result) -> str:
+def _why_empty(result: Result, filters: Obstacles) -> str:
     has_text = bool(result.request.interest.strip())
     if not len(result.papers):
         return "There are no papers to rank."
-    if not result.scores.text.allowed.any():
-        return "No paper passes the words that you required (+) or excluded (-)."
-    if not result.listed.any():
-        return "No paper is left: all are rated, saved or filtered out."
+    wanted = result.matches if result.matches.any() else np.ones(len(result.papers), bool)
+    if kept_out := why_none(result, wanted, filters):
+        return kept_out
+    if muted := muted_in(result, result.query.subjects):
+        return f"No paper matches, since {quoted(muted)} muted."
     if result.removed_groups and not result.is_guided:
         return "There is nothing to rank by: the subjects of your likes are removed."
     if result.request.liked or result.request.disliked:
@@ -86,6 +104,4 @@ def _why_empty(result: Result) -> str:
         return "There is nothing to rank by yet: give some interests or like a paper."
     if not tokens.content_terms(" ".join(subject.text for subject in result.query.subjects)):
         return "Nothing matches: the text names no subject to look for."
-    if result.matches.any():
-        return "The papers that match are all filtered out."
     return "No paper matches your interests."

@@ -111,7 +111,8 @@ def _checked_orcid(source: str) -> str:
     for digit in digits[:-1]:  # ISO 7064 MOD 11-2
         total = (total + int(digit)) * 2
     if not found or digits[-1] != "0123456789X"[(12 - total) % 11]:
-        raise ShortlistError(f"“{source[:60]}” is no ORCID; check its sixteen digits.")
+        given = re.sub("(?i)^orcid:", "", source)
+        raise ShortlistError(f"“{given[:60]}” is no ORCID; check its sixteen digits.")
     return "-".join(found.groups())
 
 

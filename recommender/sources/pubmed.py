@@ -25,7 +25,7 @@ def recognises(source: str) -> bool:
 
 def fetch(source: str, progress: Progress, days: Days) -> Fetched:
     if not (term := tidy(source.partition(":")[2])):
-        raise ShortlistError("Give PubMed a query, as in pubmed:sepsis biomarkers.")
+        raise ShortlistError("Give PubMed a query, such as “sepsis biomarkers”.")
     # A narrow query may have nothing in one week.
     harvest = Harvest(*days.span(usual=30, overlap=3))
     with harvest.until_a_fault():

@@ -52,8 +52,10 @@ def _find(wanted: str, progress: Progress) -> _Folder:
         folders += _in_groups(progress)
     found = [folder for folder in folders if folder.is_called(wanted)]
     if len(found) > 1:
-        choices = " or ".join(f"zotero:{folder.key} ({folder.path})" for folder in found)
-        raise ShortlistError(f"Several Zotero collections are called “{wanted}”; use {choices}.")
+        choices = " or ".join(f"{folder.key} ({folder.path})" for folder in found)
+        raise ShortlistError(
+            f"Several Zotero collections are called “{wanted}”; name one by its key: {choices}."
+        )
     if not found:
         listed = ", ".join(sorted(folder.path for folder in folders)) or "none"
         raise ShortlistError(f"Zotero has no collection “{wanted}”; its collections are: {listed}.")

@@ -9,7 +9,7 @@ import numpy as np
 from recommender.arrays import Ints
 from recommender.formats.records import Entry
 from recommender.formats.registry import FORMATS
-from recommender.library import NO_MATCH, Explanation, Part, Result, Version, Workspace, following
+from recommender.library import Explanation, Part, Result, Version, Workspace, following
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.gist import gist, without_lead_in
@@ -35,7 +35,7 @@ def show_cards(
     result: Result | None = None,
     **options: object,
 ) -> None:
-    """Draw the view `name`. The options are listed at the top of component/list.js."""
+    """Draw the view `name`. The options are those of ListData in component/types.d.ts."""
     view, marks = tab.views[name], workspace.marks
     versions = workspace.library.versions(card["id"] for card in cards)
     for card in cards:
@@ -49,6 +49,7 @@ def show_cards(
         "revision": workspace.library.revision(),
         "byMeaning": _meaning_level(result),
         "cards": cards,
+        "reasons": _reasons_since_a_mute(result, view, in_sight) if result else {},
         "ratings": dict.fromkeys(imported, "imported") | marks.ratings,
         "saved": marks.saved,
         "muted": marks.muted,
@@ -56,7 +57,29 @@ def show_cards(
         "tools": {paper.id: _tools(workspace, paper) for paper in workspace.anywhere(view.opened)},
         "details": _opened_details(result, view) if result else None,
     }
-    components.mount(tab, "cards", f"cards-{name}", data | options)
+    components.mount(tab, "list", f"cards-{name}", data | options)
+
+
+def _reasons_since_a_mute(result: Result, view: View, in_sight: set[str]) -> dict[str, Card]:
+    """For every card that the screen may hold still, even one that has left the top meanwhile."""
+    view.drawn |= in_sight
+    view.mutes.add(tuple(result.request.muted))
+    if len(view.mutes) == 1:
+        return {}
+    rows = result.papers.rows_of(view.drawn)
+    explained = zip(result.papers.at(rows), result.explainer.explain(rows), strict=True)
+    return {paper.id: _reasons(paper, explanation) for paper, explanation in explained}
+
+
+def _reasons(paper: Paper, explanation: Explanation | None) -> Card:
+    """The paper's text with the words that counted, and the line that says why."""
+    raising, lowering = _highlights(explanation)
+    return {
+        "title": segments(paper.title, raising),
+        "snippet": segments(_snippet(paper.abstract), raising, lowering),
+        "abstract": segments(paper.abstract, raising, lowering),
+        "why": str(explanation or ""),
+    }
 
 
 def _tools(workspace: Workspace, paper: Paper) -> dict[str, Any]:
@@ -94,20 +117,16 @@ def _version(copies: list[Version]) -> dict[str, Any]:
 
 
 def plain_card(workspace: Workspace, paper: Paper, explanation: Explanation | None = None) -> Card:
-    raising, lowering = _highlights(explanation)
     authors = ", ".join(paper.authors[:_AUTHORS_SHOWN])
     unnamed = len(paper.authors) - _AUTHORS_SHOWN
     return {
         "id": paper.id,
         "name": without_math(paper.title),
-        "title": segments(paper.title, raising),
         "url": paper.link,
         "pdf": paper.pdf_link,
         "authors": f"{authors} and {unnamed} more" if unnamed > 0 else authors,
         "badges": _badges(workspace, paper),
-        "snippet": segments(_snippet(paper.abstract), raising, lowering),
-        "abstract": segments(paper.abstract, raising, lowering),
-    }
+    } | _reasons(paper, explanation)
 
 
 def ranked_cards(
@@ -128,7 +147,6 @@ def ranked_cards(
         card |= {
             "rank": int(result.ranks[row]),
             "match": round(min(1, max(0, float(share))), 2),
-            "why": str(explanation) if result.matches[row] else NO_MATCH,
             "interest": explanation.subject if subject else "",
             "subject": subject.key if subject else "",
         }
@@ -180,7 +198,7 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
         area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1],
         where or published,
         "" if paper.abstract else "no abstract",
-        "derived label" if paper.title_derived else "",
+        "no title given" if paper.title_derived else "",
     ]
     return [(text, "strong") for text in strong if text] + [(text, "") for text in plain if text]
 
@@ -191,8 +209,8 @@ def _details(result: Result, row: int) -> dict[str, Any]:
     rest = [part for part in explanation.terms if part not in leading]
     others = [Part(f"{len(rest)} other terms", sum(part.value for part in rest))] if rest else []
     named = {
-        f"meaning ({explanation.meaning_share:.0%} of what raised it)": explanation.meaning,
-        "fair share for this interest": explanation.balance,
+        "meaning": explanation.meaning,
+        "fair share for its subject": explanation.balance,
         "matches nothing": explanation.no_match,
     }
     others += [Part(name, value) for name, value in named.items() if value]

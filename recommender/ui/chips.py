@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from recommender.library import NO_PAPERS, Facet, Result
+from recommender.library import Facet, Obstacles, Result, why_no_papers, why_none
 from recommender.papers.labels import shorten
 from recommender.ui import components
 from recommender.ui.tab import Tab
@@ -10,17 +10,15 @@ from recommender.ui.tab import Tab
 Chip = dict[str, Any]
 
 _ROLES = {"subject": "", "refusal": "not", "required": "required", "excluded": "excluded"}
-_STATES = {
-    "none left": "All of its papers are rated, saved or filtered out.",
-    "fading": "You keep turning it down, so it gets fewer places. Likes bring it back.",
-}
+_FADING = "You keep turning it down, so it gets fewer places. Likes bring it back."
+_NONE_LEFT = "No paper is left that is close to it."
 
 
-def show(tab: Tab, result: Result) -> None:
+def show(tab: Tab, result: Result, filters: Obstacles) -> None:
     query, names = result.query, result.explainer.subject_names
-    chips = [_of_facet(result, facet) for facet in query.facets]
+    chips = [_of_facet(result, facet, filters) for facet in query.facets]
     groups = [
-        _of_group(subject.key, names[number]) | _steering(result, number)
+        _of_group(subject.key, names[number]) | _steering(result, number, filters)
         for number, subject in enumerate(result.subjects)
         if not subject.interest
     ]
@@ -29,7 +27,7 @@ def show(tab: Tab, result: Result) -> None:
     written = len([facet for facet in query.facets if facet.kind == "subject"])
     chips[written:written] = groups
     left_out = [shorten(text, 200) for text in query.left_out] if query.facets else []
-    data = {"chips": chips, "leftOut": left_out, "only": tab.only, "noPapers": NO_PAPERS}
+    data = {"chips": chips, "leftOut": left_out, "only": tab.only}
     components.mount(tab, "chips", "chips", data)
 
 
@@ -47,7 +45,7 @@ def hint(result: Result, subject: int) -> str:
     return f"Little seems left on “{name}”: your last {run} thumbs on it were all down."
 
 
-def _of_facet(result: Result, facet: Facet) -> Chip:
+def _of_facet(result: Result, facet: Facet, filters: Obstacles) -> Chip:
     is_empty = not facet.is_removed and not result.has_papers(facet)
     chip = {
         "event": "edit",
@@ -61,11 +59,11 @@ def _of_facet(result: Result, facet: Facet) -> Chip:
         "change": facet.change,
         "isSubject": facet.kind == "subject",
         "isRemoved": facet.is_removed,
-        "isEmpty": is_empty,
+        "whyEmpty": why_no_papers(result, facet) if is_empty else "",
     }
     for number, subject in enumerate(result.subjects):
         if subject.interest and subject.interest.facet == facet and not is_empty:
-            chip |= _steering(result, number)
+            chip |= _steering(result, number, filters)
     return chip
 
 
@@ -74,17 +72,18 @@ def _of_group(key: str, name: str) -> Chip:
     return {"event": "group", "key": key} | shown
 
 
-def _steering(result: Result, subject: int) -> Chip:
-    progress, state = result.progress[subject], ""
+def _steering(result: Result, subject: int, filters: Obstacles) -> Chip:
+    progress, state, cause = result.progress[subject], "", ""
     if result.has_run_out(subject):
         state = "none left"
+        cause = why_none(result, result.papers_on(subject), filters) or _NONE_LEFT
     elif progress.strength < 1 and len(result.subjects) > 1:
-        state = "fading"
+        state, cause = "fading", _FADING
     return {
         "subject": result.subjects[subject].key,
         "likes": progress.likes,
         "progress": str(progress),
         "state": state,
-        "stateHelp": _STATES.get(state),
+        "stateHelp": cause,
         "hint": hint(result, subject),
     }

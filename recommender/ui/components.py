@@ -1,5 +1,6 @@
 """Shortlist's own parts of the page, in plain JavaScript, and the data that they all get."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,17 +13,10 @@ from recommender.library import Workspace
 from recommender.ui import events
 from recommender.ui.tab import Tab
 
-Kind = Literal["cards", "interests", "chips", "alerts", "downloads", "chart-clicks"]
+Kind = Literal["list", "interests", "chips", "alerts", "downloads", "chart-clicks"]
 
-_SHARED = ["dom", "outbox", "mount"]
-_SCRIPTS: dict[Kind, list[str]] = {
-    "cards": ["editor", "history", "tags", "tools", "card", "save-all", "selection", "list"],
-    "interests": ["editor", "interests"],
-    "chips": ["chips"],
-    "chart-clicks": ["chart-clicks"],
-    "alerts": ["alerts"],
-    "downloads": ["downloads"],
-}
+_FOLDER = Path(__file__).with_name("component")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";$', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -70,10 +64,17 @@ def downloads(tab: Tab, key: str, files: Mapping[str, Download]) -> None:
 
 @cache
 def _assets(kind: Kind) -> tuple[str, str]:
-    def joined(names: list[str], ending: str) -> str:
-        folder = Path(__file__).with_name("component")
-        return "\n".join(
-            (folder / f"{name}.{ending}").read_text(encoding="utf-8") for name in names
-        )
+    styles = (_read(f"{name}.css") for name in ("base", kind))
+    return _bundled(f"{kind}.js", set()), "\n".join(styles)
 
-    return joined(_SHARED + _SCRIPTS[kind], "js"), joined(["base", kind], "css")
+
+def _bundled(module: str, included: set[str]) -> str:
+    """Streamlit takes one script, so each import gives way to its module, once."""
+    if module in included:
+        return ""
+    included.add(module)
+    return _IMPORT.sub(lambda found: _bundled(found[1], included), _read(module))
+
+
+def _read(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")

@@ -6,8 +6,9 @@ from functools import partial
 import streamlit as st
 
 from recommender.arrays import best_among
-from recommender.library import Filters, Result, Workspace, mapping, notices
+from recommender.library import Filters, Obstacles, Result, Workspace, mapping, notices, why_none
 from recommender.library.adding import SAMPLE
+from recommender.library.filters import passing
 from recommender.papers.cleaning import without_math
 from recommender.papers.identity import digest
 from recommender.papers.labels import counted
@@ -35,42 +36,46 @@ def show() -> None:
     tab = Tab.current()
     workspace = tab.workspace()
     sidebar.ranking_controls(tab, workspace)
-    shows_saved = sidebar.saved_switch(workspace)
     filters = sidebar.filter_controls(workspace, mapping.topics_of(workspace))
 
     with st.container():
         if workspace.collection.name == SAMPLE:
             importing.offer_conference(tab)
     components.interest_box(tab, workspace, _HELP, _EXAMPLES)
-    _papers(tab, filters, shows_saved=shows_saved)
+    _papers(tab, filters)
 
 
 @fragment
-def _papers(tab: Tab, filters: Filters, *, shows_saved: bool) -> None:
+def _papers(tab: Tab, filters: Filters) -> None:
     workspace, reading = tab.workspace(), st.container()
+    shows_saved = bool(workspace.preferences.get("show_saved"))
     with st.container(horizontal=True, vertical_alignment="center"):
         search = searching.box(tab, workspace)
-        searching.own_papers(tab, workspace)
-        learned = st.popover(
-            "What it learned", icon=":material/insights:", on_change="rerun", key="learned"
-        )
+        learned = None
+        if workspace.is_guided or workspace.marks.ratings or workspace.marks.muted:
+            learned = st.popover(
+                "What it learned", type="tertiary", on_change="rerun", key="learned"
+            )
+        else:
+            searching.own_papers(tab, workspace, "tertiary")
         filters = replace(filters, arrived_after=_keeping_up(tab, workspace))
 
-    within = None if search else filters.mask(workspace.papers, mapping.topics_of(workspace))
-    within = within if shows_saved else workspace.unsaved(within)
-    result = workspace.rank(workspace.request(within=within), tab.method)
+    obstacles = filters.obstacles(workspace.papers, mapping.topics_of(workspace))
+    if not shows_saved and (is_saved := workspace.papers.mask_of(workspace.marks.saved)).any():
+        obstacles["already saved"] = is_saved
+    result = workspace.rank(workspace.request(within=passing(obstacles)), tab.method)
     subject = chips.chosen(tab, result)
     with reading:
-        chips.show(tab, result)
-    if learned.open:
+        chips.show(tab, result, obstacles)
+    if learned and learned.open:
         with learned:
             _what_it_learned(workspace, result)
     if papers := workspace.anywhere([tab.like] if tab.like else []):
         searching.more_like(tab, workspace, papers[0], shows_saved=shows_saved)
     elif search:
-        searching.results(tab, workspace, result, search)
+        searching.results(tab, workspace, result, obstacles, search)
     else:
-        _ranking(tab, workspace, result, filters, subject)
+        _ranking(tab, workspace, result, filters, obstacles, subject)
 
 
 def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
@@ -122,7 +127,12 @@ def _what_it_learned(workspace: Workspace, result: Result) -> None:
 
 
 def _ranking(
-    tab: Tab, workspace: Workspace, result: Result, filters: Filters, subject: int | None
+    tab: Tab,
+    workspace: Workspace,
+    result: Result,
+    filters: Filters,
+    obstacles: Obstacles,
+    subject: int | None,
 ) -> None:
     steering = result.query.facets, workspace.removed_groups, tab.only
     asked = (
@@ -143,8 +153,12 @@ def _ranking(
             and not (workspace.papers.arrivals > filters.arrived_after).any()
         ):
             notice(workspace.why_nothing_is_new("your last visit"))
-        elif (is_asked or not total) and (remarks := notices(result, with_chips=True)):
+        elif (is_asked or not total) and (remarks := notices(result, obstacles, with_chips=True)):
             notice(" ".join(remarks), "info" if is_ranked else "warning")
+        elif subject is not None and (
+            cause := why_none(result, result.papers_on(subject), obstacles)
+        ):
+            notice(cause, "warning")
         _already_in_library(workspace)
 
     if subject is not None:
@@ -158,20 +172,21 @@ def _ranking(
         matching = int((result.listed & result.matches).sum())
         rows = result.top(min(view.length, matching)).tolist()
         cards = ranked_cards(workspace, result, rows, view)
-        summary = (
-            f"{matching:,} of {counted(total, 'paper')} match"
-            if matching < total
-            else f"{counted(total, 'paper')}, best first"
-        )
+        has_more = matching > len(rows)
+        # One shared word makes a match, so their number means something only where the list ends.
+        summary = f"{counted(total, 'paper')}, best first"
         if is_part:
             summary = f"The best {matching:,} of {size:,} papers"
-        has_more = matching > len(rows)
+        elif matching < total and not has_more:
+            summary = f"{matching:,} of {counted(total, 'paper')} match"
     else:
         rows = varied(result, view.length).tolist()
         cards = [plain_card(workspace, paper) for paper in result.papers.at(rows)]
         among = counted(int(size) if is_part else total, "paper")
         summary = f"Not ranked: a varied few of {among} to rate" if total else ""
         has_more = total > len(rows) == view.length
+    if chosen := ", ".join(value.split("->")[-1] for value in filters.chosen):
+        summary = " · ".join(filter(None, [summary, f"Filtered: {chosen}"]))
     show_cards(
         tab, workspace, "discover", cards, result, summary=summary, more=has_more, numbered=True
     )

@@ -136,4 +136,4 @@ def _change_view(view: View, event: Event) -> None:
         case "more":
             view.more = max(view.more, event["value"])
         case "reordered":
-            view.earlier_order = None
+            view.earlier_order, view.drawn, view.mutes = None, set(), set()

@@ -55,12 +55,10 @@ def offer_conference(tab: Tab) -> None:
     name, year = _FEATURED
     if any(job.is_running for job in tab.library.jobs.all()):
         return  # its progress stands in this place
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        line("This is a small sample.", "Rank a whole conference, or add your own under Library.")
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        line("This is a small sample.", "Your own papers go in under Library.")
         get = partial(_get_conference, tab, name, year)
         controls.button(f"Get all of {name} {year}", get, icon=":material/download:")
-        with st.popover("Another conference"):
-            conference_picker(tab)
 
 
 def conference_picker(tab: Tab) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
@@ -141,7 +142,8 @@ def _held(tab: Tab, workspace: Workspace) -> HeldInbox:
     if held and held.basis == basis:
         has_begun = held.acts != acts or tab.view("inbox", held.made_at).opened
         if has_begun or held.news == _news(workspace):
-            return held
+            tab.inbox = replace(held, inbox=inbox.with_mutes(held.inbox, marks.muted))
+            return tab.inbox
     news, place = _news(workspace), st.empty()
 
     def progress(doing: str, done: float | None) -> None:

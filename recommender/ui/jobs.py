@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from recommender.library import Receipt
+from recommender.library import Receipt, looking_up
 from recommender.library.jobs import Get, Job
 from recommender.papers.cleaning import without_math
 from recommender.ui import controls
@@ -16,7 +16,7 @@ from recommender.ui.text import glances, line, notice, table
 def start(tab: Tab, title: str, get: Get, request: Hashable, *, then_show: bool = True) -> None:
     """The reports that this tab has shown make way."""
     while tab.seen_reports:
-        tab.library.jobs.dismiss(tab.seen_reports.pop())
+        tab.library.jobs.dismiss(tab.seen_reports.popitem()[0])
     job = tab.library.jobs.start(title, get, request)
     if then_show:
         tab.awaited[job] = (tab.page, tab.collection)
@@ -61,11 +61,13 @@ def _report(tab: Tab, job: Job) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(gap="xsmall"):
                 for receipt in job.receipts:
-                    counts = (f"{count:,} {label}" for label, count in receipt.counts.items())
-                    line(receipt.headline, " · ".join(counts))
+                    line(receipt.headline, _counts(receipt))
                 if job.fault:
                     line(job.title)
-                    notice(job.fault.removeprefix(f"{job.title}: "), "error")
+                    notice(
+                        job.fault.removeprefix(f"{job.title}: "),
+                        "warning" if job.headers else "error",
+                    )
             added_to = job.receipts[-1].collection if job.receipts else None
             if added_to not in (None, tab.collection):
                 controls.button("Show the papers", partial(tab.turn_to, added_to), f"open {job.id}")
@@ -74,9 +76,15 @@ def _report(tab: Tab, job: Job) -> None:
             controls.button(
                 "Dismiss", partial(tab.library.jobs.dismiss, job.id), f"dismiss {job.id}"
             )
-        for position, receipt in enumerate(job.receipts):
-            _details(receipt, f"{job.id} {position}")
-    tab.seen_reports.add(job.id)
+        # Once the reader has moved on, its first line is enough.
+        if tab.page in (tab.seen_reports.setdefault(job.id, tab.page), "library"):
+            for position, receipt in enumerate(job.receipts):
+                _details(receipt, f"{job.id} {position}")
+
+
+def _counts(receipt: Receipt) -> str:
+    told = ((label, n) for label, n in receipt.counts.items() if n or label in ("read", "new"))
+    return " · ".join(f"{count:,} {label}" for label, count in told)
 
 
 def _undo(tab: Tab, job: Job) -> None:
@@ -88,8 +96,9 @@ def _undo(tab: Tab, job: Job) -> None:
 def _details(receipt: Receipt, key: str) -> None:
     if receipt.first_papers:
         glances(receipt.first_papers)
+    is_good_news = receipt.name == looking_up.NAME and receipt.is_complete
     for warning in receipt.warnings:
-        notice(warning, "warning")
+        notice(warning, "info" if is_good_news else "warning")
     if receipt.problems:
         table(["Where", "Why it failed"], [(p.place, p.message) for p in receipt.problems])
     if receipt.merges:
@@ -105,4 +114,4 @@ def _details(receipt: Receipt, key: str) -> None:
                     for m in receipt.merges
                 ]
                 table(["This paper", "Merged with", "From"], rows)
-                line(quiet="To take a merge back, find the paper and press “More” on its card.")
+                line(quiet="To take a merge back, find the paper and press Details on its card.")

@@ -10,7 +10,7 @@ import streamlit as st
 from recommender.errors import ShortlistError
 from recommender.library import Collection, Import, Workspace, backups, looking_up
 from recommender.papers.labels import counted
-from recommender.ui import components, controls, importing, intake
+from recommender.ui import components, controls, importing, intake, searching
 from recommender.ui.components import Download
 from recommender.ui.tab import Tab
 from recommender.ui.text import line, notice
@@ -140,6 +140,7 @@ def _profile(tab: Tab, workspace: Workspace) -> None:
             "",
             lambda name: setattr(tab, "profile", library.create_profile(name)),
         )
+        searching.own_papers(tab, workspace, "secondary")
         with st.popover("Restore a backup", key=f"restore {profile.id}"):
             key = f"backup to restore {profile.id}"
             st.file_uploader("A file made by “Back up”. It becomes a new profile.", key=key)

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from recommender.library import Workspace, proposals
+from recommender.library import Result, Workspace, notices, proposals
 from recommender.library.proposals import Proposal
 from recommender.papers.labels import counted
 from recommender.planning.picks import MAX_LONG_SHOTS, MAX_PICKS
@@ -21,17 +21,17 @@ def show() -> None:
     tab = Tab.current()
     workspace = tab.workspace()
     sidebar.ranking_controls(tab, workspace)
-    st.header("Your shortlist", anchor=False)
-    count, long_shots = _controls(workspace)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.header("Your shortlist", anchor=False, width="stretch")
+        count, long_shots = _controls(workspace)
     proposal, result = proposals.current(workspace, count, long_shots, tab.method)
     with st.container():
         if not proposal.picks:
-            advice = "Write your interests or like a few papers under Discover first."
-            notice("No further paper matches what you want." if result.is_guided else advice)
+            notice(_why_none(result))
             return
         has_meaning = tab.method == "best" and workspace.meaning_status().state == "on"
         if has_meaning and not proposal.by_meaning:
-            notice("These were picked by keywords only. Propose again to match by meaning too.")
+            notice("These were picked by keywords only. For meaning too: Adjust, Propose again.")
 
     tab.view("picks", proposal.basis, proposal.by_meaning)
     papers = result.papers
@@ -55,12 +55,20 @@ def show() -> None:
     )
 
 
+def _why_none(result: Result) -> str:
+    if not result.is_guided:
+        return "Write your interests or like a few papers under Discover first."
+    if len(result.top(1)):
+        return "All papers that are close to your subjects are rated, saved or swapped out."
+    return " ".join(notices(result))
+
+
 def _controls(workspace: Workspace) -> tuple[int, int]:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        number = partial(st.number_input, "Papers", 1, MAX_PICKS, step=5, width=140)
+    with st.popover("Adjust", icon=":material/tune:", key="adjust picks"):
+        number = partial(st.number_input, "Papers", 1, MAX_PICKS, step=5)
         count = controls.preference(workspace, "picks", 40, number)
         most = MAX_LONG_SHOTS
-        number = partial(st.number_input, "Long shots", 0, most, help=_LONG_SHOTS, width=140)
+        number = partial(st.number_input, "Long shots", 0, most, help=_LONG_SHOTS)
         long_shots = controls.preference(workspace, "long_shots", 0, number)
         controls.button(
             "Propose again", partial(proposals.discard, workspace), icon=":material/refresh:"

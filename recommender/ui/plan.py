@@ -18,7 +18,8 @@ def show() -> None:
     tab = Tab.current()
     workspace = tab.workspace()
     sidebar.ranking_controls(tab, workspace)
-    st.header("Schedule", anchor=False)
+    head = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    head.header("Schedule", anchor=False, width="stretch")
     if not workspace.papers.has_times:
         notice(
             f"“{workspace.collection.name}” has no session times."
@@ -26,13 +27,13 @@ def show() -> None:
         )
         return
 
-    cities = workspace.papers.cities
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        zone = _zone_control(workspace)
+    cities, adjust = workspace.papers.cities, head.popover("Adjust", icon=":material/tune:")
+    with adjust:
         about = "Your best unsaved papers fill each session up to this."
-        number = partial(st.number_input, "Posters a session", 0, MAX_VISITS, help=about, width=160)
+        number = partial(st.number_input, "Posters a session", 0, MAX_VISITS, help=about)
         visits = controls.preference(workspace, "visits", 8, number)
-        downloads = st.container(horizontal=True, width="content")
+    with adjust if workspace.papers.venue_zone and not cities else st.container():
+        zone = _zone_control(workspace)
     if not zone:
         notice(
             "This conference meets in several cities. Choose yours."
@@ -52,8 +53,7 @@ def show() -> None:
             "schedule.html", "text/html", partial(pages.schedule_page, schedule)
         ),
     }
-    with downloads:
-        components.downloads(tab, "schedule files", files)
+    components.downloads(tab, "schedule files", files)
     st.html(pages.schedule_body(schedule))
 
 

@@ -28,53 +28,54 @@ _ORDERS: dict[Order, str] = {
 def show() -> None:
     tab = Tab.current()
     workspace = tab.workspace()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.header("Reading list", anchor=False, width="stretch")
-        shown = controls.preference(workspace, "reading_list", "all", _status_control)
         export = st.container(width="content")
     saved = ReadingList(workspace)
-    wanted = Selection() if shown == "ratings" else _selection(tab, workspace, saved)
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        shown = controls.preference(workspace, "reading_list", "all", _status_control)
+        if shown == "ratings":
+            wanted = Selection(_search_box("Find a rating", "Find by title or author"))
+        else:
+            wanted = _selection(tab, workspace, saved)
     wanted = replace(wanted, status=shown if shown in STATUSES else "")
+    if shown == "ratings":
+        _ratings(tab, workspace, wanted.search)
+        return
     entries = saved.select(wanted)
     with export:
         exporting.menu(tab, workspace, wanted, len(entries))
-    if shown == "ratings":
-        _ratings(tab, workspace)
-    else:
-        _saved(tab, workspace, saved, entries, wanted)
+    _saved(tab, workspace, saved, entries, wanted)
+
+
+def _search_box(label: str, hint: str) -> str:
+    return st.text_input(label, type="search", placeholder=hint, label_visibility="collapsed")
 
 
 def _selection(tab: Tab, workspace: Workspace, saved: ReadingList) -> Selection:
     """The filters last while the page is open, so that none hides a paper that is saved later."""
-    state, row = st.session_state, st.container(horizontal=True, vertical_alignment="center")
     if not workspace.marks.listings:
         return Selection()
-    with row:
-        hint = "Search titles, authors, abstracts, notes and tags"
-        search = st.text_input(
-            "Search the list", type="search", placeholder=hint, label_visibility="collapsed"
-        )
-        keys = {name: f"listed {name} {tab.profile}" for name in ("tags", "subject", "collection")}
-        filters = st.popover(
-            "Filter", icon=":material/filter_list:", on_change="rerun", key="filter"
-        )
-        tags, subject, collection = (state.get(key) for key in keys.values())
-        with filters:
-            # Subjects may have to be worked out. A filter that is set stays among the choices.
-            found = saved.subjects.values() if filters.open else ()
-            subjects = sorted({*found, subject or ""} - {""}, key=str.casefold)
-            names = {c.id: c.name for c in tab.library.collections()}
-            choose = partial(st.selectbox, index=None, placeholder="Any", width=300)
-            known = list(dict.fromkeys([*saved.tags, *(tags or ())]))
-            tags = st.multiselect("Tags", known, placeholder="Any", key=keys["tags"], width=300)
-            subject = choose("Subject", subjects, key=keys["subject"])
-            collection = choose("Collection", names, format_func=names.get, key=keys["collection"])
+    search = _search_box("Search the list", "Search titles, authors, notes and tags")
+    keys = {name: f"listed {name} {tab.profile}" for name in ("tags", "subject", "collection")}
+    filters = st.popover("Filter and sort", on_change="rerun", key="filter")
+    tags, subject, collection = (st.session_state.get(key) for key in keys.values())
+    with filters:
+        # Subjects may have to be worked out. A filter that is set stays among the choices.
+        found = saved.subjects.values() if filters.open else ()
+        subjects = sorted({*found, subject or ""} - {""}, key=str.casefold)
+        names = {c.id: c.name for c in tab.library.collections()}
+        choose = partial(st.selectbox, index=None, placeholder="Any", width=300)
+        known = list(dict.fromkeys([*saved.tags, *(tags or ())]))
+        tags = st.multiselect("Tags", known, placeholder="Any", key=keys["tags"], width=300)
+        subject = choose("Subject", subjects, key=keys["subject"])
+        collection = choose("Collection", names, format_func=names.get, key=keys["collection"])
         order: Order = controls.preference(workspace, "order", "changed", _order_control)
     return Selection(search, tuple(tags), "", subject or "", collection, order)
 
 
 def _order_control(stored: Order, **options: Any) -> Any:
-    choose = partial(st.selectbox, label_visibility="collapsed", width=170)
+    choose = partial(st.selectbox, width=300)
     return choose("Order", _ORDERS, list(_ORDERS).index(stored), _ORDERS.__getitem__, **options)
 
 
@@ -94,7 +95,13 @@ def _saved(
     elif len(keys) < len(saved.entries):
         summary = f"{len(keys):,} of {summary}"
     place = next((c.name for c in tab.library.collections() if c.id == wanted.collection), "")
-    filters = [*(f"tagged {tag}" for tag in wanted.tags), wanted.subject, place and f"in {place}"]
+    filters = [
+        wanted.status and f"marked “{wanted.status}”",
+        wanted.search and f"with “{wanted.search}”",
+        *(f"tagged {tag}" for tag in wanted.tags),
+        wanted.subject,
+        place and f"in {place}",
+    ]
     summary = " · ".join(filter(None, [summary, *filters]))
     # A card stays in view when it no longer passes the filters, or is taken off the list.
     view.drawn.update(keys[: len(cards)])
@@ -127,14 +134,8 @@ def _status_control(stored: str, **options: Any) -> Any:
     )
 
 
-def _ratings(tab: Tab, workspace: Workspace) -> None:
+def _ratings(tab: Tab, workspace: Workspace, search: str) -> None:
     marks = workspace.marks
-    search = st.text_input(
-        "Find a rating",
-        placeholder="Find by title or author",
-        label_visibility="collapsed",
-        icon=":material/search:",
-    )
     view = tab.view("reading-list", "ratings", search)
     # The latest first. A row keeps its place when its thumb is changed or taken back.
     rated, listed = [*reversed(marks.ratings), *marks.library], set(view.listed)
@@ -147,6 +148,8 @@ def _ratings(tab: Tab, workspace: Workspace) -> None:
         summary = f"{len(marks.rated(1)):,} liked, {len(marks.rated(-1)):,} disliked"
         if marks.library:
             summary += ", with those you added as liked"
+        if not papers:
+            summary = f"No rated paper has “{search}” in its title or among its authors."
     more = len(rows) < len(papers)
     show_cards(
         tab, workspace, "reading-list", rows, summary=summary, more=more, fixed=True, table=True

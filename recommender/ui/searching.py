@@ -1,10 +1,20 @@
 """Look papers up, whatever the profile: by the search box, by a paper, by the reader's name."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
-from recommender.library import Request, Result, Workspace, notices, understood
+from recommender.library import (
+    Obstacles,
+    Request,
+    Result,
+    Workspace,
+    search_notices,
+    understood,
+    why_unranked,
+)
 from recommender.library.search import BY_TITLE, papers_by, search
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
@@ -36,7 +46,7 @@ def box(tab: Tab, workspace: Workspace) -> str:
     ).strip()
 
 
-def results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
+def results(tab: Tab, workspace: Workspace, own: Result, filters: Obstacles, text: str) -> None:
     """`own` is the profile's ranking, which only lends each paper its place there."""
     view = tab.view("discover", "search", text)
     with st.spinner("Searching…"):
@@ -49,23 +59,26 @@ def results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
         card = plain_card(workspace, paper) | {"why": BY_TITLE} if row is None else ranked[row]
         # The author who was looked for may be too far down the list to be seen.
         named = [(name, "strong") for author in authors for name in matching(author, paper.authors)]
-        badges = [*named, *card["badges"], *_place_in(own, paper)]
+        badges = [*named, *card["badges"], *_place_in(workspace, own, filters, paper)]
         cards.append(card | {"rank": place, "badges": badges, "interest": "", "subject": ""})
     with st.container():
         if not cards:
-            notice(" ".join(["No paper matches that search.", *notices(result)[1:]]), "warning")
+            notice(" ".join(search_notices(result)), "warning")
     read_as = [] if len(rows) < len(cards) else understood(result)
     summary = " · ".join([f"{counted(found.total, 'paper')} in all collections", *read_as])
     more = found.total > len(cards) == view.length
-    show_cards(tab, workspace, "discover", cards, result, summary=summary, more=more, numbered=True)
+    options = {"summary": summary, "more": more, "numbered": True, "impersonal": True}
+    show_cards(tab, workspace, "discover", cards, result, **options)
 
 
 def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool) -> None:
     """Among the papers of this collection that are left to read."""
     view = tab.view("like", paper.id, shows_saved, workspace.papers.fingerprint)
-    left = ~workspace.papers.mask_of(workspace.marks.ratings | workspace.marks.library)
-    within = left if shows_saved else workspace.unsaved(left)
-    result = workspace.rank(Request(liked=[paper], within=within), tab.method)
+    marks = workspace.marks
+    seen = [*marks.ratings, *marks.library, *(() if shows_saved else marks.saved)]
+    request = Request(liked=[paper], muted=marks.muted, within=~workspace.papers.mask_of(seen))
+    result = workspace.rank(request, tab.method)
+    result = replace(result, explainer=replace(result.explainer, is_of_one_paper=True))
     rows = [row for row in result.top(view.length).tolist() if result.matches[row]]
     cards = ranked_cards(workspace, result, rows)
     cards = [card | {"interest": "", "subject": ""} for card in cards]
@@ -75,15 +88,21 @@ def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool
     show_cards(tab, workspace, "like", cards, result, numbered=True, **options)
 
 
-def _place_in(own: Result, paper: Paper) -> list[tuple[str, str]]:
-    row = own.papers.row_of(paper.id) if own.is_guided else None
-    place = 0 if row is None else own.ranks[row]
-    return [(f"no. {place:,} in your list", "")] if place else []
+def _place_in(
+    workspace: Workspace, own: Result, filters: Obstacles, paper: Paper
+) -> list[tuple[str, str]]:
+    """Its place in the reader's own list, or why it has none."""
+    if not own.is_guided:
+        return []
+    if not workspace.papers.has(paper.id):
+        return [("in another collection", "")]
+    if cause := why_unranked(own, paper, filters):
+        return [(f"not in your list: {cause}", "")]
+    return [(f"no. {own.ranks[own.papers.rows_of([paper.id])[0]]:,} in your list", "")]
 
 
-def own_papers(tab: Tab, workspace: Workspace) -> None:
-    label, icon = "Start from my papers", ":material/person:"
-    popover = st.popover(label, icon=icon, on_change="rerun", key=_POPOVER)
+def own_papers(tab: Tab, workspace: Workspace, look: Literal["secondary", "tertiary"]) -> None:
+    popover = st.popover("Start from my papers", type=look, on_change="rerun", key=_POPOVER)
     if not popover.open:
         return
     with popover, st.container(width=520):
@@ -120,3 +139,4 @@ def _like(tab: Tab, workspace: Workspace, keys: dict[str, str]) -> None:
                 workspace.rate(paper, 1)
     st.session_state[_POPOVER] = False
     tab.fresh_starts, tab.like = tab.fresh_starts + 1, ""
+    tab.turn_to(None)

@@ -62,7 +62,7 @@ def ranking_controls(tab: Tab, workspace: Workspace) -> None:
     """The method and the language model."""
     with st.spinner("Opening the collection…"):
         workspace.opened  # noqa: B018
-    with st.sidebar:
+    with st.sidebar.expander("Ranking"):
         tab.method = controls.preference(workspace, "method", "best", _method_control)
         is_on = workspace.library.uses_meaning()
         about = "A small language model, run on this computer, finds papers that use other words."
@@ -72,7 +72,7 @@ def ranking_controls(tab: Tab, workspace: Workspace) -> None:
         controls.setting(
             f"meaning {is_shown_on}", is_shown_on, workspace.library.use_meaning, toggle
         )
-        tab.meaning_place = st.container()
+    tab.meaning_place = st.sidebar.container()
     tab.meaning_stage = workspace.meaning_status().stage
 
 
@@ -115,16 +115,10 @@ def _meaning_progress(tab: Tab) -> None:
     line(quiet=status.message)
 
 
-def saved_switch(workspace: Workspace) -> bool:
-    toggle = partial(st.toggle, "Show saved", help="Saved papers leave the list, as rated ones do.")
-    with st.sidebar:
-        return controls.preference(workspace, "show_saved", False, toggle)
-
-
 def filter_controls(workspace: Workspace, topics: Topics | None) -> Filters:
     """Only those that the collection has values for."""
     available = choices(workspace.papers)
-    with st.sidebar:
+    with st.sidebar.expander("Filters"):
         own_topics = _several(workspace, "Topic", "topics", sorted(topics.labels) if topics else [])
         areas = _several(workspace, "Area", "areas", sorted(available.areas, key=area_name))
         presentations = _several(
@@ -136,6 +130,10 @@ def filter_controls(workspace: Workspace, topics: Topics | None) -> Filters:
             box = partial(st.text_input, "Author", placeholder="Anyone")
             author = controls.preference(workspace, "author", "", box)
         days = _days(workspace, available.days) if len(available.days) > 1 else ()
+        toggle = partial(
+            st.toggle, "Show saved", help="Saved papers leave the list, as rated ones do."
+        )
+        controls.preference(workspace, "show_saved", False, toggle)
     return Filters(own_topics, areas, presentations, sessions, author.strip(), days)
 
 

@@ -1,5 +1,6 @@
 """The Library page's forms for sources."""
 
+import re
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
@@ -15,16 +16,6 @@ from recommender.ui.tab import Tab
 from recommender.ui.text import line
 
 _FOLLOWED = "New papers then come to your Inbox."
-_OTHER_SOURCES = [
-    (
-        "Zotero on this computer, as papers I like",
-        "A collection or a group, or nothing for all of yours",
-        "Read Zotero",
-        "zotero:",
-    ),
-    ("PMLR volume", "267", "Get the volume", "pmlr:"),
-    ("Web address of a file", "https://…", "Get the file", ""),
-]
 _row = partial(st.container, horizontal=True, vertical_alignment="bottom")
 
 
@@ -78,9 +69,16 @@ def _chosen(key: str) -> list[str]:
     return list(st.session_state[key])
 
 
+def _typed(key: str, request: str, pattern: str = r"[\s\S]+") -> str:
+    """What is in a box. If that does not fit the pattern, the request is the error."""
+    if not (found := re.fullmatch(pattern, st.session_state[key].strip(), re.IGNORECASE)):
+        raise ShortlistError(request)
+    return found[0]
+
+
 def _pubmed(tab: Tab) -> None:
     def get() -> None:
-        query = st.session_state["pubmed"]
+        query = _typed("pubmed", "Type a search first.")
         importing.fetch(tab, f"pubmed:{query}", f"PubMed: {query}")
 
     with _row():
@@ -95,7 +93,7 @@ def _pubmed(tab: Tab) -> None:
 
 def _orcid(tab: Tab) -> None:
     def get() -> None:
-        orcid, as_liked = st.session_state["orcid"].strip(), st.session_state["own orcid"]
+        orcid, as_liked = _typed("orcid", "Type an ORCID first."), st.session_state["own orcid"]
         importing.fetch(tab, f"orcid:{orcid}", f"ORCID {orcid}", as_liked=as_liked)
 
     with _row():
@@ -111,9 +109,7 @@ def _openalex_key() -> None:
     """It is typed into a hidden field, and never sent back to the page."""
 
     def store() -> None:
-        if not (key := st.session_state["key for OpenAlex"].strip()):
-            raise ShortlistError("Paste the key first.")
-        settings.store_openalex_key(key)
+        settings.store_openalex_key(_typed("key for OpenAlex", "Paste the key first."))
         st.session_state["key for OpenAlex"] = ""
 
     if settings.has_stored_openalex_key():
@@ -127,14 +123,27 @@ def _openalex_key() -> None:
 
 
 def _others(tab: Tab) -> None:
-    def get(label: str, prefix: str) -> None:
-        source = prefix + st.session_state[label].strip()
-        importing.fetch(tab, source, source.rstrip(":") or label)
+    def zotero() -> None:
+        name = st.session_state["zotero"].strip()
+        importing.fetch(tab, f"zotero:{name}", f"Zotero {name}".strip())
 
-    for label, hint, action, prefix in _OTHER_SOURCES:
+    def pmlr() -> None:
+        volume = _typed("pmlr", "Type the volume's number, such as 267.", r"v?\d{1,5}")
+        importing.fetch(tab, f"pmlr:{volume}", f"PMLR {volume}")
+
+    def file() -> None:
+        url = _typed("address", "Type the whole address, from https:// on.", r"https?://\S+")
+        importing.fetch(tab, url, url)
+
+    def form(key: str, label: str, hint: str, action: str, get: controls.Action) -> None:
         with _row():
-            st.text_input(label, placeholder=hint, key=label)
-            controls.button(action, partial(get, label, prefix), width=140)
+            st.text_input(label, placeholder=hint, key=key)
+            controls.button(action, get, width=140)
+
+    hint = "A collection or a group, or nothing for all of yours"
+    form("zotero", "Zotero on this computer, as papers I like", hint, "Read Zotero", zotero)
+    form("pmlr", "PMLR volume", "267", "Get the volume", pmlr)
+    form("address", "Web address of a file", "https://…", "Get the file", file)
 
 
 FORMS: dict[str, Callable[[Tab], None]] = {

@@ -32,6 +32,7 @@ class View:
     earlier_order: Ints | None = None  # texts' digests, when the screen last took over the order
     listed: list[str] = field(default_factory=list)  # for a list that keeps its order
     drawn: set[str] = field(default_factory=set)  # all that the screen may still hold
+    mutes: set[tuple[str, ...]] = field(default_factory=set)  # those that they were drawn under
 
     @property
     def length(self) -> int:
@@ -96,7 +97,7 @@ class Tab:
     fault: dict[str, Any] | None = None  # why the last of their actions failed
     # Background jobs.
     awaited: dict[int, tuple[str, int | None]] = field(default_factory=dict)  # page, collection
-    seen_reports: set[int] = field(default_factory=set)
+    seen_reports: dict[int, str] = field(default_factory=dict)  # with the page that first had it
     lock: threading.Lock = field(default_factory=threading.Lock)
 
     @classmethod

@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from recommender.arrays import Ints
-from recommender.library import Result, Topics, Workspace, mapping
+from recommender.library import Result, Topics, Workspace, mapping, why_unranked
 from recommender.papers.labels import counted
 from recommender.topics.subtopics import Subtopic, core_of, subtopics
 from recommender.ui import charts, chips, components, sidebar, topic_bars
@@ -207,9 +207,9 @@ def _papers(tab: Tab, workspace: Workspace, result: Result, selection: Selection
     rows = result.top(view.length).tolist() if result.is_guided else []
     others = sorted(set(selection.rows) - set(rows), key=lambda row: (not result.listed[row], row))
     cards = ranked_cards(workspace, result, rows, view)
-    cards += [
-        plain_card(workspace, p) for p in workspace.papers.at(others[: view.length - len(rows)])
-    ]
+    for paper in workspace.papers.at(others[: view.length - len(rows)]):
+        cause = why_unranked(result, paper, {}) if result.is_guided else ""
+        cards.append(plain_card(workspace, paper) | {"why": cause and f"No rank: {cause}"})
     total, rated = len(selection.rows), int((~result.scores.unrated[list(selection.rows)]).sum())
     summary = f"{selection.name}: {counted(total, 'paper')}" + (
         f", {rated:,} rated" if rated else ""

@@ -1,6 +1,7 @@
 """Start the dashboard, and drive it as a reader would."""
 
 import os
+import random
 import shutil
 import socket
 import subprocess
@@ -13,9 +14,10 @@ from playwright.sync_api import expect
 
 from tests.helpers import ROOT
 
-STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "dashboard.py")]
+STREAMLIT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "tests/browser/any_home.py")]
 PATIENCE = 60_000  # milliseconds
 _CONNECTION = "data-test-connection-state"
+_PORTS = range(20_000, 30_000)  # below those that the system hands out while a server starts
 _NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome", "msedge"]
 
 expect.set_options(timeout=PATIENCE)
@@ -30,12 +32,11 @@ def find_browser():
 @contextmanager
 def dashboard(folder, command=STREAMLIT, port=0):
     """Yields the address and the process. It runs in `folder`, away from the checkout."""
-    if not port:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
+    port = port or next(p for p in random.SystemRandom().sample(_PORTS, 50) if not _is_listening(p))
     flags = ["--server.port", str(port), "--server.headless", "true"]
     log = folder / "server.log"
+    if command == STREAMLIT:
+        shutil.copytree(ROOT / ".streamlit", folder / ".streamlit", dirs_exist_ok=True)
     with (
         log.open("wb") as output,
         subprocess.Popen([*command, *flags], cwd=folder, stdout=output, stderr=output) as server,
@@ -69,6 +70,7 @@ def restarted(folder, url, server, *pages, meanwhile=lambda: None):
 
 
 def slow_down(page, times=4):
+    """It keeps a core busy, so tests end it with `times=1` as soon as they can."""
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": times})
 
 
@@ -101,6 +103,10 @@ def rank_by(page, text):
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option).click()
+
+
+def open_filters(page):
+    page.get_by_text("Filters", exact=True).click()
 
 
 def card_titles(page):

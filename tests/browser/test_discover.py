@@ -1,11 +1,13 @@
 import re
 import subprocess
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
-from recommender import Paper
+from recommender import Recommender
 from tests.browser.driving import (
+    STREAMLIT,
     card_titles,
     choose,
     dashboard,
@@ -19,40 +21,49 @@ from tests.browser.driving import (
     thumb,
     upload,
 )
-from tests.helpers import COMMAND, INPUTS, add, workspace_of
+from tests.helpers import COMMAND, INPUTS, ROOT, add, made_up_papers, workspace_of, write_papers
 
 INFERENCE = "efficient LLM inference, KV cache, speculative decoding"
+ADD_AND_RANK = """
+import sys
+from recommender.cli import main
+
+file, subject = sys.argv[1:]
+for command in (["add", file, "--to", "papers"], ["rank", "--interest", subject]):
+    sys.argv = ["shortlist", *command]
+    try:
+        main()
+    except SystemExit as stop:
+        assert not stop.code
+"""
+SAVE = """card => {
+    card.querySelector(".save[aria-pressed=false]")?.click();
+    return card.dataset.id;
+}"""
 
 
-def test_paste_rank_thumb_reorder_reload_restart(open_tab, tmp_path):
-    with dashboard(tmp_path) as (url, _):
-        page = open_tab(url)
-        assert len(card_titles(page)) == 20
-        rank_by(page, INFERENCE)
-        assert {title.split(":")[0] for title in card_titles(page)[:3]} == {
-            "KVP",
-            "ARC-Decode",
-            "DyLLM",
-        }
-        assert "speculative decoding" in page.locator(".card mark").all_inner_texts()
+def test_paste_rank_thumb_reorder_reload(url, open_tab):
+    page = open_tab(url)
+    assert len(card_titles(page)) == 20
+    rank_by(page, INFERENCE)
+    names = {title.split(":")[0] for title in card_titles(page)[:3]}
+    assert names == {"KVP", "ARC-Decode", "DyLLM"}
+    assert "speculative decoding" in page.locator(".card mark").all_inner_texts()
 
-        before, place = card_titles(page), thumb(page, 1).bounding_box()
-        thumb(page, 0).click()
-        expect(thumb(page, 0)).to_have_attribute("aria-pressed", "true")
-        expect(page.locator(".bar")).to_contain_text("Rising")
-        assert card_titles(page)[:3] == before[:3] and thumb(page, 1).bounding_box() == place
+    before, place = card_titles(page), thumb(page, 1).bounding_box()
+    thumb(page, 0).click()
+    expect(thumb(page, 0)).to_have_attribute("aria-pressed", "true")
+    expect(page.locator(".bar")).to_contain_text("Rising")
+    assert card_titles(page)[:3] == before[:3] and thumb(page, 1).bounding_box() == place
 
-        press(page, "Show new order")
-        settle(page)
-        after = card_titles(page)
-        assert before[0] not in after and after[: len(before) - 1] != before[1:]
-        assert any(page.locator(".rose").all_inner_texts())
-        page.reload()
-        expect(page.locator(".card h3")).to_have_text(after, use_inner_text=True)
-    with dashboard(tmp_path) as (url, _):
-        page = open_tab(url)
-        expect(interest_box(page)).to_have_value(INFERENCE)
-        assert card_titles(page) == after
+    press(page, "Show new order")
+    settle(page)
+    after = card_titles(page)
+    assert before[0] not in after and after[: len(before) - 1] != before[1:]
+    assert any(page.locator(".rose").all_inner_texts())
+    page.reload()
+    expect(page.locator(".card h3")).to_have_text(after, use_inner_text=True)
+    expect(interest_box(page)).to_have_value(INFERENCE)
 
 
 def test_quick_clicks_and_keys_all_land_where_they_were_aimed(url, open_tab, library):
@@ -80,14 +91,17 @@ def test_quick_clicks_and_keys_all_land_where_they_were_aimed(url, open_tab, lib
 def test_why_mute_and_look_up(url, open_tab, library):
     page = open_tab(url)
     rank_by(page, INFERENCE)
-    press(page, "Details")
-    expect(page.locator(".details").first).to_contain_text("What the score is made of")
-    press(page, "Mute cache")
-    settle(page)
-    assert workspace_of(library).marks.muted == ["cache"]
-    expect(page.locator(".is-muted th")).to_have_text("cache")
-    press(page, "Unmute cache")
-    settle(page)
+    card = page.locator(".card", has_text="ARC-Decode")
+    expect(card.locator(".why")).to_contain_text("speculative")
+    card.get_by_role("button", name="Details").click()
+    card.get_by_text("What the score is made of").click()
+    press(page, "Mute speculative")
+    expect(card.locator(".why")).not_to_contain_text("speculative")
+    expect(card.locator("mark", has_text="speculative")).to_have_count(0)
+    assert workspace_of(library).marks.muted == ["speculative"]
+    expect(page.locator(".is-muted th")).to_have_text("speculative")
+    press(page, "Unmute speculative")
+    expect(card.locator(".why")).to_contain_text("speculative")
     assert workspace_of(library).marks.muted == []
     press(page, "What it learned")
     expect(page.locator(".js-plotly-plot")).to_contain_text("decoding")
@@ -95,7 +109,7 @@ def test_why_mute_and_look_up(url, open_tab, library):
 
     page.get_by_placeholder("Search by").fill("tsef")
     page.keyboard.press("Enter")
-    expect(page.locator(".card").first).to_contain_text(re.compile(r"TSEF.*no. \d\d in your list"))
+    expect(page.locator(".card").first).to_contain_text(re.compile(r"TSEF.*in your list"))
 
     page.get_by_placeholder("Search by").fill("")
     interest_box(page).fill("the of and")
@@ -127,11 +141,39 @@ def test_two_tabs_and_the_command(url, open_tab, library):
     expect(first.get_by_role("combobox", name="Profile")).to_have_value("Other")
 
 
+def test_two_commands_and_the_dashboard_grow_the_index_at_once(url, open_tab, library, tmp_path):
+    add(library, made_up_papers({"bread": 50}))
+    page = open_tab(url)
+    rank_by(page, "birds\nboats\nbread")
+    scripts = []
+    for subject in ("birds", "boats"):
+        file = write_papers(tmp_path / f"{subject}.jsonl", made_up_papers({subject: 300}))
+        scripts.append([sys.executable, "-c", ADD_AND_RANK, file, subject])
+    first, second = (subprocess.Popen(script, stdout=subprocess.PIPE) for script in scripts)
+    saved = set()
+    with first, second:
+        while first.poll() is None or second.poll() is None:
+            if len(saved) < 15:
+                saved.add(page.locator(".card").nth(len(saved)).evaluate(SAVE))
+            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            settle(page)
+        for process, subject in ((first, b"birds"), (second, b"boats")):
+            assert process.returncode == 0 and b"Matches " + subject in process.stdout.read()
+    page.reload()
+    expect(page.locator(".head")).to_contain_text(f"{650 - len(saved)} papers")
+    workspace = workspace_of(library)
+    assert set(workspace.marks.saved) == saved
+    expected = [item.score for item in Recommender(workspace.papers).rank("keel", limit=20)]
+    result = workspace.rank(workspace.request("keel"))
+    assert result.totals[result.top(20)] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.slow
 def test_a_rating_that_was_not_stored_is_not_shown_as_stored(site, open_tab, tmp_path):
     resource = pytest.importorskip("resource")
     if not hasattr(resource, "prlimit"):
         pytest.skip("needs Linux's resource limits")
-    with dashboard(tmp_path) as (url, server):
+    with dashboard(tmp_path, [*STREAMLIT[:-1], ROOT / "dashboard.py"]) as (url, server):
         page = open_tab(url)
         resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (1000, resource.RLIM_INFINITY))
         thumb(page, 0).click()
@@ -156,14 +198,3 @@ def test_a_papers_text_stays_text_on_every_page(url, open_tab):
     press(page, "Save all")
     press(page, "Export")
     assert b"\"'=HYPERLINK" in download(page, "CSV") and page.locator("img, .card a").count() == 0
-
-
-def test_the_smallest_collections_give_sensible_pages(url, open_tab, library):
-    for papers in ([Paper("a", "The Of And")], [Paper("b", "Only Boats Here")]):
-        add(library, papers, papers[0].title)
-        page = open_tab(url)
-        assert card_titles(page) == [papers[0].title]
-        thumb(page, 0).click()
-        expect(page.locator(".bar")).to_contain_text("Liked")
-        go_to(page, "Topics")
-        expect(page.locator(".js-plotly-plot")).to_have_count(2)

@@ -2,12 +2,14 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import dashboard
 from tests.helpers import COMMAND, ROOT
 
 
+@pytest.mark.slow
 def test_the_wheel_opens_the_same_dashboard(open_tab, tmp_path, monkeypatch):
     build = [
         sys.executable,

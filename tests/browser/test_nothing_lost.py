@@ -5,6 +5,7 @@ import threading
 from functools import partial
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from recommender import Paper
@@ -17,6 +18,7 @@ from tests.browser.driving import (
     go_to,
     ids,
     interest_box,
+    open_filters,
     press,
     rank_by,
     restarted,
@@ -40,6 +42,7 @@ def add_conference(library):
     return workspace
 
 
+@pytest.mark.slow
 def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
     workspace = add_conference(library)
     with dashboard(tmp_path) as (url, server):
@@ -84,6 +87,7 @@ def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
             assert json.loads(download(managing, "Back up"))["interests"] == "boats"
 
 
+@pytest.mark.slow
 def test_what_is_done_while_the_server_is_down_arrives(site, open_tab, library, tmp_path):
     workspace = workspace_of(library)
     workspace.save([workspace.papers[0].id])
@@ -104,13 +108,13 @@ def test_what_is_done_while_the_server_is_down_arrives(site, open_tab, library, 
     assert workspace_of(library).reading_list()[0].note == "Written in the dark"
 
 
+@pytest.mark.slow
 def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, library):
     workspace = workspace_of(library)
     keys = keys_in(workspace)[:2]
     workspace.save(keys)
-    first, second = open_tab(url), open_tab(url)
+    first, second = (open_tab(f"{url}/reading-list") for _ in range(2))
     for page in (first, second):
-        go_to(page, "Reading list")
         expect(page.get_by_placeholder("Add a note")).to_have_count(2)
     slow_down(first)
     notes = first.get_by_placeholder("Add a note")
@@ -118,6 +122,7 @@ def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, libr
     notes.first.press_sequentially("Ask about it")
     thumb(first, 0).click(delay=700)  # long enough for the note's answer to arrive meanwhile
     notes.last.press_sequentially("Reloaded")
+    slow_down(first, 1)
     first.reload()
     expect(notes.last).to_have_value("Reloaded")
     settle(first)
@@ -138,10 +143,11 @@ def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, libr
     assert b"From the other tab" in download(first, "CSV")
 
 
+@pytest.mark.slow
 def test_sizes_filters_undo_and_keys(url, open_tab, library):
     add_conference(library)
     page = open_tab(url)
-    slow_down(page)
+    open_filters(page)
     choose(page, "Area", "boats")
     expect(page.locator(".head")).to_contain_text("30 papers")
 
@@ -156,10 +162,14 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
 
     interest_box(page).fill("bread\nboats")  # and left without pressing Rank
     go_to(page, "Give me 40")
+    expect(page.get_by_text("Your shortlist")).to_be_visible()
+    press(page, "Adjust")
     page.get_by_role("spinbutton", name="Papers").fill("7")
     page.keyboard.press("Enter")
     expect(page.locator(".swap")).to_have_count(7)
+    page.keyboard.press("Escape")
     before, title = ids(page), card_titles(page)[0]
+    slow_down(page)
     page.locator(".act.save").last.click()
     press(page, "Swap")
     expect(page.locator(".bar")).to_contain_text(f"Swapped out “{title[:20]}")
@@ -178,6 +188,8 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     assert list(workspace_of(library).marks.swapped) == before[:1]
 
     go_to(page, "Schedule")
+    page.locator(".schedule").wait_for()
+    press(page, "Adjust")
     page.get_by_role("spinbutton", name="Posters a session").fill("3")
     assert download(page, "Calendar").count(b": 3 to see") == 2
 
@@ -187,6 +199,7 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     workspace_of(library).prefer("picks", 9)  # as another tab would
     page.locator(".act.save").last.click()
     expect(page.locator(".swap")).to_have_count(9)
+    press(page, "Adjust")
     expect(page.get_by_role("spinbutton", name="Papers")).to_have_value("9")
     go_to(page, "Discover")
     expect(page.locator(".head")).to_contain_text(" papers, best first")
@@ -194,23 +207,20 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     expect(interest_box(page)).to_have_value("bread\nboats")
 
 
-def test_an_untouched_list_is_ranked_anew_when_meaning_arrives(
-    with_model, open_tab, library, tmp_path
-):
+def test_an_untouched_list_is_ranked_anew_when_meaning_arrives(with_model, url, open_tab, library):
     add(library, PAPERS)
     workspace = workspace_of(library)
     workspace.set_interests("regatta on the sea")
-    with dashboard(tmp_path) as (url, _):
-        page = open_tab(url)
-        expect(page.get_by_text("Keywords rank meanwhile")).to_have_count(0)
-        request = workspace.request()
-        by_keywords, by_meaning = (
-            [paper.id for paper in workspace.papers.at(workspace.rank(request, **how).top(3))]
-            for how in ({"by_meaning": False}, {"waiting": Waiting(for_all=True)})
-        )
-        assert by_meaning != by_keywords
-        for position, key in enumerate(by_meaning):
-            expect(page.locator(".card").nth(position)).to_have_attribute("data-id", key)
+    page = open_tab(url)
+    expect(page.get_by_text("Keywords rank meanwhile")).to_have_count(0)
+    request = workspace.request()
+    by_keywords, by_meaning = (
+        [paper.id for paper in workspace.papers.at(workspace.rank(request, **how).top(3))]
+        for how in ({"by_meaning": False}, {"waiting": Waiting(for_all=True)})
+    )
+    assert by_meaning != by_keywords
+    for position, key in enumerate(by_meaning):
+        expect(page.locator(".card").nth(position)).to_have_attribute("data-id", key)
 
 
 def test_a_new_order_waits_for_a_list_that_comes_after_the_answer(url, open_tab, library):
@@ -251,8 +261,11 @@ def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, sit
     site.routes[ABSTRACTS] = lambda _: may_answer.wait(60) and reply
     page = open_tab(url)
     press(page, "Get all of ICML 2026")
+    expect(page.get_by_text("Downloading the abstracts")).to_be_visible()
     press(page, "Cancel")
     expect(page.get_by_text("Cancelled, so nothing was added")).to_be_visible()
+    may_answer.set()  # a service gets one request at a time, so the first has to end
+    may_answer = threading.Event()
 
     page.wait_for_timeout(600)  # any sooner, and it would be the second half of a double click
     press(page, "Get all of ICML 2026")

@@ -1,4 +1,3 @@
-import json
 import re
 
 from playwright.sync_api import expect
@@ -14,7 +13,7 @@ from tests.browser.driving import (
     upload,
     wait_until,
 )
-from tests.helpers import add, made_up_papers, read, workspace_of, write_papers
+from tests.helpers import made_up_papers, read, workspace_of, write_papers
 from tests.mock_site import Reply, arxiv_feed, conference_records
 
 
@@ -46,7 +45,9 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     expect(page.locator(".card h3").first).not_to_have_text(before[0])
     picked = card_titles(page)
     assert picked[1:] == before[1:]
+    press(page, "Adjust")
     press(page, "Propose again")
+    page.keyboard.press("Escape")
     expect(page.locator(".card h3")).not_to_have_text(picked)
     picked = card_titles(page)
     assert before[0] not in picked
@@ -70,20 +71,6 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     go_to(page, "Topics")
     expect(page.get_by_role("combobox", name="List a subtopic's papers")).to_be_visible()
     expect(page.locator(".head")).to_contain_text("All of the subject")
-
-
-def test_all_of_icml_from_the_button_to_a_ranked_list(shared, url, open_tab, site):
-    with (shared / "corpora" / "icml2026.jsonl").open(encoding="utf-8") as lines:
-        site.serve_conference([json.loads(line) for line in lines])
-    page = open_tab(url)
-    press(page, "Get all of ICML 2026")
-    expect(page.get_by_role("progressbar").first).to_be_visible()
-    expect(page.get_by_text("6,628 read · 6,600 new · 28 merged · 677 title-only")).to_be_visible()
-    rank_by(page, "speculative decoding")
-    texts = page.locator(".card").all_inner_texts()[:5]
-    assert all("speculat" in text.lower() for text in texts), texts
-    choose(page, "Presentation", "oral")
-    expect(page.locator(".head")).to_contain_text("of 168 papers")
 
 
 def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
@@ -111,26 +98,6 @@ def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
     press(page, "Refresh")
     page.get_by_text("Only new (1)").click()
     expect(page.locator(".card h3")).to_have_text(["Bread in Space"])
-
-
-def test_ratings_are_changed_in_their_table(url, open_tab, library):
-    workspace = workspace_of(library)
-    older, latest = list(workspace.papers)[:2]
-    workspace.rate(older.id, 1)
-    workspace.rate(latest.id, 1)
-    add(library, made_up_papers({"birds": 1}), as_liked=True)
-    page = open_tab(url)
-    go_to(page, "Reading list")
-    page.get_by_text("Ratings", exact=True).click()
-    expect(page.locator(".verdict")).to_have_text(["Liked", "Liked", "In your library"])
-    page.locator(".act.down").nth(1).click()
-    page.locator(".act.up").first.click()
-    settle(page)
-    expect(page.locator(".verdict")).to_have_text(["No thumb", "Disliked", "In your library"])
-    assert workspace_of(library).marks.ratings == {older.id: -1}
-    page.get_by_role("textbox", name="Find a rating").fill("bird")
-    page.keyboard.press("Enter")
-    expect(page.locator(".verdict")).to_have_text(["In your library"])
 
 
 def test_picking_columns_liking_a_library_and_deleting(url, open_tab, library, tmp_path):

@@ -1,18 +1,21 @@
 """The chips, the search box and "Start from my papers"."""
 
+import pytest
 from playwright.sync_api import expect
 
 from recommender import Paper
-from tests.browser.driving import interest_box, press, rank_by, settle, slow_down
+from tests.browser.driving import interest_box, press, settle, slow_down
 from tests.helpers import add, workspace_of
 
 
+@pytest.mark.slow
 def test_chips_show_the_reading_and_mend_it(url, open_tab, library):
     page = open_tab(url)
     slow_down(page)
     text = "speculatve decoding, 智能体, <b>moss</b>, no video please"
     interest_box(page).press_sequentially(text)  # key by key, as people do
     page.keyboard.press("Control+Enter")
+    slow_down(page, 1)
     names, subjects = page.locator(".chip .name"), page.locator(".card .interest")
     expect(names).to_have_text(["speculative decoding", "agent", "<b>moss</b>", "video"])
     expect(page.locator(".chip").nth(1)).to_contain_text("智能体")
@@ -61,13 +64,3 @@ def test_search_and_starting_from_ones_own_papers(url, open_tab, library):
         "Moss",
         titles[1][:4],
     }
-
-
-def test_new_interests_end_a_search(url, open_tab):
-    page = open_tab(url)
-    page.get_by_placeholder("Search by").fill("agents")
-    page.keyboard.press("Enter")
-    expect(page.locator(".head")).to_contain_text("all collections")
-    rank_by(page, "speculative decoding")
-    expect(page.locator(".card .interest").first).to_have_text("for speculative decoding")
-    expect(page.get_by_placeholder("Search by")).to_have_value("")

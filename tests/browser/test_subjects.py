@@ -10,6 +10,7 @@ from tests.browser.driving import (
     choose,
     go_to,
     ids,
+    open_filters,
     press,
     rank_by,
     settle,
@@ -39,8 +40,7 @@ def test_chips_show_likes_fading_and_new_subjects(page, library):
 
     birds.get_by_role("button", name="birds", exact=True).click()
     expect(page.locator(".head")).to_contain_text("Only “birds”")
-    for _ in range(20):
-        page.locator(".act.down[aria-pressed=false]").first.click()
+    page.locator(".act.down").evaluate_all("buttons => buttons.forEach(b => b.click())")
     expect(birds).to_contain_text("fading")
     expect(page.locator(".hints")).to_contain_text("Little seems left on “birds”")
     expect(page.locator(".head")).to_contain_text("0 liked of 20 rated")
@@ -65,6 +65,7 @@ def test_saved_papers_leave_the_list_and_more_like_this_stores_nothing(page, lib
     thumb(page, 0, "save").click()
     press(page, "Show new order")
     expect(saved).to_have_count(0)
+    open_filters(page)
     page.get_by_text("Show saved").click()
     expect(saved).to_have_count(1)
 

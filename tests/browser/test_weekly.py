@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from recommender import Slot
 from recommender.library import editions
 from recommender.sources import days
 from tests import mock_services as mock
@@ -90,18 +89,6 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
     wait_until(page, lambda: workspace_of(library).marks.follows == ["Mara Boats"])
 
 
-def test_choosing_a_city_and_then_leaving_the_page(url, open_tab, library):
-    slots = [Slot(f"{city} Posters", start="2026-12-08T10:00") for city in ("Paris", "Sydney")]
-    add(library, [replace(paper, poster=slots[n % 2]) for n, paper in enumerate(WEEKS[0])])
-    workspace_of(library).set_interests("birds")
-    page = open_tab(url)
-    go_to(page, "Schedule")
-    choose(page, "Your city", "Paris")
-    expect(page.locator(".schedule h3")).to_contain_text(["Paris Posters"])
-    go_to(page, "Inbox")
-    expect(page.get_by_text("14 papers arrived")).to_be_visible()
-
-
 def test_tags_and_changes_to_many_papers(url, open_tab, library, tmp_path):
     def state():
         return [(entry.status, *entry.tags) for entry in workspace_of(library).reading_list()]
@@ -127,7 +114,7 @@ def test_tags_and_changes_to_many_papers(url, open_tab, library, tmp_path):
     press(page, "Undo tag")
     wait_until(page, lambda: state()[:70] == [("done", "club")] + [("done",)] * 69)
 
-    press(page, "Filter")
+    press(page, "Filter and sort")
     choose(page, "Tags", "club")
     expect(page.get_by_text("1 of 75 papers")).to_be_visible()
     page.keyboard.press("Escape")

@@ -1,28 +1,47 @@
 // On every page: says what is not stored, and keeps refused text until the reader has decided.
 
+import { button, el, fill } from "./dom.js";
+import { mounting } from "./mount.js";
+import { outbox } from "./outbox.js";
+
+/** @typedef {{text: string, stamp: number}} Fault Of one of Streamlit's own controls. */
+/** @typedef {SharedData & {fault: Fault | null, lost: number}} AlertsData */
+
 class Alerts {
-  constructor(root) {
-    this.element = el("div", { class: "part-of-page alerts", role: "alert" });
+  element = el("div", { class: "part-of-page alerts", role: "alert" });
+  signature = "";
+  /** @type {Fault | null} */
+  lastFault = null;
+
+  /** @param {ShadowRoot} root @param {AlertsData} data */
+  constructor(root, data) {
+    this.data = data;
     root.append(this.element);
   }
 
+  /** @param {AlertsData} data */
   receive(data) {
-    if (data.fault && data.fault.stamp !== this.data?.fault?.stamp) outbox.fault = data.fault.text;
-    else if (!data.fault && outbox.fault === this.data?.fault?.text) outbox.fault = "";
+    if (data.fault && data.fault.stamp !== this.lastFault?.stamp) outbox.fault = data.fault.text;
+    else if (!data.fault && outbox.fault === this.lastFault?.text) outbox.fault = "";
     this.data = data;
-    this.returnToPlace(data);
+    this.lastFault = data.fault;
+    this.returnToPlace();
   }
 
   // A new session that begins with a change of page does not know this tab's choices.
-  returnToPlace({ profile, collection, lost }) {
+  returnToPlace() {
+    const { profile, collection, lost } = this.data;
     const last = window.shortlistPlace;
     window.shortlistPlace = { profile, collection, lost };
-    if (last && lost && lost !== last.lost) outbox.add({ ...last, type: "return", isView: true }, this);
+    if (last && lost && lost !== last.lost)
+      outbox.add({ ...last, type: "return", isView: true }, this);
   }
 
+  /** @param {AbortSignal} signal */
   listen(signal) {
     // Coming back to this tab shows what other tabs and the command have changed.
-    document.addEventListener("visibilitychange", () => document.hidden || outbox.add({ type: "look", isView: true }), { signal });
+    const look = () => document.hidden || outbox.add({ type: "look", isView: true });
+    document.addEventListener("visibilitychange", look, { signal });
   }
 
   draw() {
@@ -30,29 +49,62 @@ class Alerts {
     const signature = JSON.stringify([outbox.fault, outbox.isOverdue, refused]);
     if (signature === this.signature) return;
     this.signature = signature;
-    const dismiss = button({}, () => ((outbox.fault = ""), this.draw()), "Close");
-    const alerts = [
-      outbox.isOverdue && alertBox("Not stored yet: waiting for Shortlist to answer. Keep this tab open."),
-      outbox.fault && !refused.some(([, draft]) => draft.fault === outbox.fault) && alertBox(outbox.fault, dismiss),
-      ...refused.map(([address, draft]) => refusedText(address, draft)),
-    ];
-    this.element.replaceChildren(...alerts.filter(Boolean));
+    const isSaid = refused.some(([, draft]) => draft.fault === outbox.fault);
+    fill(
+      this.element,
+      outbox.isOverdue &&
+        alertBox("Not stored yet: waiting for Shortlist to answer. Keep this tab open."),
+      outbox.fault &&
+        !isSaid &&
+        alertBox(
+          outbox.fault,
+          button({}, () => this.dismiss(), "Close"),
+        ),
+      refused.map(([address, draft]) => refusedText(address, draft)),
+    );
+  }
+
+  dismiss() {
+    outbox.fault = "";
+    this.draw();
   }
 }
 
+/** @param {string | undefined} text @param {import("./dom.js").Child[]} more */
 function alertBox(text, ...more) {
   return el("div", { class: "alert" }, el("span", { class: "message" }, text), ...more);
 }
 
+/** @param {string} title @param {string} text */
+function quote(title, text) {
+  return el(
+    "div",
+    { class: "quote" },
+    el("b", {}, title),
+    el("div", { tabindex: "0" }, text || "(empty)"),
+  );
+}
+
+/** @param {string} address @param {Draft} draft */
 function refusedText(address, { name, value, fault, stored }) {
-  const quote = (title, text) => el("div", { class: "quote" }, el("b", {}, title), el("div", {}, text || "(empty)"));
-  const store = (label, changes) => button({}, () => outbox.commit(address, undefined, changes), label);
+  /** @param {string} label @param {Partial<Draft>} [changes] */
+  const store = (label, changes) =>
+    button({}, () => outbox.commit(address, undefined, changes), label);
+  /** @param {string} label */
   const discard = (label) => button({}, () => outbox.discard(address), label);
   const choices =
     stored === undefined
       ? [store("Try again"), discard("Discard my text")]
-      : [store("Keep both", { base: stored, value: `${stored}\n${value}`.trim() }), store("Keep mine", { base: stored }), discard("Keep the stored one")];
-  return alertBox(fault, quote(`${name}, as you wrote here`, value), stored !== undefined && quote("As stored", stored), el("div", { class: "choices" }, choices));
+      : [
+          store("Keep both", { base: stored, value: `${stored}\n${value}`.trim() }),
+          store("Keep mine", { base: stored }),
+          discard("Keep the stored one"),
+        ];
+  const quotes = [
+    quote(`${name}, as you wrote here`, value),
+    stored !== undefined && quote("As stored", stored),
+  ];
+  return alertBox(fault, quotes, el("div", { class: "choices" }, choices));
 }
 
-export default (call) => mount(Alerts, call);
+export default mounting(Alerts);

@@ -1,41 +1,64 @@
 // Buttons whose file is made after the click, so that it holds whatever was typed just before.
 
+import { button, el, icon } from "./dom.js";
+import { mounting } from "./mount.js";
+import { outbox, patience } from "./outbox.js";
+
+/** @typedef {{label: string, request: number}} Wanted */
+/** @typedef {Wanted & {name: string, type: string, text: string}} MadeFile */
+/** @typedef {SharedData & {labels: string[], file?: MadeFile}} DownloadsData */
+
 class Downloads {
-  constructor(root) {
-    this.element = el("div", { class: "part-of-page downloads" });
-    root.append(this.element);
-  }
+  /** @type {Wanted | null} */
+  wanted = null;
+  /** @type {Component["setStateValue"]} */
+  setStateValue;
 
-  receive(data) {
-    if (!this.data) this.element.append(...data.labels.map((label) => button({}, () => this.ask(label), icon("download"), label)));
+  /** @param {ShadowRoot} root @param {DownloadsData} data */
+  constructor(root, data) {
     this.data = data;
-    if (data.file && data.file.request === this.wanted?.request) {
-      const address = URL.createObjectURL(new Blob([data.file.text], { type: data.file.type }));
-      el("a", { href: address, download: data.file.name }).click();
-      setTimeout(() => URL.revokeObjectURL(address), 60_000);
-      this.want(null);
-    }
+    this.buttons = data.labels.map((label) =>
+      button({}, () => this.ask(label), icon("download"), label),
+    );
+    root.append(el("div", { class: "part-of-page downloads" }, this.buttons));
   }
 
+  /** @param {DownloadsData} data */
+  receive(data) {
+    this.data = data;
+    if (!data.file || data.file.request !== this.wanted?.request) return;
+    const address = URL.createObjectURL(new Blob([data.file.text], { type: data.file.type }));
+    el("a", { href: address, download: data.file.name }).click();
+    setTimeout(() => URL.revokeObjectURL(address), 60_000);
+    this.want(null);
+  }
+
+  /** @param {string} label */
   ask(label) {
-    for (const [address, draft] of Object.entries(outbox.drafts)) if (draft.isAutomatic) outbox.commit(address);
+    for (const [address, draft] of Object.entries(outbox.drafts))
+      if (draft.isAutomatic) outbox.commit(address);
     outbox.send(this);
     this.want({ label, request: Date.now() });
   }
 
-  // It asks until it is answered, more slowly each time, since asking restarts the making of the file.
+  /**
+   * It asks until it is answered, more slowly each time, since asking restarts the making of the file.
+   * @param {Wanted | null} wanted
+   */
   want(wanted, attempt = 0) {
     this.wanted = wanted;
-    this.setStateValue("wanted", wanted && { ...wanted, attempt });
-    const askAgain = () => outbox.components.has(this) && this.want(wanted, attempt + 1);
+    this.setStateValue?.("wanted", wanted && { ...wanted, attempt });
     clearTimeout(this.timer);
-    if (wanted) this.timer = setTimeout(askAgain, RESEND_AFTER * Math.min(4, 1 + attempt));
+    const askAgain = () => {
+      if (outbox.components.has(this)) this.want(wanted, attempt + 1);
+    };
+    if (wanted) this.timer = setTimeout(askAgain, patience(attempt));
     this.draw();
   }
 
   draw() {
-    for (const node of this.element.children) node.setAttribute("aria-busy", node.textContent === this.wanted?.label);
+    for (const node of this.buttons) node.ariaBusy = `${node.textContent === this.wanted?.label}`;
   }
 }
 
-export default (call) => mount(Downloads, call);
+export default mounting(Downloads);

@@ -1,14 +1,25 @@
 // What Undo takes back. It is the tab's, since some actions lead to another list.
 
-class History {
+/**
+ * @typedef {object} Step
+ * @property {string} uid
+ * @property {string} verb
+ * @property {string} description
+ * @property {Action} undo The event that takes it back.
+ * @property {boolean} leadsAway It outlasts the next change of list.
+ */
+
+export class UndoHistory {
+  /** @type {Step[]} */
   steps = [];
   message = "";
+  outlasts = false;
 
-  // `undo` is the event that takes it back. With `leadsAway`, it outlasts the next change of list.
-  add({ uid, verb, description, undo, leadsAway = false }) {
-    this.steps.push({ uid, verb, description, undo, leadsAway });
-    this.message = `${description}.`;
-    this.outlasts = leadsAway;
+  /** @param {Step} step */
+  add(step) {
+    this.steps.push(step);
+    this.message = `${step.description}.`;
+    this.outlasts = step.leadsAway;
   }
 
   get last() {
@@ -17,11 +28,13 @@ class History {
 
   takeBack() {
     const step = this.steps.pop();
+    if (!step) return;
     this.message = `Undone: ${step.description[0].toLowerCase()}${step.description.slice(1)}.`;
     this.outlasts = step.leadsAway;
     return step.undo;
   }
 
+  /** @param {string} uid */
   forget(uid) {
     if (this.last?.uid === uid) this.message = "";
     this.steps = this.steps.filter((step) => step.uid !== uid);
@@ -33,4 +46,5 @@ class History {
   }
 }
 
-const actions = (window.shortlistHistory ??= new History());
+window.shortlistHistory ??= new UndoHistory();
+export const actions = window.shortlistHistory;

@@ -1,25 +1,52 @@
 // The box for the reader's interests, with examples while it is empty.
 
+import { button, disclosure, el, write } from "./dom.js";
+import { Editor } from "./editor.js";
+import { mounting } from "./mount.js";
+import { outbox } from "./outbox.js";
+
+/**
+ * @typedef {SharedData & {text: string, help: string, examples: Record<string, string>}}
+ * InterestsData
+ */
+
+const PLACEHOLDER = "A few subjects, an abstract or your home page, in English or Chinese";
+
 class InterestBox {
-  constructor(root) {
-    const attributes = { id: "interests", placeholder: "A few subjects, an abstract or your home page, in English or Chinese", "aria-describedby": "help" };
+  unsent = el("span", { class: "quiet", role: "status" });
+
+  /** @param {ShadowRoot} root @param {InterestsData} data */
+  constructor(root, data) {
+    this.data = data;
+    const attributes = { id: "interests", placeholder: PLACEHOLDER, "aria-describedby": "help" };
+    /** @type {Editor} */
     this.editor = new Editor(this, attributes, { type: "interests", name: "Your interests" });
-    this.editor.box.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && this.rank());
-    this.help = el("p", { id: "help", hidden: "" });
-    this.unsent = el("span", { class: "quiet", role: "status" });
-    this.examples = el("div", { class: "examples" });
-    const toggleHelp = button({ class: "link", "aria-controls": "help" }, () => (this.help.hidden = !this.help.hidden), "Tips");
-    const label = el("div", { class: "label" }, el("label", { for: "interests" }, "What do you want to read about?"), this.unsent, toggleHelp);
-    const row = el("div", { class: "row" }, this.editor.box, button({ class: "primary" }, () => this.rank(), "Rank"));
-    root.append(el("div", { class: "part-of-page interests" }, label, this.help, row, this.examples));
+    this.editor.box.onkeydown = (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.rank();
+    };
+    const help = el("p", { id: "help", hidden: "" }, data.help);
+    const question = el("label", { for: "interests" }, "What do you want to read about?");
+    const label = el("div", { class: "label" }, question, this.unsent, disclosure(help, "Tips"));
+    const row = el(
+      "div",
+      { class: "row" },
+      this.editor.box,
+      button({ class: "primary" }, () => this.rank(), "Rank"),
+    );
+    const examples = Object.entries(data.examples).map(([name, text]) =>
+      button({ class: "link" }, () => this.tryOut(text), name),
+    );
+    this.examples = el(
+      "div",
+      { class: "examples" },
+      el("span", { class: "quiet" }, "Try"),
+      examples,
+    );
+    root.append(el("div", { class: "part-of-page interests" }, label, help, row, this.examples));
   }
 
+  /** @param {InterestsData} data */
   receive(data) {
-    if (!this.data) {
-      const example = ([label, text]) => button({}, () => (this.editor.edit(text), this.rank()), label);
-      this.examples.append(el("span", { class: "quiet" }, "Try"), ...Object.entries(data.examples).map(example));
-      this.help.textContent = data.help;
-    }
     this.data = data;
   }
 
@@ -27,7 +54,13 @@ class InterestBox {
     this.editor.show(this.data.text);
     this.examples.hidden = Boolean(this.data.text);
     const isWaiting = this.editor.draft && !this.editor.box.matches(":focus");
-    this.unsent.textContent = isWaiting ? "Not ranked by this yet" : "";
+    write(this.unsent, isWaiting ? "Not ranked by this yet" : "");
+  }
+
+  /** @param {string} text */
+  tryOut(text) {
+    this.editor.edit(text);
+    this.rank();
   }
 
   // Without an edit, this only shows what is stored now.
@@ -37,4 +70,4 @@ class InterestBox {
   }
 }
 
-export default (call) => mount(InterestBox, call);
+export default mounting(InterestBox);

@@ -4,24 +4,52 @@
 // reload. Typed text is a draft until it is sent, and again if the server refuses it.
 
 const STORAGE_KEY = "shortlist-outbox";
-const RESEND_AFTER = 4000;
 const ANSWERS_KEPT = 100;
 
-const addressOf = ({ type, profile, id }) => JSON.stringify([type, profile, id]);
+/**
+ * How long to wait for an answer, in milliseconds.
+ * @param {number} attempts
+ */
+export const patience = (attempts) => 4000 * Math.min(4, 1 + attempts);
 
-class Outbox {
+/** @param {Action} action */
+export const addressOf = ({ type, profile, id }) => JSON.stringify([type, profile, id]);
+
+/**
+ * For the profile and collection that the component was drawn for.
+ * @param {{data: SharedData}} component
+ * @param {Action} fields
+ * @returns {Action}
+ */
+export function eventFrom({ data }, fields) {
+  return { profile: data.profile, collection: data.collection, ...fields };
+}
+
+export class Outbox {
+  /** @type {(SentAction & {stamp: number})[]} */
+  answered = [];
+  /** @type {Set<Component<any>>} */
+  components = new Set();
+  fault = "";
+  sendings = 0;
+  resendings = 0;
+
   constructor() {
     const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}");
+    /** @type {SentAction[]} */
     this.events = kept.events ?? [];
+    /** @type {Record<string, Draft>} */
     this.drafts = kept.drafts ?? {};
-    this.answered = [];
-    this.components = new Set();
-    this.fault = "";
-    this.sendings = this.resendings = 0;
-    for (const draft of Object.values(this.drafts)) if (draft.isAutomatic && !draft.fault) this.enqueueDraft(draft);
+    for (const draft of Object.values(this.drafts)) {
+      if (draft.isAutomatic && !draft.fault) this.enqueueDraft(draft);
+    }
   }
 
-  // Through the component where it happened, which may redraw only its part of the page.
+  /**
+   * Through the component where it happened, which may redraw only its part of the page.
+   * @param {Action} event
+   * @param {Component<any>} [component]
+   */
   add(event, component) {
     const uid = this.enqueue(event);
     this.send(component);
@@ -29,6 +57,7 @@ class Outbox {
     return uid;
   }
 
+  /** @param {Action} event */
   enqueue(event) {
     const uid = crypto.getRandomValues(new Uint32Array(3)).join("-");
     const order = Math.max(Date.now(), (this.events.at(-1)?.order ?? 0) + 1);
@@ -37,13 +66,22 @@ class Outbox {
     return uid;
   }
 
-  // `base` is the text that the edit started from. The server stores it only over that text.
+  /**
+   * A draft keeps its first `base`, since the server stores it only over that text.
+   * @param {Draft} edit
+   */
   type(edit) {
-    const draft = (this.drafts[addressOf(edit)] ??= edit);
-    draft.value = edit.value;
+    const address = addressOf(edit);
+    this.drafts[address] = { ...(this.drafts[address] ?? edit), value: edit.value };
     this.changed();
   }
 
+  /**
+   * A draft that lost to another edit waits for the reader to choose, which gives it a new base.
+   * @param {string} address
+   * @param {Component<any>} [component]
+   * @param {Partial<Draft>} changes
+   */
   commit(address, component, changes = {}) {
     const draft = this.drafts[address];
     if (!draft || (draft.stored !== undefined && !("base" in changes))) return;
@@ -52,11 +90,13 @@ class Outbox {
     this.changed();
   }
 
+  /** @param {Draft} draft */
   enqueueDraft({ fault, stored, ...edit }) {
     delete this.drafts[addressOf(edit)];
     if (edit.value !== edit.base) this.enqueue(edit);
   }
 
+  /** @param {string} address */
   discard(address) {
     delete this.drafts[address];
     this.add({ type: "look", isView: true });
@@ -65,8 +105,8 @@ class Outbox {
   send(component = [...this.components].at(-1)) {
     clearTimeout(this.timer);
     if (!this.events.length) return;
-    component?.setStateValue("outbox", { events: this.events, sending: ++this.sendings });
-    this.timer = setTimeout(() => this.resend(), RESEND_AFTER * Math.min(4, 1 + this.resendings));
+    component?.setStateValue?.("outbox", { events: this.events, sending: ++this.sendings });
+    this.timer = setTimeout(() => this.resend(), patience(this.resendings));
   }
 
   resend() {
@@ -79,23 +119,34 @@ class Outbox {
     return this.resendings > 0 && this.events.some((event) => !event.isView);
   }
 
+  /** @param {SharedData} data */
   receive({ answers, stamp }) {
     const answered = this.events.filter((event) => event.uid in answers);
     this.events = this.events.filter((event) => !(event.uid in answers));
-    for (const event of answered.reverse()) {
-      if (answers[event.uid]) this.refuse(event, answers[event.uid]);
+    for (const event of answered.toReversed()) {
+      const refusal = answers[event.uid];
+      if (refusal) this.refuse(event, refusal);
     }
-    const stored = answered.reverse().filter((event) => !answers[event.uid]);
-    this.answered = [...this.answered, ...stored.map((event) => ({ ...event, stamp }))].slice(-ANSWERS_KEPT);
+    const stored = answered.filter((event) => !answers[event.uid]);
+    this.answered = [...this.answered, ...stored.map((event) => ({ ...event, stamp }))].slice(
+      -ANSWERS_KEPT,
+    );
     if (answered.length) this.resendings = 0;
     if (!this.events.length || !this.sendings) this.send();
     this.changed();
   }
 
-  // Of several refused edits in a row, the last has the text and the first the cause.
+  /**
+   * Of several refused edits in a row, the last has the text and the first the cause.
+   * @param {SentAction} refused
+   * @param {Refusal} refusal
+   */
   refuse({ uid, order, ...event }, refusal) {
     window.shortlistHistory?.forget(uid);
-    if (!("base" in event)) return (this.fault = refusal.fault);
+    if (!("base" in event)) {
+      this.fault = refusal.fault;
+      return;
+    }
     const address = addressOf(event);
     const later = this.events.filter((other) => addressOf(other) === address);
     this.events = this.events.filter((other) => !later.includes(other));
@@ -103,20 +154,33 @@ class Outbox {
     this.drafts[address] = { ...event, value, ...refusal };
   }
 
-  // The events that data made at `stamp` lacks. One part of a page may hear an answer before another.
+  /**
+   * The events that data made at `stamp` lacks. One part of a page may hear an answer before another.
+   * @param {number} stamp
+   * @returns {SentAction[]}
+   */
   missingFrom(stamp) {
     return [...this.answered.filter((event) => event.stamp > stamp), ...this.events];
   }
 
-  // A value as it will be once that data has caught up.
+  /**
+   * A value as it will be once that data has caught up.
+   * @param {Action} target
+   * @param {number} stamp
+   */
   pending(target, stamp) {
-    return this.missingFrom(stamp).findLast((event) => event.type === target.type && event.id === target.id && event.profile === target.profile)?.value;
+    return this.missingFrom(stamp).findLast((event) => addressOf(event) === addressOf(target))
+      ?.value;
   }
 
   changed() {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ events: this.events, drafts: this.drafts }));
+    sessionStorage.setItem(
+      STORAGE_KEY,
+      JSON.stringify({ events: this.events, drafts: this.drafts }),
+    );
     for (const component of this.components) component.draw();
   }
 }
 
-const outbox = (window.shortlistOutbox ??= new Outbox());
+window.shortlistOutbox ??= new Outbox();
+export const outbox = window.shortlistOutbox;

@@ -1,0 +1,74 @@
+"""Say what keeps papers off the list: a filter, a required or excluded word, a thumb or a mute."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from recommender.arrays import Mask
+from recommender.papers import Paper
+from recommender.papers.labels import counted
+from recommender.ranking.interests import having
+from recommender.ranking.pipeline import Result
+from recommender.ranking.query.facets import Facet
+from recommender.ranking.query.muting import without
+from recommender.text import tokens
+
+# The papers that each cause keeps out, by words that describe them, such as "already saved".
+Obstacles = Mapping[str, Mask]
+
+
+def why_none(result: Result, wanted: Mask, filters: Obstacles) -> str:
+    """Why none of the wanted papers is listed; nothing if there are none, or one is."""
+    if not wanted.any() or (wanted & result.listed).any():
+        return ""
+    obstacles, left, causes = _obstacles(result, filters), wanted.copy(), []
+    while left.any():  # as few causes as cover them all
+        cause = max(obstacles, key=lambda name: (obstacles[name] & left).sum())
+        causes.append(cause)
+        left &= ~obstacles[cause]
+    papers = counted(count := int(wanted.sum()), "paper")
+    if not wanted.all():
+        papers += " that match" if count > 1 else " that matches"
+    return f"The {papers} {'are all' if count > 1 else 'is'} {' or '.join(causes)}."
+
+
+def why_unranked(result: Result, paper: Paper, filters: Obstacles) -> str:
+    """Why a paper of the collection has no place in the list; nothing if it has one."""
+    if (row := result.papers.row_of(paper.id)) is None:
+        return "too far down to be ranked"
+    if not result.listed[row]:
+        return next(name for name, out in _obstacles(result, filters).items() if out[row])
+    if result.matches[row]:
+        return ""
+    own = set(tokens.content_terms(paper.text))
+    muted = [
+        w for w in muted_in(result, result.query.subjects) if own >= {*tokens.content_terms(w)}
+    ]
+    return f"on no subject, since {quoted(muted)} muted" if muted else "on none of your subjects"
+
+
+def muted_in(result: Result, subjects: Iterable[Facet]) -> list[str]:
+    """The muted words and phrases that take something from these subjects."""
+    texts = [subject.text for subject in subjects]
+    return [w for w in result.request.muted if any(without(text, [w]) != text for text in texts)]
+
+
+def quoted(words: list[str]) -> str:
+    """With their verb."""
+    return " and ".join(f"“{word}”" for word in words) + (" are" if len(words) > 1 else " is")
+
+
+def _obstacles(result: Result, filters: Obstacles) -> dict[str, Mask]:
+    """Between them, they cover every paper that is not listed."""
+    corpus, passed_over = result.corpus, ~result.scores.chosen
+    found = {"already rated": ~result.scores.unrated}
+    for facet in result.query.of_kind("excluded"):
+        found[f"excluded by “{facet.typed(facet.text)}”"] = having(corpus, facet)
+    for facet in result.query.of_kind("required"):
+        found[f"without the required “{facet.text}”"] = ~having(corpus, facet)
+    within = result.request.within
+    if within is not None and len(within) != len(corpus):  # only a part of it was retrieved
+        return found | {" or ".join([*filters, "too far down to be ranked"]): passed_over}
+    outside = np.zeros(len(corpus), bool) if within is None else ~within
+    found |= filters or {"filtered out": outside}
+    return found | {"too far down to be ranked": passed_over & ~outside}

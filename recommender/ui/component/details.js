@@ -1,0 +1,167 @@
+// What an open card adds: authors to follow, BibTeX, the score's parts, and the merged records.
+
+import { button, el, fill, link, rich, write } from "./dom.js";
+
+/** @import { Marks } from "./marks.js" */
+
+const COPY = "Copy BibTeX";
+
+export class OpenCard {
+  tools = el("div", { class: "tools" });
+  details = el("div", { class: "details" });
+
+  /** @param {Marks} marks @param {CardData} card */
+  constructor(marks, card) {
+    this.marks = marks;
+    this.id = card.id;
+    this.element = el(
+      "div",
+      { class: "opened" },
+      this.tools,
+      this.details,
+      card.versions && versions(marks, card, card.versions),
+    );
+  }
+
+  // Each part is drawn once, or the cards below would move.
+  draw() {
+    const { marks } = this;
+    const [tools, details] = [marks.data.tools[this.id], marks.data.details?.[this.id]];
+    if (tools && !this.tools.hasChildNodes()) fill(this.tools, cardTools(marks, tools));
+    if (details && !this.details.hasChildNodes()) fill(this.details, detailParts(marks, details));
+    for (const author of this.tools.querySelectorAll("button")) {
+      if (author.value) author.ariaPressed = `${marks.isFollowed(author.value)}`;
+    }
+    for (const mute of this.details.querySelectorAll("button")) {
+      const isMuted = marks.isMuted(mute.value);
+      write(mute, isMuted ? "unmute" : "mute");
+      mute.ariaLabel = `${isMuted ? "Unmute" : "Mute"} ${mute.value}`;
+      mute.closest("tr")?.classList.toggle("is-muted", isMuted);
+    }
+  }
+}
+
+/** @param {Marks} marks @param {Tools} tools */
+function cardTools(marks, { authors, bibtex }) {
+  const names = authors.map(([name, value]) =>
+    button(
+      { class: "author", value, "aria-label": `Follow ${name}` },
+      () => marks.toggleFollowed(value),
+      name,
+    ),
+  );
+  const copy = button({ class: "link copy" }, () => copyText(bibtex, copy), COPY);
+  return [names.length > 0 && el("span", { class: "quiet" }, "Follow"), ...names, copy];
+}
+
+/**
+ * Where the browser refuses, the text is offered for copying by hand.
+ * @param {string} text
+ * @param {HTMLElement} source
+ */
+async function copyText(text, source) {
+  try {
+    await navigator.clipboard.writeText(text);
+    write(source, "Copied");
+    setTimeout(() => write(source, COPY), 2000);
+  } catch {
+    const box = el("textarea", { readonly: "", rows: 6, "aria-label": "BibTeX" }, text);
+    source.replaceWith(box);
+    box.select();
+  }
+}
+
+/** @param {Marks} marks @param {Details} details */
+function detailParts(marks, details) {
+  const { sentence, resembles, total } = details;
+  const alike = [
+    sentence.length > 0 && section("Closest in meaning", el("blockquote", {}, rich(sentence))),
+    resembles.length > 0 && section("Like papers you liked", paperList(resembles)),
+  ];
+  return [
+    total !== null &&
+      el(
+        "details",
+        {},
+        el("summary", {}, "What the score is made of"),
+        scoreTable(marks, details, total),
+      ),
+    el("div", {}, alike),
+  ];
+}
+
+/** @param {Marks} marks @param {Details} details @param {number} total */
+function scoreTable(marks, { terms, others }, total) {
+  const parts = [...terms, ...others];
+  const largest = Math.max(...parts.map(([, value]) => Math.abs(value)));
+  const rows = parts.map(([name, value], position) => {
+    const bar = el("span", { class: value < 0 ? "part lowers" : "part" });
+    bar.style.width = `${(100 * Math.abs(value)) / largest}%`;
+    const title = "A muted word counts for nothing. A liked paper still counts by its meaning.";
+    const canMute = position < terms.length && !marks.data.impersonal;
+    const mute =
+      canMute && button({ class: "link mute", value: name, title }, () => marks.toggleMuted(name));
+    return el(
+      "tr",
+      {},
+      el("th", {}, name),
+      el("td", {}, bar),
+      el("td", {}, signed(value)),
+      el("td", {}, mute),
+    );
+  });
+  const sum = el(
+    "tr",
+    { class: "total" },
+    el("th", {}, "score"),
+    el("td"),
+    el("td", {}, signed(total)),
+    el("td"),
+  );
+  return el("table", {}, rows, sum);
+}
+
+/** @param {Marks} marks @param {CardData} card @param {Version[]} merged */
+function versions(marks, card, merged) {
+  const isPair = merged.length === 2;
+  const separate = (/** @type {Version} */ version) => {
+    const label = isPair ? "These are different papers" : "This is a different paper";
+    return button({ class: "link" }, () => marks.separate(card, version), label);
+  };
+  const items = merged.map((one) =>
+    el(
+      "li",
+      {},
+      one.title,
+      " ",
+      el("span", { class: "quiet" }, one.about),
+      " ",
+      !isPair && separate(one),
+    ),
+  );
+  return el(
+    "div",
+    { class: "versions" },
+    section("Merged from", el("ul", {}, items)),
+    isPair && separate(merged[1]),
+  );
+}
+
+/** @param {string} title @param {Element} content */
+function section(title, content) {
+  return el("section", {}, el("h4", {}, title), content);
+}
+
+/** @param {Linked[]} papers */
+export function paperList(papers) {
+  return el(
+    "ul",
+    {},
+    papers.map((paper) => el("li", {}, link(paper.url, rich(paper.title)))),
+  );
+}
+
+/** @param {number} value */
+function signed(value) {
+  return `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+}

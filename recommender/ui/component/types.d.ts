@@ -1,0 +1,174 @@
+// What the Python side sends to the components, and what they send back.
+
+/** Text in pieces: plain, raising, lowering, or a formula. See ui/segments.py. */
+type Segment = string | { up: string } | { down: string } | { math: MathTree };
+type MathTree = [tag: string, ...children: (string | MathTree)[]];
+
+type Refusal = { fault: string; stored?: string };
+
+/** All components get these. See ui/components.py. */
+interface SharedData {
+  profile: number;
+  collection: number;
+  answers: Record<string, Refusal | null>;
+  /** When the events were last applied. */
+  stamp: number;
+}
+
+/** What the reader did. ui/events.py knows the types, and the fields that each has. */
+interface Action {
+  type: string;
+  id?: string;
+  value?: any;
+  profile?: number;
+  /** It changes what is shown, and stores nothing. */
+  isView?: boolean;
+  papers?: string[];
+  changes?: [tag: string, papers: string[]][];
+  /** The text that an edit started from. */
+  base?: string;
+  [field: string]: unknown;
+}
+type SentAction = Action & { uid: string; order: number };
+type Draft = Action & Partial<Refusal> & { name?: string; isAutomatic?: boolean };
+
+interface Component<Data extends SharedData = SharedData> {
+  data: Data;
+  receive(data: Data): void;
+  draw(): void;
+  listen?(signal: AbortSignal): void;
+  setStateValue?: Call["setStateValue"];
+  listeners?: AbortController;
+}
+
+/** Streamlit makes one for each answer from the server. */
+interface Call<Data extends SharedData = SharedData> {
+  parentElement: ShadowRoot & { component?: Component<Data> };
+  data: Data;
+  setStateValue(name: string, value: unknown): void;
+}
+
+type Thumb = 1 | 0 | -1;
+type Linked = { title: Segment[]; url: string };
+type Version = { records: number[]; title: string; about: string };
+type Tools = { authors: [name: string, followedAs: string][]; bibtex: string };
+type ScorePart = [name: string, value: number];
+
+interface Details {
+  terms: ScorePart[];
+  others: ScorePart[];
+  total: number | null;
+  sentence: Segment[];
+  resembles: Linked[];
+}
+
+/** The parts of a card that a mute can change. */
+interface Reasons {
+  title: Segment[];
+  snippet: Segment[];
+  abstract: Segment[];
+  why?: string;
+}
+
+/** See ui/cards.py. */
+interface CardData extends Reasons {
+  id: string;
+  name: string;
+  url: string;
+  pdf: string;
+  authors: string;
+  badges: [text: string, kind: string][];
+  rank?: number;
+  match?: number;
+  /** By how many places. */
+  rose?: number;
+  /** The name of its subject, and the key under which a thumb counts. */
+  interest?: string;
+  subject?: string;
+  /** Its heading in the inbox, which the first card under it `opens`. */
+  section?: string;
+  opens?: boolean;
+  editable?: boolean;
+  twins?: Linked[];
+  versions?: Version[];
+}
+
+interface ListData extends SharedData {
+  name: string;
+  /** A new one starts the list afresh. */
+  context: string;
+  revision: number;
+  /** 0 for keywords only, 1 where the best papers are embedded, and 2 where all are. */
+  byMeaning: number;
+  cards: CardData[];
+  /** Since a mute, for cards that the screen may still hold. */
+  reasons: Record<string, Reasons>;
+  ratings: Record<string, Thumb | "imported">;
+  saved: string[];
+  muted: string[];
+  follows: string[];
+  /** Of the open cards. */
+  tools: Record<string, Tools>;
+  details: Record<string, Details> | null;
+
+  /** The line above the list. */
+  summary?: string;
+  /** There are further cards. */
+  more?: boolean;
+  /** Count places from the top. */
+  numbered?: boolean;
+  /** Always take the server's order. */
+  fixed?: boolean;
+  /** One line for each paper, with its rating in words. */
+  table?: boolean;
+  /** Scroll to a new list. */
+  reveal?: boolean;
+  /** Offer the way back to the reader's own list. */
+  back?: boolean;
+  /** Each card names its section. */
+  sections?: boolean;
+  /** No profile ranked it, so nothing can be muted. */
+  impersonal?: boolean;
+
+  /** On the reading list: the papers' marks, all that pass its filters, and the tags in use. */
+  listings?: Record<string, { status: string; tags: string[]; note?: string }>;
+  matched?: string[];
+  tags?: string[];
+
+  /** Among picks: the liked papers to save with them, and what each subject got. */
+  liked?: string[];
+  shares?: string;
+}
+
+/** See ui/chips.py. */
+interface Chip {
+  event: string;
+  key: string;
+  name: string;
+  role: string;
+  text: string;
+  typed?: string;
+  written?: string;
+  original?: string;
+  change?: "" | "corrected" | "translated" | "reworded";
+  isSubject: boolean;
+  isRemoved?: boolean;
+  isAlone?: boolean;
+  whyEmpty?: string;
+  subject?: string;
+  likes?: number;
+  progress?: string;
+  state?: string;
+  stateHelp?: string;
+  hint?: string;
+}
+
+/** Each component is a script of its own, so what they share hangs on the window. */
+interface Window {
+  shortlistOutbox?: import("./outbox.js").Outbox;
+  shortlistHistory?: import("./history.js").UndoHistory;
+  shortlistPointer?: { isDown: boolean; waiting: Map<object, () => void> };
+  shortlistPlace?: { profile: number; collection: number; lost: number };
+  /** The card that the reader left for "More like this". */
+  shortlistLeftAt?: string | null;
+}

@@ -1,0 +1,18 @@
+"""The dashboard for tests. It takes on the settings of whichever test is running."""
+
+import json
+import os
+from pathlib import Path
+
+if __name__ == "__main__":  # helper processes import this file too
+    from recommender.library import mapping
+    from recommender.ui.app import main
+
+    if (file := Path("settings.json")).exists():
+        settings = json.loads(file.read_text())
+        for name in os.environ.keys() - settings.keys():
+            if name.startswith("SHORTLIST_"):
+                del os.environ[name]
+        os.environ.update(settings)
+    mapping.MOST_PREPARED = 0  # or each test would start a process for topics that it never sees
+    main()

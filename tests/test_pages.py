@@ -1,0 +1,212 @@
+"""What the pages list and say, below the browser."""
+
+import json
+import re
+import time
+from dataclasses import replace
+
+import pytest
+
+from recommender import Paper, Slot
+from recommender.library import mapping
+from tests.helpers import add, keys_in, made_up_papers, workspace_of
+from tests.mock_site import Reply
+from tests.pages import Page
+
+pytestmark = pytest.mark.usefixtures("same_main_module")
+PAPERS = [
+    replace(paper, topic=paper.id.split("-")[0])
+    for paper in made_up_papers({"birds": 30, "boats": 30, "bread": 30})
+]
+
+
+@pytest.fixture
+def workspace(library):
+    add(library, PAPERS)
+    workspace = workspace_of(library)
+    workspace.set_interests("boats with a keel\nbread")
+    return workspace
+
+
+def after_its_job(page):
+    while any(job.is_running for job in page.tab.library.jobs.all()):
+        time.sleep(0.01)
+    page.tab.awaited.clear()
+    return page.draw()
+
+
+@pytest.mark.parametrize("name", ["discover", "inbox"])
+def test_the_reasons_on_the_screen_follow_a_mute(workspace, name):
+    page = Page(name)
+    before = {card["id"]: card["why"] for card in page.cards}
+    assert any("keel" in why for why in before.values()) and not page.list["reasons"]
+    reasons = page.send("mute", True, id="keel").list["reasons"]
+    assert set(reasons) >= set(before)
+    assert not any("keel" in r["why"] or {"up": "keel"} in r["abstract"] for r in reasons.values())
+    reasons = page.send("mute", False, id="keel").list["reasons"]
+    assert {key: reasons[key]["why"] for key in before} == before
+
+
+def test_an_opened_cards_parts_add_up(workspace):
+    page = Page("discover")
+    key = page.cards[0]["id"]
+    details = page.send("open", id=key, isView=True).list["details"][key]
+    parts = [value for _, value in details["terms"] + details["others"]]
+    assert sum(parts) == pytest.approx(details["total"], abs=1e-4)
+
+
+def test_a_list_grows_until_its_matches_end(workspace):
+    workspace.set_interests("bread")
+    page = Page("discover")
+    assert (len(page.cards), page.list["summary"]) == (20, "90 papers, best first")
+    page.send("more", 20, isView=True)
+    assert (page.list["more"], page.list["summary"]) == (False, "30 of 90 papers match")
+
+
+def test_a_filter_is_named_above_the_list_and_where_it_empties_one(workspace):
+    workspace.prefer("areas", ["boats"])
+    page = Page("discover")
+    assert page.list["summary"].endswith("Filtered: boats")
+    bread = page.chips[1]
+    assert bread["state"] == "none left" and "the Area filter" in bread["stateHelp"]
+    page.send("only", bread["subject"], isView=True)
+    assert not page.cards and "are all left out by the Area filter." in page.text
+
+    workspace.prefer("areas", ["birds"])
+    assert "match are all left out by the Area filter." in Page("discover").text
+
+
+def test_a_search_says_where_each_paper_stands_in_the_readers_list(workspace, library):
+    add(library, [Paper("x", "Moss on roofs")], "garden")
+    library.make_current("collection", workspace.collection.id)
+    workspace.prefer("areas", ["boats"])
+    workspace.save(["boats-0"])
+    page = Page("discover")
+    first = page.cards[0]["name"]
+
+    def place(title):
+        return page.type("Search", title).cards[0]["badges"][-1][0]
+
+    assert place(first) == "no. 1 in your list"
+    assert place(PAPERS[30].title) == "not in your list: already saved"
+    assert place(PAPERS[60].title) == "not in your list: left out by the Area filter"
+    assert place("Moss on roofs") == "in another collection"
+
+
+def test_more_like_this_claims_no_like(workspace):
+    page = Page("discover").send("more like", id=keys_in(workspace)[0], isView=True)
+    assert page.list["summary"].startswith("More like “On birds")
+    assert all(re.fullmatch("Shares .* with that paper", card["why"]) for card in page.cards[:5])
+
+
+def test_chips_count_likes_and_tell_of_a_subject_that_fades(workspace):
+    page = Page("discover")
+    boats, bread = (chip["subject"] for chip in page.chips)
+    workspace.rate("boats-0", 1, boats)
+    for number in range(20):
+        workspace.rate(f"bread-{number}", -1, bread)
+    boats, bread = page.draw().chips
+    assert (boats["likes"], boats["state"], bread["state"]) == (1, "", "fading")
+    assert bread["hint"].startswith("Little seems left on “bread”")
+
+
+def test_new_interests_end_a_search(workspace):
+    page = Page("discover").type("Search", "birds")
+    assert "in all collections" in page.list["summary"]
+    page.send("interests", "bread", base=workspace.profile.interests)
+    assert page.app.text_input(key="search").value == "" and page.cards[0]["interest"] == "bread"
+
+
+@pytest.mark.parametrize(
+    ("interests", "says"),
+    [("", "Write your interests"), ("keel -boats", "are all excluded by “-boats”")],
+)
+def test_no_picks_say_why(workspace, interests, says):
+    workspace.set_interests(interests)
+    assert says in Page("picks").text
+
+
+def test_an_empty_reading_list_names_its_filters(workspace):
+    workspace.save(["birds-0"])
+    workspace.prefer("reading_list", "done")
+    page = Page("reading_list").type("Search the list", "nest")
+    assert page.list["summary"] == "0 of 1 paper · marked “done” · with “nest”"
+
+
+def test_a_rating_keeps_its_row_when_it_is_changed(workspace, library):
+    older, latest = keys_in(workspace)[:2]
+    workspace.rate(older, 1)
+    workspace.rate(latest, 1)
+    add(library, [Paper("x", "Moss on roofs")], as_liked=True)
+    workspace.prefer("reading_list", "ratings")
+    page = Page("reading_list").send("rate", -1, id=older).send("rate", 0, id=latest)
+    ratings = [page.list["ratings"].get(card["id"]) for card in page.cards]
+    assert ratings == [None, -1, "imported"]
+    assert [card["name"] for card in page.type("Find", "moss").cards] == ["Moss on roofs"]
+
+
+@pytest.mark.parametrize("title", ["The Of And", "Only Boats Here"])
+def test_a_collection_of_one_paper_can_be_rated_and_picked_from(library, title):
+    add(library, [Paper("a", title)])
+    page = Page("discover")
+    (card,) = page.cards
+    assert "already rated" in page.send("rate", 1, id=card["id"]).text
+    assert "already rated" in Page("picks").text
+
+
+def test_a_schedule_asks_for_the_city_first(library):
+    slots = [Slot(f"{city} Posters", start="2026-12-08T10:00") for city in ("Paris", "Sydney")]
+    add(library, [replace(paper, poster=slots[n % 2]) for n, paper in enumerate(PAPERS[:6])])
+    workspace_of(library).set_interests("birds")
+    page = Page("plan")
+    assert "meets in several cities" in page.text
+    page.app.selectbox[0].select("Europe/Paris")
+    assert "Paris Posters" in page.draw().text and "Sydney" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("box", "text", "button", "says"),
+    [
+        ("A search", " ", "Follow on PubMed", "Type a search first."),
+        ("A person", "", "Get their papers", "Type an ORCID first."),
+        ("A person", "Mara", "Get their papers", "“Mara” is no ORCID"),
+        ("PMLR", "ICML", "Get the volume", "Type the volume's number"),
+        ("PMLR", "267", "Get the volume", "PMLR 267"),
+        ("Web address", "papers.bib", "Get the file", "Type the whole address"),
+        ("Zotero", "Thesis", "Read Zotero", "Zotero Thesis"),
+    ],
+)
+def test_a_forms_fault_has_none_of_the_commands_syntax(site, box, text, button, says):
+    page = after_its_job(Page("manage").type(box, text).press(button))
+    said = page.tab.fault["text"] if page.tab.fault else page.text
+    assert says in said and not re.search(r"--\w|(?:pubmed|orcid|pmlr|zotero|arxiv):\w", said)
+
+
+def test_a_receipt_leaves_out_zeros_and_goes_with_its_import(site, library):
+    site.routes["/list.txt"] = Reply("Boats at Night")
+    page = Page("manage").type("Web address", f"{site.url}/list.txt").press("Get the file")
+    assert "1 read · 1 new · 1 title-only Boats at Night" in after_its_job(page).text
+    library.take_back(library.imports()[-1].id)
+    assert "1 read" not in page.draw().text
+
+
+def test_a_collection_of_one_paper_has_topics_and_a_map(library):
+    add(library, [Paper("a", "The Of And")])
+    workspace = workspace_of(library)
+    while not (topics := mapping.topics_of(workspace)) or topics.places is None:
+        mapping.prepare_topics(workspace, awaited=True)
+        time.sleep(0.1)
+    page = Page("topics")
+    assert "The largest topics" in page.text and len(page.app.get("plotly_chart")) == 2
+
+
+@pytest.mark.slow
+def test_all_of_icml_from_the_button_to_a_ranked_list(shared, site):
+    with (shared / "corpora" / "icml2026.jsonl").open(encoding="utf-8") as lines:
+        site.serve_conference([json.loads(line) for line in lines])
+    page = after_its_job(Page("discover").press("Get all of ICML 2026"))
+    assert "6,628 read · 6,600 new · 28 merged · 677 title-only" in page.text
+    page.press("Show the papers").send("interests", "speculative decoding", base="")
+    assert all("speculative" in card["why"] for card in page.cards[:5])
+    next(box for box in page.app.multiselect if box.label == "Presentation").select("oral")
+    assert "168 papers" in page.draw().list["summary"]
