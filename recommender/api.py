@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from recommender import settings
 from recommender.embedding.model import load_model
 from recommender.embedding.store import EmbeddingStore
 from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
+from recommender.papers.labels import counted, shorten
 from recommender.papers.lists import PaperList
 from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.corpus import Corpus
@@ -18,6 +21,12 @@ from recommender.ranking.notices import notices
 from recommender.ranking.pipeline import Request, Result, rank
 from recommender.ranking.query.facets import Facet
 from recommender.text.counting import tokenize
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_IN_A_REPR = 10
+_COLUMNS = ["id", "title", "score", "subject", "why", "authors", "year", "venue", "url", "abstract"]
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,9 @@ class Recommendation:
     @cached_property
     def explanation(self) -> Explanation:
         return self._explainer.explain_fully(self._row)
+
+    def __repr__(self) -> str:
+        return f"<Recommendation {self.score:.2f} {_short_title(self.paper)!r}>"
 
 
 class Ranking(list[Recommendation]):
@@ -52,6 +64,45 @@ class Ranking(list[Recommendation]):
     def message(self) -> str:
         """Why the list is empty, and which words no paper has; otherwise nothing."""
         return " ".join(notices(self._result))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each paper, indexed by its rank from 1."""
+        import pandas as pd  # slow to load
+
+        rows = [_table_row(item) for item in self]
+        return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="rank"), _COLUMNS).astype(
+            {"score": float, "year": "Int64"}
+        )
+
+    def __repr__(self) -> str:
+        names = ", ".join(subject.name for subject in self.subjects)
+        lines = [f"Ranking of {counted(len(self), 'paper')}" + (f" for {names}" if names else "")]
+        for place, item in enumerate(self[:_IN_A_REPR], 1):
+            lines.append(f"{place:3}. {item.score:5.2f}  {_short_title(item.paper)}")
+        if len(self) > _IN_A_REPR:
+            lines.append(f"     and {len(self) - _IN_A_REPR:,} more")
+        return "\n".join([*lines, self.message]).rstrip()
+
+
+def _short_title(paper: Paper) -> str:
+    return shorten(without_math(paper.title), 80) or paper.id
+
+
+def _table_row(item: Recommendation) -> dict[str, object]:
+    paper = item.paper
+    (explanation,) = item._explainer.explain([item._row])  # the closest sentence would be slow
+    return {
+        "id": paper.id,
+        "title": paper.title,
+        "score": item.score,
+        "subject": explanation.subject,
+        "why": str(explanation),
+        "authors": "; ".join(paper.authors),
+        "year": paper.year,
+        "venue": paper.venue,
+        "url": paper.link,
+        "abstract": paper.abstract,
+    }
 
 
 class Recommender:
