@@ -30,7 +30,8 @@ class Filters:
         """The values that are set."""
         days = " to ".join(map(str, self.days))
         values = *self.topics, *self.areas, *self.presentations, *self.sessions, self.author, days
-        return [value for value in values if value]
+        only_new = "" if self.arrived_after is None else "only new"
+        return [value for value in (*values, only_new) if value]
 
     def obstacles(self, papers: StoredPapers, topics: Topics | None) -> dict[str, Mask]:
         """The papers that each filter keeps out, by words that describe them."""

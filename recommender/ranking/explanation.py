@@ -87,13 +87,13 @@ class Explanation:
         return [part for part in self.terms if self._typed.keys() >= {*_terms_in(part.name)}]
 
     def __str__(self) -> str:
-        """The causes in words, the largest first, and then what counted against the paper."""
+        """The two main causes in words, the larger first, and what counted against the paper."""
         if not self._is_match:
             return NO_MATCH
         causes = sorted(self._causes(), key=lambda cause: -cause.value)
         floor = _WORTH_NAMING * causes[0].value if causes else 0
         own_words = self._own_words()
-        said = [c.name for c in causes if c.value >= floor or c.name == own_words]
+        said = [c.name for c in causes if c.value >= floor or c.name == own_words][:2]
         said += [f"lowered as {author.name}" for author in self._authors if author.value < 0]
         if against := self.reasons_against():
             said.append(f"lowered by {', '.join(as_phrases(against, ()))}")

@@ -1,6 +1,5 @@
 """Discover: say what you want, and refine the ranking with thumbs."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -58,7 +57,6 @@ def _papers(tab: Tab, filters: Filters) -> None:
             )
         else:
             searching.own_papers(tab, workspace, "tertiary")
-        filters = replace(filters, arrived_after=_keeping_up(tab, workspace))
 
     obstacles = filters.obstacles(workspace.papers, mapping.topics_of(workspace))
     if not shows_saved and (is_saved := workspace.papers.mask_of(workspace.marks.saved)).any():
@@ -76,27 +74,6 @@ def _papers(tab: Tab, filters: Filters) -> None:
         searching.results(tab, workspace, result, obstacles, search)
     else:
         _ranking(tab, workspace, result, filters, obstacles, subject)
-
-
-def _keeping_up(tab: Tab, workspace: Workspace) -> float | None:
-    """For a collection that grows: a refresh button, and the time after which papers are shown."""
-    papers, key = workspace.papers, f"visit {workspace.profile.id} {workspace.collection.id}"
-    if st.session_state.get(key, (None,))[0] != papers.latest_arrival:
-        st.session_state[key] = (papers.latest_arrival, workspace.visit())
-    seen_before: float = st.session_state[key][1]
-    sources = workspace.sources()
-    if not sources and not (papers.arrivals < papers.latest_arrival).any():
-        return None
-    is_rated = papers.mask_of(workspace.marks.library | workspace.marks.ratings)
-    is_new = (papers.arrivals > seen_before) & ~is_rated
-    label = f"Only new ({is_new.sum():,})"
-    toggle = partial(st.toggle, label, help="Unrated papers that arrived since your last visit")
-    only_new = controls.preference(workspace, "only_new", False, toggle)
-    if sources:
-        controls.button(
-            "Refresh", partial(importing.refresh, tab, sources), icon=":material/refresh:"
-        )
-    return seen_before if only_new else None
 
 
 def _what_it_learned(workspace: Workspace, result: Result) -> None:

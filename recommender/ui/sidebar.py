@@ -130,11 +130,12 @@ def filter_controls(workspace: Workspace, topics: Topics | None) -> Filters:
             box = partial(st.text_input, "Author", placeholder="Anyone")
             author = controls.preference(workspace, "author", "", box)
         days = _days(workspace, available.days) if len(available.days) > 1 else ()
+        arrived_after = _only_new(workspace)
         toggle = partial(
             st.toggle, "Show saved", help="Saved papers leave the list, as rated ones do."
         )
         controls.preference(workspace, "show_saved", False, toggle)
-    return Filters(own_topics, areas, presentations, sessions, author.strip(), days)
+    return Filters(own_topics, areas, presentations, sessions, author.strip(), days, arrived_after)
 
 
 def _several(workspace: Workspace, label: str, name: str, values: list[str]) -> tuple[str, ...]:
@@ -155,6 +156,19 @@ def _days(workspace: Workspace, days: list[str]) -> tuple[date, ...]:
     first, last = date.fromisoformat(days[0]), date.fromisoformat(days[-1])
     choose = partial(st.date_input, "Published", stored, first, last, format="YYYY-MM-DD")
     return controls.setting(controls.preference_key(workspace, "days"), stored, store, choose)
+
+
+def _only_new(workspace: Workspace) -> float | None:
+    """For a collection that grows: the time after which papers are shown, if the reader asks."""
+    papers, key = workspace.papers, f"visit {workspace.profile.id} {workspace.collection.id}"
+    if st.session_state.get(key, (None,))[0] != papers.latest_arrival:
+        st.session_state[key] = (papers.latest_arrival, workspace.visit())
+    seen_before: float = st.session_state[key][1]
+    if not workspace.sources() and not (papers.arrivals < papers.latest_arrival).any():
+        return None
+    label = f"Only new ({(papers.arrivals > seen_before).sum():,})"
+    toggle = partial(st.toggle, label, help="Papers that arrived since your last visit")
+    return seen_before if controls.preference(workspace, "only_new", False, toggle) else None
 
 
 def area_name(area: str) -> str:

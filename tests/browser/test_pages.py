@@ -7,6 +7,7 @@ from tests.browser.driving import (
     choose,
     download,
     go_to,
+    open_filters,
     press,
     rank_by,
     settle,
@@ -95,7 +96,11 @@ def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
     press(page, "Get the file")
     expect(page.locator(".card h3")).to_have_text(["Boats at Night"])
     site.routes["/list.txt"] = Reply("Boats at Night\nBread in Space")
-    press(page, "Refresh")
+    go_to(page, "Library")
+    page.get_by_role("button", name="Refresh").last.click()
+    expect(page.get_by_text("2 read · 1 new")).to_be_visible()
+    go_to(page, "Discover")
+    open_filters(page)
     page.get_by_text("Only new (1)").click()
     expect(page.locator(".card h3")).to_have_text(["Bread in Space"])
 
