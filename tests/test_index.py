@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from recommender import Paper, Recommender
-from recommender.library import Filters, Library, corpus, mapping, proposals
+from recommender.library import Filters, Library, corpus, mapping, notices, proposals
 from recommender.library.filters import passing
 from recommender.ranking.config import BEST, PRESETS
 from recommender.storage import index, papers
@@ -163,6 +163,15 @@ def test_a_huge_collection_learns_filters_explains_and_picks(library, huge):
     swapped, _ = proposals.current(workspace, 5, 0, "best")
     assert swapped.picks[0] != proposal.picks[0] and swapped.picks[1:] == proposal.picks[1:]
     assert mapping.mappable(workspace).sample
+
+
+def test_a_huge_collection_says_what_empties_its_list(library, huge):
+    add(library, PAPERS)
+    workspace = workspace_of(library)
+    filters = Filters(author="Nobody").obstacles(workspace.papers, None)
+    result = workspace.rank(workspace.request("regatta", within=passing(filters)))
+    assert len(result.papers) < len(PAPERS)
+    assert "are all left out by the Author filter" in notices(result, filters)[0]
 
 
 def test_a_days_work_asks_the_database_no_more_in_a_large_library(tmp_path, monkeypatch):

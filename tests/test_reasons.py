@@ -56,6 +56,8 @@ def test_thumbs_are_named_as_the_cause_where_they_are():
     engine = Recommender(PAPERS)
     by_like = str(engine.rank(liked=BOATS[:1])[0].explanation)
     assert by_like == f"Like “{BOATS[0].title}”, which you liked"
+    tiny = Recommender([Paper("a", "Moss and ferns on a keel")]).rank(liked=BOATS)
+    assert "owered" not in str(tiny[0].explanation)  # nothing was refused or disliked
     by_dislikes = engine.rank(disliked=PAPERS[:5])[0].explanation
     assert "liked" not in str(by_dislikes).replace("disliked", "")
 
@@ -71,7 +73,7 @@ def test_a_fair_share_is_named_first_wherever_it_is_most_of_the_score():
     [
         ("keel -boats", {}, "that match are all excluded by “-boats”."),
         ("+bread +birds", {}, "all without the required “bread” or without the required “birds”."),
-        ("keel", {"muted": ["keel"]}, "No paper matches, since “keel” is muted."),
+        ("keel", {"muted": ["keel"]}, "since “keel” is muted; see “What it learned”."),
         ("keel", {"disliked": BOATS}, "that match are all already rated."),
     ],
 )
@@ -87,9 +89,16 @@ def test_an_empty_list_names_only_the_filters_that_empty_it():
     assert notices(ranked("", filters), filters) == ["The 44 papers are all too far or too old."]
 
 
+def test_a_filter_is_blamed_for_the_papers_that_a_required_word_leaves():
+    filters = {"too far": outside("boats")}
+    result = ranked("birds\nboats +boats", filters)
+    assert notices(result, filters) == ["The 4 papers that match are all too far."]
+
+
 def test_a_muted_subject_is_not_said_to_have_no_papers():
     result = ranked("keel\nyeast", muted=["keel"])
     assert understood(result) == ["Subject: keel (“keel” is muted)", "Subject: yeast"]
+    assert "no paper has this" in understood(ranked("moss\nyeast", muted=["moss"]))[0]
 
 
 def test_a_paper_without_a_rank_names_its_cause():

@@ -120,7 +120,7 @@ def joined(results: Sequence[ReadResult], records: Sequence[Paper]) -> ReadResul
     problems = [problem for result in results for problem in result.problems]
     return ReadResult(
         records,
-        problems if records or problems else [Problem(1, "The file holds no papers.")],
+        problems if records or problems else [Problem(1, "It holds no papers.")],
         sum(result.headings for result in results),
         list(dict.fromkeys(warning for result in results for warning in result.warnings)),
         doubt=results[0].doubt,

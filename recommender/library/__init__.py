@@ -8,7 +8,7 @@ from recommender.library.filters import Filters
 from recommender.library.topics import Topics
 from recommender.library.workspace import Workspace
 from recommender.ranking.config import Method
-from recommender.ranking.explanation import Explanation, Part
+from recommender.ranking.explanation import NO_MATCH, Explanation, Part
 from recommender.ranking.notices import (
     has_typing_error,
     notices,
@@ -27,6 +27,7 @@ from recommender.storage.profiles import Profile
 
 __all__ = [
     "DOWNLOAD_NOTICE",
+    "NO_MATCH",
     "STATUSES",
     "Collection",
     "Explanation",

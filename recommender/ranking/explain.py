@@ -18,6 +18,7 @@ from recommender.ranking.explanation import BY, Explanation, FromThumbs, Part, t
 from recommender.ranking.feedback import Profile
 from recommender.ranking.naming import names_of
 from recommender.ranking.score import NO_SUBJECT, Scores
+from recommender.ranking.subjects import Thumb
 from recommender.ranking.weights import Features, Weights
 from recommender.text import tokens
 
@@ -71,6 +72,7 @@ class Explainer:
         name = "" if subject == NO_SUBJECT else self.subject_names[subject]
         by_text, by_thumbs = self._meaning_parts(row, profile)
         learned = float(profile.by_thumbs.term_parts(terms).sum()) if profile else 0.0
+        thumbs = {thumb.is_like for thumb in self._taught_by(row)}
         likes = "that paper" if self.is_of_one_paper else "your likes"
         return Explanation(
             terms=tuple(parts),
@@ -81,8 +83,9 @@ class Explainer:
             resembles=tuple(liked for liked in resembles if liked.id != paper.id)[:3],
             _text=typed,
             subject=(name or self._nearest_subject(row)) if is_match else "",
-            _thumbs=FromThumbs(learned, by_thumbs, likes if self._has_likes(row) else ""),
+            _thumbs=FromThumbs(learned, by_thumbs, likes if True in thumbs else ""),
             _is_match=bool(is_match),
+            _has_aversions=thumbs != {True} or bool(self.scores.text.unwanted.bm25),
         )
 
     def _meaning_parts(self, row: int, profile: Profile | None) -> tuple[float, float]:
@@ -97,11 +100,12 @@ class Explainer:
         by_text = part(profile.by_text, self.scores.features)
         return by_text, part(profile.by_thumbs, profile.features)
 
-    def _has_likes(self, row: int) -> bool:
-        """Whether any like had a part in its profile."""
+    def _taught_by(self, row: int) -> list[Thumb]:
+        """The thumbs of the subjects that its profile scores for."""
         if (number := self.scores.best_profile[row]) == NO_SUBJECT:
-            return False
-        return any(self.scores.subjects[n].liked for n in self.scores.taught[number][1])
+            return []
+        subjects = (self.scores.subjects[n] for n in self.scores.taught[number].subjects)
+        return [thumb for subject in subjects for thumb in subject.thumbs]
 
     @property
     def _corpus(self) -> Corpus:

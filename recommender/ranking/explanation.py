@@ -46,6 +46,7 @@ class Explanation:
     subject: str = ""  # the one that it is there for, even if it is the only one
     _thumbs: FromThumbs = field(default=FromThumbs(), repr=False)
     _is_match: bool = field(default=True, repr=False)
+    _has_aversions: bool = field(default=True, repr=False)  # a refusal or a dislike had a part
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -73,7 +74,9 @@ class Explanation:
         return list(dict.fromkeys(typed + self.leading_terms(count)))[:count]
 
     def reasons_against(self) -> list[Part]:
-        """The lowering terms that make a difference."""
+        """The lowering terms that make a difference, but not the common words that likes lower."""
+        if not self._has_aversions:
+            return []
         floor = _NOTABLE * abs(sum(part.value for part in self.parts))
         lowering = self.leading_terms(2, lowering=True)
         return [part for part in lowering if -part.value > floor and part not in self._typed_terms]

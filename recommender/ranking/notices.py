@@ -95,7 +95,7 @@ def _why_empty(result: Result, filters: Obstacles) -> str:
     if kept_out := why_none(result, wanted, filters):
         return kept_out
     if muted := muted_in(result, result.query.subjects):
-        return f"No paper matches, since {quoted(muted)} muted."
+        return f"No paper matches, since {quoted(muted)} muted; see “What it learned”."
     if result.removed_groups and not result.is_guided:
         return "There is nothing to rank by: the subjects of your likes are removed."
     if result.request.liked or result.request.disliked:

@@ -21,15 +21,20 @@ def why_none(result: Result, wanted: Mask, filters: Obstacles) -> str:
     """Why none of the wanted papers is listed; nothing if there are none, or one is."""
     if not wanted.any() or (wanted & result.listed).any():
         return ""
+    if (allowed := wanted & result.scores.text.allowed).any():  # +/- words are part of the wish
+        wanted = allowed
     obstacles, left, causes = _obstacles(result, filters), wanted.copy(), []
     while left.any():  # as few causes as cover them all
         cause = max(obstacles, key=lambda name: (obstacles[name] & left).sum())
         causes.append(cause)
         left &= ~obstacles[cause]
-    papers = counted(count := int(wanted.sum()), "paper")
+    count, said = int(wanted.sum()), " or ".join(causes)
+    if _is_a_part(result):
+        return f"The papers that match are all {said}."
+    papers = counted(count, "paper")
     if not wanted.all():
         papers += " that match" if count > 1 else " that matches"
-    return f"The {papers} {'are all' if count > 1 else 'is'} {' or '.join(causes)}."
+    return f"The {papers} {'are all' if count > 1 else 'is'} {said}."
 
 
 def why_unranked(result: Result, paper: Paper, filters: Obstacles) -> str:
@@ -37,7 +42,7 @@ def why_unranked(result: Result, paper: Paper, filters: Obstacles) -> str:
     if (row := result.papers.row_of(paper.id)) is None:
         return "too far down to be ranked"
     if not result.listed[row]:
-        return next(name for name, out in _obstacles(result, filters).items() if out[row])
+        return " and ".join(name for name, out in _obstacles(result, filters).items() if out[row])
     if result.matches[row]:
         return ""
     own = set(tokens.content_terms(paper.text))
@@ -48,9 +53,12 @@ def why_unranked(result: Result, paper: Paper, filters: Obstacles) -> str:
 
 
 def muted_in(result: Result, subjects: Iterable[Facet]) -> list[str]:
-    """The muted words and phrases that take something from these subjects."""
+    """The muted words and phrases that would find papers for these subjects."""
     texts = [subject.text for subject in subjects]
-    return [w for w in result.request.muted if any(without(text, [w]) != text for text in texts)]
+    known = (
+        w for w in result.request.muted if all(map(result.corpus.has, tokens.content_terms(w)))
+    )
+    return [w for w in known if any(without(text, [w]) != text for text in texts)]
 
 
 def quoted(words: list[str]) -> str:
@@ -66,9 +74,14 @@ def _obstacles(result: Result, filters: Obstacles) -> dict[str, Mask]:
         found[f"excluded by “{facet.typed(facet.text)}”"] = having(corpus, facet)
     for facet in result.query.of_kind("required"):
         found[f"without the required “{facet.text}”"] = ~having(corpus, facet)
-    within = result.request.within
-    if within is not None and len(within) != len(corpus):  # only a part of it was retrieved
+    if _is_a_part(result):
         return found | {" or ".join([*filters, "too far down to be ranked"]): passed_over}
+    within = result.request.within
     outside = np.zeros(len(corpus), bool) if within is None else ~within
     found |= filters or {"filtered out": outside}
     return found | {"too far down to be ranked": passed_over & ~outside}
+
+
+def _is_a_part(result: Result) -> bool:
+    """Whether the filters' rows are those of a larger collection, of which this was retrieved."""
+    return result.request.within is not None and len(result.request.within) != len(result.papers)

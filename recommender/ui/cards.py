@@ -9,7 +9,7 @@ import numpy as np
 from recommender.arrays import Ints
 from recommender.formats.records import Entry
 from recommender.formats.registry import FORMATS
-from recommender.library import Explanation, Part, Result, Version, Workspace, following
+from recommender.library import NO_MATCH, Explanation, Part, Result, Version, Workspace, following
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.gist import gist, without_lead_in
@@ -49,7 +49,7 @@ def show_cards(
         "revision": workspace.library.revision(),
         "byMeaning": _meaning_level(result),
         "cards": cards,
-        "reasons": _reasons_since_a_mute(result, view, in_sight) if result else {},
+        "reasons": _reasons_since_a_mute(result, view, cards) if result else {},
         "ratings": dict.fromkeys(imported, "imported") | marks.ratings,
         "saved": marks.saved,
         "muted": marks.muted,
@@ -60,13 +60,13 @@ def show_cards(
     components.mount(tab, "list", f"cards-{name}", data | options)
 
 
-def _reasons_since_a_mute(result: Result, view: View, in_sight: set[str]) -> dict[str, Card]:
-    """For every card that the screen may hold still, even one that has left the top meanwhile."""
-    view.drawn |= in_sight
+def _reasons_since_a_mute(result: Result, view: View, cards: list[Card]) -> dict[str, Card]:
+    """For every ranked card that the screen may hold still, even one that has left the top."""
+    view.drawn = drawn = view.drawn | {card["id"] for card in cards if "subject" in card}
     view.mutes.add(tuple(result.request.muted))
     if len(view.mutes) == 1:
         return {}
-    rows = result.papers.rows_of(view.drawn)
+    rows = result.papers.rows_of(drawn)
     explained = zip(result.papers.at(rows), result.explainer.explain(rows), strict=True)
     return {paper.id: _reasons(paper, explanation) for paper, explanation in explained}
 
@@ -78,7 +78,8 @@ def _reasons(paper: Paper, explanation: Explanation | None) -> Card:
         "title": segments(paper.title, raising),
         "snippet": segments(_snippet(paper.abstract), raising, lowering),
         "abstract": segments(paper.abstract, raising, lowering),
-        "why": str(explanation or ""),
+        "why": (why := str(explanation or "")),
+        "isMatch": why != NO_MATCH,
     }
 
 
@@ -198,7 +199,7 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
         area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1],
         where or published,
         "" if paper.abstract else "no abstract",
-        "no title given" if paper.title_derived else "",
+        "title from its abstract" if paper.title_derived else "",
     ]
     return [(text, "strong") for text in strong if text] + [(text, "") for text in plain if text]
 

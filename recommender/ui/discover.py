@@ -93,10 +93,10 @@ def _what_it_learned(workspace: Workspace, result: Result) -> None:
 
     choose = partial(
         st.multiselect,
-        "Muted terms",
+        "Muted words",
         list(dict.fromkeys([*muted, *(term.name for term in terms)])),
         muted,
-        placeholder="Choose or type a term to ignore",
+        placeholder="Choose or type a word to ignore",
         help="A muted phrase takes its words with it, unless your interests use them elsewhere.",
         accept_new_options=True,
     )

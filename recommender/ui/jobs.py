@@ -59,7 +59,7 @@ def _progress(tab: Tab, number: int) -> None:
 def _report(tab: Tab, job: Job) -> None:
     with st.container(border=True, gap="small"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            with st.container(gap="xsmall"):
+            with st.container(gap="xsmall", key=f"report {job.id}"):
                 for receipt in job.receipts:
                     line(receipt.headline, _counts(receipt))
                 if job.fault:

@@ -70,7 +70,9 @@ def test_from_interests_to_a_file_by_keyboard(url, open_tab, workspace, library)
     expect(page.locator(".card .match")).to_have_count(20)
     tab_to(page, thumb(page, 0))
     page.keyboard.press("Enter")
-    for _ in range(20):  # the last one asks for more
+    tab_to(page, thumb(page, 4))
+    assert thumb(page, 4).bounding_box()["y"] + 30 < page.locator(".bar").bounding_box()["y"]
+    for _ in range(16):  # the last one asks for more
         page.keyboard.press("j")
     expect(page.locator(".card").nth(20)).to_be_focused()
     page.keyboard.press("s")
@@ -89,9 +91,15 @@ def test_from_interests_to_a_file_by_keyboard(url, open_tab, workspace, library)
     assert len(read(file.value.path().read_bytes()).papers) == 1
 
 
-def test_the_first_papers_are_on_the_first_screen(url, open_tab):
+def test_the_first_papers_are_on_the_first_screen_and_the_menu_makes_way(url, open_tab):
     page = open_tab(url)
     for (width, height), papers in (((1366, 700), 2), ((390, 700), 1)):
         page.set_viewport_size({"width": width, "height": height})
         expect(interest_box(page)).to_be_in_viewport(ratio=1)
         expect(page.locator(".card h3").nth(papers - 1)).to_be_in_viewport(ratio=1)
+
+    page.reload()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    go_to(page, "Reading list")
+    expect(page.get_by_text("Nothing saved yet")).to_be_visible()
+    expect(page.get_by_test_id("stSidebar")).not_to_be_in_viewport()

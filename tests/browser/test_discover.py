@@ -99,7 +99,7 @@ def test_why_mute_and_look_up(url, open_tab, library):
     expect(card.locator(".why")).not_to_contain_text("speculative")
     expect(card.locator("mark", has_text="speculative")).to_have_count(0)
     assert workspace_of(library).marks.muted == ["speculative"]
-    expect(page.locator(".is-muted th")).to_have_text("speculative")
+    expect(page.locator(".is-muted")).to_have_text("speculative+0.00unmute")
     press(page, "Unmute speculative")
     expect(card.locator(".why")).to_contain_text("speculative")
     assert workspace_of(library).marks.muted == []

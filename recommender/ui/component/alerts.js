@@ -1,6 +1,7 @@
 // On every page: says what is not stored, and keeps refused text until the reader has decided.
 
 import { button, el, fill } from "./dom.js";
+import { closeMenuAfterChoice } from "./menu.js";
 import { mounting } from "./mount.js";
 import { outbox } from "./outbox.js";
 
@@ -42,6 +43,7 @@ class Alerts {
     // Coming back to this tab shows what other tabs and the command have changed.
     const look = () => document.hidden || outbox.add({ type: "look", isView: true });
     document.addEventListener("visibilitychange", look, { signal });
+    document.addEventListener("click", closeMenuAfterChoice, { signal });
   }
 
   draw() {

@@ -12,7 +12,17 @@ const VERDICTS = { "-1": "Disliked", 0: "No thumb", 1: "Liked", imported: "In yo
  * What a card has to be built anew for.
  * @param {CardData} card
  */
-export function signatureOf({ title, snippet, abstract, why, rose, rank, match, ...rest }) {
+export function signatureOf({
+  title,
+  snippet,
+  abstract,
+  why,
+  isMatch,
+  rose,
+  rank,
+  match,
+  ...rest
+}) {
   return JSON.stringify([rest, match === undefined]);
 }
 
@@ -168,7 +178,8 @@ export class Card {
   }
 
   /** @param {CardData} card @param {boolean} isOpen */
-  drawText({ title, snippet, abstract, why = "" }, isOpen) {
+  drawText({ title, snippet, abstract, why = "", isMatch }, isOpen) {
+    this.element.classList.toggle("is-no-match", isMatch === false);
     write(this.why, why);
     const text = isOpen ? abstract : snippet;
     if (this.shownText === JSON.stringify([title, text])) return;

@@ -1,6 +1,7 @@
 // What an open card adds: authors to follow, BibTeX, the score's parts, and the merged records.
 
 import { button, el, fill, link, rich, write } from "./dom.js";
+import { withMuted } from "./order.js";
 
 /** @import { Marks } from "./marks.js" */
 
@@ -9,35 +10,49 @@ const COPY = "Copy BibTeX";
 export class OpenCard {
   tools = el("div", { class: "tools" });
   details = el("div", { class: "details" });
+  table = el("table");
+  /** @type {ScorePart[]} */
+  terms = [];
+  mutes = "";
 
   /** @param {Marks} marks @param {CardData} card */
   constructor(marks, card) {
     this.marks = marks;
     this.id = card.id;
-    this.element = el(
-      "div",
-      { class: "opened" },
-      this.tools,
-      this.details,
-      card.versions && versions(marks, card, card.versions),
-    );
+    const merged = card.versions && versions(marks, card, card.versions);
+    this.element = el("div", { class: "opened" }, this.tools, this.details, merged);
   }
 
-  // Each part is drawn once, or the cards below would move.
+  // But for a mute, each part is drawn once, or the cards below would move at every thumb.
   draw() {
     const { marks } = this;
     const [tools, details] = [marks.data.tools[this.id], marks.data.details?.[this.id]];
     if (tools && !this.tools.hasChildNodes()) fill(this.tools, cardTools(marks, tools));
-    if (details && !this.details.hasChildNodes()) fill(this.details, detailParts(marks, details));
+    if (details && !this.details.hasChildNodes())
+      fill(this.details, detailParts(details, this.table));
+    if (details && this.mutes !== JSON.stringify(marks.data.muted)) this.drawTable(details);
     for (const author of this.tools.querySelectorAll("button")) {
       if (author.value) author.ariaPressed = `${marks.isFollowed(author.value)}`;
     }
-    for (const mute of this.details.querySelectorAll("button")) {
+    for (const mute of this.table.querySelectorAll("button")) {
       const isMuted = marks.isMuted(mute.value);
       write(mute, isMuted ? "unmute" : "mute");
       mute.ariaLabel = `${isMuted ? "Unmute" : "Mute"} ${mute.value}`;
       mute.closest("tr")?.classList.toggle("is-muted", isMuted);
     }
+  }
+
+  /** @param {Details} details */
+  drawTable(details) {
+    const { marks, table } = this;
+    const buttons = () => [...table.querySelectorAll("button")];
+    const focused = buttons().find((mute) => mute.matches(":focus"))?.value;
+    this.mutes = JSON.stringify(marks.data.muted);
+    this.terms = withMuted(details.terms, this.terms, marks.data.muted);
+    fill(table, scoreRows(marks, { ...details, terms: this.terms }));
+    buttons()
+      .find((mute) => mute.value === focused)
+      ?.focus({ preventScroll: true });
   }
 }
 
@@ -71,29 +86,20 @@ async function copyText(text, source) {
   }
 }
 
-/** @param {Marks} marks @param {Details} details */
-function detailParts(marks, details) {
-  const { sentence, resembles, total } = details;
+/** @param {Details} details @param {Element} table */
+function detailParts({ sentence, resembles, total }, table) {
   const alike = [
     sentence.length > 0 && section("Closest in meaning", el("blockquote", {}, rich(sentence))),
     resembles.length > 0 && section("Like papers you liked", paperList(resembles)),
   ];
-  return [
-    total !== null &&
-      el(
-        "details",
-        {},
-        el("summary", {}, "What the score is made of"),
-        scoreTable(marks, details, total),
-      ),
-    el("div", {}, alike),
-  ];
+  const score = el("details", {}, el("summary", {}, "What the score is made of"), table);
+  return [total !== null && score, el("div", {}, alike)];
 }
 
-/** @param {Marks} marks @param {Details} details @param {number} total */
-function scoreTable(marks, { terms, others }, total) {
+/** @param {Marks} marks @param {Details} details */
+function scoreRows(marks, { terms, others, total }) {
   const parts = [...terms, ...others];
-  const largest = Math.max(...parts.map(([, value]) => Math.abs(value)));
+  const largest = Math.max(...parts.map(([, value]) => Math.abs(value))) || 1;
   const rows = parts.map(([name, value], position) => {
     const bar = el("span", { class: value < 0 ? "part lowers" : "part" });
     bar.style.width = `${(100 * Math.abs(value)) / largest}%`;
@@ -115,10 +121,10 @@ function scoreTable(marks, { terms, others }, total) {
     { class: "total" },
     el("th", {}, "score"),
     el("td"),
-    el("td", {}, signed(total)),
+    el("td", {}, signed(total ?? 0)),
     el("td"),
   );
-  return el("table", {}, rows, sum);
+  return [...rows, sum];
 }
 
 /** @param {Marks} marks @param {CardData} card @param {Version[]} merged */

@@ -202,7 +202,9 @@ export class CardList {
     this.opened.clear();
     this.cursor = this.awaitedPlace = null;
     this.isByKeywords = !this.data.byMeaning;
-    actions.message = this.data.listings ? "Updated." : "New order; ▲ marks the papers that rose.";
+    actions.message = this.shown.some((card) => card.rose)
+      ? "New order; ▲ marks the papers that rose."
+      : "Updated.";
     this.tell("reordered");
     if (this.head.getBoundingClientRect().top < 0) this.head.scrollIntoView();
     if (isByKeyboard) this.goTo(this.shown[0]);

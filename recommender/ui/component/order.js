@@ -1,4 +1,4 @@
-// Which cards a list shows. Those on the screen hold still while those below re-rank.
+// What holds still on the screen while the ranking changes.
 
 /**
  * The first `held` cards stay as the reader last saw them, but for their reasons after a mute.
@@ -19,4 +19,18 @@ export function withHeld(shown, held, { cards, reasons }) {
  */
 export function isStale(shown, cards) {
   return shown.some((card, position) => card.id !== cards[position]?.id);
+}
+
+/**
+ * A score's terms, with the muted ones where they stood, at nothing, so that they can be unmuted.
+ * @param {ScorePart[]} terms
+ * @param {ScorePart[]} before
+ * @param {string[]} muted
+ */
+export function withMuted(terms, before, muted) {
+  const all = [...terms];
+  before.forEach(([name], position) => {
+    if (muted.includes(name)) all.splice(position, 0, [name, 0]);
+  });
+  return all;
 }

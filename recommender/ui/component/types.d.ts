@@ -68,6 +68,7 @@ interface Reasons {
   snippet: Segment[];
   abstract: Segment[];
   why?: string;
+  isMatch?: boolean;
 }
 
 /** See ui/cards.py. */
