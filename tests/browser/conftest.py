@@ -43,6 +43,7 @@ def open_tab(context):
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
         page.emulate_media(**media)
+        page.add_init_script("localStorage.clear()")  # Streamlit remembers a closed sidebar
         page.goto(url)
         page.locator(".list").wait_for()
         return page
