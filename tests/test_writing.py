@@ -7,7 +7,7 @@ import subprocess
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -86,7 +86,13 @@ def test_a_conference_reads_back(icml, format):
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), min_size=2, max_size=2))
 def test_any_paper_reads_back(format, texts):
     papers = read(json.dumps({"title": f"{texts[0]} title", "abstract": f"{texts[1]} text"})).papers
+    assume(format != "bibtex" or not re.search(r"\$.*[%&#].*\$", "\n".join(texts)))  # see below
     assert list(map(essentials, round_trip(papers, format))) == list(map(essentials, papers))
+
+
+def test_in_bibtex_a_formulas_bare_signs_are_escaped_so_that_it_compiles():
+    (paper,) = round_trip([Paper("a", "Boats Win", "By $50%$ and $x \\% y$.")], "bibtex")
+    assert paper.abstract == "By $50\\%$ and $x \\% y$."
 
 
 @pytest.mark.parametrize("format", ["csv", "json"])
