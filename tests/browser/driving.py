@@ -107,6 +107,11 @@ def choose(page, label, option):
 
 def open_filters(page):
     page.get_by_text("Filters", exact=True).click()
+    # A menu that is opened while its box still unfolds closes again.
+    page.wait_for_timeout(300)
+    page.get_by_test_id("stSidebar").evaluate(
+        "bar => Promise.allSettled(bar.getAnimations({subtree: true}).map(a => a.finished))"
+    )
 
 
 def card_titles(page):
