@@ -68,7 +68,7 @@ class Explanation:
 
     def reasons_for(self, count: int) -> list[Part]:
         """The raising terms worth naming: the reader's own, and others where those say little."""
-        typed = telling((p for p in self._typed_terms if p.value > 0), count, self._typed)
+        typed = self._raising_typed(count)
         if typed and not self._thumbs.likes:
             return typed
         return list(dict.fromkeys(typed + self.leading_terms(count)))[:count]
@@ -81,7 +81,10 @@ class Explanation:
         lowering = self.leading_terms(2, lowering=True)
         return [part for part in lowering if -part.value > floor and part not in self._typed_terms]
 
-    @property
+    def _raising_typed(self, count: int) -> list[Part]:
+        return telling((p for p in self._typed_terms if p.value > 0), count, self._typed)
+
+    @cached_property
     def _typed(self) -> Mapping[str, str]:
         return spellings(self._text)
 
@@ -95,8 +98,7 @@ class Explanation:
             return NO_MATCH
         causes = sorted(self._causes(), key=lambda cause: -cause.value)
         floor = _WORTH_NAMING * causes[0].value if causes else 0
-        own_words = self._own_words()
-        said = [c.name for c in causes if c.value >= floor or c.name == own_words][:2]
+        said = [c.name for c in causes if c.value >= floor or c.name == self._own_words][:2]
         said += [f"lowered as {author.name}" for author in self._authors if author.value < 0]
         if against := self.reasons_against():
             said.append(f"lowered by {', '.join(as_phrases(against, ()))}")
@@ -107,21 +109,24 @@ class Explanation:
         """All that raised the paper, each under the words that say it."""
         thumbs = self._thumbs
         by_words = sum(part.value for part in self.terms if part not in self._authors)
-        related = self._phrases(self.leading_terms(4))
-        words = self._own_words() or (related and f"has related words: {related}")
         subject = f"“{self.subject}”" if self.subject else "its subject"
         causes = [
             *self._authors,
-            Part(words, by_words - thumbs.terms),
+            Part(self._own_words or self._related_words(), by_words - thumbs.terms),
             Part("close in meaning", self.meaning - thumbs.meaning),
             Part(self._likeness(), thumbs.terms + thumbs.meaning),
             Part(f"moved up to give {subject} a fair share", self.balance),
         ]
         return [cause for cause in causes if cause.name and cause.value > 1e-4]
 
+    @cached_property
     def _own_words(self) -> str:
-        typed = telling((p for p in self._typed_terms if p.value > 0), 6, self._typed)
+        typed = self._raising_typed(6)
         return f"matches {self._phrases(typed)}" if typed else ""
+
+    def _related_words(self) -> str:
+        related = self._phrases(self.leading_terms(4))
+        return f"has related words: {related}" if related else ""
 
     def _likeness(self) -> str:
         if not (likes := self._thumbs.likes):

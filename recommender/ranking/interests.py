@@ -42,8 +42,15 @@ class TextScores:
     unwanted: Weights
     authors: dict[str, Floats]  # what each name adds to a paper, or takes from it
     adjustments: Floats  # for authors and for what is unwanted
-    allowed: Mask  # by required and excluded words
+    kept_out: dict[Facet, Mask]  # the papers that each excluded or required word rules out
     muted: Ints  # columns
+
+    @cached_property
+    def allowed(self) -> Mask:
+        allowed = np.ones(len(self.adjustments), bool)
+        for papers in self.kept_out.values():
+            allowed &= ~papers
+        return allowed
 
     @cached_property
     def remember(self) -> Callable[..., Any]:
@@ -78,13 +85,10 @@ def score_text(
             interests.append(Interest(author, Weights(), nothing, is_theirs))
     adjustments = sum(authors.values(), corpus.bm25_scores(unwanted.bm25))
 
-    allowed = np.ones(len(corpus), bool)
-    for facet in query.of_kind("required"):
-        allowed &= having(corpus, facet)
-    for facet in query.of_kind("excluded"):
-        allowed &= ~having(corpus, facet)
+    kept_out = {facet: having(corpus, facet) for facet in query.of_kind("excluded")}
+    kept_out |= {facet: ~having(corpus, facet) for facet in query.of_kind("required")}
     features = Features(corpus, embeddings)
-    return TextScores(features, interests, unwanted, authors, adjustments, allowed, muted)
+    return TextScores(features, interests, unwanted, authors, adjustments, kept_out, muted)
 
 
 def foreign_language(corpus: Corpus, text: str) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 from recommender.arrays import Mask
 from recommender.papers import Paper
 from recommender.papers.labels import counted
-from recommender.ranking.interests import having
 from recommender.ranking.pipeline import Result
 from recommender.ranking.query.facets import Facet
 from recommender.ranking.query.muting import without
@@ -68,16 +67,17 @@ def quoted(words: list[str]) -> str:
 
 def _obstacles(result: Result, filters: Obstacles) -> dict[str, Mask]:
     """Between them, they cover every paper that is not listed."""
-    corpus, passed_over = result.corpus, ~result.scores.chosen
+    passed_over = ~result.scores.chosen
     found = {"already rated": ~result.scores.unrated}
-    for facet in result.query.of_kind("excluded"):
-        found[f"excluded by “{facet.typed(facet.text)}”"] = having(corpus, facet)
-    for facet in result.query.of_kind("required"):
-        found[f"without the required “{facet.text}”"] = ~having(corpus, facet)
+    for facet, papers in result.scores.text.kept_out.items():
+        if facet.kind == "excluded":
+            found[f"excluded by “{facet.typed(facet.text)}”"] = papers
+        else:
+            found[f"without the required “{facet.text}”"] = papers
     if _is_a_part(result):
         return found | {" or ".join([*filters, "too far down to be ranked"]): passed_over}
     within = result.request.within
-    outside = np.zeros(len(corpus), bool) if within is None else ~within
+    outside = np.zeros_like(passed_over) if within is None else ~within
     found |= filters or {"filtered out": outside}
     return found | {"too far down to be ranked": passed_over & ~outside}
 

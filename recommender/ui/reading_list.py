@@ -31,17 +31,19 @@ def show() -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.header("Reading list", anchor=False, width="stretch")
         export = st.container(width="content")
-    saved = ReadingList(workspace)
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+    row = st.container(horizontal=True, vertical_alignment="center", gap="small")
+    with row:
         shown = controls.preference(workspace, "reading_list", "all", _status_control)
-        if shown == "ratings":
-            wanted = Selection(_search_box("Find a rating", "Find by title or author"))
-        else:
-            wanted = _selection(tab, workspace, saved)
-    wanted = replace(wanted, status=shown if shown in STATUSES else "")
     if shown == "ratings":
-        _ratings(tab, workspace, wanted.search)
+        with row:
+            search = _search_box("Find a rating", "Find by title or author")
+        _ratings(tab, workspace, search)
         return
+    saved = ReadingList(workspace)
+    with row:
+        wanted = replace(
+            _selection(tab, workspace, saved), status=shown if shown in STATUSES else ""
+        )
     entries = saved.select(wanted)
     with export:
         exporting.menu(tab, workspace, wanted, len(entries))
