@@ -9,7 +9,7 @@ import pytest
 
 from recommender import Paper, Slot
 from recommender.library import mapping
-from tests.helpers import add, keys_in, made_up_papers, workspace_of
+from tests.helpers import add, keys_in, made_up_papers, read, workspace_of
 from tests.mock_site import Reply
 from tests.pages import Page
 
@@ -210,3 +210,9 @@ def test_all_of_icml_from_the_button_to_a_ranked_list(shared, site):
     assert all("speculative" in card["why"] for card in page.cards[:5])
     next(box for box in page.app.multiselect if box.label == "Presentation").select("oral")
     assert "168 papers" in page.draw().list["summary"]
+
+
+def test_a_paper_known_only_by_its_id_claims_no_title_from_an_abstract(library):
+    add(library, read("10.1234/abc").papers)
+    (card,) = Page("discover").cards
+    assert [text for text, _ in card["badges"]] == ["no abstract"]

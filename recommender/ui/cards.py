@@ -199,7 +199,7 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
         area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1],
         where or published,
         "" if paper.abstract else "no abstract",
-        "title from its abstract" if paper.title_derived else "",
+        "title from its abstract" if paper.title_derived and paper.abstract else "",
     ]
     return [(text, "strong") for text in strong if text] + [(text, "") for text in plain if text]
 
