@@ -30,6 +30,13 @@ def test_a_paper_is_found_once_by_author_title_or_subject(filled, ranked, text):
     assert (found[0]["title"], found[0]["gist"]) == (OWN.title, OWN.abstract[12:])
 
 
+@pytest.mark.parametrize("text", ["Less is More", "less is more", "LESS IS MORE"])
+def test_a_title_of_small_words_is_found(filled, ranked, text):
+    titles = ["Less is More: Small Roofs", "When Less Is More", "More is Less"]
+    add(filled, [Paper(title, title, "Less rain is more dry.") for title in titles], name="small")
+    assert {item["title"] for item in ranked("search", text)} == set(titles[:2])
+
+
 def test_a_search_covers_every_collection_and_leaves_the_profile_alone(filled, ranked, shortlist):
     before = ranked("search", "regatta,", "sparrow", "--top", "6")
     assert {item["subject"] for item in before} == {"regatta", "sparrow"}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints
+from recommender.arrays import Floats, Ints, Mask
 from recommender.library.stored_papers import StoredPapers
 from recommender.papers.lists import Papers
 from recommender.ranking import bm25
@@ -62,6 +62,9 @@ class IndexedCorpus:
 
     def has(self, term: str) -> bool:
         return len(self._scores_of(term)[0]) > 0
+
+    def having(self, term: str) -> Mask:
+        return self.search({term: 1}) > 0
 
     def search(self, terms: Mapping[str, float]) -> Floats:
         scores = np.zeros(len(self._relative_lengths), np.float32)

@@ -20,6 +20,7 @@ from recommender.text import tokens
 
 BY_TITLE = "Its title has these words"
 _TITLES_READ = 200  # of the best papers by keywords
+_SMALL_WORD_TITLES_READ = 3000  # where no word has a score to sort by
 
 
 class Hit(NamedTuple):
@@ -94,9 +95,14 @@ def _completed(text: str, corpus: Collection) -> str:
 
 def _by_title(text: str, corpus: Collection) -> list[tuple[Paper, bool]]:
     """With whether the text is all of the title. It is taken as it stands: "Less is More"."""
-    if not (terms := tokens.content_terms(text)):
+    if terms := tokens.content_terms(text):
+        scores = corpus.search(dict.fromkeys(terms, 1))
+        rows = best_among(scores, scores > 0, _TITLES_READ)
+    elif small_words := set(tokens.terms(text.lower())) - {tokens.BREAK}:
+        has_all = np.logical_and.reduce([corpus.having(word) for word in small_words])
+        rows = np.flatnonzero(has_all)[:_SMALL_WORD_TITLES_READ]
+    else:
         return []
-    scores, wanted = corpus.search(dict.fromkeys(terms, 1)), spaced(text)
-    papers = corpus.papers.at(best_among(scores, scores > 0, _TITLES_READ))
-    titles = ((paper, spaced(without_math(paper.title))) for paper in papers)
+    wanted = spaced(text)
+    titles = ((paper, spaced(without_math(paper.title))) for paper in corpus.papers.at(rows))
     return [(paper, title == wanted) for paper, title in titles if wanted in title]

@@ -62,8 +62,9 @@ def _fits(wanted: tuple[str, ...], name: tuple[str, ...]) -> bool:
     if len(wanted) > len(name) and len(wanted[-2]) > 1:
         return False  # Ming Hsuan Yang is not Ming Yang
     middles = zip(wanted[1:-1], name[1:-1], strict=False)
-    return _stands_for(wanted[0], name[0]) and all(
-        _stands_for(a, b) or _stands_for(b, a) for a, b in middles
+    lacks_initials = wanted[1:] == tuple(part for part in name[1:] if len(part) > 1)
+    return _stands_for(wanted[0], name[0]) and (
+        lacks_initials or all(_stands_for(a, b) or _stands_for(b, a) for a, b in middles)
     )
 
 

@@ -22,7 +22,7 @@ from recommender.text.languages import language
 from recommender.text.usage import Usage
 from recommender.text.vocabulary import Vocabulary
 
-VERSION = 5  # raise it when what is indexed or weighted changes, so that caches are made again
+VERSION = 6  # raise it when what is indexed or weighted changes, so that caches are made again
 
 
 class Terms(NamedTuple):
@@ -44,6 +44,9 @@ class Collection(Protocol):
         """All of the papers or a sample, which shows how they use words."""
 
     def has(self, term: str) -> bool: ...
+
+    def having(self, term: str) -> Mask:
+        """Find the papers with a term. Those with a stop word only in the abstract may be missed."""
 
     def search(self, terms: Mapping[str, float]) -> Floats:
         """Every paper's BM25 score for these weighted terms."""
@@ -175,6 +178,19 @@ class Corpus:
 
     def has(self, term: str) -> bool:
         return self.usage.papers_with(term) > 0
+
+    def having(self, term: str) -> Mask:
+        return self.having_column(self.vocabulary.column(term))
+
+    def having_column(self, column: int) -> Mask:
+        """Find the papers with a term or phrase, be it a stop word."""
+        found = np.zeros(len(self), bool)
+        if self.vocabulary.is_content[column]:
+            found[row(self.postings, column)[0]] = True
+        else:  # only the TF-IDF vectors have it
+            places = np.flatnonzero(self.tfidf.indices == column)
+            found[self.tfidf.indptr.searchsorted(places, "right") - 1] = True
+        return found
 
     def idf(self, term: str) -> float:
         return float(bm25.idf(len(self), self.frequencies[self.vocabulary.column_of.get(term, 0)]))

@@ -186,12 +186,18 @@ def _packed_words(texts: Texts, numbers: Ints) -> list[bytes]:
 
 
 def _inverted(texts: Texts) -> tuple[list[int], list[tuple[str, bytes]]]:
-    """Each text's length, and each term's postings."""
+    """Count each text's keywords, and list each term's postings.
+
+    A stop word has those of titles only, which is enough to find "Less is More".
+    """
     vocabulary, columns = find_vocabulary(texts, with_phrases=False)
-    keywords = np.flatnonzero(vocabulary.is_keyword)
-    counts = count_terms(texts, vocabulary, columns, WEIGHTING.title_weight)[:, keywords].tocsc()
+    is_in_title = np.repeat(np.arange(texts.lengths.size) % 2 == 0, texts.lengths.ravel())
+    is_indexed = is_in_title | vocabulary.is_keyword[columns][texts.stream]
+    sizes = np.add.reduceat(is_indexed, np.cumsum(texts.lengths) - texts.lengths.ravel())
+    indexed = Texts(texts.words, texts.stream[is_indexed], sizes.reshape(-1, 2))
+    counts = count_terms(indexed, vocabulary, columns, WEIGHTING.title_weight).tocsc()
     postings = np.zeros(counts.nnz, _POSTING)
     postings["offset"], postings["count"] = counts.indices, np.minimum(counts.data, 255)
-    spans = zip(keywords.tolist(), pairwise(counts.indptr.tolist()), strict=True)
-    by_term = [(vocabulary.terms[c], sealed(postings[a:b].tobytes())) for c, (a, b) in spans]
-    return counts.sum(axis=1).astype(int).tolist(), by_term
+    spans = zip(vocabulary.terms, pairwise(counts.indptr.tolist()), strict=True)
+    by_term = [(term, sealed(postings[a:b].tobytes())) for term, (a, b) in spans if a < b]
+    return (counts @ vocabulary.is_keyword).astype(int).tolist(), by_term

@@ -13,6 +13,11 @@ _FUNCTION_WORDS = {
     "Italian": "il lo gli le e per con di del della una che sono mi nel alle",
     "Dutch": "het een en voor met van ik niet naar ben over",
 }
+# English has these too, in names and loans, so they alone show no other language.
+_ALSO_IN_ENGLISH = frozenset(
+    "van von der den de des du la le les el los las di del della da das do dos"  # noqa: SIM905
+    " au en un die per par con met me e y em im".split()
+)
 _SCRIPTS = {"CJK": "Chinese", "HIRAGANA": "Japanese", "KATAKANA": "Japanese", "HANGUL": "Korean"}
 
 
@@ -27,7 +32,8 @@ def language(text: str) -> str:
             script = "HIRAGANA" if scripts["HIRAGANA"] else script
             return _SCRIPTS.get(script, f"{script.title()} script")
     words = {word for word in re.findall(r"[^\W\d_]+", text[:2000]) if word.islower()}
-    hits = {name: len(words & set(common.split())) for name, common in _FUNCTION_WORDS.items()}
+    shared = {name: words & set(common.split()) for name, common in _FUNCTION_WORDS.items()}
+    hits = {name: len(own) if own - _ALSO_IN_ENGLISH else 0 for name, own in shared.items()}
     likeliest = max(hits, key=hits.__getitem__)
     has_accents = any(not word.isascii() for word in words)
     return likeliest if hits[likeliest] >= (1 if has_accents else 2) else ""

@@ -44,7 +44,7 @@ def variants(text: str, usage: Usage) -> list[str]:
     """Other spellings that papers use: "finetuning" for "fine-tuning", and the other way round."""
     words = tokens.words(text)
     whole = (a + b for a, b in pairwise(words) if f"{a}-{b}" in text or b.isdigit())
-    known = [word for word in whole if word.lower() in usage.vocabulary.forms]
+    known = [word for word in whole if usage.papers_with(tokens.term(word))]
     return known + [cut for word in words for cut in _cuts(word, usage)]
 
 
@@ -86,8 +86,19 @@ def unknown_words(text: str, usage: Usage) -> dict[str, str]:
         if word.isalpha() and not tokens.is_cjk(word)
         if (term := tokens.term(word)) not in tokens.STOP_WORDS and not usage.papers_with(term)
     ]
-    edits = {word: 0 if word.isupper() else 2 if len(word) > 8 else 1 for word in unknown[:8]}
-    return {word: next(iter(_near(word, usage, most)), "") for word, most in edits.items()}
+    return {word: next(_likely_meant(word, usage), "") for word in unknown[:8]}
+
+
+def _likely_meant(word: str, usage: Usage) -> Iterator[str]:
+    """Find the words of which this one is likely a slip: two swapped letters, or an edit in five.
+
+    A word that hardly any paper has is no likelier than the one that was typed.
+    """
+    for near in _near(word, usage, 2) if _may_be_mistyped(word) else ():
+        edits = OSA.distance(near, word.lower())
+        is_close = 5 * edits <= len(word) or (edits == 1 and sorted(near) == sorted(word.lower()))
+        if is_close and usage.papers_with(tokens.term(near)) > usage.papers / 1000:
+            yield near
 
 
 def _each_word(text: str, change: Callable[[str, str, str], str]) -> str:
@@ -127,11 +138,12 @@ def _cuts(word: str, usage: Usage) -> Iterator[str]:
     """The word as two that papers have side by side."""
     forms, lower = usage.vocabulary.forms, word.lower()
     for place in range(1, len(word)):
-        if lower[:place] in forms and lower[place:] in forms:
-            first, second = tokens.term(lower[:place]), tokens.term(lower[place:])
-            is_number = lower[place - 1].isalpha() and lower[place:].isdigit()
-            are_words = min(place, len(word) - place) > 2 and first not in tokens.STOP_WORDS
-            if (is_number or are_words) and usage.papers_with(first, second):
+        head, tail = lower[:place], lower[place:]
+        is_signed = head[-1].isalpha() and (tail.isdigit() or tail in tokens.GREEK_LETTERS)
+        are_words = min(len(head), len(tail)) > 2 and head in forms and tail in forms
+        if is_signed or are_words or head in tokens.GREEK_LETTERS:
+            first, second = tokens.term(head), tokens.term(tail)
+            if first not in tokens.STOP_WORDS and usage.papers_with(first, second):
                 yield f"{word[:place]}-{word[place:]}"
 
 

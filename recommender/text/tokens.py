@@ -15,7 +15,16 @@ _PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}s|(?i:[b-df-hj-np-tv-z]{2,}[b-df-hj-np-r
 _PUNCTUATION = ",.;:!?()"
 # C++, C# and A*, whose star may be set as math. The ++ of a longer name is a word of its own.
 _SIGNED = r"[A-Za-z](?:\+\+|#(?!\w)|(?:\$?\^\{?)?[*∗](?![\w*]))|(?<=\w)\+\+"
-_TOKEN = re.compile(rf"{_SIGNED}|[^\W_{_CJK}]+|[{_CJK}]+|\\[a-zA-Z]+|[{_PUNCTUATION}\n，。；：、]")
+# A number that LaTeX lowers or raises is part of its word, as in CO$_2$, $CO_{2}$ and Ca$^{2+}$.
+_SCRIPT = r"\$[_^]\{?\d{1,3}[+-]?\}?\$|\}?_(?:\{\d{1,3}\}|\d{1,3}(?=[$A-Z]))"
+_WORD = rf"[^\W_{_CJK}]+(?:(?:{_SCRIPT})[^\W_{_CJK}]*)*"
+_MARKUP = str.maketrans("", "", "$_^{}+-")
+_GREEK = {
+    code: unicodedata.name(chr(code)).split()[-1].lower().replace("lamda", "lambda")
+    for code in range(ord("α"), ord("ω") + 1)
+}
+GREEK_LETTERS = frozenset([*map(chr, _GREEK), *_GREEK.values()])  # each as a sign and by its name
+_TOKEN = re.compile(rf"{_SIGNED}|{_WORD}|[{_CJK}]+|\\[a-zA-Z]+|[{_PUNCTUATION}\n，。；：、]")
 _ARTICLE = re.compile(r"A(?<!\wA)(?<!\w[ -]A)(?= )")  # and not the A of "vitamin A"
 _CAPITALS = re.compile("[A-Z]+")
 _NEVER_ACRONYMS = ("AND", "OR", "NOT", "THE")
@@ -52,14 +61,22 @@ STOP_WORDS = frozenset([*_FUNCTION_WORDS.split(), BREAK])
 def words(text: str) -> list[str]:
     """Words and punctuation. Chinese has no spaces, so each two neighbouring signs are a word."""
     text = with_grammar_in_lower_case(text)
-    if text.isascii() and not any(sign in text for sign in "\\\n+#*"):  # the same, but quicker
+    if text.isascii() and not any(sign in text for sign in "\\\n+#*$_"):  # the same, but quicker
         text = text.encode().translate(_ASCII_TOKENS).decode()
         for mark in _PUNCTUATION:
             text = text.replace(mark, f" {mark} ")
         return text.split()
-    if not _CJK_RUN.search(text):
-        return _TOKEN.findall(text)
-    return [text[start:end] for start, end in spans(text)]
+    has_cjk = _CJK_RUN.search(text)
+    found = [text[start:end] for start, end in spans(text)] if has_cjk else _TOKEN.findall(text)
+    return list(map(_without_latex, found)) if any(sign in text for sign in "$_\\") else found
+
+
+def _without_latex(word: str) -> str:
+    """Write CO$_2$ as CO2, and \\alpha as alpha."""
+    if word[0] == "\\":
+        name = word[1:].removeprefix("var")
+        return name if name.lower() in GREEK_LETTERS else word
+    return word if word.isalnum() or word[-1] in "+#*∗" else word.translate(_MARKUP) or word
 
 
 def spans(text: str) -> Iterator[tuple[int, int]]:
@@ -89,11 +106,12 @@ def term(word: str) -> str:
     """A word's stem, without case or accents. Stop words stay whole, to be told from stems."""
     if word[-1] in "+#*∗":
         return re.sub(r"[$^{]", "", word.lower().replace("∗", "*"))
-    if not word[0].isalnum():
+    if not (word := _without_latex(word))[0].isalnum():
         return BREAK
     plain = word.casefold()
     if not plain.isascii() and not _CJK_RUN.match(plain):
         plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", plain))
+        plain = plain.translate(_GREEK)  # TNF-α is TNF-alpha
     if plain in STOP_WORDS:
         is_acronym = word.isupper() and len(word) <= 3 and word not in _NEVER_ACRONYMS
         return f"{plain}_" if is_acronym else plain
