@@ -44,6 +44,21 @@ def bm25s_with_stems(papers: Sequence[Paper]) -> Scorer:
     return score
 
 
+def plain_tfidf(papers: Sequence[Paper]) -> Scorer:
+    """Score by the cosine with the whole text, and learn from thumbs by Rocchio's feedback."""
+    vectorizer = TfidfVectorizer(sublinear_tf=True, stop_words="english")
+    features = vectorizer.fit_transform(paper.text for paper in papers)
+
+    def score(interest: str, liked: list[int], disliked: list[int]) -> Floats:
+        query = vectorizer.transform([interest]).toarray()[0]
+        for rows, weight in ((liked, 0.75), (disliked, -0.15)):
+            if rows:
+                query += weight * features[rows].toarray().mean(axis=0)
+        return features @ query
+
+    return score
+
+
 def arxiv_sanity(papers: Sequence[Paper]) -> Scorer:
     """Liked papers against all others."""
     features = TfidfVectorizer(

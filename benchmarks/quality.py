@@ -8,18 +8,20 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.sets import TUNED_ON, labelled_sets
+from benchmarks.sets import TUNED_ON, halves, labelled_sets
 from recommender import Paper, evaluation
 from recommender.library import Waiting
+from recommender.library.meaning import first_to_embed
 from recommender.library.unstored import Unstored
-from recommender.ranking.config import BEST
+from recommender.ranking.config import BEST, BM25, TFIDF
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.pipeline import rank
+from recommender.ranking.pipeline import Request, Result, rank
 from recommender.ranking.semantic import Embeddings
 
 # Each peer, with the kinds of set that it has the input for.
 PEERS = {
     "rank-bm25": (peers.rank_bm25, ["interest", "subjects"]),
+    "TF-IDF": (peers.plain_tfidf, ["interest", "subjects", "thumbs"]),
     "bm25s": (peers.bm25s_with_stems, ["interest", "subjects", "likes", "pairs"]),
     "arxiv-sanity": (peers.arxiv_sanity, ["likes", "pairs", "thumbs"]),
     "ASReview": (peers.asreview, ["thumbs"]),
@@ -33,37 +35,63 @@ def embedded(papers: Sequence[Paper]) -> tuple[Corpus, Embeddings]:
     return source.corpus, embeddings or sys.exit(source.embedder.fault)
 
 
+def partly_embedded(corpus: Corpus, complete: Embeddings, request: Request) -> Result:
+    """Rank as the first list with meaning is ranked, before the other papers are embedded."""
+    rows = first_to_embed(rank(corpus, request, BEST))
+    ordinary = corpus.papers.sample(BEST.embedded_background)
+    some = Embeddings.of_some(complete.encoder, complete.at(rows), rows, ordinary, len(corpus))
+    return rank(corpus, request, BEST, some)
+
+
+def scorers(labelled: evaluation.LabelledSet) -> dict[str, evaluation.Scorer]:
+    corpus, complete = embedded(labelled.papers)
+    ours = {
+        "Shortlist": partial(rank, corpus, config=BEST, embeddings=complete),
+        "partly embedded": partial(partly_embedded, corpus, complete),
+        "keywords only": partial(rank, corpus, config=BEST),
+    }
+    if labelled.name.endswith("-profiles"):
+        ours["BM25 method"] = partial(rank, corpus, config=BM25)
+        ours["TF-IDF method"] = partial(rank, corpus, config=TFIDF)
+    found = {name: evaluation.shortlist_scorer(labelled.papers, own) for name, own in ours.items()}
+    others = {name: build for name, (build, kinds) in PEERS.items() if labelled.kind in kinds}
+    return found | {name: build(labelled.papers) for name, build in others.items()}
+
+
 def measure(labelled: evaluation.LabelledSet) -> dict[str, evaluation.Figure]:
     figures = {}
-    corpus, complete = embedded(labelled.papers)
-    for name, embeddings in (("Shortlist", complete), ("keywords only", None)):
-        ranked = partial(rank, corpus, config=BEST, embeddings=embeddings)
-        scorer = evaluation.shortlist_scorer(labelled.papers, ranked)
+    for name, scorer in scorers(labelled).items():
         figures[name] = evaluation.evaluate(labelled, scorer)
-        if labelled.kind == "subjects":
-            figures[f"{name}, after 30 thumbs"] = evaluation.covered_after_thumbs(labelled, scorer)
-        if labelled.kind == "thumbs":
-            figures[f"{name}, no text"] = evaluation.evaluate(
-                evaluation.without_interests(labelled), scorer
-            )
-    for name, (build, kinds) in PEERS.items():
-        if labelled.kind in kinds:
-            figures[name] = evaluation.evaluate(labelled, build(labelled.papers))
+        if labelled.has_coverage:
+            figures[f"{name}, coverage"] = evaluation.coverage(labelled, scorer)
+        if name == "Shortlist" and labelled.kind == "subjects":
+            figures["after 30 thumbs"] = evaluation.covered_after_thumbs(labelled, scorer)
+        if name == "Shortlist" and labelled.kind == "thumbs":
+            figures["no text"] = evaluation.evaluate(evaluation.without_interests(labelled), scorer)
+    return figures
+
+
+def report(name: str, labelled: evaluation.LabelledSet) -> dict[str, evaluation.Figure]:
+    figures = measure(labelled)
+    cells = (f"{n} {f.value:.4f} ±{f.standard_error:.3f}" for n, f in figures.items())
+    print(name, *cells, sep=" | ", flush=True)
     return figures
 
 
 def main(data: Path) -> None:
-    thumbs = {}
+    reviews = {}
     for labelled in labelled_sets(data):
-        figures = measure(labelled)
-        cells = (f"{n} {f.value:.4f} ±{f.standard_error:.3f}" for n, f in figures.items())
-        print(labelled.name, *cells, sep=" | ", flush=True)
-        if labelled.kind == "thumbs":
-            thumbs[labelled.name] = figures
-    others = [name for name in thumbs if name not in TUNED_ON]
-    for label, sets in (("tuned on", TUNED_ON), ("the others", others), ("mean", list(thumbs))):
-        means = (f"{n} {np.mean([thumbs[s][n].value for s in sets]):.4f}" for n in thumbs[sets[0]])
-        print(f"thumbs, {label}", *means, sep=" | ")
+        figures = report(labelled.name, labelled)
+        if labelled.name.endswith("-profiles"):
+            report(f"{labelled.name}, not tuned on", halves(labelled)[1])
+        elif labelled.kind == "thumbs":
+            reviews[labelled.name] = figures
+    others = [name for name in reviews if name not in TUNED_ON]
+    for label, sets in (("tuned on", TUNED_ON), ("the others", others), ("mean", list(reviews))):
+        means = (
+            f"{n} {np.mean([reviews[s][n].value for s in sets]):.4f}" for n in reviews[sets[0]]
+        )
+        print(f"reviews, {label}", *means, sep=" | ")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from recommender.evaluation import METRICS, Case, LabelledSet, load_set
@@ -10,6 +11,11 @@ from recommender.evaluation import METRICS, Case, LabelledSet, load_set
 STATEMENTS = json.loads(Path(__file__).with_name("statements.json").read_bytes())
 # The learner's settings were chosen on these thumbs sets, and the other five only check them.
 TUNED_ON = [f"thumbs-{n}" for n in ("ace", "antihistamines", "hypoglycemics", "nudging", "virus")]
+
+
+def halves(labelled: LabelledSet) -> list[LabelledSet]:
+    """Part a profiles set into the cases that settings were chosen on, and the others."""
+    return [replace(labelled, cases=labelled.cases[first::2]) for first in (0, 1)]
 
 
 def labelled_sets(data: Path) -> Iterator[LabelledSet]:

@@ -52,7 +52,8 @@ def replay(
 
 def main(data: Path, config: RankingConfig) -> None:
     records = []
-    for labelled in (labelled for labelled in labelled_sets(data) if labelled.kind == "thumbs"):
+    reviews = (s for s in labelled_sets(data) if s.kind == "thumbs" and s.name != "thumbs-profiles")
+    for labelled in reviews:
         corpus, embeddings = embedded(labelled.papers)
         about = {"set": labelled.name, "tuned on": labelled.name in TUNED_ON}
         records += [about | replay(case, corpus, embeddings, config) for case in labelled.cases]

@@ -51,6 +51,10 @@ class LabelledSet:
     def kind(self) -> str:
         return self.name.split("-")[0]
 
+    @property
+    def has_coverage(self) -> bool:
+        return self.kind == "interest" and any(case.subjects for case in self.cases)
+
 
 @dataclass(frozen=True)
 class Figure:
@@ -76,11 +80,16 @@ def load_set(folder: Path) -> LabelledSet:
         liked, disliked = (
             [rows[str(i)] for i in record.get(k) or []] for k in ("liked", "disliked")
         )
-        asked = Case(record.get("interest") or "", liked, disliked)
-        if name.split("-")[0] == "subjects":
-            subjects = [{rows[str(i)] for i in ids} for ids in record["subjects"].values()]
-            return replace(asked, subjects=subjects)
-        return replace(asked, grades={rows[i]: float(g) for i, g in record["labels"].items()})
+        is_by_subject = name.split("-")[0] == "subjects"
+        labels = {} if is_by_subject else record["labels"]
+        by_subject = record["subjects"] if is_by_subject else record.get("by_subject", {})
+        return Case(
+            record.get("interest") or "",
+            liked,
+            disliked,
+            {rows[i]: float(grade) for i, grade in labels.items()},
+            [{rows[str(i)] for i in ids} for ids in by_subject.values()],
+        )
 
     return LabelledSet(name, papers, _read_lines(folder / "cases.jsonl", case))
 
@@ -115,7 +124,23 @@ def shortlist_scorer(papers: Sequence[Paper], rank: Callable[[Request], Result])
 def evaluate(labelled: LabelledSet, score: Scorer) -> Figure:
     """The mean over cases; for pairs, each case weighs as much as its grade gaps."""
     measures = {"pairs": _pair_loss, "subjects": _covered, "thumbs": _found_by_thumbs}
-    measure = measures.get(labelled.kind, _ndcg)
+    return _mean(labelled, score, measures.get(labelled.kind, _ndcg))
+
+
+def coverage(labelled: LabelledSet, score: Scorer) -> Figure:
+    """Measure the share of each case's subjects that have a paper among the first places."""
+
+    def covered(case: Case, score: Scorer) -> tuple[float, float]:
+        top = _top_unrated(score, case, _PLACES)
+        found = [not rows.isdisjoint(top) for rows in case.subjects if rows]
+        return (float(np.mean(found)), 1) if found else (0, 0)
+
+    return _mean(labelled, score, covered)
+
+
+def _mean(
+    labelled: LabelledSet, score: Scorer, measure: Callable[[Case, Scorer], tuple[float, float]]
+) -> Figure:
     values, weights = np.array([measure(case, score) for case in labelled.cases]).T
     if not weights.any():
         raise ShortlistError(f"No case in {labelled.name} has labels to measure with.")

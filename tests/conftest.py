@@ -11,6 +11,7 @@ from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
 from recommender.library import Library, adding
 from recommender.sources import days, http
+from tests.conference import conference_papers
 from tests.helpers import MONDAY, ROOT, SERVICES, lacking
 from tests.mock_site import MockSite
 
@@ -91,6 +92,11 @@ def icml(shared):
 @pytest.fixture(scope="session")
 def conference(icml):
     return Recommender(icml)
+
+
+@pytest.fixture(scope="session")
+def made_up_conference():
+    return Recommender(conference_papers())
 
 
 @pytest.fixture(scope="session")

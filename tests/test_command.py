@@ -189,6 +189,16 @@ def test_evaluate_runs_the_real_ranking(ranked, tmp_path):
     assert [(r["set"], r["value"]) for r in ranked("evaluate", folder)] == [("interest-toy", 1.0)]
 
 
+def test_coverage_is_the_share_of_subjects_with_a_paper_in_the_top_twenty(ranked, tmp_path):
+    (folder := tmp_path / "interest-toy").mkdir()
+    write_papers(folder / "papers.jsonl", made_up_papers({"birds": 30, "boats": 2, "bread": 2}))
+    on = {"birds": [f"birds-{n}" for n in range(30)], "boats": ["boats-0"], "bread": ["bread-0"]}
+    case = {"interest": "birds, boats", "labels": {"boats-0": 2}, "by_subject": on}
+    (folder / "cases.jsonl").write_text(json.dumps(case))
+    figures = {row["metric"]: row["value"] for row in ranked("evaluate", folder)}
+    assert figures["coverage"] == pytest.approx(2 / 3)
+
+
 @pytest.mark.parametrize(
     ("kind", "grades", "expected"),
     [

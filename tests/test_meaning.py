@@ -113,6 +113,16 @@ def test_a_paper_borrows_meaning_from_its_neighbours_until_dislikes_come():
     assert vague == control
 
 
+def test_a_paper_that_is_not_embedded_yet_takes_its_meaning_from_those_with_its_words():
+    texts = ["Automobiles", "Zorbix cars", "Bread", "Zorbix", "Quenta"]
+    papers = [Paper(text, text, text) for text in texts]
+    vectors, rows = np.array([[1, 0], [0.9, 0.44], [0, 1]], np.float32), np.arange(3)
+    some = Embeddings.of_some(None, vectors, rows, rows, len(papers))
+    result = rank(corpus_of(papers), Request("", papers[:1]), BEST, some)
+    like_a_car, unknown = (why.meaning for why in result.explainer.explain([3, 4]))
+    assert like_a_car > 0.02 and unknown == pytest.approx(0, abs=1e-6)
+
+
 def test_chinese_papers_are_still_found_by_their_words(with_model, shortlist):
     output = shortlist(
         "rank", INPUTS / "chinese.txt", "--interest", "我对强化学习感兴趣", "--format", "json"

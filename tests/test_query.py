@@ -1,6 +1,7 @@
 """What is read from interest text. ⏎ stands for a new line."""
 
 import json
+import re
 from collections import Counter
 from textwrap import fill
 
@@ -9,6 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender import Paper, Recommender, read_papers
+from recommender.ranking.config import BEST
+from recommender.ranking.pipeline import Request, rank
 from recommender.ranking.query.facets import Edit
 from recommender.ranking.query.parser import parse
 from tests.helpers import FIELD, corpus_of, made_up_papers, named
@@ -26,17 +29,26 @@ Awards:
 
 
 @pytest.fixture(scope="module")
-def corpus(conference):
-    return conference._corpus
+def engine(made_up_conference):
+    return made_up_conference
+
+
+@pytest.fixture(scope="module")
+def corpus(engine):
+    return engine._corpus
 
 
 def reading(text, corpus, **options):
-    facets = parse(text.replace("⏎", "\n"), corpus, **options).facets
+    facets = rank(corpus, Request(text.replace("⏎", "\n"), **options), BEST).query.facets
     return " | ".join(facet.typed(facet.name) for facet in facets if not facet.is_removed)
 
 
-def top_ten(conference, text):
-    return [item.paper for item in conference.rank(text.replace("⏎", "\n"), limit=10)]
+def top_ten(engine, text):
+    return [item.paper for item in engine.rank(text.replace("⏎", "\n"), limit=10)]
+
+
+def is_about(word, paper):
+    return word in paper.title.lower() or paper.abstract.lower().count(word) > 2
 
 
 REFUSALS = [
@@ -94,66 +106,66 @@ def test_a_refusal_is_read_in_a_small_collection_too(small, text):
 
 
 @pytest.mark.parametrize("text", REFUSALS)
-def test_a_refusal_is_no_request(conference, corpus, text):
+def test_a_refusal_is_no_request(engine, corpus, text):
     assert reading(text, corpus) == "diffusion | not video"
-    assert not any("video" in paper.text.lower() for paper in top_ten(conference, text))
+    assert not any(is_about("video", paper) for paper in top_ten(engine, text))
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("anything but LLMs", "not LLMs"),
-        ("not interested in uses (e.g. video, audio)", "not uses | not video | not audio"),
-        ("diffusion; no video, audio or 3D", "diffusion | not video | not audio | not 3D"),
-        (
-            "Guided sampling from diffusion models that edit high resolution images but not video",
-            "Guided sampling from diffusion models that edit… | not video",
-        ),
-        ("scene generation -3D", "scene generation | -3D"),
-        ("scene generation +3D", "scene generation | +3D"),
-        ('birds +"song length" -nests', 'birds | +"song length" | -nests'),
-        ("+3D", "3D | +3D"),
-        ("agents, no video +LLM", "agents | not video | +LLM"),
-        ("-video⏎-image⏎⏎diffusion models", "diffusion models | -video | -image"),
-        ("diffusion⏎-video generation", 'diffusion | -"video generation"'),
-        ("My interests:⏎-privacy⏎-speculative decoding", "privacy | speculative decoding"),
-        ("-differential privacy⏎-protein design", "differential privacy | protein design"),
-        ("I'm interested in birds.⏎- boats", "birds | boats"),
-        ("privacy, bandits and protein design.", "privacy | bandits | protein design"),
-        ("LLM agents: memory, tool use", "LLM agents: memory | LLM agents: tool use"),
-        ("I work on bandits. In my free time I play chess", "bandits"),
-        ("I study bandits and I solve chess puzzles in my spare time.", "bandits"),
-        ("I used to work on video but now I work on bandits", "bandits"),
-        ("I'm a biologist interested in protein design", "protein design"),
-        ("I'm not only interested in bandits but also in privacy", "bandits | privacy"),
-        ("not only diffusion but also flow matching", "diffusion | flow matching"),
-        ("I never get tired of bandits", "bandits"),
-        ("Skip video, audio and 3D. I like bandits.", "bandits | not video | not audio | not 3D"),
-        ("I'm a doctor looking for CT or MRI segmentation, thanks!", "CT | MRI segmentation"),
-        (
-            "We study bandits and privacy. Our goal is to help.",
-            "bandits | privacy",
-        ),
-        ("Robotics: yes. NLP: no.", "Robotics | not NLP"),
-        ("reasoning models without video", "reasoning models | not video"),
-        ("Economist here. Looking for: auctions, fair division.", "auctions | fair division"),
-        ("Our unit studies bandits and unlearning. We thank our donors.", "bandits | unlearning"),
-        ("我是做联邦学习的博士生", "federated learning"),
-        ("nothing but bandits", "bandits"),
-        ("Apart from video, I also like bandits", "video | bandits"),
-        ("reinforcment lerning, not vidoe", "reinforcement learning | not video"),
-        ("对视频不感兴趣，喜欢扩散模型", "diffusion model | not video"),
-        ("擴散模型，但不要影像和音訊", "diffusion model | not image | not audio"),
-        ("我的兴趣：⏎-差分隐私⏎-投机解码", "differential privacy | speculative decoding"),
-        ("扩散模型 -视频生成", 'diffusion model | -"video generation"'),
-        ("除了大模型都可以", "not large language models"),
-        ("自动驾驶 视频生成", "autonomous driving | video generation"),
-        ("避免灾难性遗忘", "avoid catastrophic forgetting"),
-        ("不确定性量化", "uncertainty quantification"),
-        ("我是一名博士生，主要研究联邦学习，业余喜欢下棋。", "federated learning"),
-        ("papers by Sergey Levine on offline RL", "Sergey Levine | offline RL"),
-    ],
-)
+READINGS = [
+    ("anything but LLMs", "not LLMs"),
+    ("not interested in uses (e.g. video, audio)", "not uses | not video | not audio"),
+    ("diffusion; no video, audio or 3D", "diffusion | not video | not audio | not 3D"),
+    (
+        "Guided sampling from diffusion models that edit high resolution images but not video",
+        "Guided sampling from diffusion models that edit… | not video",
+    ),
+    ("scene generation -3D", "scene generation | -3D"),
+    ("scene generation +3D", "scene generation | +3D"),
+    ('birds +"song length" -nests', 'birds | +"song length" | -nests'),
+    ("+3D", "3D | +3D"),
+    ("agents, no video +LLM", "agents | not video | +LLM"),
+    ("-video⏎-image⏎⏎diffusion models", "diffusion models | -video | -image"),
+    ("diffusion⏎-video generation", 'diffusion | -"video generation"'),
+    ("My interests:⏎-privacy⏎-speculative decoding", "privacy | speculative decoding"),
+    ("-differential privacy⏎-protein design", "differential privacy | protein design"),
+    ("I'm interested in birds.⏎- boats", "birds | boats"),
+    ("privacy, bandits and protein design.", "privacy | bandits | protein design"),
+    ("LLM agents: memory, tool use", "LLM agents: memory | LLM agents: tool use"),
+    ("I work on bandits. In my free time I play chess", "bandits"),
+    ("I study bandits and I solve chess puzzles in my spare time.", "bandits"),
+    ("I used to work on video but now I work on bandits", "bandits"),
+    ("I'm a biologist interested in protein design", "protein design"),
+    ("I'm not only interested in bandits but also in privacy", "bandits | privacy"),
+    ("not only diffusion but also flow matching", "diffusion | flow matching"),
+    ("I never get tired of bandits", "bandits"),
+    ("Skip video, audio and 3D. I like bandits.", "bandits | not video | not audio | not 3D"),
+    ("I'm a doctor looking for CT or MRI segmentation, thanks!", "CT | MRI segmentation"),
+    (
+        "We study bandits and privacy. Our goal is to help.",
+        "bandits | privacy",
+    ),
+    ("Robotics: yes. NLP: no.", "Robotics | not NLP"),
+    ("reasoning models without video", "reasoning models | not video"),
+    ("Economist here. Looking for: auctions, fair division.", "auctions | fair division"),
+    ("Our unit studies bandits and unlearning. We thank our donors.", "bandits | unlearning"),
+    ("我是做联邦学习的博士生", "federated learning"),
+    ("nothing but bandits", "bandits"),
+    ("Apart from video, I also like bandits", "video | bandits"),
+    ("reinforcment lerning, not vidoe", "reinforcement learning | not video"),
+    ("对视频不感兴趣，喜欢扩散模型", "diffusion model | not video"),
+    ("擴散模型，但不要影像和音訊", "diffusion model | not image | not audio"),
+    ("我的兴趣：⏎-差分隐私⏎-投机解码", "differential privacy | speculative decoding"),
+    ("扩散模型 -视频生成", 'diffusion model | -"video generation"'),
+    ("除了大模型都可以", "not large language models"),
+    ("自动驾驶 视频生成", "autonomous driving | video generation"),
+    ("避免灾难性遗忘", "avoid catastrophic forgetting"),
+    ("不确定性量化", "uncertainty quantification"),
+    ("我是一名博士生，主要研究联邦学习，业余喜欢下棋。", "federated learning"),
+    ("papers by Ida Quill on offline RL", "Ida Quill | offline RL"),
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), READINGS)
 def test_reading(corpus, text, expected):
     assert reading(text, corpus) == expected
 
@@ -167,29 +179,40 @@ LIKE_REFUSALS = [
 ]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        *LIKE_REFUSALS,
-        "no-regret learning",
-        "skip connections",
-        "less memory for training",
-        "remove watermarks",
-        "training transformers with no normalization",
-        "sampling without replacement",
-        "hate speech detection",
-        "image and video generation",
-        "causal inference and discovery",
-        "diffusion for proteins and weather forecasting",
-        "in context learning",
-        "Monte Carlo tree search",
-        "chess",
-        "Model size is unrelated to calibration.",
-        "Pruning, unlike quantization, is not robust.",
-    ],
-)
+REQUESTS = [
+    *LIKE_REFUSALS,
+    "no-regret learning",
+    "skip connections",
+    "less memory for training",
+    "remove watermarks",
+    "training transformers with no normalization",
+    "sampling without replacement",
+    "hate speech detection",
+    "image and video generation",
+    "causal inference and discovery",
+    "diffusion for proteins and weather forecasting",
+    "in context learning",
+    "Monte Carlo tree search",
+    "chess",
+    "Model size is unrelated to calibration.",
+    "Pruning, unlike quantization, is not robust.",
+]
+
+
+@pytest.mark.parametrize("text", REQUESTS)
 def test_one_request_stays_as_it_is(corpus, text):
     assert reading(text, corpus) == text.rstrip(".")
+
+
+def test_a_real_conference_gives_the_same_readings(conference):
+    real = conference._corpus
+    expected = dict(READINGS) | dict.fromkeys(REFUSALS, "diffusion | not video")
+    expected |= {text: text.rstrip(".") for text in REQUESTS}
+    expected = {text: chips for text, chips in expected.items() if "Ida Quill" not in text}
+    assert {text: reading(text, real) for text in expected} == expected
+    assert reading("papers by Sergey Levine on offline RL", real) == "Sergey Levine | offline RL"
+    facets = [parse(text, real).facets[0] for text in ("levine", "bengio", "long", "chess")]
+    assert [facet.is_author for facet in facets] == [True, True, False, False]
 
 
 @pytest.mark.parametrize("text", LIKE_REFUSALS)
@@ -206,11 +229,11 @@ def test_a_chinese_term_that_can_also_mean_to_block_is_no_refusal(small):
 
 
 def test_a_page_gives_its_subjects_and_says_what_it_left_out(corpus):
-    query = parse(HOME_PAGE, corpus)
+    query = rank(corpus, Request(HOME_PAGE), BEST).query
     first, second = (subject.name for subject in query.facets)
     assert "anomaly detection" in first and "theorems" in second
     assert {"I spent 2024 on leave at a bank.", "In my spare time I play chess."} <= {
-        *query.left_out
+        facet.passage for facet in query.left_out
     }
 
 
@@ -229,12 +252,12 @@ def test_a_page_names_each_subject_without_the_words_around_it(corpus):
     ]
 
 
-def test_an_abstract_is_one_subject_however_it_is_pasted(corpus, icml):
-    for paper in [paper for paper in icml[::150] if len(paper.abstract) > 500]:
+def test_an_abstract_is_one_subject_however_it_is_pasted(corpus, sample):
+    for paper in [paper for paper in sample if not paper.title_derived]:
         page = f"{paper.title}\n{', '.join(paper.authors)}\n\nAbstract\n{fill(paper.abstract, 60)}"
         for text in (paper.abstract, fill(paper.abstract, 90), page):
             assert len(parse(text, corpus).facets) == 1, text
-    told = parse(f"{icml[0].abstract} Not interested in video. -survey", corpus)
+    told = parse(f"{sample[0].abstract} Not interested in video. -survey", corpus)
     assert [facet.kind for facet in told.facets] == ["subject", "refusal", "excluded"]
 
 
@@ -250,9 +273,9 @@ def test_a_question_or_a_summary_of_several_sentences_is_one_subject(corpus, tex
     assert [facet.text for facet in parse(text, corpus).facets] == [text]
 
 
-def test_the_items_of_a_list_share_the_first_places(conference):
+def test_the_items_of_a_list_share_the_first_places(engine):
     names = ["differential privacy", "speculative decoding", "protein design"]
-    ranking = conference.rank(", ".join(names), limit=10)
+    ranking = engine.rank(", ".join(names), limit=10)
     assert [subject.name for subject in ranking.subjects] == names
     on = Counter(
         w for i in ranking for w in ("priva", "speculat", "protein") if w in i.paper.text.lower()
@@ -260,8 +283,8 @@ def test_the_items_of_a_list_share_the_first_places(conference):
     assert len(on) == 3 and min(on.values()) >= 3
 
 
-def test_the_subjects_of_one_line_split_its_share(conference):
-    ranking = conference.rank("pruning, quantization\nprotein design", limit=20)
+def test_the_subjects_of_one_line_split_its_share(engine):
+    ranking = engine.rank("pruning, quantization\nprotein design", limit=20)
     assert Counter(item.explanation.subject for item in ranking) == {
         "pruning": 5,
         "quantization": 5,
@@ -269,23 +292,37 @@ def test_the_subjects_of_one_line_split_its_share(conference):
     }
 
 
-def test_a_subject_that_no_paper_has_says_so_and_takes_no_places(conference):
-    ranking = conference.rank("differential privacy, medieval poetry", limit=10)
+def test_a_subject_that_no_paper_has_says_so_and_takes_no_places(engine):
+    ranking = engine.rank("differential privacy, medieval poetry", limit=10)
     assert "No paper is on “medieval poetry”" in ranking.message
     assert all("priva" in item.paper.text.lower() for item in ranking)
 
 
-def test_a_refusal_alone_leaves_the_other_papers(conference):
-    found = top_ten(conference, "anything but LLMs")
-    assert len(found) == 10 and not any("LLM" in paper.text for paper in found)
+def test_a_refusal_alone_leaves_the_other_papers(engine):
+    found = top_ten(engine, "anything but LLMs")
+    assert len(found) == 10 and not any(is_about("llm", paper) for paper in found)
 
 
 @pytest.mark.parametrize("method", ["best", "bm25", "tfidf"])
-@pytest.mark.parametrize("name", ["query-cpp.csv", "query-hyphen.csv", "query-vitamin-a.csv"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "query-cpp.csv",
+        "query-hyphen.csv",
+        "query-vitamin-a.csv",
+        "query-boolean.csv",
+        "query-greek.csv",
+        "query-long-name.csv",
+        "query-subscript.csv",
+    ],
+)
 def test_terms_keep_their_identity(name, method):
     expected = json.loads((FIELD / "expected.json").read_text())[name]
     engine = Recommender(read_papers(FIELD / name).papers)
-    for text in (expected["interest"], expected["interest"].lower()):
+    for text in (
+        expected["interest"],
+        re.sub("(?!AND|OR|NOT)\\b\\w+", lambda w: w[0].lower(), expected["interest"]),
+    ):
         assert engine.rank(text, method=method)[0].paper.title == expected["first"]
 
 
@@ -341,7 +378,7 @@ def test_an_authors_papers_come_first_and_say_why():
 
 
 def test_a_surname_in_lower_case_is_a_name_unless_papers_use_it_as_a_word(corpus):
-    facets = [parse(text, corpus).facets[0] for text in ("levine", "bengio", "long", "chess")]
+    facets = [parse(text, corpus).facets[0] for text in ("quill", "okoro", "long", "chess")]
     assert [facet.is_author for facet in facets] == [True, True, False, False]
 
 

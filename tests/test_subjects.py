@@ -18,6 +18,10 @@ from tests.helpers import add, corpus_of, made_up_papers, workspace_of
 PAPERS = made_up_papers({"birds": 80, "boats": 60, "bread": 60})
 PAPERS[:12] = [replace(p, title=f"{p.title}: Owls Hunt Voles at Night") for p in PAPERS[:12]]
 BIRDS, BOATS, BREAD = PAPERS[:80], PAPERS[80:140], PAPERS[140:]
+PROSE = """
+1. Birds, which fill my days. I could watch one for hours, and have often done so.
+2. Boats, which fill my weeks. I would live aboard if only I could.
+"""
 
 
 @pytest.fixture(scope="module")
@@ -69,11 +73,84 @@ def test_a_subject_fades_when_it_keeps_being_turned_down_and_likes_bring_it_back
     workspace.set_interests("birds\nboats")
     thumb_cards(workspace, "boats", -1, 2)
     assert shares(ranked(workspace))["boats"] == 6
-    thumb_cards(workspace, "boats", -1, 4)
+    thumb_cards(workspace, "boats", 1, 1)
+    thumb_cards(workspace, "boats", -1, 7)
     result = ranked(workspace)
-    assert shares(result)["boats"] == 2 and [p.strength < 1 for p in result.progress] == [0, 1]
+    assert shares(result)["boats"] == 3 and [p.strength < 1 for p in result.progress] == [0, 1]
     thumb_cards(workspace, "boats", 1, 2)
     assert shares(ranked(workspace))["boats"] == 6
+
+
+@pytest.mark.parametrize("text", ["birds\nboats", PROSE])
+def test_a_subject_with_only_dislikes_gives_up_its_places_after_three(workspace, text):
+    workspace.set_interests(text)
+    thumb_cards(workspace, "boats", -1, 2)
+    assert shares(ranked(workspace), 40)["boats"] >= 10
+    thumb_cards(workspace, "boats", -1, 1)
+    assert shares(ranked(workspace), 40) == {"birds": 40}
+    thumb_cards(workspace, "boats", 1, 1)
+    assert shares(ranked(workspace), 40)["boats"] >= 10
+
+
+def test_thumbs_correct_the_subjects_that_were_read_from_prose(corpus):
+    text = PROSE
+    before = rank(corpus, Request(text), BEST)
+    after = rank(corpus, Request(text, BIRDS[:4], BIRDS[20:24] + BOATS[:2]), BEST)
+    birds = [[p for p in corpus.papers.at(r.top(40)) if p in BIRDS] for r in (before, after)]
+    owls = [sum("Owls" in paper.text for paper in own[:7]) for own in birds]
+    assert owls[0] <= 1 and owls[1] >= 4
+    assert shares(after, 20)["boats"] >= 5  # likes on one subject leave the other its share
+    rows = after.top(60).tolist()
+    parts = [sum(part.value for part in why.parts) for why in after.explainer.explain(rows)]
+    assert parts == pytest.approx(after.totals[rows], abs=1e-4)
+
+
+def likes_by_name(result):
+    return dict(
+        zip(result.explainer.subject_names, (p.likes for p in result.progress), strict=True)
+    )
+
+
+ALIKE = "small and well made things that are worth their keep like"
+
+
+def test_two_subjects_that_start_alike_have_their_own_names_and_thumbs(workspace):
+    workspace.set_interests(f"{ALIKE} birds\n{ALIKE} boats")
+    thumb_cards(workspace, "boats", 1, 2)
+    assert list(likes_by_name(ranked(workspace)).values()) == [0, 2]
+
+
+@pytest.mark.parametrize("stored", ["boats", "regatta of boats", f"{ALIKE} a regatta…"])
+def test_a_thumb_that_was_stored_under_some_words_of_a_subject_stays_with_it(workspace, stored):
+    workspace.set_interests(f"birds\n{ALIKE} a regatta of boats")
+    workspace.rate(BIRDS[0].id, 1, stored)
+    assert list(likes_by_name(ranked(workspace)).values()) == [0, 1]
+
+
+@pytest.mark.parametrize("subject", ["boats", ""])
+def test_a_subject_that_is_turned_into_a_refusal_hands_its_likes_to_no_other(workspace, subject):
+    workspace.set_interests("birds\nboats")
+    workspace.rate(BOATS[0].id, 1, subject)
+    workspace.edit("boats", "not boats")
+    assert likes_by_name(ranked(workspace)) == {"birds": 0}
+    workspace.edit("boats", None)
+    assert likes_by_name(ranked(workspace)) == {"birds": 0, "boats": 1}
+
+
+def test_a_reworded_subject_keeps_its_thumbs(workspace):
+    workspace.set_interests("birds\nboats")
+    thumb_cards(workspace, "boats", 1, 2)
+    workspace.edit("boats", "sourdough")
+    assert likes_by_name(ranked(workspace)) == {"birds": 0, "sourdough": 2}
+
+
+def test_each_part_of_a_reworded_chip_is_removed_by_itself(workspace):
+    workspace.set_interests("birds")
+    workspace.edit("birds", "boats, bread")
+    workspace.edit(ranked(workspace).subjects[0].key, "")
+    assert shares(ranked(workspace)) == {"bread": 12}
+    workspace.edit("birds", None)
+    assert shares(ranked(workspace)) == {"birds": 12} and workspace.edits == []
 
 
 def test_dislikes_alone_do_not_empty_a_subject(corpus):

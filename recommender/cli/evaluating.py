@@ -39,6 +39,8 @@ def evaluate(
             if labelled.kind == "subjects":
                 after = evaluation.covered_after_thumbs(labelled, scorer)
                 figures[f"{metric} after 30 thumbs"] = after
+            if labelled.has_coverage:
+                figures["coverage"] = evaluation.coverage(labelled, scorer)
         if source.embedder.fault and not results:
             terminal.tell(source.embedder.status(source.corpus.papers).message)
         for metric, figure in figures.items():

@@ -23,7 +23,7 @@ NAME = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DOWNLOAD_NOTICE = f"Downloading the language model {NAME} (23 MB) from Hugging Face, once."
 _FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
-_MAX_TOKENS = 256
+_MAX_TOKENS = 128  # docs/figures.md compares other lengths
 _RUNTIME_ADVICE = {
     "darwin": " On an Intel Mac, it takes Python 3.13 or earlier.",
     "win32": " Install Microsoft's latest Visual C++ Redistributable.",
@@ -55,7 +55,7 @@ class Model:
             folder = tokenizer_file.parent
             raise ModelUnavailable(f"The language model in {folder} is damaged.") from error
         files = network.read_bytes() + tokenizer_file.read_bytes()
-        self.version = hashlib.sha256(files).hexdigest()[:16]
+        self.version = f"{hashlib.sha256(files).hexdigest()[:16]}-{_MAX_TOKENS}"
 
     def embed(self, text: str) -> Floats:
         """A unit vector, or zeros for text that the model cannot read.

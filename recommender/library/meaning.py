@@ -52,7 +52,8 @@ def first_to_embed(by_keywords: Result) -> Ints:
     """The best papers, the rated ones, and some at random to show what is ordinary."""
     config, scores = by_keywords.config, by_keywords.scores
     # Whatever the filters, an interest's best papers lend it their meaning.
-    leaders = (best(interest.scores, 4 * config.leaders) for interest in scores.text.interests)
+    leaders = [best(interest.scores, 4 * config.leaders) for interest in scores.text.interests]
+    leaders += [best(passage.signal.scores, config.leaders) for passage in scores.text.passages]
     parts = (
         by_keywords.top(config.embedded_first),
         np.flatnonzero(~scores.unrated),

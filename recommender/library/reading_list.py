@@ -147,8 +147,8 @@ def _subjects(papers: tuple[Paper, ...], interests: str, edits: tuple[Edit, ...]
     corpus = Corpus.build(PaperList(papers), tokenize(papers))
     config = replace(BEST, least_score=BEST.on_subject)  # here no paper needs to stand out
     result = rank(corpus, Request(interests, edits=edits), config)
-    on_each = zip(result.subjects, worth_a_look(result), strict=True)
-    return {papers[row].id: subject.key for subject, rows in on_each for row in rows}
+    on_each = zip(result.explainer.subject_names, worth_a_look(result), strict=True)
+    return {papers[row].id: name for name, rows in on_each for row in rows}
 
 
 def read_tags(typed: Iterable[str]) -> list[str]:

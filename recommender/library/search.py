@@ -85,12 +85,10 @@ def _completed(text: str, corpus: Collection) -> str:
     start, _, last = text.strip().rpartition(" ")
     if len(last) < 4 or not last.isalpha() or corpus.has(tokens.term(last)):
         return text
-    usage = corpus.typical.usage
-    forms = usage.vocabulary.forms_by_initial.get(last[0].lower(), [])
-    longer = [form for form in forms if form.startswith(last.lower())]
+    longer = corpus.typical.usage.words_starting(last)
     if not longer or corpus.papers.by_author(last):
         return text
-    return f"{start} {max(longer, key=lambda form: usage.papers_with(tokens.term(form)))}".strip()
+    return f"{start} {longer[0]}".strip()
 
 
 def _by_title(text: str, corpus: Collection) -> list[tuple[Paper, bool]]:

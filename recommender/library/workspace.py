@@ -23,7 +23,7 @@ from recommender.papers.merging import as_known
 from recommender.planning import schedule
 from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.pipeline import Request, Result
-from recommender.ranking.query.facets import Edit
+from recommender.ranking.query.facets import PART_OF, Edit
 from recommender.ranking.query.parser import check
 from recommender.ranking.subjects import History
 from recommender.storage import collections, marks, papers, printed, profiles
@@ -136,6 +136,8 @@ class Workspace:
         """Reword a facet, remove it with an empty wording, or with None read it as at first."""
         check(wording or "")
         with self.changing() as db:
+            for part in (edit.key for edit in self.edits if edit.key.startswith(key + PART_OF)):
+                profiles.edit_subject(db, self.profile.id, part, None)
             profiles.edit_subject(db, self.profile.id, key, wording and wording.strip())
 
     @cached_property

@@ -46,7 +46,7 @@ class Collection(Protocol):
     def has(self, term: str) -> bool: ...
 
     def having(self, term: str) -> Mask:
-        """Find the papers with a term. Those with a stop word only in the abstract may be missed."""
+        """Find the papers with a term. For a stop word, only titles are sure to be read."""
 
     def search(self, terms: Mapping[str, float]) -> Floats:
         """Every paper's BM25 score for these weighted terms."""

@@ -43,9 +43,15 @@ def interleave(
     """
     queues, shares = _queues(scores, among, config), _shares(scores, progress, config)
     written, served = len(scores.text.interests), [0] * len(queues)
+    # Where a subject may be a misreading, the first places go to the best papers, whatever theirs.
+    competing = {n for n, subject in enumerate(scores.subjects) if subject.is_weighed and shares[n]}
+    competing |= set(range(written, len(queues)) if competing else ())
+    unshared = (
+        config.unshared_after_likes if any(p.likes for p in progress) else config.unshared_places
+    )
 
     def next_score(subject: int) -> float:
-        return float(scores.relevance[queues[subject][0]])
+        return round(float(scores.relevance[queues[subject][0]]), 5)
 
     def next_group(groups: list[int]) -> int:
         """That with the best paper: at first of all that do not fade, later of those behind."""
@@ -64,6 +70,8 @@ def interleave(
             together = sum(shares[group] for group in groups)
             claims[next_group(groups)] = together / (sum(served[written:]) + 0.5)
         subject = max(claims, key=lambda s: (round(claims[s], 9), s < written, next_score(s)))
+        if sum(served) < unshared and subject in competing:
+            subject = max((s for s in waiting if s in competing), key=next_score)
         if accept(row := queues[subject].popleft(), subject):
             yield row, subject
             served[subject] += 1
@@ -98,10 +106,16 @@ def _queues(scores: Scores, among: Mask, config: RankingConfig) -> list[deque[in
 
 
 def _shares(scores: Scores, progress: Sequence[Progress], config: RankingConfig) -> list[float]:
-    """Each line of text has an even share, which its subjects split. Groups go by their size."""
+    """Give each line of text a share by its weight, and each group one by its size.
+
+    The subjects of one line split its share. A like confirms a subject, which then has full weight.
+    """
     interests = scores.text.interests
     lines = Counter(interest.facet.line or interest.facet for interest in interests)
-    shares = [1 / len(lines) / lines[i.facet.line or i.facet] for i in interests]
+    shares = [
+        (1 if own.likes else i.weight) / len(lines) / lines[i.facet.line or i.facet]
+        for i, own in zip(interests, progress, strict=False)
+    ]
     sizes = [len(group.founders) for group in scores.subjects[len(interests) :]]
     for_groups = min(config.groups_share, 1 / max(1, len(interests)))  # as much as one of them
     shares += [for_groups * size / sum(sizes) for size in sizes]

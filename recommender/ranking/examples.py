@@ -62,19 +62,25 @@ class Examples:
 
         It is not relative to the collection, all of which may be on that subject.
         """
-        by_words = self._word_cosines(others) / config.same_subject_words
+        by_words = self.word_cosines(others) / config.same_subject_words
         by_meaning = self.vectors @ others.vectors.T / config.same_subject_meaning
         return np.asarray(np.maximum(by_words, by_meaning))
 
     def resemblance(self, others: Self, config: RankingConfig) -> Floats:
         """Of each of these (rows) to each other (columns), beyond what any two papers share."""
-        corpus, centre = self.features.corpus, self.features.centre
+        corpus = self.features.corpus
         ours, theirs = self.tfidf @ corpus.centre, others.tfidf @ corpus.centre
-        by_words = self._word_cosines(others) - ours[:, None] - theirs + corpus.centre_square
-        by_meaning = _less(self.vectors, centre) @ _less(others.vectors, centre).T
+        by_words = self.word_cosines(others) - ours[:, None] - theirs + corpus.centre_square
+        by_meaning = self.centred_vectors @ others.centred_vectors.T
         return np.asarray(by_words + config.meaning_weight * by_meaning)
 
-    def _word_cosines(self, others: Self) -> Floats:
+    @cached_property
+    def centred_vectors(self) -> Floats:
+        """Text that the model cannot read has zeros, and keeps them."""
+        is_read = self.vectors.any(axis=1, keepdims=True)
+        return np.where(is_read, self.vectors - self.features.centre, 0)
+
+    def word_cosines(self, others: Self) -> Floats:
         return np.asarray((self.tfidf @ others._by_term).toarray())
 
     @cached_property
@@ -92,14 +98,12 @@ def text_fits(features: Features, interests: Sequence[Interest], rated: Sequence
         width = len(features.corpus.vocabulary)
         bm25 = stack([(own.columns, own.bm25) for own in terms], width)
         tfidf = stack([(own.columns, own.tfidf) for own in terms], width)
-        for own, weights in zip(fits, (interest.weights for interest in interests), strict=True):
-            own[outside] = bm25[:, list(weights.bm25)] @ np.array(list(weights.bm25.values()))
-            own[outside] += weights.meaning_parts(vectors, features.centre)
-            if weights.tfidf is not None:
-                own[outside] += tfidf @ weights.tfidf
+
+        def scores(weights: Weights) -> Floats:
+            found = bm25[:, list(weights.bm25)] @ np.array(list(weights.bm25.values()))
+            found += weights.meaning_parts(vectors, features.centre)
+            return np.asarray(found if weights.tfidf is None else found + tfidf @ weights.tfidf)
+
+        for own, interest in zip(fits, interests, strict=True):
+            own[outside] = np.min([scores(signal.weights) for signal in interest.signals], axis=0)
     return fits
-
-
-def _less(vectors: Floats, centre: Floats) -> Floats:
-    """Text that the model cannot read has zeros, and keeps them."""
-    return np.where(vectors.any(axis=1, keepdims=True), vectors - centre, 0)

@@ -1,9 +1,9 @@
 """Put scores into words: each paper's reasons, the subjects' names, and what was learned."""
 
 from bisect import insort
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class Explainer:
         """With the closest sentence, which takes a run of the model for each sentence."""
         (explanation,) = self.explain([row])
         embeddings = self.scores.features.embeddings
-        direction = self._weights(self._profile(row)).direction
+        direction = self._weights(row).direction
         if not embeddings or direction is None:
             return explanation
         paper, embed = self._corpus.papers[row], embeddings.encoder.embed
@@ -59,15 +59,15 @@ class Explainer:
     ) -> Explanation:
         corpus, is_match = self._corpus, self.scores.matches[row]
         profile = self._profile(row)
-        weights = self._weights(profile)
         terms = corpus.terms_at(row)
-        values = weights.term_parts(terms)
+        values = self._weights(row).term_parts(terms)
         order = arrays.best_among(values, values != 0, len(values))
         names = map(corpus.names_at(row).__getitem__, order.tolist())
         parts = list(map(Part, names, values[order].tolist()))
-        for name, adds in self.scores.text.authors.items():
+        for facet, adds in self.scores.text.named.items():
             if value := float(adds[row]):
-                insort(parts, Part(BY + name, value), key=lambda part: -part.value)
+                part = Part(BY + facet.text if facet.is_author else facet.text, value)
+                insort(parts, part, key=lambda part: -part.value)
         typed = profile.interest.facet.text if profile and profile.interest else ""
         name = "" if subject == NO_SUBJECT else self.subject_names[subject]
         by_text, by_thumbs = self._meaning_parts(row, profile)
@@ -85,7 +85,7 @@ class Explainer:
             subject=(name or self._nearest_subject(row)) if is_match else "",
             _thumbs=FromThumbs(learned, by_thumbs, likes if True in thumbs else ""),
             _is_match=bool(is_match),
-            _has_aversions=thumbs != {True} or bool(self.scores.text.unwanted.bm25),
+            _has_aversions=thumbs != {True} or self.scores.text.adjustments[row] < 0,
         )
 
     def _meaning_parts(self, row: int, profile: Profile | None) -> tuple[float, float]:
@@ -97,7 +97,7 @@ class Explainer:
             vectors = features.vectors(np.array([row]))
             return float(weights.meaning_parts(vectors, features.centre)[0])
 
-        by_text = part(profile.by_text, self.scores.features)
+        by_text = part(profile.by_text(row), self.scores.features)
         return by_text, part(profile.by_thumbs, profile.features)
 
     def _taught_by(self, row: int) -> list[Thumb]:
@@ -119,11 +119,10 @@ class Explainer:
         number = self.scores.best_profile[row]
         return None if number == NO_SUBJECT else self.scores.profiles[number]
 
-    @cached_property
-    def _weights(self) -> Callable[[Profile | None], Weights]:
-        """All that scores a paper under a profile."""
-        unwanted = self.scores.text.unwanted
-        return cache(lambda p: unwanted + p.by_text + p.by_thumbs if p else unwanted)
+    def _weights(self, row: int) -> Weights:
+        """Give all that scores a paper under its profile."""
+        profile = self._profile(row)
+        return profile.by_text(row) + profile.by_thumbs if profile else Weights()
 
     def _nearest_subject(self, row: int) -> str:
         """For a paper that no subject claims as its own."""
@@ -156,8 +155,8 @@ class Explainer:
     def profile_terms(self, count: int) -> list[Part]:
         """The terms that raise papers most, then those that lower them most."""
         corpus, frequencies = self._corpus, self._corpus.frequencies
-        each = (profile.by_text + profile.by_thumbs for profile in self.scores.profiles)
-        weights = sum(each, self.scores.text.unwanted)
+        each = (p.by_text(int(p.scores.argmax())) + p.by_thumbs for p in self.scores.profiles)
+        weights = sum(each, Weights())
         worth = np.zeros(len(frequencies), np.float32)  # to a typical paper that has the term
         if weights.tfidf is not None:
             worth += weights.tfidf * corpus.centre * len(corpus) / np.maximum(frequencies, 1)

@@ -15,7 +15,7 @@ from recommender.arrays import Floats, Ints, Mask, best_among
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.examples import Examples, Rated, text_fits
 from recommender.ranking.interests import Interest, TextScores
-from recommender.ranking.neighbours import smoothed
+from recommender.ranking.neighbours import estimated, smoothed
 from recommender.ranking.scope import Scope
 from recommender.ranking.weights import Features, Weights
 
@@ -35,14 +35,18 @@ class Profile:
     text_weight: float = 1
     scale: float = 1
 
-    @cached_property
-    def by_text(self) -> Weights:
-        weights = self.interest.weights if self.interest else Weights()
-        return weights * (self.text_weight * self.scale)
+    @property
+    def weight(self) -> float:
+        """Give the share of their score that its papers keep in the list."""
+        return self.interest.weight if self.interest else 1
+
+    def by_text(self, row: int) -> Weights:
+        weights = self.interest.weights_at(row) if self.interest else Weights()
+        return weights * (self.text_weight * self.scale * self.weight)
 
     @cached_property
     def by_thumbs(self) -> Weights:
-        return self.learned * self.scale
+        return self.learned * (self.scale * self.weight)
 
 
 def refine(
@@ -115,6 +119,8 @@ def _with_neighbours(features: Features, config: RankingConfig) -> Features:
     corpus, embeddings = features.corpus, features.embeddings
     if embeddings and embeddings.is_complete:
         return Features(corpus, corpus.remember(smoothed, embeddings, config))
+    if embeddings and len(corpus) <= config.scored_whole:
+        return Features(corpus, corpus.remember(estimated, embeddings))
     return features
 
 

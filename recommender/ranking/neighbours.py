@@ -1,6 +1,7 @@
 """A paper's closest papers say more of its subject than it does alone."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from recommender.arrays import best, row
 from recommender.ranking.config import RankingConfig
@@ -10,12 +11,12 @@ from recommender.ranking.semantic import Embeddings
 # Commoner words say little, and leaving them out keeps the work linear in the corpus's size.
 _MOST_PAPERS_A_TERM = 200
 _BLOCK = 500
+_RIDGE = 0.3  # Without any estimate: pairs −0.009, while only the first papers are embedded
 
 
 def smoothed(corpus: Corpus, embeddings: Embeddings, config: RankingConfig) -> Embeddings:
     """Each embedding, mixed with those of the papers that share most of its uncommon terms."""
-    is_uncommon = (corpus.frequencies > 1) & (corpus.frequencies <= _MOST_PAPERS_A_TERM)
-    terms = corpus.tfidf[:, np.flatnonzero(is_uncommon)]
+    terms = _uncommon_terms(corpus)
     transposed, vectors, centre = terms.T.tocsr(), embeddings.vectors, embeddings.centre
     mixed = vectors.copy()
     for start in range(0, len(corpus), _BLOCK):
@@ -29,3 +30,19 @@ def smoothed(corpus: Corpus, embeddings: Embeddings, config: RankingConfig) -> E
                 mixed[paper] += config.neighbour_weight * closeness @ near
     mixed[:-1] /= np.maximum(np.linalg.norm(mixed[:-1], axis=1, keepdims=True), 1e-6)
     return Embeddings(embeddings.encoder, mixed, embeddings.slots)
+
+
+def estimated(corpus: Corpus, embeddings: Embeddings) -> Embeddings:
+    """Estimate the embeddings that are not ready from the papers' terms, by ridge regression."""
+    rows, centre = np.flatnonzero(embeddings.slots < len(embeddings.vectors) - 1), embeddings.centre
+    terms, known = _uncommon_terms(corpus), embeddings.at(rows)
+    likeness = (terms @ terms[rows].T).toarray()
+    ridged = likeness[rows] + _RIDGE * np.eye(len(rows), dtype=np.float32)
+    vectors = centre + likeness @ np.linalg.solve(ridged, known - centre)
+    vectors[rows] = known
+    return Embeddings(embeddings.encoder, np.vstack([vectors, centre]), np.arange(len(corpus)))
+
+
+def _uncommon_terms(corpus: Corpus) -> csr_array:
+    is_uncommon = (corpus.frequencies > 1) & (corpus.frequencies <= _MOST_PAPERS_A_TERM)
+    return corpus.tfidf[:, np.flatnonzero(is_uncommon)]

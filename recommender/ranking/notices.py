@@ -3,7 +3,7 @@
 import numpy as np
 
 from recommender.papers.labels import shorten
-from recommender.ranking.interests import foreign_language
+from recommender.ranking.matching import foreign_language
 from recommender.ranking.pipeline import Result
 from recommender.ranking.query.facets import Facet, Kind
 from recommender.ranking.unlisted import Obstacles, muted_in, quoted, why_none
@@ -24,8 +24,8 @@ def understood(result: Result) -> list[str]:
     for facet in result.query.facets if len(result.papers) else ():
         said = "; ".join(_remarks(result, facet))
         lines.append(f"{_role(facet)}: {facet.name}" + (f" ({said})" if said else ""))
-    if lines and (left_out := result.query.left_out):
-        lines.append(f"Left out: {shorten(' '.join(left_out), 200)}")
+    if lines and (left_out := [facet.typed(facet.written) for facet in result.query.left_out]):
+        lines.append(f"Left out: {shorten('; '.join(left_out), 200)}")
     return lines
 
 
@@ -64,7 +64,8 @@ def notices(
             papers = " and ".join(corpus.languages[:2])
             found.append(f"Your text is in {language}, but the papers are in {papers}.")
             continue
-        unknown = unknown_words(subject.keyphrase or subject.text, corpus.usage)
+        is_typed = subject.change != "translated" and subject.standing != "mentioned"
+        unknown = unknown_words(subject.keyphrase or subject.text, corpus.usage) if is_typed else {}
         found += [f"No paper has “{w}”. Did you mean “{s}”?" for w, s in unknown.items() if s]
         if not result.has_papers(subject) and (with_chips or " " in subject.text):
             found += [] if with_chips else [f"No paper is on “{subject.name}”."]

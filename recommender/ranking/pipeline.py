@@ -1,7 +1,7 @@
 """The one ranking function, behind the page, the command, the API and the evaluation."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,15 +14,17 @@ from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Collection, Corpus
 from recommender.ranking.diversify import diversify, papers_left
 from recommender.ranking.explain import Explainer
-from recommender.ranking.interests import having, score_text
+from recommender.ranking.interests import score_text
 from recommender.ranking.naming import names_of
 from recommender.ranking.progress import Progress, progress
 from recommender.ranking.query.facets import Edit, Facet, Query
+from recommender.ranking.query.lists import is_known_subject
 from recommender.ranking.query.parser import parse
 from recommender.ranking.retrieve import retrieve
 from recommender.ranking.score import NO_SUBJECT, Scores, score
 from recommender.ranking.semantic import Embeddings
 from recommender.ranking.subjects import History, Subject, find_subjects, thumbs_on
+from recommender.ranking.unwanted import having
 from recommender.text.tokens import content_terms
 
 
@@ -49,18 +51,16 @@ def rank(
     query = read(collection, request, config)
     candidates = retrieve(collection, query, liked, request.within, config)
     text = candidates.corpus.remember(score_text, embeddings, query, config)
-    thumbs = thumbs_on(candidates.corpus.papers, liked, disliked)
-    removed = [facet.name for facet in query.facets if facet.is_removed]
-    history = replace(request.history, removed={*request.history.removed, *removed})
+    thumbs, history = thumbs_on(candidates.corpus.papers, liked, disliked), request.history
     found = find_subjects(text, thumbs, history, config)
     subjects = [subject for subject in found if not subject.is_removed]
     retracted = candidates.corpus.papers.retracted & (not request.with_retracted)
-    scores = score(candidates, query, text, subjects, thumbs, retracted, config)
+    scores = score(candidates, text, subjects, thumbs, retracted, config)
     going = [progress(subject, history, config) for subject in subjects]
     balance = diversify(scores, going, config)
     explainer = Explainer(scores, balance, config)
     set_aside = [subject for subject in found if subject.is_removed]
-    return Result(request, config, query, scores, going, set_aside, balance, explainer)
+    return Result(request, config, text.query, scores, going, set_aside, balance, explainer)
 
 
 def read(collection: Collection, request: Request, config: RankingConfig) -> Query:
@@ -116,11 +116,24 @@ class Result:
         """Whether the reader has said what they want, and not only what they do not."""
         return bool(self.query.subjects or self.subjects)
 
+    @property
+    def suggestions(self) -> list[Facet]:
+        """List the passages that were left out and name something that papers are about."""
+        taken = {facet.name.lower() for facet in self.query.facets}
+        found = []
+        for facet in self.query.left_out:
+            is_open = facet.kind == "subject" and facet.standing != "aside"
+            is_new = is_open and facet.name.lower() not in taken
+            if is_new and is_known_subject(facet.name, self.corpus):
+                found.append(facet)
+                taken.add(facet.name.lower())
+        return found
+
     def has_papers(self, facet: Facet) -> bool:
         """Whether any paper is on this subject, or has these words."""
         if facet.kind == "subject":
             return any(i.facet == facet and not i.is_far for i in self.scores.text.interests)
-        if facet.kind == "refusal" and not facet.is_author:  # each of its words lowers a paper
+        if facet.kind == "refusal" and not facet.is_author:
             return any(map(self.corpus.has, content_terms(facet.text)))
         return bool(having(self.corpus, facet).any())
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from recommender.arrays import Mask
 from recommender.ranking.config import RankingConfig
+from recommender.ranking.correction import correct
 from recommender.ranking.feedback import Profile, refine
 from recommender.ranking.interests import Interest, TextScores
 from recommender.ranking.subjects import Subject, Thumb
@@ -32,6 +33,9 @@ def teach(
         if interest and not own:
             return Profile(interest, interest.scores, interest.matches, text.features)
         liked, disliked = (tuple(t.rated for t in own if t.is_like == up) for up in (True, False))
+        if interest and interest.facet.standing != "stated":
+            corrected: Profile = text.remember(correct, interest, liked, disliked, config)
+            return corrected
         is_partial = liked and len(within) > config.scored_whole
         is_author = interest and interest.facet.is_author
         among = within.tobytes() if is_partial and not is_author else None
@@ -56,7 +60,13 @@ def teach(
     for number in together:
         # So small a group hardly moves what they learn together, and would have no papers.
         if len(subjects[number].liked) < config.small_group * likes:
-            own, weight = profile(None, subjects[number].thumbs), config.small_group_score
-            lowered = replace(own, scores=own.scores * weight, scale=own.scale * weight)
-            taught.append(Taught(lowered, [number]))
+            own = Taught(profile(None, subjects[number].thumbs), [number])
+            taught.append(_lowered(own, config.small_group_score))
+    if any(subject.is_weighed for subject in subjects):  # whose first places go by score
+        return [t if t.profile.interest else _lowered(t, config.small_group_score) for t in taught]
     return taught
+
+
+def _lowered(taught: Taught, share: float) -> Taught:
+    own = taught.profile
+    return taught._replace(profile=replace(own, scores=own.scores * share, scale=own.scale * share))

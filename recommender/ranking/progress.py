@@ -36,6 +36,8 @@ def progress(subject: Subject, history: History, config: RankingConfig) -> Progr
     # Counting one like more than was given keeps the first dislikes from fading it.
     liked_share = (sum(latest) + 1) / (len(latest) + 1)
     strength = min(1, liked_share / config.fades_below) ** 2
+    if len(own) >= config.gives_up_after and not any(own.values()):
+        strength = 0
     run = given[-config.dry_run :]
     is_little_left = history.order is not None and len(run) == config.dry_run and not any(run)
     return Progress(sum(own.values()), len(own), latest, before, strength, is_little_left)

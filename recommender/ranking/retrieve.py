@@ -13,6 +13,7 @@ from recommender.papers import Paper
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Collection, Corpus
 from recommender.ranking.query.facets import Query
+from recommender.ranking.query.lists import is_known_subject
 from recommender.ranking.tfidf import tf
 from recommender.text import tokens
 
@@ -40,10 +41,15 @@ def retrieve(
     if isinstance(collection, Corpus):
         return Candidates(collection, within)
 
+    passages = [subject for subject in query.subjects if not subject.is_author]
+    likely = [  # a page's small talk would take most of the candidates
+        passage
+        for passage in passages
+        if passage.standing in ("stated", "asked")
+        or is_known_subject(passage.text, collection.typical)
+    ]
     searches: list[Mapping[str, float]] = [
-        Counter(tokens.content_terms(subject.text))
-        for subject in query.subjects
-        if not subject.is_author
+        Counter(tokens.content_terms(passage.text)) for passage in likely or passages
     ]
     if liked:
         searches.append(_shared_terms(collection, evenly(liked, config.likes_sampled), config))

@@ -13,7 +13,6 @@ from recommender.ranking.feedback import Profile
 from recommender.ranking.grouping import group_centres
 from recommender.ranking.interests import TextScores
 from recommender.ranking.profiles import Taught, teach
-from recommender.ranking.query.facets import Query
 from recommender.ranking.retrieve import Candidates
 from recommender.ranking.subjects import Subject, Thumb, founders_of
 from recommender.ranking.weights import Features
@@ -28,6 +27,7 @@ class Scores:
     taught: list[Taught]
     best_profile: Ints
     relevance: Floats  # under that profile, with authors and refusals
+    fit: Floats  # the same without those, and before its subject's weight lowers it
     is_on_subject: Mask
     chosen: Mask  # by the filters and, in a large collection, by retrieval
     unrated: Mask
@@ -76,7 +76,6 @@ class Scores:
 
 def score(
     candidates: Candidates,
-    query: Query,
     text: TextScores,
     subjects: list[Subject],
     thumbs: Sequence[Thumb],
@@ -86,15 +85,16 @@ def score(
     size = len(candidates.corpus)
     taught = teach(text, subjects, thumbs, candidates.chosen, config)
     profiles = [profile for profile, _ in taught]
-    best_profile, fit = _best(profiles, size)
-    is_scored = fit > -np.inf
-    relevance = np.where(is_scored, fit, 0).astype(np.float64) + text.adjustments
+    best_profile, weighted = _best(profiles, size)
+    is_scored = weighted > -np.inf
+    relevance = np.where(is_scored, weighted, 0).astype(np.float64) + text.adjustments
+    fit = weighted / np.array([*(profile.weight for profile in profiles), 1])[best_profile]
     is_partial = size > config.scored_whole and any(subject.liked for subject in subjects)
     chosen = candidates.chosen & is_scored if is_partial else candidates.chosen
 
     unrated = np.ones(size, bool)
     unrated[[thumb.rated.row for thumb in thumbs if thumb.rated.row is not None]] = False
-    if query.subjects or subjects:
+    if text.query.subjects or subjects:
         matches = reduce(np.logical_or, (p.matches for p in profiles), np.zeros(size, bool))
     else:  # only what is not wanted is known, so every paper is as good a match as any
         matches = np.full(size, relevance.any() or not text.allowed.all())
@@ -111,6 +111,7 @@ def score(
         taught,
         best_profile,
         relevance,
+        fit,
         is_on_subject,
         chosen,
         unrated,
@@ -126,7 +127,7 @@ def _best(profiles: list[Profile], size: int) -> tuple[Ints, Floats]:
     """Each paper's best profile and its score there. An author's takes only their own papers."""
     best_profile, fit = np.full(size, NO_SUBJECT, np.int16), np.full(size, -np.inf, np.float32)
     for number, profile in enumerate(profiles):
-        scores = profile.scores
+        scores = profile.scores * np.float32(profile.weight)
         if profile.interest and profile.interest.facet.is_author:
             scores = np.where(profile.matches, scores, -np.inf)
         np.putmask(best_profile, scores > fit, number)

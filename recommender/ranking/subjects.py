@@ -14,6 +14,7 @@ from recommender.ranking.config import RankingConfig
 from recommender.ranking.examples import Rated, text_fits
 from recommender.ranking.grouping import closeness, group_likes
 from recommender.ranking.interests import Interest, TextScores
+from recommender.ranking.query.facets import PART_OF, Query, holds
 from recommender.ranking.retrieve import evenly
 
 LIKE = "like:"  # and a liked paper's id: the key of the group that the paper is in
@@ -26,7 +27,7 @@ class History:
     filed_under: Mapping[str, str] = field(default_factory=dict)  # a subject's key, by paper
     order: Sequence[str] | None = None  # the papers rated in this collection, the latest last
     older_than_text: Collection[str] = ()  # papers that were rated before it was written
-    removed: Collection[str] = ()  # subjects' keys
+    removed: Collection[str] = ()  # the keys of groups of likes
 
 
 class Thumb(NamedTuple):
@@ -53,6 +54,11 @@ class Subject:
         return [thumb.rated for thumb in self.thumbs if thumb.is_like and not thumb.is_filed]
 
     @property
+    def is_weighed(self) -> bool:
+        """Whether it was read out of prose, and so may be a misreading."""
+        return bool(self.interest and self.interest.facet.standing != "stated")
+
+    @property
     def is_author(self) -> bool:
         return bool(self.interest and self.interest.facet.is_author)
 
@@ -61,19 +67,27 @@ def find_subjects(
     text: TextScores, thumbs: Sequence[Thumb], history: History, config: RankingConfig
 ) -> list[Subject]:
     """A thumb goes where its card said, or else to the subject that it is on or nearest to."""
-    subjects = [Subject(interest.facet.name, interest) for interest in text.interests]
-    by_key = {subject.key: subject for subject in subjects}
+    subjects = [Subject(interest.facet.key, interest) for interest in text.interests]
+    by_key = {
+        facet.key: subject
+        for subject, interest in zip(subjects, text.interests, strict=True)
+        for facet in (interest.facet, *interest.others)
+    }
+    unwanted = _unwanted_keys(text.query)
     anchors = {LIKE + t.rated.paper.id for t in thumbs if t.is_like}
     anchors -= {LIKE + paper for paper, key in history.filed_under.items() if key in anchors}
     following: list[tuple[Thumb, str]] = []
     unfiled = []
-    for thumb in thumbs:
+    for thumb in (thumb for thumb in thumbs if thumb.rated.paper.text.strip(" .")):  # no bare DOI
         key = history.filed_under.get(thumb.rated.paper.id, "")
+        is_lost = key and key not in by_key and not key.startswith(LIKE)
+        if is_lost and thumb.rated.paper.id not in history.older_than_text:
+            key = text.remember(_current_key, key)
         if key in by_key:
             by_key[key].thumbs.append(thumb._replace(is_filed=True))
         elif key in anchors:
             following.append((thumb._replace(is_filed=True), key))
-        elif key not in history.removed or key.startswith(LIKE):
+        elif key not in unwanted and not _is_on_former_subject(text, thumb):
             unfiled.append(thumb)
 
     worded = [subject for subject in subjects if not subject.is_author]
@@ -89,6 +103,31 @@ def find_subjects(
     _file_dislikes(text, learning, [t for t in unfiled if not t.is_like], history, config)
     _lend_dislikes(text, worded, [t for t in thumbs if not t.is_like], config)
     return subjects
+
+
+def _current_key(text: TextScores, key: str) -> str:
+    """Find the one passage with a key's words. Another collection may cut the text elsewhere."""
+    facets = [*(passage.facet for passage in text.passages), *text.query.withdrawn]
+    if any(facet.key == key for facet in facets):
+        return key
+    holding = {f.key for f in facets if holds(f.text, key) or holds(f.written, key)}
+    named = {facet.key for facet in facets if facet.name == key}
+    return next((min(found) for found in (named, holding) if len(found) == 1), key)
+
+
+def _unwanted_keys(query: Query) -> set[str]:
+    """Find the keys of the subjects that were removed or turned into refusals."""
+    kept = {subject.key.partition(PART_OF)[0] for subject in query.subjects}
+    removed = {facet.key for facet in query.facets if facet.is_removed}
+    refused = {facet.written for facet in query.of_kind("refusal")}
+    return removed | refused | {facet.key for facet in query.withdrawn if facet.key not in kept}
+
+
+def _is_on_former_subject(text: TextScores, thumb: Thumb) -> bool:
+    """Whether it is a like without a card, on what was a subject and has become a refusal."""
+    row = thumb.rated.row
+    turned = (f for f in text.query.of_kind("refusal") if f.key != f.typed(f.written))
+    return thumb.is_like and row is not None and any(text.named[f][row] <= -0.5 for f in turned)
 
 
 def _is_sifting(thumbs: list[Thumb], history: History, config: RankingConfig) -> bool:

@@ -5,6 +5,7 @@ That is what makes a score explain itself: each product is one part of the expla
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -35,7 +36,20 @@ class Features:
 
     def vectors(self, rows: Ints) -> Floats:
         """Without a model, they have no columns."""
-        return self.embeddings.at(rows) if self.embeddings else np.zeros((len(rows), 0), np.float32)
+        if not self.embeddings:
+            return np.zeros((len(rows), 0), np.float32)
+        vectors = self.embeddings.at(rows)
+        return vectors - self._damping[rows, None] * (vectors - self.centre)
+
+    def meaning_scores(self, direction: Floats) -> Floats:
+        """Say how far each paper lies from the centre in this direction."""
+        assert self.embeddings
+        return (1 - self._damping) * (self.embeddings.cosines(direction) - self.centre @ direction)
+
+    @cached_property
+    def _damping(self) -> Floats:
+        """Bare titles move towards the centre, since any short text is close to a short query."""
+        return self.corpus.is_bare * np.float32(1 - self.corpus.weighting.bare_title_meaning)
 
     @property
     def centre(self) -> Floats:
@@ -76,7 +90,7 @@ class Weights:
         if self.tfidf is not None:
             scores += features.corpus.tfidf @ self.tfidf
         if features.embeddings and self.direction is not None:
-            scores += features.embeddings.cosines(self.direction) - features.centre @ self.direction
+            scores += features.meaning_scores(self.direction)
         return scores
 
     def term_parts(self, terms: Terms) -> Floats:

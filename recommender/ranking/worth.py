@@ -10,7 +10,7 @@ from recommender.arrays import Floats, Ints, Mask, best_among
 from recommender.papers import Paper
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.examples import Examples, Rated
-from recommender.ranking.interests import FEW_WORDS
+from recommender.ranking.matching import FEW_WORDS
 from recommender.ranking.pipeline import Result
 from recommender.ranking.retrieve import evenly
 from recommender.ranking.subjects import Subject
@@ -23,7 +23,11 @@ def worth_a_look(result: Result) -> list[list[int]]:
     scores, config, found = result.scores, result.config, []
     for number, subject in enumerate(result.subjects):
         least = config.least_score_by_likes if subject.liked else config.least_score
-        own = result.listed & result.papers_on(number) & (scores.relevance >= least)
+        own = (
+            result.listed
+            & result.papers_on(number)
+            & (scores.fit + scores.text.adjustments >= least)
+        )
         rows = best_among(scores.relevance, own, int(own.sum()))
         if len(rows) and not subject.is_author:
             rows = rows[_has_evidence(scores.features, subject, rows, config)]
@@ -36,13 +40,14 @@ def _has_evidence(features: Features, subject: Subject, rows: Ints, config: Rank
     found, examples = np.zeros(len(rows), bool), evenly(subject.liked, config.likes_sampled)
     vectors = features.vectors(rows)
     if subject.interest:
-        text = subject.interest.facet.text
+        text, standing = subject.interest.facet.text, subject.interest.facet.standing
         for wording in (text, *spelling.variants(text, features.corpus.usage)):
             found |= _share_of_words(features, wording, rows) >= config.most_words
         meaning = features.embeddings and features.embeddings.encoder.embed(text)
         if isinstance(meaning, np.ndarray) and meaning.any():
             found |= vectors @ meaning >= config.same_in_meaning
-        elif len(set(tokens.content_terms(text))) > FEW_WORDS:  # no paper has most of so many
+        elif standing != "mentioned" and len(set(tokens.content_terms(text))) > FEW_WORDS:
+            # No paper has most of so many words. A mention, which may be small talk, needs them.
             examples.append(Rated(Paper("", abstract=text), None))
     if examples:
         like = Examples.of(features, examples)

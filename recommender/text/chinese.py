@@ -21,6 +21,7 @@ _PUNCTUATION = str.maketrans(
     | {"（": " (", "）": ") ", "「": '"', "」": '"', "《": " ", "》": " ", "\u3000": " "}
 )
 _LONGEST = 10  # signs in a word
+_LONGEST_PHRASE = 25  # English words
 
 _WANTING = "感兴趣 有兴趣 想看 想读 想要 想了解 喜欢 关注 关心 研究 做 从事 考虑"
 _NEGATIONS = "不 不太 不再 不怎么 不是很 并不"
@@ -32,14 +33,16 @@ _GRAMMAR_WORDS = {
     " 去掉 过滤掉 别再推 别再推荐 别推 少来点 少看"
     " 少一点 少一些 少点 少推荐 讨厌 没兴趣 没有兴趣 无兴趣 就算了 看腻了 而不是 而非",
     _WANTED: _WANTING
-    + " 兴趣 研究方向 研究兴趣 研究领域 专注于 致力于 聚焦 聚焦于 集中在 想找 只看",
+    + " 兴趣 研究方向 研究兴趣 研究领域 专注于 致力于 聚焦 聚焦于 集中在 想找 只看"
+    + " 转去做 转做 转向",
     "without": "不需要 无需 不用 不使用",
     "avoid": "避免",
     "I am a": "我是 我们是 本人是 就读于 毕业于 任职于 现任",
     "in my free time": "业余 业余时间 爱好 兴趣爱好 闲暇 空闲时间 课余 周末 工作之余",
     "feel free": "欢迎",
     "advised by": "导师 师从 指导教授",
-    "I used to work on": "以前做 之前做 曾经做",
+    "I used to work on": "以前做 之前做 曾经做 做过 研究过",
+    "not any more": "不做了 不想做了 做不动了 卷不动了",
     "and": "和 与 及 以及 跟 还有 并",
     "or": "或 或者",
     "but": "但 但是 不过 可是",
@@ -52,14 +55,30 @@ _SILENT_WORDS = """
     非常 更 最 最近 目前 现在 主要 长期 重点 正在 一直 有 有关 关于 相关 方面 方向 包括 一些
     一名 一个 一位 一下 这 那 这类 这种 请 给我 推荐 论文 文章 谢谢 吧 呢 啊 以外 之外 都行
     都可以 其他 其它 任何 什么 如何 怎么 基于 面向 针对 用于 利用 使用 通过 进行 用 及其
-    同时 另外 此外 就 再 看 想 要 让 博士生 硕士生 研究生 博士后 教授 研究员 工程师
+    同时 另外 此外 就 再 看 想 要 让 叫 看看 自己
 """
-_SILENT = frozenset(_SILENT_WORDS.split())
+_TITLE_WORDS = """
+    博士生 硕士生 本科生 研究生 博士后 博后 教授 副教授 讲师 研究员 工程师 科学家 分析师 架构师
+    设计师 程序员 经理 总监 主任 主管 负责人 实习生 老板 同事 师兄 师姐
+"""
+_TITLES = tuple(_TITLE_WORDS.split())
+_SILENT = frozenset(_SILENT_WORDS.split()).union(_TITLES)
 
 
 class Translation(NamedTuple):
     text: str
     sources: dict[str, str]  # of each translated phrase
+
+    def source_of(self, english: str) -> str:
+        """Give the Chinese for a part of the text, or the part itself if it was not translated."""
+        words, found, start = re.findall(r"[^\s,;:.!?()]+", english), [], 0
+        while start < len(words):
+            ends = range(min(len(words), start + _LONGEST_PHRASE), start, -1)
+            end = next((e for e in ends if " ".join(words[start:e]) in self.sources), 0)
+            found += [self.sources[" ".join(words[start:end])]] if end else []
+            start = end or start + 1
+        around = (source for phrase, source in self.sources.items() if english in phrase)
+        return self.sources.get(english) or "、".join(found) or next(around, english)
 
 
 def is_in(text: str) -> bool:
@@ -72,6 +91,7 @@ def translate(text: str, usage: Usage, *, keep_words: bool = False) -> Translati
     sources: dict[str, str] = {}
 
     def phrase(words: list[_Word]) -> str:
+        words = _without_titles(words)
         while words and (words[0].is_silent or words[-1].is_silent):
             words = words[1:] if words[0].is_silent else words[:-1]
         written = "".join(word.written for word in words)
@@ -109,7 +129,26 @@ class _Word(NamedTuple):
 
     @property
     def is_silent(self) -> bool:
-        return self.simplified in _SILENT or self.written.isspace()
+        return self.simplified in _SILENT or self.is_title or self.written.isspace()
+
+    @property
+    def is_title(self) -> bool:
+        return self.simplified.endswith(_TITLES)
+
+
+def _without_titles(words: list[_Word]) -> list[_Word]:
+    """Drop a job title with the short words that it starts with, as in 高级算法工程师."""
+    kept: list[_Word] = []
+    for word in words:
+        while word.is_title and kept and not kept[-1].is_silent and len(kept[-1].written) <= 2:
+            kept.pop()
+        kept.append(word)
+    return kept
+
+
+def has_research_term(text: str) -> bool:
+    """Whether it has a word of the glossary, whose translation is in no doubt."""
+    return any(word.simplified in dictionary().glossary for word in _words(text))
 
 
 def _in_english_order(parts: list[str], clause: re.Match[str]) -> list[str]:

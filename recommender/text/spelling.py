@@ -30,6 +30,8 @@ def respelled(text: str, usage: Usage) -> str:
 
     def respell(word: str, before: str, after: str) -> str:
         lower = word.lower()
+        if word in ("AND", "OR"):  # a database's operators
+            return word
         if lower in tokens.STOP_WORDS:
             return _with_its_case(word, before, after, usage)
         american = _BRITISH.sub("z", word)
@@ -43,7 +45,8 @@ def respelled(text: str, usage: Usage) -> str:
 def variants(text: str, usage: Usage) -> list[str]:
     """Other spellings that papers use: "finetuning" for "fine-tuning", and the other way round."""
     words = tokens.words(text)
-    whole = (a + b for a, b in pairwise(words) if f"{a}-{b}" in text or b.isdigit())
+    hyphenated = set(re.findall(r"([^\W_]+)-(?=([^\W_]+))", text))
+    whole = (a + b for a, b in pairwise(words) if (a, b) in hyphenated or b.isdigit())
     known = [word for word in whole if usage.papers_with(tokens.term(word))]
     return known + [cut for word in words for cut in _cuts(word, usage)]
 

@@ -35,7 +35,7 @@ _FUNCTION_WORDS = """
     another other others same own several many much more most less least enough
     i me my myself we us our ours ourselves you your yours he him his himself she her hers herself
     it its itself they them their theirs themselves who whom whose which what whatever whichever
-    something anything nothing everything someone anyone everyone
+    something anything nothing everything someone anyone everyone somebody anybody everybody nobody
     am is are was were be been being have has had having do does did doing done
     can cannot could may might must shall should will would
     become becomes became seem seems seemed get give go made put see show take find found keep
@@ -47,6 +47,7 @@ _FUNCTION_WORDS = """
     moreover nevertheless otherwise meanwhile indeed namely instead rather further also too
     not never always often sometimes already still again ever even now here there once only just
     very almost mostly perhaps well else together alone last next former latter whole please
+    don doesn didn isn aren wasn weren couldn wouldn shouldn haven hasn ll ve
     s t re et al etc eg ie paper papers using
 """
 # Any abstract may say these. They count in a score, but make a poor reason or label.

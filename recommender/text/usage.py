@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.arrays import Ints
+from recommender.arrays import Floats, Ints
 from recommender.text.vocabulary import Vocabulary
 
 # A paper is about what it repeats so often. A word in its title counts three times.
@@ -34,6 +34,18 @@ class Usage:
     def papers_with(self, *terms: str) -> int:
         """How many have this term, or these two side by side."""
         return int(self.having[self.vocabulary.column(*terms)])
+
+    def words_starting(self, start: str) -> list[str]:
+        """List the written words that start so, the commonest first."""
+        forms, start = self.vocabulary.forms, start.lower()
+        found = (
+            w for w in self.vocabulary.forms_by_initial.get(start[0], []) if w.startswith(start)
+        )
+        return sorted(found, key=lambda word: -self.having[forms[word]])
+
+    def repetition(self, columns: Ints) -> Floats:
+        """Estimate the share of the papers with each term that are about it, from 0 to 1."""
+        return np.asarray((self.about[columns] + 0.2) / (self.having[columns] + 2))
 
     def topicality(self, column: int) -> float:
         """From 0 to 1. A subject's name is in few papers, and most of those are about it."""

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from recommender.library import Facet, Obstacles, Result, why_no_papers, why_none
+from recommender.library import PART_OF, Facet, Obstacles, Result, why_no_papers, why_none
 from recommender.papers.labels import shorten
 from recommender.ui import components
 from recommender.ui.tab import Tab
@@ -11,6 +11,9 @@ Chip = dict[str, Any]
 
 _ROLES = {"subject": "", "refusal": "not", "required": "required", "excluded": "excluded"}
 _FADING = "You keep turning it down, so it gets fewer places. Likes bring it back."
+_GIVEN_UP = "You have only turned it down, so it gets no places. A like brings it back."
+_OFFERED, _LEFT_OUT_LISTED = 3, 100
+_PASSAGE_LENGTH = 900  # letters
 _NONE_LEFT = "No paper is left that is close to it."
 
 
@@ -26,9 +29,24 @@ def show(tab: Tab, result: Result, filters: Obstacles) -> None:
         groups.append(_of_group(group.key, name) | {"isRemoved": True})
     written = len([facet for facet in query.facets if facet.kind == "subject"])
     chips[written:written] = groups
-    left_out = [shorten(text, 200) for text in query.left_out] if query.facets else []
-    data = {"chips": chips, "leftOut": left_out, "only": tab.only}
+    data = {"chips": chips, "leftOut": _left_out(result), "only": tab.only}
     components.mount(tab, "chips", "chips", data)
+
+
+def _left_out(result: Result) -> list[Chip]:
+    """List the passages that are no subjects. The likeliest few are offered beside the chips."""
+    passages = []
+    offered = result.suggestions[:_OFFERED]
+    for facet in result.query.left_out[:_LEFT_OUT_LISTED]:
+        passage = {
+            "key": facet.key,
+            "name": facet.name,
+            "text": shorten(facet.typed(facet.written), 200),
+        }
+        passages.append(
+            passage | {"isSubject": facet.kind == "subject", "isOffered": facet in offered}
+        )
+    return passages
 
 
 def chosen(tab: Tab, result: Result) -> int | None:
@@ -52,11 +70,12 @@ def _of_facet(result: Result, facet: Facet, filters: Obstacles) -> Chip:
         "key": facet.key,
         "name": facet.name,
         "role": f"{_ROLES[facet.kind]} {'author' if facet.is_author else ''}".strip(),
-        "text": shorten(facet.text, 200),
+        "passages": _passages([facet]),
         "typed": facet.typed(facet.keyphrase or facet.text),
         "written": facet.written,
         "original": facet.typed(facet.written),
         "change": facet.change,
+        "origin": facet.key.partition(PART_OF)[0],
         "isSubject": facet.kind == "subject",
         "isRemoved": facet.is_removed,
         "whyEmpty": why_no_papers(result, facet) if is_empty else "",
@@ -64,11 +83,18 @@ def _of_facet(result: Result, facet: Facet, filters: Obstacles) -> Chip:
     for number, subject in enumerate(result.subjects):
         if subject.interest and subject.interest.facet == facet and not is_empty:
             chip |= _steering(result, number, filters)
+            chip["passages"] = _passages([facet, *subject.interest.others])
+            if subject.interest.weight < 1:  # this wording confirms it
+                chip["confirmation"] = chip["typed"] if facet.change == "corrected" else facet.key
     return chip
 
 
+def _passages(facets: list[Facet]) -> list[str]:
+    return list(dict.fromkeys(shorten(f.passage or f.written, _PASSAGE_LENGTH) for f in facets))
+
+
 def _of_group(key: str, name: str) -> Chip:
-    shown = {"name": name, "text": name, "role": "from likes", "isSubject": True}
+    shown = {"name": name, "passages": [], "role": "from likes", "isSubject": True}
     return {"event": "group", "key": key} | shown
 
 
@@ -78,7 +104,7 @@ def _steering(result: Result, subject: int, filters: Obstacles) -> Chip:
         state = "none left"
         cause = why_none(result, result.papers_on(subject), filters) or _NONE_LEFT
     elif progress.strength < 1 and len(result.subjects) > 1:
-        state, cause = "fading", _FADING
+        state, cause = "fading", _FADING if progress.strength else _GIVEN_UP
     return {
         "subject": result.subjects[subject].key,
         "likes": progress.likes,

@@ -32,7 +32,8 @@ _EXAMPLES = {
     "Three interests at once": "text-to-image generation\nmachine unlearning\nrobotic manipulation",
 }
 _HELP = (
-    "Paste subjects, an abstract or a page about you; the chips below show what was understood."
+    "Paste subjects, an abstract, your criteria or a page about you; the chips below show"
+    " what was understood."
     " “Not …” lowers a subject, +word requires a word, -word excludes it, and a name finds an"
     " author's papers."
 )

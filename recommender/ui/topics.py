@@ -198,11 +198,16 @@ def _bars_and_papers(tab: Tab, bars: Bars) -> None:
             figure = topic_bars.shares(bars.shown, len(workspace.papers), bars.best, chosen)
         st.plotly_chart(figure, key="bars", config={"staticPlot": True})
     if tab.selection.rows:
-        _papers(tab, workspace, result, tab.selection)
+        is_within = bars.subject in keys and tab.selection.name != ON_MAP
+        _papers(
+            tab, workspace, result, tab.selection, keys.index(bars.subject) if is_within else None
+        )
 
 
-def _papers(tab: Tab, workspace: Workspace, result: Result, selection: Selection) -> None:
-    """The best first, and the rated ones last."""
+def _papers(
+    tab: Tab, workspace: Workspace, result: Result, selection: Selection, subject: int | None
+) -> None:
+    """List the best first, and the rated ones last. Thumbs count under the `subject`, if any."""
     view = tab.view("topics", selection, workspace.library.uses_meaning())
     rows = result.top(view.length).tolist() if result.is_guided else []
     others = sorted(set(selection.rows) - set(rows), key=lambda row: (not result.listed[row], row))
@@ -210,6 +215,9 @@ def _papers(tab: Tab, workspace: Workspace, result: Result, selection: Selection
     for paper in workspace.papers.at(others[: view.length - len(rows)]):
         cause = why_unranked(result, paper, {}) if result.is_guided else ""
         cards.append(plain_card(workspace, paper) | {"why": cause and f"No rank: {cause}"})
+    if subject is not None:
+        name, key = result.explainer.subject_names[subject], result.subjects[subject].key
+        cards = [card | {"interest": name, "subject": key} for card in cards]
     total, rated = len(selection.rows), int((~result.scores.unrated[list(selection.rows)]).sum())
     summary = f"{selection.name}: {counted(total, 'paper')}" + (
         f", {rated:,} rated" if rated else ""

@@ -128,3 +128,47 @@ def test_bars_names_points_and_the_select_box_agree(page):
     click_on(page.locator(".st-key-topic-map .scatterlayer .trace").nth(-2).locator(".point"))
     expect(head).to_contain_text("Your selection on the map: 1 paper")
     expect(box).to_have_value("")
+
+
+def test_a_chip_shows_its_passage_and_a_suggestion_is_added_in_one_click(page):
+    sentence = "Most of my week goes into racing yachts and whatever makes them fast."
+    rank_by(page, f"{sentence} I used to do fishing trawlers.")
+    expect(page.locator(".chip .name")).to_have_text(["racing yachts"])
+    page.locator(".chip .words").click()
+    expect(page.locator(".passage")).to_have_text(sentence)
+    page.locator(".chip .words").click()
+    press(page, "Add the subject: fishing trawlers")
+    expect(page.locator(".chip .name")).to_have_text(["racing yachts", "fishing trawlers"])
+    expect(page.locator(".suggestion")).to_have_count(0)
+    expect(page.locator(".card h3", has_text="Fishing Trawlers").first).to_be_visible()
+
+
+@pytest.mark.parametrize("wording", ["boats", "sparrow"])
+def test_a_click_on_a_chip_is_not_lost_while_another_is_reworded(page, wording):
+    rank_by(page, "boats\nbirds\nbread")
+    press(page, "Reword: boats")
+    page.get_by_role("textbox", name="Reword: boats").fill(wording)
+    page.get_by_role("button", name="Remove: bread").click(delay=400)
+    expect(page.locator(".chip.is-removed")).to_contain_text("bread")
+    expect(page.locator(".chip .name").first).to_have_text(wording)
+
+    press(page, f"Reword: {wording}")
+    page.get_by_role("button", name="Reword: birds").click(delay=100)
+    expect(page.get_by_role("textbox", name="Reword: birds")).to_be_focused()
+
+
+def test_within_topics_a_thumb_counts_under_the_subject_that_is_looked_into(page, library):
+    rank_by(page, "boats\nriver ferries")
+    go_to(page, "Topics")
+    choose(page, "List a subtopic's papers", "river ferries")
+    expect(page.locator(".head")).to_contain_text("river ferries: 8 papers")
+    thumb(page, 0).click()
+    expect(page.locator(".head")).to_contain_text("1 rated")
+    assert list(workspace_of(library).marks.filed_under.values()) == ["boats"]
+
+
+def test_many_refusals_are_folded(page):
+    rank_by(page, "boats\nNot wanted: keel, mast, hull, tide, rye, oven")
+    expect(page.locator(".chip")).to_have_count(4)
+    press(page, "3 more not wanted")
+    expect(page.locator(".chip")).to_have_count(7)

@@ -1,14 +1,30 @@
 """What a text was understood to ask for."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from recommender.papers.labels import shorten
+from recommender.text import tokens
 
 Kind = Literal["subject", "refusal", "required", "excluded"]
 
+# How sure the wording makes it that a passage is wanted. The papers settle the rest.
+Standing = Literal[
+    "stated",  # typed by itself or confirmed, and so of full weight
+    "asked",  # an item of an outline, or what follows "I work on": always a subject
+    "mentioned",  # a subject if papers are on it
+    "background",  # "a postdoc in climate science": it tells what the other words mean
+    "doubted",  # it may be a refusal, and is a subject only where nothing else is
+    "aside",  # a hobby or a name: it counts for nothing
+]
+
+PART_OF = " > "  # between the key of a reworded facet and that of one of its several parts
 _SIGNS: dict[Kind, str] = {"subject": "", "refusal": "not ", "required": "+", "excluded": "-"}
+_NAME_LENGTH = 48
+_MOST_TERMS, _MOST_SIBLINGS = 5, 12
+_CROSSING = re.compile(r" (?:applied to|for|in|on|with|using|via|meets?) ")
 
 
 @dataclass(frozen=True)
@@ -19,21 +35,43 @@ class Facet:
     text: str  # what is looked for
     written: str  # the reader's own words for it
     change: Literal["", "corrected", "translated", "reworded"] = ""  # from those to the text
+    standing: Standing = "stated"
     is_author: bool = False
     is_removed: bool = False
-    keyphrase: str = ""  # names a subject that was found in prose
-    siblings: tuple[str, ...] = ()  # the other subjects of its list, and the required words
+    is_item: bool = False  # of an outline, and so never part of another subject
+    keyphrase: str = ""  # names a long passage
+    passage: str = ""  # the sentence or the item that it was read from
     line: str = ""  # where it was typed; the subjects of one line split that line's share
-    edit: str = ""  # the key of the facet that it stands in for
+    edit: str = ""  # its key, where an edit put it in another facet's place
 
     @property
     def name(self) -> str:
-        return shorten(self.keyphrase or (self.text if self.change else self.written), 48)
+        words = self.keyphrase or (self.text if self.change else self.written)
+        return shorten(words, _NAME_LENGTH)
 
     @property
     def key(self) -> str:
-        """Under which an edit of it is stored."""
+        """Its id, under which thumbs and edits are stored: all of its words, as they were typed."""
         return self.edit or self.typed(self.written)
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether it is an item of a line of keywords."""
+        return self.standing == "stated" and bool(self.line)
+
+    @property
+    def sides(self) -> list["Facet"]:
+        """Part "RL applied to chemistry" in two, since a paper has to be on both."""
+        if self.standing != "stated":
+            return []
+        if " AND " in self.text:
+            sides = self.text.split(" AND ")
+            is_crossing = len(sides) <= _MOST_TERMS and all(map(tokens.content_terms, sides))
+        else:  # a longer text, or one with grammar, is a single description
+            terms = tokens.terms(" ".join(sides := _CROSSING.split(self.text)))
+            is_plain = len(terms) <= _MOST_TERMS and tokens.STOP_WORDS.isdisjoint(terms)
+            is_crossing = len(sides) == 2 and is_plain
+        return [replace(self, text=side) for side in sides] if is_crossing else []
 
     def typed(self, words: str) -> str:
         """How to ask for a facet of this kind."""
@@ -46,11 +84,12 @@ class Edit:
     """The reader's change to a facet. The text that it was read from stays as it is."""
 
     key: str
-    wording: str = ""  # nothing removes the facet
+    wording: str = ""  # nothing removes the facet, and its own key confirms it
 
     def outlasts(self, old: str, new: str) -> bool:
         """Whether the new text still has a sentence that the facet may have been read from."""
-        words = set(re.findall(r"\w+", self.key.removeprefix(_SIGNS["refusal"]).lower()))
+        written = self.key.partition(PART_OF)[0].removeprefix(_SIGNS["refusal"])
+        words = set(re.findall(r"\w+", written.lower()))
         parts = (part.strip() for part in re.split(r"\n|[.!?](?:\s|$)|。", old))
         holding = [part for part in parts if any(word in part.lower() for word in words)]
         most = max(holding, key=lambda part: sum(w in part.lower() for w in words), default=old)
@@ -60,7 +99,8 @@ class Edit:
 @dataclass(frozen=True)
 class Query:
     facets: tuple[Facet, ...] = ()
-    left_out: tuple[str, ...] = ()  # parts of the text that name no subject
+    left_out: tuple[Facet, ...] = ()  # passages that are no subjects, the likeliest first
+    withdrawn: tuple[Facet, ...] = ()  # subjects as they were before a removal or a rewording
     muted: tuple[str, ...] = ()  # words and phrases that count for nothing
 
     def of_kind(self, kind: Kind) -> list[Facet]:
@@ -69,3 +109,24 @@ class Query:
     @property
     def subjects(self) -> list[Facet]:
         return self.of_kind("subject")
+
+    def siblings(self, subject: Facet) -> list[str]:
+        """List the other items of a subject's line, if it is short, and the required words."""
+        line = [f for f in self.subjects if f.is_typed and f.line == subject.line]
+        is_close = subject.is_typed and len(line) <= _MOST_SIBLINGS
+        others = (*(line if is_close else ()), *self.of_kind("required"))
+        return [facet.text for facet in others if facet.key != subject.key and not facet.is_author]
+
+
+def wanted_terms(subjects: Iterable[Facet]) -> set[str]:
+    texts = (subject.text for subject in subjects if subject.standing != "doubted")
+    return {term for text in texts for term in tokens.content_terms(text)}
+
+
+def holds(text: str, words: str) -> bool:
+    """Whether the text has these words in a row, in any of their forms."""
+    return bool(wanted := _spaced_terms(words).strip()) and f" {wanted} " in _spaced_terms(text)
+
+
+def _spaced_terms(text: str) -> str:
+    return " ".join(["", *filter(None, tokens.terms(text)), ""])

@@ -1,28 +1,29 @@
-"""What kind of text it is: an abstract, a page about a person, a statement or a list."""
+"""What kind of text it is: an abstract, a question, a page about a person, or a list."""
 
 import re
 from collections import Counter
 
+from recommender.ranking.corpus import Corpus
 from recommender.ranking.query import lists
 from recommender.ranking.query.cues import FINITE_VERB, OF_A_PAPER, OF_A_PROJECT, PERSON
-from recommender.ranking.query.keyphrases import strongest
 from recommender.ranking.query.layout import sentences
 from recommender.text import tokens
-from recommender.text.usage import Usage
 
 _FURNITURE = re.compile(r" [|·@] |©|\b20\d\d\b|^\w[\w ]{2,20}:\s", re.M)
 _QUESTION = re.compile(
     r"(?:(?:\w+ )?what|how|why|which|when|where|who|can|could|is|are|does|has)\b|.*\?$", re.I
 )
+_ASKS = re.compile(r"\?.?$|^(?:what|how|why|which) (?:is|are|do|does|can|should)\b", re.I)
+_OF_A_HOME_PAGE = re.compile(r" \| |©|\b(?:my|our) (?:\w+ )?(?:research|lab|group)\b", re.I)
 _ADDRESS = re.compile(r"\b(?:we|our|your?|they|interests?)\b", re.I)
 _PAGE = 25  # words, at least
 _ITEM = 6  # terms, at most
-_CLEAR = 0.1  # the topicality of an undoubted subject
+_QUESTION_PARAGRAPHS = 8  # at most
 _COHESIVE = 0.15  # an abstract typically has 0.35, and a statement of interests 0.05
 
 
-def is_abstract(passage: str, usage: Usage, *, is_alone: bool) -> bool:
-    """Or other prose on one subject. Among other paragraphs, the papers must know that subject."""
+def is_abstract(passage: str) -> bool:
+    """Whether it is an abstract, or other impersonal prose on one subject."""
     parts = list(filter(lists.trimmed, sentences(passage)))
     if len(parts) < 2 or not any(map(is_statement, parts)):
         return False
@@ -32,11 +33,34 @@ def is_abstract(passage: str, usage: Usage, *, is_alone: bool) -> bool:
     claims = " ".join(part for part in parts if not _QUESTION.match(part))
     if persons > length / 100 or OF_A_PROJECT.search(claims):
         return False
-    if not is_alone and not ((phrase := strongest(passage, usage)) and phrase.topicality > _CLEAR):
-        return False
     if "?" in passage or _QUESTION.match(passage):
         return True
     return _cohesion(parts) >= _COHESIVE or _is_impersonal(parts)
+
+
+def questions(passages: list[str]) -> list[str]:
+    return [part for passage in passages for part in sentences(passage) if _ASKS.search(part)]
+
+
+def is_question(passages: list[str], corpus: Corpus) -> bool:
+    """Whether all of the text is one question, with whatever leads up to it."""
+    telling = [passage for passage in passages if len(tokens.content_terms(passage)) > 1]
+    parts, asking = (
+        [part for passage in telling for part in sentences(passage)],
+        questions(passages),
+    )
+    others = set(parts) - set(asking)
+    is_a_list = len(parts) == len(telling) and not others  # of one question, or one on each line
+    if not asking or is_a_list or len(telling) > _QUESTION_PARAGRAPHS:
+        return False
+    body = " ".join(telling[1:])
+    is_prose = all(is_statement(passage) or is_title_of(passage, body) for passage in telling)
+    if not is_prose or _OF_A_HOME_PAGE.search("\n".join(passages)):
+        return False
+    # "Shall we talk on Thursday?" is not what the rest of a letter is about.
+    asked, told = " ".join(asking), set(tokens.content_terms(" ".join(others)))
+    is_echoed = not told or not told.isdisjoint(tokens.content_terms(asked))
+    return is_echoed or lists.is_known_subject(asked, corpus) or _cohesion(parts) >= _COHESIVE
 
 
 def _is_impersonal(parts: list[str]) -> bool:
@@ -65,6 +89,7 @@ def is_page(passages: list[str], *, is_translated: bool = False) -> bool:
     if len(text.split()) < _PAGE:
         return False
     is_prose = any(len(sentences(passage)) > 1 for passage in passages)
+    is_prose |= len(passages) > 1 and any(map(is_statement, passages))
     return is_prose or bool(PERSON.search(text)) or len(_FURNITURE.findall(text)) > 1
 
 

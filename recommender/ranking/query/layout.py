@@ -1,10 +1,12 @@
-"""From lines to passages: bullets, headings, wrapped paragraphs, and +/- words."""
+"""From lines to passages: outlines, headings, wrapped paragraphs, and +/- words."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from recommender.papers.cleaning import tidy
-from recommender.ranking.query import stance
+from recommender.ranking.query import markup, stance
 
 OPERATOR = re.compile(
     r"(?<![^\s,;，])(?P<sign>[+＋−－–-])"
@@ -12,7 +14,14 @@ OPERATOR = re.compile(
     r"|(?P<word>(?=[\d.]*[^\W\d_])(?!\S*[=/])\w(?:[\w-]|\.(?=\d))*(?:\+\+|[#*])?))"
 )
 _DOT = "[•·▪◦‣●👍✅✔✓][\ufe0f\U0001f3fb-\U0001f3ff]?"  # with an emoji's style or skin tone
-_BULLET = re.compile(rf"^\s*(?:(?:[-–—*+>]|#+|\(?\d{{1,2}}[.)])\s+|{_DOT}\s*|\d{{1,2}}、)")
+_BULLET = re.compile(
+    rf"^\s*(?:(?:[-–—*+>]|#+|\(?\d{{1,2}}[.)]|\([a-z]\))\s+|{_DOT}\s*|\d{{1,2}}、)"
+)
+_NUMBER = re.compile(r"\s*\(?\d{1,2}[.)、]")
+_CRITERION = re.compile(r"^\W{0,12}(not |ir)?relevant\W{0,2}:", re.I | re.M)
+_HEADING = re.compile(r"\s*(?:#+ |\*\*[^*]+\*\*\s*$)")
+_REMARK = re.compile(r"\(| [–—-] |[,.;] ")
+_SHORT = 8  # words, at most, of a line under an item that is a subject of its own
 _THUMB_DOWN = re.compile(r"[👎❌✗✘🚫][^\w\n]{0,4}(?=\w)")
 _DASH = re.compile(r"\s*[-–](?=[^\s\"“])")
 
@@ -22,39 +31,75 @@ _SENTENCE_END = re.compile(
 )
 
 
+@dataclass
+class Passage:
+    """A line or a wrapped paragraph. A heading such as "Avoid:" leads each line under it."""
+
+    text: str
+    is_numbered: bool = False
+    is_heading: bool = False
+    details: list[str] = field(default_factory=list)  # the lines that explain it, in an outline
+
+
 def sentences(passage: str) -> list[str]:
     """People do not always begin one with a capital, as papers do."""
     return [sentence for sentence in _SENTENCE_END.split(passage) if sentence.strip()]
 
 
-def passages(text: str) -> list[str]:
-    """A line or a wrapped paragraph each. A heading such as "Avoid:" leads each line under it."""
-    text = _THUMB_DOWN.sub("not interested in ", text)
+def passages(text: str) -> list[Passage]:
+    """Cut a text into passages. Indented prose and "Relevant: …" belong to the item above them."""
+    has_criteria = _CRITERION.findall(text).count("") > 1
+    found: list[Passage] = []
+    item, indent = None, 0
+    for line, plain in _lines(text):
+        depth = len(line) - len(line.lstrip())
+        is_criterion = bool(_CRITERION.match(plain))
+        is_under = depth > indent and (is_criterion or len(plain.split()) > _SHORT)
+        if item and (is_under or (is_criterion and has_criteria)):
+            item.details.append(plain)
+        else:
+            found.append(Passage(plain, bool(_NUMBER.match(line)), bool(_HEADING.match(line))))
+            is_item = not is_criterion and (has_criteria or _BULLET.match(line))
+            item, indent = found[-1] if is_item else None, depth
+    return found
+
+
+def _lines(text: str) -> Iterator[tuple[str, str]]:
+    """Yield each line as it was typed, and without its bullet but with its heading."""
+    text = _THUMB_DOWN.sub("not interested in ", markup.as_lines(text))
     paragraphs = [
         _unwrapped([line for line in paragraph.splitlines() if line.strip()])
         for paragraph in re.split(r"\n\s*\n", text)
     ]
     has_only_dashes = all(_DASH.match(line) for lines in paragraphs for line in lines)
-    found, lead = [], ""
+    lead = ""
     for lines in paragraphs:
         lines = _with_spaced_bullets(lines, lead, has_only_dashes)
         for line, following in pairwise([*lines, ""]):
             plain = tidy(_BULLET.sub("", line).replace("**", ""))
+            is_marked = plain.endswith(":") or bool(_HEADING.match(line))
             if stance.is_heading(plain, has_bullets=bool(_BULLET.match(following))):
                 lead = f"{plain.rstrip(':')}: "
-            elif plain.endswith(":"):
-                found.append(plain)
+            elif is_marked and stance.is_negative(_REMARK.split(plain)[0], others=1):
+                lead = "Not wanted: "
+            elif is_marked:
+                yield line, plain
                 lead = ""
+            elif (
+                stance.is_negative(label := plain.partition(": ")[0])
+                and label != plain
+                and not stance.has_label(plain)
+            ):
+                yield line, "Not wanted" + plain.removeprefix(label)
             else:
-                found.append(plain if OPERATOR.match(plain) else lead + plain)
+                yield line, plain if OPERATOR.match(plain) else lead + plain
                 if not following or (_BULLET.match(line) and not _BULLET.match(following)):
                     lead = ""
-    return found
 
 
 def _with_spaced_bullets(lines: list[str], lead: str, has_only_dashes: bool) -> list[str]:
     """A dash without its space excludes a word, unless such lines are evidently a list."""
-    dashed = [line for line in lines if _DASH.match(line) and len(OPERATOR.findall(line)) <= 1]
+    dashed = {line for line in lines if _DASH.match(line) and len(OPERATOR.findall(line)) <= 1}
     has_heading = lead or any(line.rstrip()[-1] == ":" or stance.is_heading(line) for line in lines)
     are_several = len(dashed) > 1 and (has_only_dashes or all(" " in d.strip() for d in dashed))
     if has_heading or are_several:

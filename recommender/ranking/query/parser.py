@@ -8,9 +8,12 @@ from recommender.errors import ShortlistError
 from recommender.ranking.config import BEST, RankingConfig
 from recommender.ranking.corpus import Collection
 from recommender.ranking.query import cues, layout
-from recommender.ranking.query.facets import Edit, Facet, Kind, Query
+from recommender.ranking.query.edits import Editor
+from recommender.ranking.query.facets import Edit, Facet, Kind, Query, wanted_terms
+from recommender.ranking.query.keyphrases import topicality
 from recommender.ranking.query.muting import with_their_words
 from recommender.ranking.query.reader import Reader
+from recommender.text import tokens
 
 MAX_LENGTH = 50_000
 MAX_SUBJECTS = 100  # each is a ranking of its own
@@ -27,7 +30,7 @@ def check(text: str) -> None:
     check_length(text)
     if text.count("\n") < MAX_SUBJECTS or cues.PERSON.search(text):
         return
-    lines = set(layout.passages(text))
+    lines = {passage.text for passage in layout.passages(text)}
     if (
         sum(not (layout.OPERATOR.match(line) or cues.CUE.match(line)) for line in lines)
         > MAX_SUBJECTS
@@ -43,32 +46,34 @@ def parse(
     edits: Sequence[Edit] = (),
     config: RankingConfig = BEST,
 ) -> Query:
+    """Read a text, with the reader's edits. `evidence.weigh` then says which passages count."""
     check(text)
-    found, left_out = Reader(collection, config).read(text)
-    surplus = [facet for facet in found if facet.kind == "subject"][MAX_SUBJECTS:]
-    wordings = {edit.key: edit.wording for edit in edits}
-    facets: list[Facet] = []
-    for facet in sorted(found, key=lambda facet: get_args(Kind).index(facet.kind)):
-        if facet in surplus:
-            left_out.append(facet.written)
-        elif facet.key not in wordings:
-            facets.append(facet)
-        else:
-            reworded, _ = Reader(collection, config, corrects=False).read(wordings[facet.key])
-            facets += [
-                replace(
-                    new, written=facet.written, change="reworded", line=facet.line, edit=facet.key
-                )
-                for new in reworded
-            ] or [replace(facet, is_removed=True)]
-    query = Query(tuple(facets))
-    required = query.of_kind("required")
+    editor = Editor(edits, collection, config)
+    read = Reader(collection, config).read(text)
+    facets = editor.apply(sorted(read, key=lambda facet: get_args(Kind).index(facet.kind)))
+    unused = _unused(facets, collection)
+    query = Query(tuple(facet for facet in facets if facet not in unused))
     if not query.subjects:  # "+privacy" alone asks for papers on privacy
-        facets[:0] = [replace(facet, kind="subject", edit=facet.key) for facet in required]
-    texts = {subject.text for subject in query.subjects}
-    hints = [facet.text for facet in required if texts and not facet.is_author]
-    facets = [
-        replace(f, siblings=(*filter(texts.__contains__, f.siblings), *hints)) for f in facets
-    ]
-    wanted = ". ".join(facet.text for facet in facets if facet.kind == "subject")
-    return Query(tuple(facets), tuple(left_out), tuple(with_their_words(muted, wanted)))
+        asked = (replace(f, kind="subject", edit=f.key) for f in query.of_kind("required"))
+        query = Query((*asked, *query.facets))
+    wanted = ". ".join(subject.text for subject in query.subjects)
+    left_out = tuple(facet for facet in facets if facet in unused)
+    muted = with_their_words(muted, wanted)
+    return Query(query.facets, left_out, tuple(editor.withdrawn), tuple(muted))
+
+
+def _unused(facets: list[Facet], collection: Collection) -> set[Facet]:
+    """Find the asides, the subjects past the limit, and the refusals that may hit a subject.
+
+    "Not relevant: work on diffusion for images, …" must not lower diffusion language models.
+    """
+    unused = {facet for facet in facets if facet.standing == "aside"}
+    subjects = [f for f in facets if f.kind == "subject" and f not in unused and not f.is_removed]
+    wanted = wanted_terms(subjects)
+    for refusal in (f for f in facets if f.kind == "refusal" and f.standing == "mentioned"):
+        if not wanted.isdisjoint(tokens.content_terms(refusal.text)):
+            unused.add(refusal)
+    if len(subjects) > MAX_SUBJECTS:
+        usage = collection.typical.usage
+        subjects.sort(key=lambda s: -1 if s.standing == "stated" else -topicality(s.text, usage))
+    return unused | set(subjects[MAX_SUBJECTS:])

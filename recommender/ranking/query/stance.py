@@ -3,12 +3,11 @@
 import re
 from typing import Literal, NamedTuple
 
-from recommender.ranking.query.cues import CLAUSE_START, CUE, FINITE_VERB
+from recommender.ranking.query.cues import CLAUSE_START, CUE, FINITE_VERB, TITLE
 from recommender.text import tokens
 from recommender.text.usage import Usage
 
-# Background counts only where nothing else is found, and an aside never does.
-Stance = Literal["plain", "asked", "refused", "background", "aside"]
+Stance = Literal["mentioned", "asked", "refused", "background", "doubted", "aside"]
 
 _STANCES: dict[str, Stance] = {
     "late_refusal": "refused",
@@ -18,7 +17,7 @@ _STANCES: dict[str, Stance] = {
     "leisure": "aside",
     "section": "aside",
     "background": "background",
-    "negation": "aside",
+    "negation": "doubted",
 }
 _ABOUT_THE_WRITER = ("leisure", "background", "negation")
 _ITEM_END = re.compile(r"[,;)](?: |$)|$")
@@ -30,6 +29,28 @@ _ORDERED_LIST = re.compile(
     re.I,
 )
 _NEW_CLAUSE = re.compile(r"; |, (?:and |just |only )?(?:on|in|about|just|only|more|I|we|my)\b|\)")
+_BACK = re.compile(r"(?<=\w )(?:it|them|that) (?:again|any ?more)\b")
+_NOT_A = re.compile(r"not (?:\w+ )?an? ", re.I)
+_NEGATIVE = re.compile(
+    r"(?<![a-z])(?:not?|never|less|least|low(?:er|est)?(?= priority| relevance| interest|$)|outside"
+    r"|out of|off.topic|exclu\w+|avoid|skip|ignored?|reject\w*|discard|drop|dislikes?|negative"
+    r"|b(?:lack|lock)list|irrelevant|un(?:wanted|interesting|related))(?![a-z-])|n['’]t\b"
+    r"|^(?:score\W+)?[01] ?[-–] ?[1-4]\b",  # the lowest band of a scale
+    re.I,
+)
+_OF_A_LABEL = frozenset(
+    tokens.terms("keywords terms topics scope priority interest relevance score")
+)
+_WRITER = re.compile(r"(?:I|we)\b", re.I)
+# "I have started working on", and not "I get policies trained in simulation to work on"
+_JUST_AFTER_THE_WRITER = re.compile(
+    r"\b(?:I|we|s?he|they|my|our|his|her)\b\S* (?:\S+ ){0,4}$", re.I
+)
+# What follows describes papers, as in "methods that do not need labels".
+_RELATIVE = re.compile(
+    r"\b(?:that|which|who) (?:(?!I |we |s?he |they )\w+ )?$|\b(?:when|where|why|if|whose) [^,;]*$"
+    r"|\b(?i:before|after|since) $"
+)
 _PREPOSITION = re.compile(r"(?:out|than|of|from)$")
 _TASK = re.compile(r"(?:^|[,;:] )\w+ing [^,;:]*$")  # "training transformers without …"
 _ANYWHERE = tokens.terms("no not than of more much many")  # papers put these before any word
@@ -44,6 +65,7 @@ _TROUBLE = re.compile(
 )
 _POINTING = frozenset(tokens.terms("following topics areas subjects fields things"))
 _A_SUBJECT = 0.02  # the least topicality of one
+_CLAUSE = 300  # letters, at most
 _HEADING = 80  # letters, at most
 _TERSE = 5  # words. A longer "no …" or "without …" is part of a statement
 
@@ -68,11 +90,26 @@ def is_heading(line: str, has_bullets: bool = False) -> bool:
     return is_marked and cues[-1].start() == 0 and not rest
 
 
+def is_negative(label: str, others: int = 0) -> bool:
+    """Whether a label turns down what it heads, in whatever words: "Outside my scope".
+
+    It may have so many `others` that are no label's words, as "Negative sampling" has one.
+    """
+    rest, found = _NEGATIVE.subn(" ", label.strip())
+    return bool(found) and len(set(tokens.content_terms(rest)) - _OF_A_LABEL - _POINTING) <= others
+
+
+def has_label(line: str, kind: str = "") -> bool:
+    """Whether it starts with a cue of this kind, or of any, and a colon: "Not relevant: …"."""
+    cue = CUE.match(line)
+    return bool(cue and line.startswith(":", cue.end()) and kind in ("", cue.lastgroup))
+
+
 def spans(sentence: str, usage: Usage, is_personal: bool) -> list[Span]:
     """A sentence that is not `is_personal` makes a claim, and says nothing about its writer."""
     found: list[Span] = []
-    stance: Stance = "plain"
-    before: Stance = "plain"  # what holds again after a refusal
+    stance: Stance = "mentioned"
+    before: Stance = "mentioned"  # what holds again after a refusal
     name, start, end = "", 0, len(sentence)
 
     def close(at: int) -> None:
@@ -82,61 +119,93 @@ def spans(sentence: str, usage: Usage, is_personal: bool) -> list[Span]:
 
     for cue in CUE.finditer(sentence):
         kind, current = cue.lastgroup or "", stance if cue.start() < end else before
-        if not _takes_effect(cue, current, usage, is_personal):
+        if current == "background" and _NOT_A.match(sentence, cue.start()):
+            kind = "negation"  # "a biologist, not an ML person"
+        elif (
+            kind == "refusal" and is_personal and _BACK.search(sentence, cue.end(), cue.end() + 30)
+        ):
+            kind = "negation"  # "I did X and never want to see it again"
+        if not _takes_effect(cue, kind, current, usage, is_personal):
             continue
         first = cue.start()
-        if kind in ("late_refusal", "leisure"):  # these also cover the words before them
-            starts = CLAUSE_START.finditer(
-                sentence, start, max(start, first - 3 * (kind != "leisure"))
-            )
-            first = max(
-                (s.start() for s in starts if s.start() < cue.start() or kind == "leisure"),
-                default=start,
-            )
+        if kind in ("late_refusal", "leisure", "negation"):  # these cover the words before them too
+            first = _clause_start(cue, start)
+            if kind == "negation" and first == start and name == "request":
+                continue  # "I study why networks do not overfit"
         close(first)
-        before = "asked" if current == "asked" else "plain"
-        name, stance = kind, _STANCES.get(kind, "plain")
+        before = "asked" if current == "asked" else "mentioned"
+        name, stance = kind, _STANCES.get(kind, "mentioned")
         if kind == "late_refusal":
             found.append(Span("refused", sentence[first : cue.start()]))
-            stance = "plain"
-        start = first if stance in ("aside", "background") else cue.end()
+            stance = "mentioned"
+        start = first if stance in ("aside", "doubted", "background") else cue.end()
         end = _scope_end(sentence, cue)
     close(len(sentence))
     return [span for span in found if tokens.content_terms(span.text)]
 
 
-def _takes_effect(cue: re.Match[str], current: Stance, usage: Usage, is_personal: bool) -> bool:
-    kind = cue.lastgroup
+def _clause_start(cue: re.Match[str], earliest: int) -> int:
+    """Find where the clause begins that the cue speaks of.
+
+    One that names nothing, as in "I did that for years but have moved on", means the one before.
+    """
+    sentence, kind = cue.string, cue.lastgroup
+    earliest = max(earliest, cue.start() - _CLAUSE)
+    is_of_the_writer = cue[0].endswith(" me") and CLAUSE_START.match(sentence, cue.start())
+    if is_of_the_writer or _BACK.search(sentence, cue.end(), cue.end() + 30):
+        return earliest  # "Graphs, on the other hand, leave me cold"
+    starts = [found.start() for found in CLAUSE_START.finditer(sentence, earliest, cue.start())]
+    end = cue.end() if kind == "late_refusal" else _scope_end(sentence, cue)
+    for start in reversed(starts):
+        others = f"{sentence[start : cue.start()]} {sentence[cue.end() : end]}"
+        if kind == "leisure" or tokens.content_terms(others):
+            return start
+    return earliest
+
+
+def _takes_effect(
+    cue: re.Match[str], kind: str, current: Stance, usage: Usage, is_personal: bool
+) -> bool:
+    is_personal = is_personal or current == "background" or bool(TITLE.search(cue[0]))
     if kind in _ABOUT_THE_WRITER and not (is_personal or cue.string.startswith(":", cue.end())):
         return False
+    if kind == "negation" and (current == "refused" or _RELATIVE.search(_before(cue))):
+        return False
+    if current == "refused" and not _starts_anew(cue) and has_label(cue.string, "refusal"):
+        return False  # "Not relevant: circuits, except those that learn"
     if kind == "turn":
-        return current in ("refused", "background", "aside")
+        return current in ("refused", "background", "doubted", "aside")
     if kind == "relative":
         return current == "background"
-    if current == "aside":
-        return kind == "refusal" or (kind == "request" and _follows_negation(cue))
-    opens_clause = CLAUSE_START.match(cue.string, cue.start()) or re.match(
-        r"(?:I|we)\b", cue[0], re.I
-    )
+    opens_clause = bool(CLAUSE_START.match(cue.string, cue.start()) or _WRITER.match(cue[0]))
+    if current in ("doubted", "aside"):
+        return kind == "refusal" or (kind == "request" and current == "doubted" and opens_clause)
     if current == "refused" and not opens_clause:  # "not interested in papers that focus on video"
         return False
-    if kind == "request" and current == "plain" and not (is_personal or opens_clause):
-        return False
+    if kind == "request" and current != "background" and not opens_clause:
+        return is_personal and bool(_JUST_AFTER_THE_WRITER.search(_before(cue)))
     return kind != "doubt" or _refuses(cue, usage, is_personal)
 
 
-def _follows_negation(cue: re.Match[str]) -> bool:
-    return any(
-        earlier.lastgroup == "negation" for earlier in CUE.finditer(cue.string, 0, cue.start())
-    )
+def _starts_anew(cue: re.Match[str]) -> bool:
+    """Whether the writer speaks again, or another label follows."""
+    return bool(_WRITER.match(cue[0])) or cue.string.startswith(":", cue.end())
+
+
+def _item_end(cue: re.Match[str]) -> re.Match[str]:
+    return _ITEM_END.search(cue.string, cue.end(), cue.end() + _CLAUSE) or cue
+
+
+def _before(cue: re.Match[str]) -> str:
+    return cue.string[max(0, cue.start() - 60) : cue.start()]
 
 
 def _scope_end(sentence: str, cue: re.Match[str]) -> int:
     if cue.lastgroup in ("doubt", "negation"):
         ordered = _ORDERED_LIST.match(sentence) if cue.start() <= len("please ") else None
         listed = ordered or _CLOSED_LIST.match(sentence, cue.end())
-        return (listed or _ITEM_END.search(sentence, cue.end()) or cue).end()
-    if cue.lastgroup != "refusal":
+        return (listed or _item_end(cue)).end()
+    if cue.lastgroup != "refusal" or (cue.start() == 0 and sentence.startswith(":", cue.end())):
         return len(sentence)
     is_label = sentence.startswith(":", cue.end())
     for clause in _NEW_CLAUSE.finditer(sentence, cue.end()):
@@ -152,7 +221,7 @@ def _scope_end(sentence: str, cue: re.Match[str]) -> int:
 def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
     """Whether a small word such as "no" or "without" turns down what follows it."""
     sentence = cue.string
-    scope = sentence[cue.end() : (_ITEM_END.search(sentence, cue.end()) or cue).start()]
+    scope = sentence[cue.end() : _item_end(cue).start()]
     scope = re.split(r"\b(?:but|and|or|nor|please)\b|\(", scope)[0]
     terms = tokens.content_terms(scope)
     if not terms or len(terms) > _TERSE or FINITE_VERB.search(scope):
@@ -162,7 +231,7 @@ def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
     if is_inside and is_statement and not is_personal:
         return False
     word = tokens.terms(re.sub("w/o|with no", "without", cue[0]).removesuffix(" from"))[-1]
-    is_task = word == "without" and _TASK.search(sentence, max(0, cue.start() - 60), cue.start())
+    is_task = word == "without" and _TASK.search(_before(cue))
     if is_task and usage.topicality(usage.vocabulary.column(terms[0])) < _A_SUBJECT:
         return False
     if usage.papers_with(terms[0]) < _ENOUGH and word in _SPARING and _TROUBLE.search(scope):

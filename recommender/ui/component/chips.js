@@ -5,20 +5,47 @@ import { mounting } from "./mount.js";
 import { eventFrom, outbox } from "./outbox.js";
 import { clip } from "./words.js";
 
-/** @typedef {SharedData & {chips: Chip[], leftOut: string[], only: string}} ChipsData */
+/** @typedef {SharedData & {chips: Chip[], leftOut: LeftOut[], only: string}} ChipsData */
+
+const CLICK_DELAY = 50; // ms, in which a click follows the end of a touch
+const REFUSALS_SHOWN = 3; // of many, which would crowd out the subjects
 
 class Chips {
   row = el("ul", { class: "chips", "aria-label": "What Shortlist understood" });
   leftOut = el("ul", { id: "left-out", class: "quiet", tabindex: "0", hidden: "" });
+  passage = el("div", { class: "passage" });
   hints = el("div", { class: "hints", role: "status" });
   signature = "";
-  /** @type {number | undefined} The position of the chip that is a text box now. */
+  /** @type {string | undefined} The key of the chip that is a text box now. */
   rewording;
+  /** Whether a button is held down. To draw then would take it away before its click. */
+  isPressed = false;
+  isUnfolded = false;
 
   /** @param {ShadowRoot} root @param {ChipsData} data */
   constructor(root, data) {
     this.data = data;
-    root.append(el("div", { class: "part-of-page" }, this.row, this.leftOut, this.hints));
+    root.append(
+      el("div", { class: "part-of-page" }, this.row, this.passage, this.leftOut, this.hints),
+    );
+    root.addEventListener("pointerdown", () => this.holdUntilClick());
+  }
+
+  holdUntilClick() {
+    this.isPressed = true;
+    const released = new AbortController();
+    for (const type of ["pointerup", "pointercancel"])
+      addEventListener(
+        type,
+        () => {
+          released.abort();
+          setTimeout(() => {
+            this.isPressed = false;
+            this.draw();
+          }, CLICK_DELAY);
+        },
+        { signal: released.signal },
+      );
   }
 
   /** @param {ChipsData} data */
@@ -41,27 +68,44 @@ class Chips {
 
   draw() {
     const { chips, row } = this;
-    const { leftOut } = this.data;
-    const signature = JSON.stringify([chips, leftOut, this.rewording]);
-    if (signature === this.signature) return;
+    const leftOut = this.data.leftOut.filter(({ key }) => !this.pending("edit", key));
+    const signature = JSON.stringify([chips, leftOut, this.rewording, this.isUnfolded]);
+    if (signature === this.signature || this.isPressed) return;
     // While the reader types, no answer from the server takes the box away.
-    if (this.rewording !== undefined && row.querySelector("input")) return;
+    if (row.querySelector("input")?.dataset.key === (this.rewording ?? null)) return;
     this.signature = signature;
 
     const controls = () =>
       [...row.querySelectorAll("*")].filter((node) => node.matches("button, input"));
     const focused = controls().findIndex((node) => node.matches(":focus"));
     this.leftOut.hidden ||= !leftOut.length;
-    const items = chips.map((chip, position) =>
-      position === this.rewording ? this.editor(chip) : this.chip(chip, position),
-    );
+    const refusals = chips.filter((chip) => chip.role === "not");
+    const folded =
+      this.isUnfolded || refusals.length <= REFUSALS_SHOWN + 1
+        ? []
+        : refusals.slice(REFUSALS_SHOWN);
+    const items = chips
+      .filter((chip) => !folded.includes(chip))
+      .map((chip) => (chip.key === this.rewording ? this.editor(chip) : this.chip(chip)));
+    const unfold = () => {
+      this.isUnfolded = true;
+      this.draw();
+    };
+    if (folded.length)
+      items.push(
+        el("li", {}, button({ class: "link" }, unfold, `${folded.length} more not wanted`)),
+      );
+    const offers = leftOut.filter(({ isOffered }) => isOffered).map((one) => this.suggestion(one));
     const toggle = disclosure(this.leftOut, `${leftOut.length} left out`);
-    toggle.title = "Sentences in which no subject was found";
-    fill(row, items, leftOut.length > 0 && el("li", {}, toggle));
+    toggle.title = "Passages that did not become subjects";
+    fill(row, items, offers, leftOut.length > 0 && el("li", {}, toggle));
     fill(
       this.leftOut,
-      leftOut.map((text) => el("li", {}, text)),
+      leftOut.map((one) =>
+        el("li", {}, one.text, " ", one.isSubject && this.offer(one, "Add", one.key)),
+      ),
     );
+    fill(this.passage, this.source(chips.find((chip) => chip.isAlone)));
     fill(
       this.hints,
       chips.map((chip) => chip.hint && !chip.isRemoved && el("p", {}, chip.hint)),
@@ -73,9 +117,37 @@ class Chips {
     input?.setSelectionRange(/^(not |[+-])/.exec(input.value)?.[0].length ?? 0, input.value.length); // typing keeps its kind
   }
 
-  /** @param {Chip} chip @param {number} position */
-  chip(chip, position) {
-    const reword = () => this.startRewording(position);
+  /** The passages behind the chip whose papers alone are shown. @param {Chip} [chip] */
+  source(chip) {
+    if (!chip || (chip.passages.every((text) => text === chip.name) && !chip.confirmation))
+      return [];
+    return [
+      ...chip.passages.map((text) => el("blockquote", {}, text)),
+      chip.confirmation &&
+        el(
+          "p",
+          {},
+          "It has fewer places, since it is less clearly a subject. ",
+          this.offer(chip, "Give it a full share", chip.confirmation),
+        ),
+    ];
+  }
+
+  /** @param {LeftOut} passage */
+  suggestion({ key, name, text }) {
+    const add = button(
+      { class: "words", "aria-label": `Add the subject: ${name}`, title: `Add it, from “${text}”` },
+      () => this.edit({ key }, key),
+      el("span", { class: "role" }, "+"),
+      el("span", { class: "name" }, name),
+    );
+    return el("li", { class: "suggestion" }, add);
+  }
+
+  /** @param {Chip} chip */
+  chip(chip) {
+    const reword = () => this.startRewording(chip.key);
+    const from = chip.passages.length ? `\nFrom “${clip(chip.passages[0] ?? "", 300)}”` : "";
     const words = [
       chip.role && el("span", { class: "role" }, chip.role),
       el("span", { class: "name" }, chip.name),
@@ -94,12 +166,12 @@ class Chips {
           {
             class: "words",
             "aria-pressed": chip.isAlone,
-            title: `Show only the papers for “${chip.text}”`,
+            title: `Show only its papers${from}`,
           },
           () => this.showOnly(chip.isAlone ? "" : subject),
           words,
         )
-      : button({ class: "words", title: "Reword" }, reword, words);
+      : button({ class: "words", title: `Reword${from}` }, reword, words);
     const kinds = [
       chip.isSubject && "subject",
       chip.whyEmpty && "is-empty",
@@ -127,7 +199,8 @@ class Chips {
       chip.state && el("span", { class: "remark state", title: chip.stateHelp }, chip.state),
       chip.change === "corrected" &&
         this.offer(chip, `Use “${clip(written, 30)}”`, chip.original ?? ""),
-      chip.change === "reworded" && this.offer(chip, "Undo", null),
+      chip.change === "reworded" &&
+        this.offer({ ...chip, key: chip.origin ?? chip.key }, "Undo", null),
       chip.typed !== undefined &&
         button(
           { class: "tool", "aria-label": `Reword: ${chip.name}`, title: "Reword" },
@@ -142,7 +215,7 @@ class Chips {
     );
   }
 
-  /** @param {Chip} chip @param {string} label @param {string | null} wording */
+  /** @param {Chip | LeftOut} chip @param {string} label @param {string | null} wording */
   offer(chip, label, wording) {
     return button(
       { class: "link", "aria-label": `${label}: ${chip.name}` },
@@ -156,11 +229,12 @@ class Chips {
     const { typed = chip.name } = chip;
     const input = el("input", {
       value: typed,
+      "data-key": chip.key,
       size: Math.min(60, typed.length + 8),
       "aria-label": `Reword: ${chip.name}`,
     });
     const finish = (/** @type {boolean} */ isKept) => {
-      if (this.rewording === undefined) return;
+      if (this.rewording !== chip.key) return;
       this.rewording = undefined;
       if (isKept && input.value.trim() !== typed)
         this.edit(chip, input.value.toWellFormed?.() ?? input.value);
@@ -175,9 +249,10 @@ class Chips {
     return el("li", { class: "chip" }, input);
   }
 
-  /** @param {number} position */
-  startRewording(position) {
-    this.rewording = position;
+  /** @param {string} key */
+  startRewording(key) {
+    this.row.querySelector("input")?.blur(); // Safari gives a clicked button no focus
+    this.rewording = key;
     this.draw();
   }
 
@@ -188,11 +263,11 @@ class Chips {
 
   /**
    * An empty wording removes the chip, and null brings back what was read at first.
-   * @param {Chip} chip
+   * @param {{key: string, event?: string}} chip
    * @param {string | null} value
    */
-  edit(chip, value) {
-    outbox.add(eventFrom(this, { type: chip.event, id: chip.key, value }), this);
+  edit({ key, event = "edit" }, value) {
+    outbox.add(eventFrom(this, { type: event, id: key, value }), this);
   }
 
   /** @param {string} subject */

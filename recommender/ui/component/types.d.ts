@@ -149,7 +149,9 @@ interface Chip {
   key: string;
   name: string;
   role: string;
-  text: string;
+  passages: string[];
+  origin?: string;
+  confirmation?: string;
   typed?: string;
   written?: string;
   original?: string;
@@ -164,6 +166,15 @@ interface Chip {
   state?: string;
   stateHelp?: string;
   hint?: string;
+}
+
+/** A passage that is no subject. */
+interface LeftOut {
+  key: string;
+  name: string;
+  text: string;
+  isSubject: boolean;
+  isOffered: boolean;
 }
 
 /** Each component is a script of its own, so what they share hangs on the window. */
