@@ -5,7 +5,7 @@ import re
 from recommender.ranking.query import stance
 
 _JSON_KEY = re.compile(r'"([\w -]{1,40})"\s*:\s*')
-_TAG = re.compile(r"<(\w{1,30})>(.*?)</\1>", re.S)
+_TAG = re.compile(r"^ *<(\w{3,30})>(.{0,5000}?)</\1>", re.S | re.M)
 _ROW = re.compile(r"^ *\|([^|\n]+)\|(.*)\| *$", re.M)
 _HEADER = re.compile(r"^ *\|.*\n *\|[ :|-]+$", re.M)
 _SETTING = re.compile(r"^[\s-]*\w[\w ]{0,30}: *(?:[\d.]+|true|false|null)\W*$", re.M)
