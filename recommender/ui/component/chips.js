@@ -29,6 +29,7 @@ class Chips {
       el("div", { class: "part-of-page" }, this.row, this.passage, this.leftOut, this.hints),
     );
     root.addEventListener("pointerdown", () => this.holdUntilClick());
+    root.addEventListener("click", () => this.release(), { capture: true });
   }
 
   holdUntilClick() {
@@ -40,12 +41,16 @@ class Chips {
         () => {
           released.abort();
           setTimeout(() => {
-            this.isPressed = false;
+            this.release();
             this.draw();
           }, CLICK_DELAY);
         },
         { signal: released.signal },
       );
+  }
+
+  release() {
+    this.isPressed = false;
   }
 
   /** @param {ChipsData} data */
