@@ -17,7 +17,7 @@ from recommender.ranking.notices import (
     why_no_papers,
 )
 from recommender.ranking.pipeline import Request, Result
-from recommender.ranking.query.facets import PART_OF, Facet
+from recommender.ranking.query.facets import Facet
 from recommender.ranking.unlisted import Obstacles, left_out_as_retracted, why_none, why_unranked
 from recommender.sources import Fetched
 from recommender.storage.collections import Collection, Import
@@ -30,7 +30,6 @@ __all__ = [
     "DAMAGE_NOTICE",
     "DOWNLOAD_NOTICE",
     "NO_MATCH",
-    "PART_OF",
     "STATUSES",
     "Collection",
     "Damaged",

@@ -14,7 +14,7 @@ from recommender.ranking.config import RankingConfig
 from recommender.ranking.examples import Rated, text_fits
 from recommender.ranking.grouping import closeness, group_likes
 from recommender.ranking.interests import Interest, TextScores
-from recommender.ranking.query.facets import PART_OF, Query, holds
+from recommender.ranking.query.facets import Query, holds
 from recommender.ranking.retrieve import evenly
 
 LIKE = "like:"  # and a liked paper's id: the key of the group that the paper is in
@@ -117,7 +117,7 @@ def _current_key(text: TextScores, key: str) -> str:
 
 def _unwanted_keys(query: Query) -> set[str]:
     """Find the keys of the subjects that were removed or turned into refusals."""
-    kept = {subject.key.partition(PART_OF)[0] for subject in query.subjects}
+    kept = {subject.origin for subject in query.subjects}
     removed = {facet.key for facet in query.facets if facet.is_removed}
     refused = {facet.written for facet in query.of_kind("refusal")}
     return removed | refused | {facet.key for facet in query.withdrawn if facet.key not in kept}

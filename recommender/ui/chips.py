@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from recommender.library import PART_OF, Facet, Obstacles, Result, why_no_papers, why_none
+from recommender.library import Facet, Obstacles, Result, why_no_papers, why_none
 from recommender.papers.labels import shorten
 from recommender.ui import components
 from recommender.ui.tab import Tab
@@ -75,7 +75,7 @@ def _of_facet(result: Result, facet: Facet, filters: Obstacles) -> Chip:
         "written": facet.written,
         "original": facet.typed(facet.written),
         "change": facet.change,
-        "origin": facet.key.partition(PART_OF)[0],
+        "origin": facet.origin,
         "isSubject": facet.kind == "subject",
         "isRemoved": facet.is_removed,
         "whyEmpty": why_no_papers(result, facet) if is_empty else "",

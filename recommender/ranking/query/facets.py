@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from recommender.papers.labels import shorten
@@ -53,6 +54,11 @@ class Facet:
     def key(self) -> str:
         """Its id, under which thumbs and edits are stored: all of its words, as they were typed."""
         return self.edit or self.typed(self.written)
+
+    @property
+    def origin(self) -> str:
+        """Give the key of the facet that it is a part of after a rewording, or else its own."""
+        return self.key.partition(PART_OF)[0]
 
     @property
     def is_typed(self) -> bool:
@@ -128,5 +134,6 @@ def holds(text: str, words: str) -> bool:
     return bool(wanted := _spaced_terms(words).strip()) and f" {wanted} " in _spaced_terms(text)
 
 
+@lru_cache(maxsize=16)  # a long passage is searched for one phrase after another
 def _spaced_terms(text: str) -> str:
     return " ".join(["", *filter(None, tokens.terms(text)), ""])

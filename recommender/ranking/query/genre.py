@@ -45,10 +45,8 @@ def questions(passages: list[str]) -> list[str]:
 def is_question(passages: list[str], corpus: Corpus) -> bool:
     """Whether all of the text is one question, with whatever leads up to it."""
     telling = [passage for passage in passages if len(tokens.content_terms(passage)) > 1]
-    parts, asking = (
-        [part for passage in telling for part in sentences(passage)],
-        questions(passages),
-    )
+    parts = [part for passage in telling for part in sentences(passage)]
+    asking = questions(passages)
     others = set(parts) - set(asking)
     is_a_list = len(parts) == len(telling) and not others  # of one question, or one on each line
     if not asking or is_a_list or len(telling) > _QUESTION_PARAGRAPHS:

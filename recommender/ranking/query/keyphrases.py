@@ -15,19 +15,8 @@ from recommender.text.usage import Usage
 
 _UNIT = re.compile(r"\w[\w+#*]*(?:[-‐‑–'’/]\w[\w+#*]*)*|[^\w\s]")  # "in-context" is one
 _GRAMMAR = re.compile(r"^I(?=['’])|['’](?:m|re|ve|ll|d|s)$|^\w+n['’]t$")
-_LINKS = {
-    "for",
-    "of",
-    "in",
-    "on",
-    "with",
-    "and",
-    "or",
-    "to",
-    "over",
-    "vs",
-    "&",
-}  # may be inside a name
+# The small words that may stand inside a name.
+_LINKS = {"for", "of", "in", "on", "with", "and", "or", "to", "over", "vs", "&"}
 _PAPERS_READ = 5
 _LONGEST = 44  # letters
 _COST = 0.5  # of a word in a name, as a share of what the best word is worth
@@ -68,7 +57,7 @@ def name(text: str, corpus: Corpus, passage: str = "", taken: Container[str] = (
         for found in _UNIT.finditer(text)
     ]
     worth, phrases = _worth(corpus, passage or text)
-    values = [sum(worth[term] for term in unit.content) for unit in units]
+    values = [sum(worth.get(term, 0) for term in unit.content) for unit in units]
     if not any(values):
         return ""
 
@@ -90,7 +79,7 @@ def _bond(before: _Unit, after: _Unit, corpus: Corpus, is_used: Mask) -> float:
 
 
 def _worth(corpus: Corpus, passage: str) -> tuple[dict[str, float], Mask]:
-    """Say what each term adds to the passage's best papers, and how many of them use each column.
+    """Say what each term adds to the passage's best papers, and which columns they use.
 
     A term that they lack is worth a little, so that a subject without papers has a name too.
     """
@@ -101,7 +90,7 @@ def _worth(corpus: Corpus, passage: str) -> tuple[dict[str, float], Mask]:
     papers = corpus.bm25[best_among(scores, scores > 0, _PAPERS_READ)]
     means = papers.sum(axis=0) / max(1, papers.shape[0])
     values = emphasis * (means[columns] + [corpus.idf(term) / 4 for term in uses])
-    return Counter(dict(zip(uses, values.tolist(), strict=True))), means > 0  # type: ignore
+    return dict(zip(uses, values.tolist(), strict=True)), means > 0
 
 
 def _windows(

@@ -16,8 +16,6 @@ from recommender.text.languages import language
 
 _KEYWORDS = re.compile(r"[a-z][\w-]*(?: [a-z][\w-]*){0,3}")  # a line typed under a pasted page
 _YOU = re.compile(r"\b[Yy]our?\b")  # "If you would like to work on …" is no wish of the writer's
-# After "I work on", a clause may be a bare name, may have a phrase that papers are about, or both.
-_BY_SIGNS: list[Standing] = ["mentioned", "asked", "stated"]
 _TYPED = 20  # words, at most. Anything longer was pasted, and is not corrected
 _OWN_NAME = 40  # letters, at most, of a request that needs no shorter name
 _BYLINE = 4  # lines, at most, between a title and its abstract
@@ -79,7 +77,9 @@ class Reader:
             text, parts = passage.text, layout.sentences(passage.text)
             is_typed = len(text.split()) < 3 * _TYPED and not cues.OF_A_PAPER.search(text)
             may_refuse = is_typed and len(parts) > 1
-            told = {p: p for p in parts if _is_instruction(p) or (may_refuse and self._refuses(p))}
+            told = dict.fromkeys(
+                p for p in parts if _is_instruction(p) or (may_refuse and self._refuses(p))
+            )
             body = " ".join(part for part in parts if part not in told)
             is_labelled = bool(rest) and rest[-1].text.lower().rstrip(":") == "abstract"
             is_item = passage.details or stance.has_label(text) or cues.OF_A_GROUP.search(body)
@@ -209,17 +209,23 @@ class Reader:
             clauses = lists.clauses(text, corpus, config, is_asked=is_asked)
             is_list = sum(map(lists.is_bare, clauses)) > 1
             for clause in clauses:
-                is_bare = lists.is_bare(clause)
-                is_specific = is_bare and (is_list or " " in clause)
-                signs = is_bare + (is_specific or lists.is_known_subject(clause, corpus))
-                signs = signs or (not is_page and clause == clauses[0])  # it was just typed
-                is_label = f"{clause}:" in text  # "I work on three things: …"
-                yield self._subject(clause, _BY_SIGNS[signs if is_asked and not is_label else 0])
+                standing = "mentioned"
+                if is_asked and f"{clause}:" not in text:  # not "I work on three things: …"
+                    is_just_typed = not is_page and clause == clauses[0]
+                    standing = self._standing_of_request(clause, is_list, is_just_typed)
+                yield self._subject(clause, standing)
         elif is_asked or not genre.is_statement(text):
             for item in lists.wanted_items(text, corpus, config):
                 yield self._subject(item, "stated")
         elif statement := lists.trimmed(text):
             yield self._subject(statement, "stated")
+
+    def _standing_of_request(self, clause: str, is_list: bool, is_just_typed: bool) -> Standing:
+        """Judge a clause after "I work on". A name that is specific enough has full weight."""
+        is_known = lists.is_known_subject(clause, self._corpus)
+        if lists.is_bare(clause):
+            return "stated" if is_known or is_list or " " in clause else "asked"
+        return "asked" if is_known or is_just_typed else "mentioned"
 
     def _refusals(
         self, spans: list[Span], *, is_prose: bool, is_detail: bool = False
