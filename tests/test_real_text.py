@@ -78,6 +78,7 @@ def test_a_long_refusal_never_lowers_what_the_text_asks_for(engine):
     [
         HEADINGS,
         "### Must read\n- Bandits\n### Nice to have\n- Auctions\n### Auto-reject\n- Quantization",
+        "## Wanted\n- bandits\n- auctions\n## Filter these out\n- quantization",
         "## Scoring\n- 9-10: bandits\n- 7-8: auctions\n- 1-3: quantization, pruning",
         '{"interests": ["bandits", "auctions"], "dislikes": ["quantization"], "limit": 7}',
         "topics:\n  - name: bandits\n    weight: 1.0\n  - auctions\n"
@@ -96,8 +97,9 @@ def test_a_label_turns_down_what_it_heads_in_whatever_words_and_layout(engine, t
 
 
 @pytest.mark.parametrize("label", ["Negative sampling", "Low precision", "Out of distribution"])
-def test_a_label_that_names_a_subject_turns_nothing_down(engine, label):
-    assert not ranked(engine, f"{label}: bandits").query.of_kind("refusal")
+@pytest.mark.parametrize("layout", ["{}: bandits", "## {}\n- bandits", "{}:\n- bandits"])
+def test_a_label_that_names_a_subject_turns_nothing_down(engine, label, layout):
+    assert not ranked(engine, layout.format(label)).query.of_kind("refusal")
 
 
 @pytest.mark.parametrize(
@@ -119,6 +121,7 @@ def test_a_label_that_names_a_subject_turns_nothing_down(engine, label):
         "Federated learning was my thesis topic but that ship has sailed.",
         "Federated learning is somebody else's problem.",
         "Federated learning, meh.",
+        "though federated learning is off the table",
     ],
 )
 def test_a_clause_that_may_be_a_refusal_never_becomes_a_subject(engine, sample, clause):
@@ -133,6 +136,7 @@ def test_a_clause_that_may_be_a_refusal_never_becomes_a_subject(engine, sample, 
         "I'm not sure where to start with bandits",
         "I'm no expert in bandits but I want to learn",
         "Nothing excites me more than bandits.",
+        "I know nothing about bandits yet",
         "Before I left I was doing bandits. People keep telling me to look at them.",
         "Hi, I'm Ida Quill! I work on bandits. thanks :)",
         "I study why bandits do not explore. I row on Sundays.",

@@ -144,6 +144,13 @@ def test_a_reworded_subject_keeps_its_thumbs(workspace):
     assert likes_by_name(ranked(workspace)) == {"birds": 0, "sourdough": 2}
 
 
+def test_a_rewording_is_undone_under_its_own_key_whatever_signs_that_has(workspace):
+    workspace.set_interests("birds > boats")
+    workspace.edit("birds > boats", "bread")
+    workspace.edit(ranked(workspace).query.subjects[0].origin, None)
+    assert workspace.edits == []
+
+
 def test_each_part_of_a_reworded_chip_is_removed_by_itself(workspace):
     workspace.set_interests("birds")
     workspace.edit("birds", "boats, bread")

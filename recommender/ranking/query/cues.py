@@ -90,7 +90,8 @@ _CUES = {
         rf"{_WHO}(?:no|not an?) (?:expert|specialist) (?:in|on)",
         rf"{_START}(?:want|hoping|would (?:like|love)) to",
         rf"{_WHO}(?:can['’]?t|cannot|never) get (?:enough|tired) of|nothing (?:but|except)",
-        rf"{_WHO}(?:new to|not (?:only|just) {_KEEN}|do(?: not|n['’]?t) know (?:\w+ )?about)",
+        rf"{_WHO}(?:new to|not (?:only|just) {_KEEN})",
+        rf"{_WHO}(?:do(?: not|n['’]?t) know(?: \w+)?|know (?:nothing|little)) about",
         rf"{_WHO}{_HOW}(?:{_I_WANT}|do(?! not))",
         rf"{_WHO}{_HOW}(?:moved|switched|shifted) (?:\w+ )?from [^,.;]{{1,60}}? to",
         r"(?:moved on|switched|shifted) to",
@@ -136,7 +137,7 @@ _CUES = {
         r"(?<!is )(?<!are )(?<!be )(?<!get )used to|(?:moved|moving) (?:on|away|past)|g[ai]ven? up",
         rf"{_WHO}{_HOW}(?:left|stopped|quit|dropped|abandoned|over|despise|loathe|detest|pass on)",
         r"bor(?:ed|ing)|useless|(?:over)?hyped?|waste of|dead end|meh|ugh|allergic|steer clear",
-        r"burn(?:ed|t) out|s[ck]eptical|wary|(?:was|were) (?:my|our)",
+        r"burn(?:ed|t) out|s[ck]eptical|wary|(?:was|were) (?:my|our)|(?:al)?though",
         # Things bore me, annoy me or leave me cold, in far more ways than they draw me.
         r"(?!(?:interest|fascinat|excit|intrigu|attract|motivat|inspir|keep|let)\w* )"
         r"(?!to |for |about )\w+ me(?! (?:into|towards?|interested|curious|excited|about))"
@@ -172,10 +173,9 @@ OF_A_PAPER = re.compile(
 )
 OF_A_PROJECT = re.compile(
     r"\b(?:aim \d|WP ?\d|(?:the|this|our) (?:[\w-]+ )?(?:project|programme|grant)"
-    r"|we (?:also |\w+ly )?(?:work|focus) on)\b",
+    r"|we (?:also |\w+ly )?(?:work|focus) on|(?:group|team|lab) (?:\w+ )?(?:works|focuses) on)\b",
     re.I,
 )
-OF_A_GROUP = re.compile(r"\b(?:group|team|lab) (?:\w+ )?(?:works|publishing|focuses) on\b")
 TITLE = re.compile(rf"\b(?:{_TITLE})", re.I)
 INFORMAL = re.compile(r"\wn['’]t\b")  # papers write "is not"
 CAREER = re.compile(

@@ -21,7 +21,8 @@ Standing = Literal[
     "aside",  # a hobby or a name: it counts for nothing
 ]
 
-PART_OF = " > "  # between the key of a reworded facet and that of one of its several parts
+# Between the key of a reworded facet and that of one of its several parts. No passage has it.
+PART_OF = "\n"
 _SIGNS: dict[Kind, str] = {"subject": "", "refusal": "not ", "required": "+", "excluded": "-"}
 _NAME_LENGTH = 48
 _MOST_TERMS, _MOST_SIBLINGS = 5, 12

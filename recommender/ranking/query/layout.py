@@ -80,7 +80,7 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
             is_marked = plain.endswith(":") or bool(_HEADING.match(line))
             if stance.is_heading(plain, has_bullets=bool(_BULLET.match(following))):
                 lead = f"{plain.rstrip(':')}: "
-            elif is_marked and stance.is_negative(_REMARK.split(plain)[0], others=1):
+            elif is_marked and stance.is_negative(_REMARK.split(plain)[0]):
                 lead = "Not wanted: "
             elif is_marked:
                 yield line, plain

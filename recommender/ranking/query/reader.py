@@ -82,7 +82,7 @@ class Reader:
             )
             body = " ".join(part for part in parts if part not in told)
             is_labelled = bool(rest) and rest[-1].text.lower().rstrip(":") == "abstract"
-            is_item = passage.details or stance.has_label(text) or cues.OF_A_GROUP.search(body)
+            is_item = passage.details or stance.has_label(text)
             if is_item or not (is_labelled or genre.is_abstract(body)):
                 rest.append(passage)
                 continue

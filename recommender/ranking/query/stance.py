@@ -32,14 +32,15 @@ _NEW_CLAUSE = re.compile(r"; |, (?:and |just |only )?(?:on|in|about|just|only|mo
 _BACK = re.compile(r"(?<=\w )(?:it|them|that) (?:again|any ?more)\b")
 _NOT_A = re.compile(r"not (?:\w+ )?an? ", re.I)
 _NEGATIVE = re.compile(
-    r"(?<![a-z])(?:not?|never|less|least|low(?:er|est)?(?= priority| relevance| interest|$)|outside"
-    r"|out of|off.topic|exclu\w+|avoid|skip|ignored?|reject\w*|discard|drop|dislikes?|negative"
-    r"|b(?:lack|lock)list|irrelevant|un(?:wanted|interesting|related))(?![a-z-])|n['’]t\b"
+    r"(?<![a-z])(?:no-go|not?|never|less|least|low(?:er|est)?(?= priority| relevance| interest|$)"
+    r"|outside|out of|off.topic|exclu\w+|avoid|skip|ignored?|reject\w*|discard|drop|dislikes?"
+    r"|negative|deprioriti[sz]e\w*|filter(?:ed)? (?:\w+ )?out|b(?:lack|lock)list|irrelevant"
+    r"|un(?:wanted|interesting|related))(?![a-z-])|n['’]t\b"
     r"|^(?:score\W+)?[01] ?[-–] ?[1-4]\b",  # the lowest band of a scale
     re.I,
 )
 _OF_A_LABEL = frozenset(
-    tokens.terms("keywords terms topics scope priority interest relevance score")
+    tokens.terms("keywords terms topics scope priority interest relevant score auto want list")
 )
 _WRITER = re.compile(r"(?:I|we)\b", re.I)
 # "I have started working on", and not "I get policies trained in simulation to work on"
@@ -90,13 +91,10 @@ def is_heading(line: str, has_bullets: bool = False) -> bool:
     return is_marked and cues[-1].start() == 0 and not rest
 
 
-def is_negative(label: str, others: int = 0) -> bool:
-    """Whether a label turns down what it heads, in whatever words: "Outside my scope".
-
-    It may have so many `others` that are no label's words, as "Negative sampling" has one.
-    """
+def is_negative(label: str) -> bool:
+    """Whether a label turns down what it heads: "Outside my scope", and not "Negative sampling"."""
     rest, found = _NEGATIVE.subn(" ", label.strip())
-    return bool(found) and len(set(tokens.content_terms(rest)) - _OF_A_LABEL - _POINTING) <= others
+    return bool(found) and (_OF_A_LABEL | _POINTING).issuperset(tokens.content_terms(rest))
 
 
 def has_label(line: str, kind: str = "") -> bool:
