@@ -17,7 +17,7 @@ from recommender.ranking.corpus import Corpus
 from recommender.ranking.pipeline import Request, Result, rank
 from recommender.ranking.semantic import Embeddings
 from recommender.topics import clusters
-from recommender.topics.labels import label_topics
+from recommender.topics.clusters import label_topics
 
 READERS, PICKS, LIKES = 60, 40, 5
 

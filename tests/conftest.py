@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
 from recommender.library import Library, adding
-from recommender.sources import days, http
+from recommender.sources import feeds, http
 from tests.conference import conference_papers
 from tests.helpers import MONDAY, ROOT, SERVICES, lacking
 from tests.mock_site import MockSite
@@ -60,7 +60,7 @@ def pauses(monkeypatch):
     monkeypatch.setattr(http, "time", Time)
     monkeypatch.setattr(http, "_next_turn", {})
     monkeypatch.setattr(http, "SILENCE_LIMIT", 0.5)
-    monkeypatch.setattr(days, "today", lambda: MONDAY)
+    monkeypatch.setattr(feeds, "today", lambda: MONDAY)
     return waits
 
 

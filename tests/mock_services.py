@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 from recommender import Paper
 from recommender.papers.identity import plain_words
-from recommender.sources import days
+from recommender.sources import feeds
 from tests.mock_site import Reply
 
 _RETRACTED = (
@@ -31,7 +31,7 @@ class Announced:
 def oai_reply(content):
     return Reply(
         '<?xml version="1.0"?>\n<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/">'
-        f"<responseDate>{days.today()}T10:00:00Z</responseDate>{content}</OAI-PMH>"
+        f"<responseDate>{feeds.today()}T10:00:00Z</responseDate>{content}</OAI-PMH>"
     )
 
 
@@ -78,7 +78,7 @@ def _oai_record(one):
 def preprint(number, paper, **others):
     """A row of bioRxiv."""
     about = {"title": paper.title, "abstract": paper.abstract, "authors": "Quell, M. I.; Oro, B."}
-    state = {"version": "1", "type": "new results", "published": "NA", "date": str(days.today())}
+    state = {"version": "1", "type": "new results", "published": "NA", "date": str(feeds.today())}
     return (
         {"doi": f"10.64898/2026.{number:06}", "category": "cell biology"} | about | state | others
     )

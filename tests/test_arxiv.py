@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from recommender.sources import days, http
+from recommender.sources import feeds, http
 from tests.helpers import MONDAY, made_up_papers, read, workspace_of
 from tests.mock_services import Announced, oai, oai_reply
 from tests.mock_site import Reply, arxiv_feed
@@ -77,7 +77,7 @@ def test_a_refresh_makes_up_for_one_that_was_cut(site, shortlist, library, monke
     site.routes["/oai"] = oai(WEEK[:1])
     shortlist("add", "arxiv:cs.LG")
     later = [Announced(one.id, one.paper, MONDAY + timedelta(days=2)) for one in WEEK[1:]]
-    monkeypatch.setattr(days, "today", lambda: MONDAY + timedelta(days=30))
+    monkeypatch.setattr(feeds, "today", lambda: MONDAY + timedelta(days=30))
     expired = oai_reply("<error code='badResumptionToken'>It has expired</error>")
     site.routes["/oai"] = [oai(later), expired]
     status, output, errors = shortlist("refresh")

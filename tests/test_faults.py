@@ -13,7 +13,7 @@ from contextlib import closing
 import pytest
 
 from recommender import ShortlistError
-from recommender.formats.decoding import MAX_BYTES
+from recommender.formats.records import MAX_BYTES
 from recommender.library import Library
 from tests.helpers import COMMAND, ROOT, made_up_papers, workspace_of, write_papers
 

@@ -7,8 +7,8 @@ import pytest
 
 from recommender import Paper
 from recommender.library import Waiting, editions, following, inbox
-from recommender.papers.later_versions import are_versions
-from recommender.sources import days
+from recommender.papers.duplicates.later_versions import are_versions
+from recommender.sources import feeds
 from tests import mock_services as mock
 from tests.helpers import MONDAY, add, made_up_papers, read, workspace_of
 from tests.mock_site import Reply
@@ -245,7 +245,7 @@ def test_stale_sources_are_refreshed_in_the_background(
 
     with library.database.writing() as db:
         db.execute("UPDATE imports SET updated_at = updated_at - 8 * 86400")
-    monkeypatch.setattr(days, "today", lambda: MONDAY + timedelta(weeks=1))
+    monkeypatch.setattr(feeds, "today", lambda: MONDAY + timedelta(weeks=1))
     assert "arXiv cs.LG was last refreshed on" in inbox.troubles(library, gathered(library))[1]
     site.routes |= {"/oai": mock.oai(announced(1), 50), "/details/": Reply("Down", 503)}
     refresh_what_is_stale(library)

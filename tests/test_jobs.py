@@ -6,8 +6,8 @@ import time
 import pytest
 
 from recommender import ReadResult, ShortlistError
+from recommender.background import silently
 from recommender.library import Library, adding, fetching
-from recommender.progress import silently
 from tests.helpers import made_up_papers, workspace_of
 from tests.mock_site import Reply
 from tests.pages import Page

@@ -3,8 +3,8 @@
 import pytest
 
 from recommender import Recommender
+from recommender.background import silently
 from recommender.library import Library, adding, fetching
-from recommender.progress import silently
 from tests.helpers import add, dump, keys_in, made_up_papers, workspace_of, write_papers
 from tests.killing import run_until_killed
 from tests.mock_site import conference_records

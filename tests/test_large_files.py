@@ -11,7 +11,7 @@ from functools import partial
 import pytest
 
 from recommender import read_papers
-from recommender.formats import pieces
+from recommender.formats import decoding
 from recommender.formats.reader import read_file
 from recommender.library import Library, adding, indexing, reading
 from recommender.papers import identity
@@ -34,7 +34,7 @@ def whole():
 
 @pytest.fixture
 def in_pieces(whole, monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE_BYTES", 3000)
+    monkeypatch.setattr(decoding, "PIECE_BYTES", 3000)
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_chosen_columns_hold_for_every_piece(in_pieces):
 
 
 def test_json_lines_may_pass_the_other_formats_limits(in_pieces, monkeypatch):
-    monkeypatch.setattr(pieces, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(decoding, "MAX_BYTES", 10_000)
     monkeypatch.setattr("recommender.formats.reader.MAX_RECORDS", 50)
     assert len(read(TEXT).papers) == 120
     assert "limit of 300 MB" in read(f"[{','.join(LINES[:90])}]").problems[0].message

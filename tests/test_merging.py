@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from recommender import Paper, read_papers
 from recommender.library import Library
-from recommender.papers.evidence import Evidence, conflict
-from recommender.papers.merging import merge_duplicates
+from recommender.papers.duplicates.evidence import Evidence, conflict
+from recommender.papers.duplicates.merging import merge_duplicates
 from tests.helpers import FIELD, add, made_up_papers, named, read, workspace_of
 
 ABSTRACTS = [paper.abstract for paper in made_up_papers({"birds": 3})]

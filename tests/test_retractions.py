@@ -10,7 +10,7 @@ import pytest
 
 from recommender import Paper, Recommender, read_papers
 from recommender.library import proposals
-from recommender.sources import days
+from recommender.sources import feeds
 from tests import mock_services as mock
 from tests.helpers import MONDAY, ROOT, add, made_up_papers, read, workspace_of, write_papers
 from tests.mock_site import Reply, arxiv_feed, conference_records
@@ -187,10 +187,10 @@ def serve_arxiv(site, is_later):
     posted = [mock.Announced(f"2607.0000{n}", p, MONDAY) for n, p in enumerate(PAPERS[:3])]
     if is_later:
         long_ago = MONDAY - timedelta(days=400)
-        again = {"changed": days.today(), "versions": (MONDAY, days.today())}
+        again = {"changed": feeds.today(), "versions": (MONDAY, feeds.today())}
         posted[0] = replace(posted[0], size="0kb", **again)
         posted[1] = replace(posted[1], paper=replace(PAPERS[1], abstract="On birds."), **again)
-        stranger = mock.Announced("2505.00009", PAPERS[3], days.today(), (long_ago, days.today()))
+        stranger = mock.Announced("2505.00009", PAPERS[3], feeds.today(), (long_ago, feeds.today()))
         posted = [*posted[:2], replace(stranger, size="0kb")]
     site.routes["/oai"] = mock.oai(posted)
 
@@ -233,9 +233,9 @@ def test_a_refresh_months_later_finds_it_and_the_reader_is_told_once(
     serve(site, is_later=False)
     shortlist("add", source)
     shortlist("save", workspace_of(library).papers[0].id)
-    monkeypatch.setattr(days, "today", lambda: MONDAY + timedelta(days=60))
+    monkeypatch.setattr(feeds, "today", lambda: MONDAY + timedelta(days=60))
     shortlist("refresh")
-    monkeypatch.setattr(days, "today", lambda: MONDAY + timedelta(days=67))
+    monkeypatch.setattr(feeds, "today", lambda: MONDAY + timedelta(days=67))
     serve(site, is_later=True)
     status, _, errors = shortlist("refresh")
     assert status == 0 and "on your reading list, has been retracted" in errors

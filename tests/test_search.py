@@ -2,7 +2,7 @@ import pytest
 
 from recommender import Paper
 from recommender.library import Library
-from recommender.papers.gist import gist, without_lead_in
+from recommender.papers.labels import gist, without_lead_in
 from tests.helpers import add, dump, made_up_papers, workspace_of
 
 OWN = Paper(

@@ -8,9 +8,9 @@ from datetime import timedelta
 import pytest
 
 from recommender import Paper, settings
+from recommender.background import silently
 from recommender.library import adding, looking_up
-from recommender.progress import silently
-from recommender.sources import days, pubmed
+from recommender.sources import feeds, pubmed
 from tests import mock_services as mock
 from tests.helpers import MONDAY, add, dump, made_up_papers, read, workspace_of
 from tests.mock_site import Reply, arxiv_feed
@@ -140,7 +140,7 @@ def test_a_fault_half_way_keeps_a_part_and_asks_again(site, shortlist, monkeypat
 
     serve_all(site)
     site.requests.clear()
-    monkeypatch.setattr(days, "today", lambda: MONDAY + timedelta(days=20))
+    monkeypatch.setattr(feeds, "today", lambda: MONDAY + timedelta(days=20))
     assert "4 new" in shortlist("refresh")[1]
     assert any(start in str(site.requests[0][:2]) for start in ("2026-06-29", "2026/06/28"))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from recommender.formats.preview import preview
+from recommender.formats.reader import preview
 from tests.helpers import read, titles, workspace_of
 
 LONG = "We count the birds of ten harbours by their sound and find that most of them sing at night"

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 from recommender import Paper
-from recommender.papers import grouping
+from recommender.papers.duplicates import grouping
 from tests.helpers import ROOT, add, read, titles, workspace_of
 
 READER = """

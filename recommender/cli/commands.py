@@ -6,13 +6,13 @@ import sys
 import typer
 
 from recommender.cli import (
-    backing_up,
-    evaluating,
-    keeping_up,
-    listing,
+    backups,
+    collections,
+    evaluate,
+    inbox,
     options,
     ranking,
-    storing,
+    reading_list,
     terminal,
 )
 from recommender.errors import ShortlistError
@@ -28,20 +28,20 @@ for command in (
     ranking.rank,
     ranking.pick,
     ranking.search,
-    storing.add,
-    storing.refresh,
-    storing.abstracts,
-    storing.rename,
-    storing.rate,
-    listing.save,
-    listing.export,
-    keeping_up.digest,
-    keeping_up.follow,
-    keeping_up.unfollow,
+    collections.add,
+    collections.refresh,
+    collections.abstracts,
+    collections.rename,
+    collections.rate,
+    reading_list.save,
+    reading_list.export,
+    inbox.digest,
+    inbox.follow,
+    inbox.unfollow,
     ranking.schedule,
-    backing_up.backup,
-    backing_up.restore,
-    evaluating.evaluate,
+    backups.backup,
+    backups.restore,
+    evaluate.evaluate,
 ):
     app.command()(command)
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from recommender.cli import options, terminal
-from recommender.cli.output import put
+from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
 from recommender.export import pages
 from recommender.export.files import check, has_content
@@ -33,7 +33,7 @@ from recommender.library.search import BY_TITLE
 from recommender.library.search import search as search_library
 from recommender.library.unstored import Unstored
 from recommender.papers import Paper
-from recommender.papers.merging import merge_duplicates
+from recommender.papers.duplicates.merging import merge_duplicates
 from recommender.papers.retractions import marked_title
 from recommender.planning import picks
 from recommender.planning.schedule import Schedule

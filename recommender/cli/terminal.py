@@ -11,13 +11,14 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from recommender.background import Progress
 from recommender.errors import ShortlistError
+from recommender.export import files
 from recommender.formats.reader import ReadResult, read_file
 from recommender.library import DAMAGE_NOTICE, DOWNLOAD_NOTICE, Damaged, snapshots, whole_backups
 from recommender.library.adding import Receipt, require_papers
 from recommender.papers import labels
 from recommender.papers.cleaning import tidy, without_math
-from recommender.progress import Progress
 
 _PROBLEMS_SHOWN = 200
 
@@ -107,3 +108,13 @@ def showing_progress() -> Iterator[Progress]:
             bar.update(task, description=doing, completed=done or 0, visible=True)
 
         yield show
+
+
+def put(content: str | bytes, output: Path | None = None) -> None:
+    """UTF-8 with the line ends as given, whatever the system's own are."""
+    data = content.encode() if isinstance(content, str) else content
+    if output is None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    else:
+        files.write(output, data)

@@ -13,8 +13,7 @@ from recommender.embedding.model import Model
 from recommender.papers import Paper
 from recommender.papers.lists import Papers, text_digest
 from recommender.ranking.semantic import Embeddings
-from recommender.storage.cache import despite_loss
-from recommender.storage.vectors import Vectors
+from recommender.storage.cache import Vectors, despite_loss
 
 CORES = min(8, os.cpu_count() or 1)
 BATCH = 32  # texts stored at a time, and so the most that an interruption costs

@@ -25,8 +25,7 @@ from recommender.formats.records import (
     Unreadable,
 )
 from recommender.papers import Paper
-from recommender.papers.cleaning import clean, lines_of, split_math
-from recommender.papers.formulas import is_mathematics
+from recommender.papers.cleaning import clean, is_mathematics, lines_of, split_math
 from recommender.papers.identity import plain_words
 from recommender.papers.name_parts import Name
 from recommender.papers.venues import with_conference

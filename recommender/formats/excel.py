@@ -8,9 +8,9 @@ from itertools import islice
 from typing import Any
 
 from recommender.formats import table
-from recommender.formats.decoding import MAX_BYTES
 from recommender.formats.headers import meaning
 from recommender.formats.records import (
+    MAX_BYTES,
     MAX_LINES,
     MAX_RECORDS,
     Item,

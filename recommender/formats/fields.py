@@ -12,10 +12,10 @@ from recommender.formats.entry_types import entry_type
 from recommender.formats.headers import meaning
 from recommender.formats.records import MAX_FIELD_LENGTH, Unreadable
 from recommender.papers import Paper, Slot, identity, retractions
+from recommender.papers.boilerplate import without_boilerplate
 from recommender.papers.cleaning import clean, tidy
 from recommender.papers.labels import derive_label
 from recommender.papers.name_parts import Name
-from recommender.papers.notices import without_notices
 from recommender.papers.venues import with_conference
 
 CITATION_KEY = re.compile(r"""[^\s,{}\\%#~"$^=@]{1,200}""")  # what BibTeX and LaTeX can take
@@ -153,7 +153,7 @@ def _arxiv_version(fields: _Fields, arxiv_id: str, links: list[str]) -> int:
 
 def _abstract(fields: _Fields) -> str:
     texts = (clean(_TAGGED_HEADING.sub("", text)) for text in fields.all("abstract"))
-    return next(filter(None, map(without_notices, texts)), "")
+    return next(filter(None, map(without_boilerplate, texts)), "")
 
 
 def _citation(fields: _Fields) -> dict[str, Any]:

@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, NamedTuple
 
+from recommender.background import Progress, silently
 from recommender.formats import reader, registry
-from recommender.formats.column_choice import Columns
+from recommender.formats.columns import Columns
 from recommender.formats.pdf import reading as pdf
 from recommender.formats.reader import ReadResult
 from recommender.formats.records import Problem
 from recommender.papers.labels import counted, shorten
-from recommender.progress import Progress, silently
 
 _AT_ONCE = min(4, os.cpu_count() or 1)  # each PDF is read by a process of its own
 

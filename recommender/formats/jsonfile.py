@@ -7,7 +7,7 @@ from typing import Any
 
 from recommender.formats.headers import meaning
 from recommender.formats.records import MAX_NESTING, Entry, Heading, Item, Problem, Row, too_deep
-from recommender.papers.gist import gist
+from recommender.papers.labels import gist
 
 _COMMENT = re.compile(r"^[ \t]*(?://|#|/\*).*", re.M)
 # Numbers stay text, so that the id 2401.12340 keeps its last zero.

@@ -14,8 +14,7 @@ from recommender.formats.records import (
     Row,
     too_many,
 )
-from recommender.papers.cleaning import lines_of, split_math
-from recommender.papers.formulas import is_mathematics
+from recommender.papers.cleaning import is_mathematics, lines_of, split_math
 from recommender.papers.labels import ABSTRACT_PART
 from recommender.papers.retractions import without_mark
 

@@ -8,12 +8,21 @@ from functools import cached_property
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
-from recommender.formats import column_choice, jsonfile, registry
-from recommender.formats.column_choice import Columns
-from recommender.formats.decoding import decode
+from recommender.formats import jsonfile, registry
+from recommender.formats.columns import (
+    Columns,
+    guessed,
+    headers_of,
+    repeated_titles,
+    suggested,
+    unused_text,
+    why_unclear,
+    with_columns,
+    with_whole_names,
+)
+from recommender.formats.decoding import Piece, decode, pieces
 from recommender.formats.fields import to_paper
 from recommender.formats.headers import meaning
-from recommender.formats.pieces import Piece, pieces
 from recommender.formats.records import (
     MAX_RECORDS,
     Heading,
@@ -24,9 +33,12 @@ from recommender.formats.records import (
     too_many,
 )
 from recommender.papers import Paper
-from recommender.papers.merging import merge_duplicates
+from recommender.papers.cleaning import tidy
+from recommender.papers.duplicates.merging import merge_duplicates
 
 ROWS_TO_JUDGE = 100
+
+_ROWS_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -82,7 +94,7 @@ def read_piece(piece: Piece, columns: Columns, encoding: str = "") -> ReadResult
     if naming == "format":
         result = _converted(items)
     elif piece.first_line > 1:
-        result = _converted(column_choice.with_columns(item, columns) for item in items)
+        result = _converted(with_columns(item, columns) for item in items)
     else:
         result = _collect_table(_listed(items), columns, is_sheet=naming == "headers")
     return replace(result, warnings=warnings + result.warnings)
@@ -110,9 +122,9 @@ def parse(piece: Piece, encoding: str = "") -> Parsed:
 
 def _adapted(item: Item) -> Item:
     if isinstance(item, Row):
-        for exporter in registry.EXPORTERS:
-            if exporter.recognises(item.fields):
-                return Row(item.line, {**item.fields, **exporter.fields(item.fields)})
+        for recognises, fields in registry.DIALECTS:
+            if recognises(item.fields):
+                return Row(item.line, {**item.fields, **fields(item.fields)})
     return item
 
 
@@ -131,8 +143,8 @@ def joined(results: Sequence[ReadResult], records: Sequence[Paper]) -> ReadResul
 def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> ReadResult:
     rows = [item for item in items if isinstance(item, Row)]
     top = rows[:ROWS_TO_JUDGE]
-    headers, guess = column_choice.headers_of(top), column_choice.guessed(top, is_sheet=is_sheet)
-    if unclear := column_choice.why_unclear(top, columns, guess):
+    headers, guess = headers_of(top), guessed(top, is_sheet=is_sheet)
+    if unclear := why_unclear(top, columns, guess):
         listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
         return replace(refusal(f"{unclear}; the headers are {listed}."), headers=headers)
     used = {field: h for field, h in guess.items() if h not in columns.values()} | dict(columns)
@@ -140,10 +152,10 @@ def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> Re
     if is_sheet:
         if sum(meaning(header)[0] == "title" for header in headers) > 1 and "title" in used:
             columns = {**columns, "title": used["title"]}  # or "Name" would fill its gaps
-        items = column_choice.with_whole_names(items, used.get("authors", ""))
-        warnings.append(column_choice.unused_text(rows, used))
-    result = _converted(column_choice.with_columns(item, columns) for item in items)
-    repeats = column_choice.repeated_titles(top, used.get("title", ""))
+        items = with_whole_names(items, used.get("authors", ""))
+        warnings.append(unused_text(rows, used))
+    result = _converted(with_columns(item, columns) for item in items)
+    repeats = repeated_titles(top, used.get("title", ""))
     return replace(
         result,
         warnings=list(filter(None, [repeats, *warnings, *result.warnings])),
@@ -203,3 +215,28 @@ def free_id(wanted: str, uses: Counter[str]) -> str:
 
 def refusal(message: str) -> ReadResult:
     return ReadResult(problems=[Problem(1, message)])
+
+
+@dataclass(frozen=True)
+class Preview:
+    """It is empty for a format that leaves nothing to choose."""
+
+    headers: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    guess: dict[str, str] = field(default_factory=dict)
+
+
+def preview(data: bytes, encoding: str = "") -> Preview:
+    try:
+        items, naming, _ = parse(next(pieces(io.BytesIO(data))), encoding)
+        if naming == "format":
+            return Preview()
+        rows = [item for item in islice(items, ROWS_TO_JUDGE) if isinstance(item, Row)]
+    except Unreadable:  # adding the file says why
+        return Preview()
+    headers = headers_of(rows)
+    return Preview(
+        headers,
+        [[tidy(str(row.fields.get(h) or "")[:500]) for h in headers] for row in rows[:_ROWS_SHOWN]],
+        suggested(rows, guessed(rows, is_sheet=naming == "headers")),
+    )

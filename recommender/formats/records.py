@@ -20,6 +20,8 @@ MAX_PDF_SECONDS = 20
 
 BACKUP_FORMAT = "shortlist-profile"  # the first value in a profile backup
 
+MAX_BYTES = MAX_MEGABYTES * 2**20
+
 
 class Unreadable(ShortlistError):
     """The file as a whole, or one record in it, cannot be read."""

@@ -5,31 +5,17 @@ from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
 from recommender.formats import (
-    acl_xml,
-    arxiv_oai,
-    atom,
     bibtex,
-    ebsco_xml,
-    embase,
-    endnote_tagged,
-    endnote_xml,
+    dialects,
     excel,
     jsonfile,
-    medline,
     plain,
-    pubmed_xml,
-    refworks,
     ris,
     table,
+    tagged,
     unknown,
-)
-from recommender.formats.exporters import (
-    arxiv_snapshot,
-    conference_site,
-    ebsco,
-    openalex,
-    semantic_scholar,
-    springer,
+    xml_exports,
+    xml_feeds,
 )
 from recommender.formats.pasted import identifiers, references, scholar_profile
 from recommender.formats.pdf import reading as pdf
@@ -63,20 +49,20 @@ BINARY_READERS: list[Reader[bytes]] = [
 TEXT_READERS: list[Reader[str]] = [
     Reader(unknown.is_backup, unknown.read),
     Reader(jsonfile.recognises, jsonfile.read, "keys"),
-    Reader(pubmed_xml.recognises, pubmed_xml.read),
-    Reader(endnote_xml.recognises, endnote_xml.read),
-    Reader(ebsco_xml.recognises, ebsco_xml.read),
-    Reader(arxiv_oai.recognises, arxiv_oai.read),
-    Reader(acl_xml.recognises, acl_xml.read),
-    Reader(atom.recognises, atom.read),
+    Reader(xml_exports.is_pubmed, xml_exports.read_pubmed),
+    Reader(xml_exports.is_endnote, xml_exports.read_endnote),
+    Reader(xml_exports.is_ebsco, xml_exports.read_ebsco),
+    Reader(xml_feeds.is_oai, xml_feeds.read_oai),
+    Reader(xml_feeds.is_acl, xml_feeds.read_acl),
+    Reader(xml_feeds.is_atom, xml_feeds.read_atom),
     Reader(unknown.is_markup, unknown.read),
     Reader(scholar_profile.recognises, scholar_profile.read),
     Reader(table.starts_with_header, table.read, "headers"),  # its cells may hold any of the rest
-    Reader(medline.recognises, medline.read),
+    Reader(tagged.is_medline, tagged.read_medline),
     Reader(ris.recognises, ris.read),
-    Reader(refworks.recognises, refworks.read),
-    Reader(endnote_tagged.recognises, endnote_tagged.read),
-    Reader(embase.recognises, embase.read),
+    Reader(tagged.is_refworks, tagged.read_refworks),
+    Reader(tagged.is_endnote, tagged.read_endnote),
+    Reader(tagged.is_embase, tagged.read_embase),
     Reader(bibtex.recognises, bibtex.read),
     Reader(table.has_header, table.read, "headers"),
     Reader(identifiers.recognises, identifiers.read),
@@ -85,7 +71,15 @@ TEXT_READERS: list[Reader[str]] = [
     Reader(table.recognises, table.read, "headers"),
 ]
 PLAIN_TEXT = Reader(bool, plain.read)
-EXPORTERS = [arxiv_snapshot, conference_site, openalex, semantic_scholar, springer, ebsco]
+# The first that recognises a record of a sheet or of JSON adds its fields.
+DIALECTS = [
+    (dialects.is_arxiv_snapshot, dialects.arxiv_snapshot_fields),
+    (dialects.is_conference_site, dialects.conference_site_fields),
+    (dialects.is_openalex, dialects.openalex_fields),
+    (dialects.is_semantic_scholar, dialects.semantic_scholar_fields),
+    (dialects.is_springer, dialects.springer_fields),
+    (dialects.is_ebsco_sheet, dialects.ebsco_sheet_fields),
+]
 # Of the files that are read in a folder. Beside PDFs, text is most likely the reader's notes.
 NOTE_ENDINGS = {"txt", "md"}
 ENDINGS = NOTE_ENDINGS | {

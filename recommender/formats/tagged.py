@@ -1,9 +1,31 @@
-"""What the formats with a tag before each field have in common."""
+"""Formats with a tag before each field: MEDLINE (.nbib), RefWorks, EndNote (.enw) and Embase."""
 
 import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+from recommender.formats.records import Item, Row
+from recommender.papers import retractions
+from recommender.papers.name_parts import Name
+
+PUBMED_RETRACTED = "Retracted Publication"  # a publication type
+_MEDLINE_TAG = re.compile(r"([A-Z]{2,4}) {0,3}[-–—](?:\s|$)(.*)")
+
+# Only a space follows a tag, so a line of an abstract would pass for one that is not listed.
+_REFWORKS_TAG = re.compile(
+    r"(RT(?= [A-Z][\w ,/()]{0,40}\s*$)|SR|ID|A[1-6]|T[1-3]|JF|JO|YR|FD|VO|IS|SP|OP|K1|AB|NO|ED|PB"
+    r"|PP|SN|AV|AD|AN|LA|CL|SF|OT|LK|DO|CN|DB|DS|IP|RD|ST|U\d|UL|SL|LL|CR|WT|WV|WP|OL)(?:\s|$)(.*)"
+)
+
+_ENDNOTE_TAG = re.compile(r"%(\S)(?:\s|$)(.*)")
+
+_EMBASE_TAG = re.compile(r"([A-Z][A-Z ()/,-]{1,60}?)((?<=^RECORD) \d+|)\s*$")
+# Journal of Examples (2021) 4:2 (1-9). Date of Publication: 4 Mar 2021
+_EMBASE_SOURCE = re.compile(
+    r"(?P<venue>.+?) \((?P<year>\d{4})\)(?: (?P<volume>[\w-]+)(?::(?P<issue>[\w-]+))?)?"
+    r"(?:[^(]{0,40}\((?P<pages>[\w-]+)\))?(?:.*Date of Publication: (?P<date>.*))?"
+)
 
 
 @dataclass
@@ -24,7 +46,7 @@ class Tags:
         return next((value for tag in tags for value in self.all(tag)), "")
 
 
-def records(text: str, tag_line: re.Pattern[str], opener: str, title: str) -> Iterator[Tags]:
+def split_records(text: str, tag_line: re.Pattern[str], opener: str, title: str) -> Iterator[Tags]:
     """`tag_line` has a tag and a value. A second title starts a record that lost its opener."""
     record, has_title = None, False
     for number, line in enumerate(textwrap.dedent(text).split("\n"), 1):
@@ -41,3 +63,139 @@ def records(text: str, tag_line: re.Pattern[str], opener: str, title: str) -> It
             record.fields[-1][1].append(line.strip())
     if record:
         yield record
+
+
+def is_medline(start: str) -> bool:
+    return bool(re.search(r"^[ \t]*PMID ?[-–—] *\d+\s*\n\s*[A-Z]{2,4} *[-–—]", start, re.M))
+
+
+def pubmed_page(pmid: str) -> str:
+    return f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/" if pmid.isdigit() else ""
+
+
+def pubmed_entry_type(title: str, book_title: str) -> str:
+    if not book_title:
+        return "article"
+    return "incollection" if title else "book"
+
+
+def read_medline(text: str) -> Iterator[Item]:
+    return map(_medline_row, split_records(text, _MEDLINE_TAG, opener="PMID", title="TI"))
+
+
+def _medline_row(tags: Tags) -> Row:
+    # Records from before 2002 have only the short form of each name.
+    people = tags.items("FAU" if tags.first("FAU") else "AU", "CN")
+    title, book = tags.first("TI"), tags.first("BTI")
+    fields = {
+        "id": tags.first("PMID"),
+        "title": title or book or tags.first("TT"),
+        "abstract": tags.first("AB", "OAB"),
+        "authors": [Name(name) if tag == "CN" else name for tag, name in people],
+        "editors": tags.all("FED"),
+        "date": tags.first("DP"),
+        "venue": tags.first("JT", "TA") or (book if title else ""),
+        "volume": tags.first("VI"),
+        "issue": tags.first("IP"),
+        "pages": tags.first("PG"),
+        "publisher": tags.first("PB"),
+        "entry type": pubmed_entry_type(title, book),
+        "doi": [value for value in tags.all("AID", "LID") if value.endswith("[doi]")],
+        "retracted": PUBMED_RETRACTED in tags.all("PT") or bool(tags.first("RIN")),
+        "url": pubmed_page(tags.first("PMID")),
+    }
+    return Row(tags.line, fields)
+
+
+def is_refworks(start: str) -> bool:
+    has_opener = re.search(r"^[ \t]*RT [A-Z].*\n\s*[A-Z][A-Z0-9] ", start, re.M)
+    return bool(has_opener and re.search(r"^[ \t]*T1 ", start, re.M))
+
+
+def read_refworks(text: str) -> Iterator[Item]:
+    return map(_refworks_row, split_records(text, _REFWORKS_TAG, opener="RT", title="T1"))
+
+
+def _refworks_row(tags: Tags) -> Row:
+    fields = {
+        "entry type": tags.first("RT"),
+        "id": tags.first("ID"),
+        "title": tags.first("T1"),
+        "abstract": " ".join(tags.all("AB")),
+        "authors": tags.all("A1"),
+        "editors": tags.all("A2"),
+        "year": tags.first("YR"),
+        "date": tags.first("FD"),
+        "venue": tags.first("JF", "T2", "JO"),
+        "volume": tags.first("VO"),
+        "issue": tags.first("IS"),
+        "first page": tags.first("SP"),
+        "last page": tags.first("OP"),
+        "publisher": tags.first("PB"),
+        "doi": tags.first("DO"),
+        "url": tags.all("LK", "UL"),
+        "note": tags.first("NO"),
+    }
+    return Row(tags.line, fields)
+
+
+def is_endnote(start: str) -> bool:
+    return bool(re.search(r"^[ \t]*%0 \w.*\n\s*%\S\s", start, re.M))
+
+
+def read_endnote(text: str) -> Iterator[Item]:
+    return map(_endnote_row, split_records(text, _ENDNOTE_TAG, opener="0", title="T"))
+
+
+def _endnote_row(tags: Tags) -> Row:
+    fields = {
+        "entry type": tags.first("0"),
+        "citation key": tags.first("F"),
+        "title": tags.first("T"),
+        "abstract": " ".join(tags.all("X")),
+        "authors": tags.all("A"),
+        "editors": tags.all("E"),
+        "year": tags.first("D"),
+        "date": tags.first("8"),
+        "venue": tags.first("J", "B"),
+        "volume": tags.first("V"),
+        "issue": tags.first("N"),
+        "pages": tags.first("P"),
+        "publisher": tags.first("I"),
+        "doi": tags.first("R"),
+        "url": tags.all("U"),
+        "pdf": tags.all(">"),
+        "note": tags.first("Z", "M"),
+        "retracted": any(map(retractions.is_status, tags.all("9"))),
+    }
+    return Row(tags.line, fields)
+
+
+def is_embase(start: str) -> bool:
+    has_opener = re.search(r"^[ \t]*RECORD \d+\s*\n\s*[A-Z ]+$", start, re.M)
+    return bool(has_opener and re.search(r"^[ \t]*TITLE\s*$", start, re.M))
+
+
+def read_embase(text: str) -> Iterator[Item]:
+    return map(_embase_row, split_records(text, _EMBASE_TAG, opener="RECORD", title="TITLE"))
+
+
+def _embase_row(tags: Tags) -> Row:
+    source = _EMBASE_SOURCE.match(tags.first("SOURCE")[:1000])
+    stated = {
+        "entry type": tags.first("PUBLICATION TYPE"),
+        "title": tags.first("TITLE", "ORIGINAL TITLE"),
+        "abstract": tags.first("ABSTRACT"),
+        "authors": tags.first("AUTHOR NAMES"),
+        "year": tags.first("PUBLICATION YEAR"),
+        "date": tags.first("DATE OF PUBLICATION"),
+        "venue": tags.first("SOURCE TITLE"),
+        "volume": tags.first("VOLUME"),
+        "issue": tags.first("ISSUE"),
+        "first page": tags.first("FIRST PAGE"),
+        "last page": tags.first("LAST PAGE"),
+        "doi": tags.first("DOI"),
+        "url": tags.first("FULL TEXT LINK", "FULL RECORD ENTRY LINK", "EMBASE LINK"),
+    }
+    implied = source.groupdict() if source else {"venue": tags.first("SOURCE")}
+    return Row(tags.line, implied | {name: value for name, value in stated.items() if value})

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from recommender import settings, sources
+from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats.folders import File, read_papers, read_together
 from recommender.formats.reader import ReadResult, with_distinct_ids
@@ -15,13 +16,12 @@ from recommender.library.undoing import Undo
 from recommender.papers import Paper
 from recommender.papers.cleaning import tidy
 from recommender.papers.labels import counted
-from recommender.progress import Progress
 from recommender.sources import Days, Fetched
 from recommender.storage import collections, records
 from recommender.storage.collections import FILE_ORIGIN, SAMPLE_ORIGIN, Import
 from recommender.storage.database import Connection, Database, set_state
-from recommender.storage.incoming import Incoming
 from recommender.storage.records import Merge
+from recommender.storage.staging import StagedRecords
 
 SAMPLE = "Sample"
 _NAME_LENGTH = 80
@@ -158,7 +158,7 @@ def same_file_name(first: str, second: str) -> bool:
     return _DOWNLOAD_NUMBER.sub("", tidy(first)) == _DOWNLOAD_NUMBER.sub("", tidy(second))
 
 
-def prepare(database: Database, batch: Sequence[Delivery]) -> list[tuple[Delivery, Incoming]]:
+def prepare(database: Database, batch: Sequence[Delivery]) -> list[tuple[Delivery, StagedRecords]]:
     """The slow part of adding, which needs no lock."""
     batch = [
         replace(d, fetched=revisions.with_stored_revisions(database, d.fetched)) for d in batch
@@ -166,10 +166,12 @@ def prepare(database: Database, batch: Sequence[Delivery]) -> list[tuple[Deliver
     for fetched in (delivery.fetched for delivery in batch):
         if not fetched.complete_until:  # a quiet week is no fault
             require_papers(tidy(fetched.name), fetched.result)
-    return [(delivery, Incoming.of(delivery.fetched.result.records)) for delivery in batch]
+    return [(delivery, StagedRecords.of(delivery.fetched.result.records)) for delivery in batch]
 
 
-def store(db: Connection, delivery: Delivery, incoming: Incoming, progress: Progress) -> Receipt:
+def store(
+    db: Connection, delivery: Delivery, incoming: StagedRecords, progress: Progress
+) -> Receipt:
     """Unless this is a refresh, its collection becomes the current one."""
     fetched, result = delivery.fetched, delivery.fetched.result
     collection, place = _place(db, delivery)
@@ -243,7 +245,7 @@ def _place(db: Connection, delivery: Delivery) -> tuple[int | None, str]:
 
 
 def _import(
-    db: Connection, delivery: Delivery, incoming: Incoming, collection: int | None
+    db: Connection, delivery: Delivery, incoming: StagedRecords, collection: int | None
 ) -> tuple[int, dict[int, int]]:
     """The import that this delivery repeats, or a new one, and the records that it replaces."""
     fetched, place = delivery.fetched, (collection, delivery.liked_by)

@@ -12,16 +12,15 @@ from typing import Any
 
 from recommender.errors import ShortlistError
 from recommender.export import files
-from recommender.formats.decoding import MAX_BYTES, decode
-from recommender.formats.pieces import pieces
-from recommender.formats.records import BACKUP_FORMAT
+from recommender.formats.decoding import decode, pieces
+from recommender.formats.records import BACKUP_FORMAT, MAX_BYTES
 from recommender.library import backup_format
 from recommender.library.adding import checked_name, free_name
 from recommender.library.backup_format import Backup
 from recommender.library.core import Library
 from recommender.library.whole_backups import refuse_to_blank
 from recommender.papers import Paper
-from recommender.papers.evidence import Evidence
+from recommender.papers.duplicates.evidence import Evidence
 from recommender.storage import (
     checks,
     collections,
@@ -34,8 +33,8 @@ from recommender.storage import (
     records,
     version_3,
 )
+from recommender.storage.copies import Holdings
 from recommender.storage.database import Connection, set_state
-from recommender.storage.holdings import Holdings
 from recommender.storage.marks import Place
 from recommender.storage.merges import Record
 from recommender.storage.profiles import Profile

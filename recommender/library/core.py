@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from recommender import home, settings
+from recommender.background import Progress, silently
 from recommender.errors import ShortlistError
 from recommender.library import adding, snapshots, undoing
 from recommender.library.adding import Delivery, Receipt
@@ -20,7 +21,6 @@ from recommender.library.refreshing import Refresher
 from recommender.library.stored_papers import StoredPapers
 from recommender.library.topics import TopicFinder
 from recommender.papers import Paper
-from recommender.progress import Progress, silently
 from recommender.ranking.corpus import Collection as Rankable
 from recommender.sources import Fetched
 from recommender.storage import activity, changes, collections, merges, papers, profiles

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal
 
 from recommender.arrays import Ints
+from recommender.background import Progress, silently
 from recommender.embedding.model import ModelUnavailable, load_model
 from recommender.embedding.store import CORES, EmbeddingStore
 from recommender.library.worker import Worker
 from recommender.papers.lists import Papers
-from recommender.progress import Progress, silently
 from recommender.ranking.config import BEST
 from recommender.ranking.corpus import Collection, Corpus
 from recommender.ranking.semantic import Embeddings

@@ -6,7 +6,7 @@ from recommender.sources.arxiv_categories import has_subjects as is_arxiv_archiv
 from recommender.sources.arxiv_categories import names as arxiv_categories
 from recommender.sources.arxiv_search import ids_in as arxiv_ids_in
 from recommender.sources.biorxiv import CATEGORIES as PREPRINT_CATEGORIES
-from recommender.sources.days import today
+from recommender.sources.feeds import today
 
 CONFERENCES = [*CONFERENCE_SITES, *acl.VENUES]
 

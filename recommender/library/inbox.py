@@ -14,8 +14,8 @@ from recommender.library.indexing import combined
 from recommender.library.stored_papers import StoredPapers
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
+from recommender.papers.duplicates.later_versions import Earlier
 from recommender.papers.labels import counted
-from recommender.papers.later_versions import Earlier
 from recommender.ranking.pipeline import Result, rank
 from recommender.ranking.worth import worth_a_look
 from recommender.storage.collections import Collection, Import

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommender.background import Progress
 from recommender.papers import Paper, names
 from recommender.planning.schedule import has_times
 from recommender.processes import in_helpers
-from recommender.progress import Progress
 from recommender.storage import changes, collections, papers
 from recommender.storage.changes import Member
 from recommender.storage.database import Connection, Database

@@ -10,12 +10,12 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats.records import Problem
 from recommender.library.adding import Delivery, Question, Receipt
 from recommender.library.undoing import Undo
 from recommender.papers import Paper
-from recommender.progress import Progress
 from recommender.storage import activity, collections
 from recommender.storage.collections import Import
 from recommender.storage.database import Database, StorageError

@@ -7,17 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from recommender.arrays import Ints
+from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats.reader import ReadResult
 from recommender.library.adding import Delivery
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
-from recommender.papers.evidence import Evidence, conflict
+from recommender.papers.duplicates.evidence import Evidence, conflict
+from recommender.papers.duplicates.merging import filled
 from recommender.papers.identity import is_generic, plain_words, title_words
 from recommender.papers.labels import counted
-from recommender.papers.merging import filled
-from recommender.progress import Progress
 from recommender.sources import Fetched, arxiv_search, openalex
 from recommender.sources.http import FetchError
 

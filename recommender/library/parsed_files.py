@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender import formats, home, papers
-from recommender.formats.decoding import MAX_BYTES
+from recommender.formats.records import MAX_BYTES
 from recommender.papers import Paper
 from recommender.storage.cache import ArrayCache
 

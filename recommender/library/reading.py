@@ -8,14 +8,14 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from recommender.background import Progress
 from recommender.formats import reader
-from recommender.formats.column_choice import Columns
-from recommender.formats.pieces import Piece, pieces
+from recommender.formats.columns import Columns
+from recommender.formats.decoding import Piece, pieces
 from recommender.formats.reader import ReadResult
 from recommender.formats.records import Unreadable
 from recommender.processes import in_helpers
-from recommender.progress import Progress
-from recommender.storage.incoming import Incoming, Prepared, prepare, renamed
+from recommender.storage.staging import StagedRecord, StagedRecords, renamed, stage
 
 _PIECES_WITHOUT_HELPERS = 4  # a conference is read before they would have started
 
@@ -30,7 +30,7 @@ def read_to_add(
             progress("Reading the papers", piece.done)
             yield piece
 
-    incoming, results, uses = Incoming(str(folder)), [], Counter[str]()
+    incoming, results, uses = StagedRecords(str(folder)), [], Counter[str]()
     read, cut = partial(_read, columns, encoding), reported()
     try:
         first = read(next(cut))
@@ -44,6 +44,6 @@ def read_to_add(
     return reader.joined(results, incoming)
 
 
-def _read(columns: Columns, encoding: str, piece: Piece) -> tuple[ReadResult, list[Prepared]]:
+def _read(columns: Columns, encoding: str, piece: Piece) -> tuple[ReadResult, list[StagedRecord]]:
     result = reader.read_piece(piece, columns, encoding)
-    return replace(result, records=[]), [prepare(paper) for paper in result.records]
+    return replace(result, records=[]), [stage(paper) for paper in result.records]

@@ -14,10 +14,10 @@ from recommender.formats.records import Entry
 from recommender.library.finding import matches
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
-from recommender.papers.cities import at_venue
 from recommender.papers.cleaning import tidy, without_math
 from recommender.papers.identity import plain_words
 from recommender.papers.lists import PaperList
+from recommender.papers.venues import at_venue
 from recommender.ranking.config import BEST
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.pipeline import Request, rank

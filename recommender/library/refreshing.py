@@ -8,9 +8,9 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from recommender import settings
+from recommender.background import Progress, silently
 from recommender.errors import ShortlistError
 from recommender.library.adding import Delivery, Receipt, fetch_again
-from recommender.progress import Progress, silently
 from recommender.sources import arxiv
 from recommender.storage import activity
 from recommender.storage.collections import Import

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from recommender.background import Progress
 from recommender.formats.reader import with_distinct_ids
 from recommender.papers import Paper
-from recommender.progress import Progress
 from recommender.sources import Fetched, pubmed
 from recommender.sources.http import FetchError
 from recommender.storage import collections, papers

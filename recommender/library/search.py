@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.arrays import best_among
+from recommender.background import silently
 from recommender.library.core import EVERYTHING, Library
 from recommender.library.embedder import Waiting
 from recommender.library.finding import spaced
 from recommender.library.meaning import rank_with_meaning
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
-from recommender.progress import silently
 from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.corpus import Collection
 from recommender.ranking.pipeline import Request, Result

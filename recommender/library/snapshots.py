@@ -12,8 +12,8 @@ from pathlib import Path
 from recommender import disk
 from recommender.errors import ShortlistError
 from recommender.storage import copies
+from recommender.storage.copies import Holdings, count_holdings
 from recommender.storage.database import Database, StorageError, get_state, set_state
-from recommender.storage.holdings import Holdings, count_holdings
 
 DAYS_KEPT, WEEKS_KEPT = 7, 8  # of those on which the library changed
 LOSSES_KEPT = 3

@@ -12,8 +12,8 @@ from recommender.arrays import Floats, Ints, Mask
 from recommender.errors import ShortlistError
 from recommender.library.indexing import Labels
 from recommender.papers import Paper, names
-from recommender.papers.cities import CITY_ZONES, city_of
 from recommender.papers.lists import Papers
+from recommender.papers.venues import CITY_ZONES, city_of
 from recommender.planning.schedule import venue_zone
 from recommender.storage import changes, papers
 from recommender.storage.database import Database

@@ -94,11 +94,11 @@ def work_out(cache: ArrayCache, name: str, corpus: Corpus, embeddings: Floats | 
     # Here, so that no page or command waits for scikit-learn to load.
     from threadpoolctl import threadpool_limits
 
-    from recommender.topics import clusters, labels
+    from recommender.topics import clusters
 
     with threadpool_limits(1):
         points = clusters.positions(corpus, embeddings)
         topics = clusters.cluster(points)
-        found = {"labels": np.array(labels.label_topics(corpus, topics)), "topics": topics}
+        found = {"labels": np.array(clusters.label_topics(corpus, topics)), "topics": topics}
         cache.save(name, found)
         cache.save(name, found | {"places": clusters.lay_out(points)})

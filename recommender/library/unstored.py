@@ -8,11 +8,11 @@ from recommender.library.corpus import weighted
 from recommender.library.embedder import Embedder, Waiting
 from recommender.library.meaning import rank_with_meaning
 from recommender.papers import Paper
+from recommender.papers.duplicates.merging import as_known
 from recommender.papers.lists import PaperList
-from recommender.papers.merging import as_known
 from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.pipeline import Request, Result
-from recommender.storage import printed
+from recommender.storage import cache
 from recommender.text.counting import tokenize
 
 
@@ -39,4 +39,4 @@ class Unstored:
 
     def note_printed(self, papers: Iterable[Paper]) -> None:
         """So that `rate` takes these ids for these papers, and not for a stored one's."""
-        printed.remember(self._cache_folder, papers)
+        cache.note_printed(self._cache_folder, papers)

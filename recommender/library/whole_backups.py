@@ -15,9 +15,8 @@ from recommender.export import files
 from recommender.library.core import RESTORED_AT, Library
 from recommender.library.snapshots import Snapshot
 from recommender.storage import collections, copies
-from recommender.storage.copies import is_database
+from recommender.storage.copies import Holdings, count_holdings, is_database
 from recommender.storage.database import Damaged, Database, StorageError, set_state
-from recommender.storage.holdings import Holdings, count_holdings
 
 __all__ = ["Restored", "back_up", "is_database", "offer", "restore", "restore_upload"]
 

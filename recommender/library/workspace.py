@@ -18,15 +18,15 @@ from recommender.library.refreshing import why_quiet
 from recommender.library.stored_papers import StoredPapers
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
+from recommender.papers.duplicates.merging import as_known
 from recommender.papers.labels import shorten
-from recommender.papers.merging import as_known
 from recommender.planning import schedule
 from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.pipeline import Request, Result
 from recommender.ranking.query.facets import PART_OF, Edit
 from recommender.ranking.query.parser import check
 from recommender.ranking.subjects import History
-from recommender.storage import collections, marks, papers, printed, profiles
+from recommender.storage import cache, collections, marks, papers, profiles
 from recommender.storage.collections import Collection, Import
 from recommender.storage.database import Connection, StorageError
 from recommender.storage.marks import Marks, Place
@@ -216,7 +216,7 @@ class Workspace:
 
     def meant_by(self, name: str) -> str:
         """An id from the command line. If `rank FILE` printed it, it means the paper printed."""
-        if not (shown := printed.under(self.library.cache_folder, name.strip())):
+        if not (shown := cache.printed_under(self.library.cache_folder, name.strip())):
             return name
         with self.library.database.reading() as db:
             meant = {

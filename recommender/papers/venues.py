@@ -1,9 +1,12 @@
-"""What a paper's venue, or its page on a conference's site, says about it."""
+"""Venues: preprint servers, conferences' sites, and the cities where conferences meet."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
-from recommender.papers.paper import Paper
+from recommender.papers.paper import Paper, Slot
 
 CONFERENCE_SITES = {
     "ICML": "icml.cc",
@@ -14,6 +17,31 @@ CONFERENCE_SITES = {
 _CONFERENCES = {site: name for name, site in CONFERENCE_SITES.items()}
 _CONFERENCE_PAGE = re.compile(r"https?://(?:www\.)?([a-z.]+)/virtual/(20\d\d)/")
 _PREPRINTS = re.compile(r"rxiv|preprint|\bcorr\b|ssrn|working paper", re.I)
+
+CITY_ZONES = {
+    "Atlanta": "America/New_York",
+    "Mexico City": "America/Mexico_City",
+    "Paris": "Europe/Paris",
+    "San Diego": "America/Los_Angeles",
+    "Sydney": "Australia/Sydney",
+}
+# A site's own offsets say nothing about the venue: ICML 2026 was in Seoul, and writes -07:00.
+_VENUE_ZONES = {
+    "icml 2023": "Pacific/Honolulu",
+    "icml 2024": "Europe/Vienna",
+    "icml 2025": "America/Vancouver",
+    "icml 2026": "Asia/Seoul",
+    "iclr 2024": "Europe/Vienna",
+    "iclr 2025": "Asia/Singapore",
+    "iclr 2026": "America/Sao_Paulo",
+    "neurips 2023": "America/Chicago",
+    "neurips 2024": "America/Vancouver",
+    "cvpr 2024": "America/Los_Angeles",
+    "cvpr 2025": "America/Chicago",
+    "cvpr 2026": "America/Denver",
+}
+_SITE = re.compile(r"//(?:www\.)?(\w+)\.[\w.]+/virtual/(\d{4})/")
+_CITY = re.compile(rf"\W*({'|'.join(CITY_ZONES)})\b")
 
 
 def is_preprint_server(venue: str) -> bool:
@@ -31,3 +59,70 @@ def with_conference(paper: Paper) -> Paper:
                 entry_type=paper.entry_type or "inproceedings",
             )
     return paper
+
+
+def city_of(session: str) -> str:
+    found = _CITY.match(session)
+    return found[1] if found else ""
+
+
+def venue_of(paper: Paper) -> str:
+    """Such as "icml 2026", or nothing."""
+    if site := _SITE.search(" ".join([paper.url, *paper.links])):
+        return " ".join(site.groups())
+    return f"{paper.venue} {paper.year}".lower() if paper.venue or paper.year else ""
+
+
+def zone_of(paper: Paper, slot: Slot) -> str:
+    """The time zone in which it is presented, or nothing if that is not known."""
+    return CITY_ZONES.get(city_of(slot.session)) or _VENUE_ZONES.get(venue_of(paper), "")
+
+
+def in_other_cities(slot: Slot | None, slots: Iterable[Slot]) -> tuple[Slot, ...]:
+    """The first of the slots in each city but that of `slot`."""
+    by_city: dict[str, Slot] = {}
+    for other in slots:
+        by_city.setdefault(city_of(other.session), other)
+    own = city_of(slot.session) if slot else ""
+    return tuple(by_city[city] for city in sorted(by_city) if city not in ("", own))
+
+
+def in_city(paper: Paper, city: str) -> Paper:
+    """The paper as it is presented there. A session that names no city may be in any."""
+
+    def there(slots: list[Slot]) -> Slot | None:
+        found = (s for wanted in (city, "") for s in slots if city_of(s.session) == wanted)
+        return next(found, None)
+
+    return replace(
+        paper,
+        poster=there(paper.posters),
+        oral=there(paper.orals),
+        posters_elsewhere=(),
+        orals_elsewhere=(),
+    )
+
+
+def at_venue(paper: Paper, chosen_zone: str = "") -> Paper:
+    """With its session times in the venue's zone. A session's city outweighs the chosen one."""
+
+    def local(slot: Slot) -> Slot:
+        zone = CITY_ZONES.get(city_of(slot.session)) or chosen_zone or zone_of(paper, slot)
+        if not zone:
+            return slot
+        start, end = (t and in_zone(t, ZoneInfo(zone)).isoformat() for t in (slot.start, slot.end))
+        return replace(slot, start=start, end=end)
+
+    return replace(
+        paper,
+        poster=paper.poster and local(paper.poster),
+        oral=paper.oral and local(paper.oral),
+        posters_elsewhere=tuple(map(local, paper.posters_elsewhere)),
+        orals_elsewhere=tuple(map(local, paper.orals_elsewhere)),
+    )
+
+
+def in_zone(text: str, zone: ZoneInfo) -> datetime:
+    """A time without an offset is taken to be local already."""
+    moment = datetime.fromisoformat(text)
+    return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)

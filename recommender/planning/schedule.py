@@ -8,7 +8,7 @@ from itertools import groupby
 from zoneinfo import ZoneInfo
 
 from recommender.errors import ShortlistError
-from recommender.papers import Paper, Slot, cities
+from recommender.papers import Paper, Slot, venues
 from recommender.papers.labels import shorten
 from recommender.papers.retractions import marked_title
 
@@ -71,10 +71,10 @@ def has_times(papers: Iterable[Paper]) -> bool:
 def venue_zone(papers: Sequence[Paper]) -> str:
     """The time zone of the conference that these papers are from, if we know it."""
     zones = {
-        cities.zone_of(paper, slot)
+        venues.zone_of(paper, slot)
         for paper in papers
         for slot in (*paper.posters, *paper.orals)
-        if slot.start and (cities.venue_of(paper) or cities.city_of(slot.session))
+        if slot.start and (venues.venue_of(paper) or venues.city_of(slot.session))
     }
     return zones.pop() if len(zones) == 1 else ""
 
@@ -101,8 +101,8 @@ def plan(
     sessions there count.
     """
     if city:
-        saved = [cities.in_city(paper, city) for paper in saved]
-        suggestions = (cities.in_city(paper, city) for paper in suggestions)
+        saved = [venues.in_city(paper, city) for paper in saved]
+        suggestions = (venues.in_city(paper, city) for paper in suggestions)
     zone = check_zone(zone_name)
     posters: list[Session] = []
     talks = []
@@ -128,8 +128,8 @@ def plan(
 
 
 def _session(kind: str, slot: Slot, zone: ZoneInfo) -> Session:
-    start = cities.in_zone(slot.start, zone)
-    end = cities.in_zone(slot.end, zone) if slot.end else start
+    start = venues.in_zone(slot.start, zone)
+    end = venues.in_zone(slot.end, zone) if slot.end else start
     end = end if end > start else start + _USUAL_LENGTH[kind]
     return Session(kind, slot.session, start, end)
 
@@ -156,7 +156,7 @@ def _clash(talk: Session, sessions: list[Session], zone: ZoneInfo) -> str:
         return ""
     clash = f"Clashes with {' and '.join(map(_rival_name, rivals))}"
     if (poster := talk.visits[0].paper.poster) and (poster.session or poster.start):
-        where = poster.session or f"the session of {cities.in_zone(poster.start, zone):%A, %H:%M}"
+        where = poster.session or f"the session of {venues.in_zone(poster.start, zone):%A, %H:%M}"
         clash += f"; see its poster in {where} instead"
     return f"{clash}."
 

@@ -19,8 +19,7 @@ from recommender.text import tokens
 from recommender.text.acronyms import find_acronyms, implied_counts
 from recommender.text.counting import Texts, count_terms, find_vocabulary, tokenize
 from recommender.text.languages import language
-from recommender.text.usage import Usage
-from recommender.text.vocabulary import Vocabulary
+from recommender.text.vocabulary import Usage, Vocabulary
 
 VERSION = 6  # raise it when what is indexed or weighted changes, so that caches are made again
 

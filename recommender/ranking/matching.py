@@ -13,8 +13,7 @@ from recommender.arrays import Floats, Ints, Mask, best, best_among, row
 from recommender.ranking import bm25, tfidf
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.query.facets import Facet, holds
-from recommender.ranking.query.muting import without
+from recommender.ranking.query.facets import Facet, holds, without_muted
 from recommender.ranking.weights import Features, Weights
 from recommender.text import spelling, tokens
 from recommender.text.languages import language, without_function_words
@@ -81,7 +80,7 @@ def match(
     """Score by a facet's text, less the muted words, and a little by its siblings' words."""
     corpus, embeddings = features.corpus, features.embeddings
     foreign = foreign_language(corpus, facet.text)
-    text = without(without_function_words(facet.text, foreign), muted.words)
+    text = without_muted(without_function_words(facet.text, foreign), muted.words)
     uses = searchable(corpus, text, muted.columns)
     by_words = keywords(corpus, uses, config, is_prose=facet.standing != "stated")
     signal = Signal.of(by_words, features)

@@ -8,8 +8,7 @@ from recommender.arrays import Mask
 from recommender.papers import Paper
 from recommender.papers.labels import counted
 from recommender.ranking.pipeline import Result
-from recommender.ranking.query.facets import Facet
-from recommender.ranking.query.muting import without
+from recommender.ranking.query.facets import Facet, without_muted
 from recommender.text import tokens
 
 # The papers that each cause keeps out, by words that describe them, such as "already saved".
@@ -64,7 +63,7 @@ def muted_in(result: Result, subjects: Iterable[Facet]) -> list[str]:
     known = (
         w for w in result.request.muted if all(map(result.corpus.has, tokens.content_terms(w)))
     )
-    return [w for w in known if any(without(text, [w]) != text for text in texts)]
+    return [w for w in known if any(without_muted(text, [w]) != text for text in texts)]
 
 
 def quoted(words: list[str]) -> str:

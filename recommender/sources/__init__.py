@@ -1,7 +1,7 @@
 """Outside services, one module each, over one HTTP client."""
 
+from recommender.background import Progress
 from recommender.errors import ShortlistError
-from recommender.progress import Progress
 from recommender.sources import (
     acl,
     arxiv,
@@ -13,7 +13,7 @@ from recommender.sources import (
     pubmed,
     zotero,
 )
-from recommender.sources.days import Days
+from recommender.sources.feeds import Days
 from recommender.sources.http import Fetched
 
 __all__ = ["Days", "Fetched", "fetch", "grouped", "is_source"]

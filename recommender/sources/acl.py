@@ -2,10 +2,10 @@
 
 import re
 
-from recommender.formats import acl_xml
+from recommender.background import Progress
+from recommender.formats import xml_feeds
 from recommender.formats.reader import collect
 from recommender.formats.records import Item, Unreadable
-from recommender.progress import Progress
 from recommender.sources import http
 from recommender.sources.http import Fetched, FetchError
 
@@ -51,7 +51,7 @@ def _papers(year: str, venue: str, progress: Progress, volume: str = "") -> list
     if b"<collection" not in body[:5000]:
         raise FetchError("The ACL Anthology sent a web page in place of its data")
     try:
-        return list(acl_xml.read(body.decode(errors="replace"), volume))
+        return list(xml_feeds.read_acl(body.decode(errors="replace"), volume))
     except Unreadable as error:
         raise FetchError(str(error).rstrip(".")) from None
 

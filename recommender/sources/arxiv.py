@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from recommender.background import Progress
 from recommender.errors import ShortlistError
-from recommender.formats import arxiv_oai
+from recommender.formats import xml_feeds
 from recommender.formats.records import Row, Unreadable
-from recommender.progress import Progress
-from recommender.sources import arxiv_categories, arxiv_search, http
-from recommender.sources import days as calendar
-from recommender.sources.days import Days
-from recommender.sources.harvest import Harvest
+from recommender.sources import arxiv_categories, arxiv_search, feeds, http
+from recommender.sources.feeds import Days, Harvest
 from recommender.sources.http import Fetched, FetchError
 
 _QUIET_DAYS = "arXiv announces no papers at weekends or on its holidays."
@@ -37,18 +35,16 @@ def fetch(source: str, progress: Progress, days: Days) -> Fetched:
 
     since, until = days.span(usual=_USUAL_DAYS, overlap=1)
     routes = [_by_announcement, _by_submission]
-    for route in routes[::-1] if calendar.today() - until > _LONG_AGO else routes:
+    for route in routes[::-1] if feeds.today() - until > _LONG_AGO else routes:
         harvest = route(categories, days, progress)
         if not (harvest.fault and harvest.fault.status == 404):  # a mirror may offer only one
             break
     harvest.warnings += [unknown] if unknown else []
-    nothing = (
-        f"arXiv lists nothing in {', '.join(categories)} for {calendar.spelled(since, until)}."
-    )
+    nothing = f"arXiv lists nothing in {', '.join(categories)} for {feeds.spelled(since, until)}."
     return harvest.fetched(
         f"arXiv {', '.join(named)}",
         f"arxiv:{','.join(named)}",
-        if_empty=f"{nothing} {_QUIET_DAYS}" if calendar.today() - since < _LAG else nothing,
+        if_empty=f"{nothing} {_QUIET_DAYS}" if feeds.today() - since < _LAG else nothing,
         advice=http.by_hand(f"https://rss.arxiv.org/atom/{'+'.join(categories)}"),
     )
 
@@ -104,7 +100,7 @@ def _is_new(row: Row, since: date, until: date | None) -> bool:
     return submitted >= since - _LAG or bool(has_recent_id and row.fields["preprint version"] < 2)
 
 
-def _pages(category: str, since: date, progress: Progress) -> Iterator[arxiv_oai.Page]:
+def _pages(category: str, since: date, progress: Progress) -> Iterator[xml_feeds.OaiPage]:
     url = f"{http.base_url('ARXIV', 'https://oaipmh.arxiv.org')}/oai"
     wanted = {"set": arxiv_categories.oai_set(category), "from": since.isoformat()}
     query, tokens = {"metadataPrefix": "arXivRaw"} | wanted, set[str]()
@@ -112,7 +108,7 @@ def _pages(category: str, since: date, progress: Progress) -> Iterator[arxiv_oai
         doing = f"Fetching {category}, page {len(tokens) + 1}"
         body = http.get(url, progress, doing, {"verb": "ListRecords"} | query, arxiv_search.PACE)
         try:
-            page = arxiv_oai.page(body.decode(errors="replace"))
+            page = xml_feeds.oai_page(body.decode(errors="replace"))
         except Unreadable as error:
             raise FetchError(str(error).rstrip(".")) from None
         yield page

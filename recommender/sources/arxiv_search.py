@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from recommender.formats import atom
+from recommender.background import Progress
+from recommender.formats import xml_feeds
 from recommender.formats.reader import collect
 from recommender.formats.records import Item, Problem, Row, Unreadable
 from recommender.papers.identity import find_arxiv_id
-from recommender.progress import Progress
 from recommender.sources import arxiv_categories, http
 from recommender.sources.http import Fetched, FetchError
 
@@ -81,7 +81,7 @@ def _page(query: dict[str, str], progress: Progress, doing: str) -> tuple[int, l
         body = error.body
     text = body.decode(errors="replace")
     try:
-        items = list(atom.read(text))
+        items = list(xml_feeds.read_atom(text))
     except Unreadable:
         raise FetchError("arXiv sent a web page in place of its feed") from None
     for item in items:

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any
 
+from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats.records import Row
-from recommender.progress import Progress
 from recommender.sources import http
-from recommender.sources.days import Days, spelled
-from recommender.sources.harvest import Harvest
+from recommender.sources.feeds import Days, Harvest, spelled
 from recommender.sources.http import Fetched, FetchError
 
 _LISTED = {

@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from recommender.formats.exporters.conference_site import links
+from recommender.background import Progress
+from recommender.formats.dialects import conference_links
 from recommender.formats.reader import collect
 from recommender.formats.records import Item, Problem, Row
-from recommender.papers.cities import city_of
 from recommender.papers.cleaning import clean
 from recommender.papers.identity import plain_words
 from recommender.papers.venues import CONFERENCE_SITES as SITES
-from recommender.progress import Progress
+from recommender.papers.venues import city_of
 from recommender.sources import http
 from recommender.sources.http import Fetched, FetchError
 
@@ -101,7 +101,7 @@ def _papers(events: list[Any], site: str, common: Event) -> list[Item]:
         if not isinstance(event, dict):
             items.append(Problem(number, "The row is not a JSON object."))
             continue
-        event = event | common | links(event, site)
+        event = event | common | conference_links(event, site)
         if str(event.get("eventtype")).lower() == "oral":
             talks.append((number, event))
         else:

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
+from recommender.background import Progress
 from recommender.formats.reader import read_bytes
-from recommender.progress import Progress
 from recommender.sources import http
 from recommender.sources.http import Fetched, FetchError
 

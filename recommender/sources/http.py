@@ -19,12 +19,11 @@ import urllib3
 from requests.adapters import HTTPAdapter
 
 from recommender import settings
+from recommender.background import Progress
 from recommender.errors import ShortlistError
-from recommender.formats.decoding import MAX_BYTES
 from recommender.formats.reader import ReadResult
-from recommender.formats.records import MAX_MEGABYTES
+from recommender.formats.records import MAX_BYTES, MAX_MEGABYTES
 from recommender.papers import Paper
-from recommender.progress import Progress
 
 SILENCE_LIMIT = 30.0  # seconds without a byte
 TIME_LIMIT = 900.0  # for one reply

@@ -7,14 +7,14 @@ from typing import Any
 from urllib.parse import quote
 
 from recommender import settings
+from recommender.background import Progress
 from recommender.errors import ShortlistError
-from recommender.formats.exporters import openalex as works
-from recommender.formats.exporters.nested import at
+from recommender.formats import dialects
+from recommender.formats.dialects import value_at
 from recommender.formats.reader import collect
 from recommender.formats.records import Item, Problem, Row
 from recommender.papers import Paper
 from recommender.papers.identity import find_doi, plain_words
-from recommender.progress import Progress
 from recommender.sources import http
 from recommender.sources.http import Fetched, FetchError
 
@@ -124,10 +124,10 @@ def _by_orcid(orcid: str, progress: Progress) -> Fetched:
         doing = f"Asking OpenAlex: {len(found):,} papers so far"
         reply = _get("works", progress, doing, query | {"cursor": cursors[-1]})
         found += (page := _results(reply))
-        cursors.append(at(reply, "meta.next_cursor") if page else "")
+        cursors.append(value_at(reply, "meta.next_cursor") if page else "")
     if not found:
         raise ShortlistError(f"OpenAlex has no papers under the ORCID {orcid}.")
-    authors = (author for work in found for author in at(work, "authorships.author") or ())
+    authors = (author for work in found for author in value_at(work, "authorships.author") or ())
     names = Counter(a.get("display_name") for a in authors if a and orcid in str(a.get("orcid")))
     name = next((name for name, _ in names.most_common() if name), orcid)
     rows = (_row(line, work) for line, work in enumerate(found, 1))
@@ -139,7 +139,7 @@ def _papers(found: list[Work]) -> list[Paper]:
 
 
 def _row(line: int, work: Work) -> Row:
-    return Row(line, work | works.fields(work))
+    return Row(line, work | dialects.openalex_fields(work))
 
 
 def _results(reply: dict[str, Any]) -> list[Work]:

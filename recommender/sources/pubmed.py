@@ -4,16 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from recommender.background import Progress
 from recommender.errors import ShortlistError
-from recommender.formats import medline, pubmed_xml
+from recommender.formats import tagged, xml_exports
 from recommender.formats.reader import collect
 from recommender.formats.records import Item, Problem
 from recommender.papers import Paper
 from recommender.papers.cleaning import tidy
-from recommender.progress import Progress
 from recommender.sources import http
-from recommender.sources.days import Days, spelled
-from recommender.sources.harvest import Harvest
+from recommender.sources.feeds import Days, Harvest, spelled
 from recommender.sources.http import Fetched, FetchError
 
 IDS_A_REQUEST = 200  # more would need a POST
@@ -41,7 +40,7 @@ def fetch(source: str, progress: Progress, days: Days) -> Fetched:
 
 def retractions(source: str, is_wanted: Callable[[str], bool], progress: Progress) -> list[Paper]:
     """Fetch a query's retracted papers of any date, as far as their ids are wanted."""
-    term = f'({source.partition(":")[2]}) AND "{medline.RETRACTED}"[pt]'
+    term = f'({source.partition(":")[2]}) AND "{tagged.PUBMED_RETRACTED}"[pt]'
     ids = list(filter(is_wanted, _ids({"term": term}, progress)[0]))
     return [paper for paper in collect(_all_records(ids, progress)).records if paper.retracted]
 
@@ -95,7 +94,10 @@ def _records(ids: list[str], progress: Progress, doing: str) -> list[Item]:
     text = http.get(_url("efetch"), progress, doing, query, _PACE).decode(errors="replace")
     if "</PubmedArticleSet>" in text:
         lacking = (pmid for pmid in ids if f">{pmid}</PMID>" not in text)
-        return [*pubmed_xml.read(text), *(Problem(1, f"PubMed left out {i}.") for i in lacking)]
+        return [
+            *xml_exports.read_pubmed(text),
+            *(Problem(1, f"PubMed left out {i}.") for i in lacking),
+        ]
     if error := re.search(r"<ERROR>([^<]{1,200})", text):
         raise FetchError(f"PubMed reported an error: {error[1].strip().rstrip('.')}")
     raise FetchError("PubMed did not send all of the records")

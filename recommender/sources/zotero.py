@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import jsonfile
 from recommender.formats.reader import collect
 from recommender.formats.records import MAX_RECORDS
-from recommender.progress import Progress
 from recommender.sources import http
 from recommender.sources.http import Fetched, FetchError
 

@@ -5,15 +5,18 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from recommender import disk
-from recommender.arrays import Arrays
+from recommender.arrays import Arrays, Floats
 from recommender.errors import ShortlistError
+from recommender.papers import Paper
+from recommender.storage.encoding import decode, encode, listed
 
 T = TypeVar("T")
 
@@ -21,6 +24,16 @@ _UNWRITABLE = {
     getattr(sqlite3, f"SQLITE_{name}")
     for name in ("FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "BUSY")
 }
+
+_VECTOR_TABLE = """
+CREATE TABLE IF NOT EXISTS vectors (digest INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL)
+"""
+_WANTED = "FROM json_each(?) CROSS JOIN vectors ON digest = value"
+
+_PRINTED_FILE = "printed.db"
+_PRINTED_TABLE = (
+    "CREATE TABLE IF NOT EXISTS printed (id, fields, PRIMARY KEY (id, fields)) WITHOUT ROWID"
+)
 
 
 class ArrayCache:
@@ -132,6 +145,44 @@ def despite_loss(action: Callable[[], T]) -> T:
     return action()
 
 
-def sealed(data: bytes) -> bytes:
+def checksummed(data: bytes) -> bytes:
     """With a checksum, which SQLite lacks. `zlib.decompress` checks it."""
     return zlib.compress(data, level=0)
+
+
+class Vectors:
+    def __init__(self, path: Path) -> None:
+        self._database = CacheDatabase(path, _VECTOR_TABLE)
+
+    def present(self, digests: Sequence[int]) -> set[int]:
+        with self._database.transaction() as db:
+            return {
+                found for (found,) in db.execute(f"SELECT digest {_WANTED}", (listed(digests),))
+            }
+
+    def get(self, digests: Sequence[int]) -> dict[int, Floats]:
+        with self._database.transaction() as db:
+            found = db.execute(f"SELECT digest, vector {_WANTED}", (listed(digests),))
+            return {digest: np.frombuffer(zlib.decompress(data), "<f4") for digest, data in found}
+
+    def put(self, vectors: Mapping[int, Floats]) -> None:
+        rows = ((d, checksummed(vector.astype("<f4").tobytes())) for d, vector in vectors.items())
+        with self._database.transaction("BEGIN IMMEDIATE") as db:
+            db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+
+
+def note_printed(cache_folder: Path, papers: Iterable[Paper]) -> None:
+    with suppress(OSError, sqlite3.Error):
+        cache_folder.mkdir(0o700, parents=True, exist_ok=True)
+        with closing(sqlite3.connect(cache_folder / _PRINTED_FILE)) as db, db:
+            db.execute(_PRINTED_TABLE)
+            rows = ((paper.id, encode(paper)) for paper in papers)
+            db.executemany("INSERT OR IGNORE INTO printed VALUES (?, ?)", rows)
+
+
+def printed_under(cache_folder: Path, name: str) -> list[Paper]:
+    if (cache_folder / _PRINTED_FILE).is_file():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(cache_folder / _PRINTED_FILE)) as db:
+            rows = db.execute("SELECT fields FROM printed WHERE id = ?", (name,))
+            return [decode(fields) for (fields,) in rows]
+    return []

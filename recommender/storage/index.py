@@ -22,7 +22,7 @@ from recommender.papers.lists import text_digest
 from recommender.papers.names import ByName
 from recommender.ranking.config import WEIGHTING
 from recommender.ranking.corpus import VERSION
-from recommender.storage.cache import CacheDatabase, sealed
+from recommender.storage.cache import CacheDatabase, checksummed
 from recommender.storage.changes import Revision
 from recommender.storage.database import insert_row
 from recommender.storage.encoding import listed
@@ -128,7 +128,9 @@ class Index:
         return np.repeat(np.array(list(found), int), sizes) + postings["offset"], postings["count"]
 
     def add_batch(self, collection: int, size: int, by_surname: Mapping[str, ByName]) -> None:
-        rows = [(key, sealed(json.dumps(by_surname[key]).encode())) for key in sorted(by_surname)]
+        rows = [
+            (key, checksummed(json.dumps(by_surname[key]).encode())) for key in sorted(by_surname)
+        ]
         with self.database.transaction("BEGIN IMMEDIATE") as db:
             batch = insert_row(db, "INSERT INTO batches VALUES (NULL, ?, ?)", collection, size)
             db.executemany(f"INSERT INTO authors VALUES ({batch}, ?, ?)", rows)
@@ -166,7 +168,7 @@ class Index:
 
     def set_members(self, collection: int, revision: Revision, members: Members) -> None:
         with self.database.transaction("BEGIN IMMEDIATE") as db:
-            values = collection, *revision, sealed(members.tobytes())
+            values = collection, *revision, checksummed(members.tobytes())
             db.execute("INSERT OR REPLACE INTO collections VALUES (?, ?, ?, ?)", values)
 
 
@@ -182,7 +184,7 @@ def _known(db: sqlite3.Connection, digests: list[int]) -> dict[int, tuple[int, i
 def _packed_words(texts: Texts, numbers: Ints) -> list[bytes]:
     streams = np.split(numbers[texts.stream], np.cumsum(texts.lengths.sum(axis=1))[:-1])
     titles = texts.lengths[:, :1].astype("<i4")
-    return [sealed(t.tobytes() + s.tobytes()) for t, s in zip(titles, streams, strict=True)]
+    return [checksummed(t.tobytes() + s.tobytes()) for t, s in zip(titles, streams, strict=True)]
 
 
 def _inverted(texts: Texts) -> tuple[list[int], list[tuple[str, bytes]]]:
@@ -199,5 +201,5 @@ def _inverted(texts: Texts) -> tuple[list[int], list[tuple[str, bytes]]]:
     postings = np.zeros(counts.nnz, _POSTING)
     postings["offset"], postings["count"] = counts.indices, np.minimum(counts.data, 255)
     spans = zip(vocabulary.terms, pairwise(counts.indptr.tolist()), strict=True)
-    by_term = [(term, sealed(postings[a:b].tobytes())) for term, (a, b) in spans if a < b]
+    by_term = [(term, checksummed(postings[a:b].tobytes())) for term, (a, b) in spans if a < b]
     return (counts @ vocabulary.is_keyword).astype(int).tolist(), by_term

@@ -9,16 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.arrays import Ints, Mask
-from recommender.papers import identity, revisions
-from recommender.papers.evidence import Evidence
-from recommender.papers.grouping import MOST_NAMESAKES
+from recommender.papers import identity
+from recommender.papers.duplicates import minhash
+from recommender.papers.duplicates.evidence import Evidence
+from recommender.papers.duplicates.grouping import MOST_NAMESAKES
 from recommender.storage.encoding import decode, listed
 
 _ALIASES = 4  # three identifiers and the text
 # All that a record is looked up by; 0 where it has none. A sketch is also its bands.
-KEYS = np.dtype(
-    [("own_id", "<i8"), ("aliases", "<i8", _ALIASES), ("sketch", "<i8", revisions.BANDS)]
-)
+KEYS = np.dtype([("own_id", "<i8"), ("aliases", "<i8", _ALIASES), ("sketch", "<i8", minhash.BANDS)])
 Keys = NDArray[Any]
 
 _AT_ONCE = 200_000  # keys in one statement
@@ -36,7 +35,7 @@ def own_id_key(own_id: str) -> int:
 
 
 def keys(record: Evidence) -> list[int]:
-    return [*map(key, record.aliases), *revisions.bands(record.sketch)]
+    return [*map(key, record.aliases), *minhash.bands(record.sketch)]
 
 
 def packed_keys(record: Evidence) -> bytes:
@@ -121,7 +120,7 @@ def _look_alikes(db: Connection, wanted: Keys) -> Iterator[tuple[Ints, list[int]
             places, records, sketches = zip(*batch, strict=True)
             theirs = np.frombuffer(b"".join(sketches), "<i8").reshape(len(batch), -1)
             ours = rows[list(places)]
-            hits = np.flatnonzero(revisions.agree(wanted["sketch"][ours], theirs))
+            hits = np.flatnonzero(minhash.agree(wanted["sketch"][ours], theirs))
             yield ours[hits], [records[hit] for hit in hits]
 
 

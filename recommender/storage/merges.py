@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, combinations, product
 
 from recommender.errors import ShortlistError
-from recommender.papers import identity, revisions
-from recommender.papers.evidence import Evidence, likeness
-from recommender.papers.grouping import group
+from recommender.papers import identity
+from recommender.papers.duplicates import minhash
+from recommender.papers.duplicates.evidence import Evidence, likeness
+from recommender.papers.duplicates.grouping import group
 from recommender.storage.database import Connection
 from recommender.storage.encoding import decode, listed
 
@@ -126,7 +127,7 @@ def _with_kept(
     def clues(records: Group) -> Iterator[object]:
         for record in records:
             yield from (record.paper, *record.evidence.aliases)
-            yield from revisions.bands(record.evidence.sketch)
+            yield from minhash.bands(record.evidence.sketch)
 
     def fit(paper: Group, other: Group) -> tuple[int, bool]:
         pairs = [(a, b) for a in paper for b in other]

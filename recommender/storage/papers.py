@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from recommender.papers import Paper, identity, merging
-from recommender.papers.evidence import Evidence, likeness
+from recommender.papers import Paper, identity
+from recommender.papers.duplicates import merging
+from recommender.papers.duplicates.evidence import Evidence, likeness
 from recommender.storage import lookup
 from recommender.storage.database import Connection
 from recommender.storage.encoding import decode, listed

@@ -9,15 +9,15 @@ from itertools import chain
 import numpy as np
 
 from recommender.arrays import Ints
+from recommender.background import Progress, silently
 from recommender.papers import Paper
-from recommender.papers.evidence import Evidence, is_retitled, likeness
-from recommender.papers.merging import combine
-from recommender.progress import Progress, silently
+from recommender.papers.duplicates.evidence import Evidence, is_retitled, likeness
+from recommender.papers.duplicates.merging import combine
 from recommender.storage import changes, lookup, merges
 from recommender.storage.database import Connection, insert_row
 from recommender.storage.encoding import decode, encode, listed
-from recommender.storage.incoming import Incoming
 from recommender.storage.merges import Record
+from recommender.storage.staging import StagedRecords
 
 _BATCH = 5000  # records in memory at a time
 _MOST_KEPT = 20_000  # replaced records, for taking a correction back
@@ -48,7 +48,7 @@ class Stored:
     correction: Correction | None  # None if it changed nothing, or too much to keep
 
 
-def predecessors(db: Connection, incoming: Incoming, import_id: int) -> dict[int, int]:
+def predecessors(db: Connection, incoming: StagedRecords, import_id: int) -> dict[int, int]:
     """For each position, the record in which that import said the same or what is now mended."""
     found: dict[int, int] = {}
     if not db.execute("SELECT 1 FROM records WHERE import = ?", (import_id,)).fetchone():
@@ -77,7 +77,7 @@ def predecessors(db: Connection, incoming: Incoming, import_id: int) -> dict[int
     return found
 
 
-def count_recognised(db: Connection, incoming: Incoming, earlier: Mapping[int, int]) -> int:
+def count_recognised(db: Connection, incoming: StagedRecords, earlier: Mapping[int, int]) -> int:
     """The predecessors that their content alone shows. Any two files may both have a row 1."""
     return len(earlier) - sum(
         likeness(Evidence(replace(old, id="")), Evidence(new)) is None
@@ -87,7 +87,7 @@ def count_recognised(db: Connection, incoming: Incoming, earlier: Mapping[int, i
 
 
 def _differing(
-    db: Connection, incoming: Incoming, earlier: Mapping[int, int]
+    db: Connection, incoming: StagedRecords, earlier: Mapping[int, int]
 ) -> Iterator[tuple[int, Paper, Paper]]:
     """Each record that is stated anew, with its old and its new paper."""
     query = "SELECT fields FROM records WHERE id = ? AND (fields <> ? OR restored)"
@@ -99,7 +99,7 @@ def _differing(
 
 def store(
     db: Connection,
-    incoming: Incoming,
+    incoming: StagedRecords,
     import_id: int,
     earlier: Mapping[int, int],
     progress: Progress,
@@ -170,7 +170,12 @@ def _merge(
 
 
 def _add(
-    db: Connection, incoming: Incoming, fresh: Ints, import_id: int, now: float, progress: Progress
+    db: Connection,
+    incoming: StagedRecords,
+    fresh: Ints,
+    import_id: int,
+    now: float,
+    progress: Progress,
 ) -> tuple[range, list[int]]:
     """Insert these positions. Returns their records, and those that may have duplicates.
 

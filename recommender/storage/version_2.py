@@ -8,7 +8,7 @@ from itertools import groupby
 from sqlite3 import Connection
 
 from recommender.papers import identity
-from recommender.papers.evidence import Evidence
+from recommender.papers.duplicates.evidence import Evidence
 from recommender.storage import lookup
 from recommender.storage.encoding import decode
 

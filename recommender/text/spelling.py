@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from recommender.text import tokens
-from recommender.text.usage import Usage
+from recommender.text.vocabulary import Usage
 
 _WORD = re.compile(r"[^\W_]+")
 _HYPHENATED = re.compile(r"\b([^\W_]+)[-‐‑]([^\W_]+)\b")

@@ -12,8 +12,7 @@ from recommender.formats.registry import FORMATS
 from recommender.library import NO_MATCH, Explanation, Part, Result, Version, Workspace, following
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
-from recommender.papers.gist import gist, without_lead_in
-from recommender.papers.labels import sentences, shorten
+from recommender.papers.labels import gist, sentences, shorten, without_lead_in
 from recommender.papers.retractions import marked_title
 from recommender.text import tokens
 from recommender.ui import components

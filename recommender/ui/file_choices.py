@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from recommender.formats.column_choice import FIELDS, Columns
-from recommender.formats.preview import Preview, preview
+from recommender.formats.columns import FIELDS, Columns
+from recommender.formats.reader import Preview, preview
 from recommender.papers.labels import shorten
 from recommender.ui.text import line, table
 

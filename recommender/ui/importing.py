@@ -6,11 +6,11 @@ from functools import partial
 
 import streamlit as st
 
+from recommender.background import Progress
 from recommender.library import Import, Workspace, adding, fetching, looking_up
 from recommender.library.adding import Delivery
 from recommender.library.fetching import Days
 from recommender.papers.labels import shorten
-from recommender.progress import Progress
 from recommender.ui import controls, jobs
 from recommender.ui.tab import Tab
 from recommender.ui.text import line

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import folders
 from recommender.library import Fetched, Receipt, adding, fetching, looking_up
@@ -15,7 +16,6 @@ from recommender.library.adding import Delivery
 from recommender.library.reading import read_to_add
 from recommender.papers.cleaning import tidy, without_math
 from recommender.papers.labels import shorten
-from recommender.progress import Progress
 from recommender.ui import controls, file_choices, jobs, source_forms
 from recommender.ui.file_choices import Choices, Form
 from recommender.ui.tab import Tab

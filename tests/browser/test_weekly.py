@@ -5,7 +5,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from recommender.library import editions
-from recommender.sources import days
+from recommender.sources import feeds
 from tests import mock_services as mock
 from tests.browser.driving import (
     card_titles,
@@ -28,7 +28,7 @@ WEEKS = [
 def test_two_weeks_of_an_inbox(site, url, open_tab, library):
     def announce(week):
         papers = enumerate(WEEKS[week])
-        month, today = f"{days.today():%y%m}", days.today()
+        month, today = f"{feeds.today():%y%m}", feeds.today()
         site.routes["/oai"] = mock.oai(
             [mock.Announced(f"{month}.{week}{n:04}", paper, today) for n, paper in papers], 50
         )

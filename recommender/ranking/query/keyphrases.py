@@ -11,7 +11,7 @@ import numpy as np
 from recommender.arrays import Floats, Mask, best_among
 from recommender.ranking.corpus import Corpus
 from recommender.text import tokens
-from recommender.text.usage import Usage
+from recommender.text.vocabulary import Usage
 
 _UNIT = re.compile(r"\w[\w+#*]*(?:[-‐‑–'’/]\w[\w+#*]*)*|[^\w\s]")  # "in-context" is one
 _GRAMMAR = re.compile(r"^I(?=['’])|['’](?:m|re|ve|ll|d|s)$|^\w+n['’]t$")

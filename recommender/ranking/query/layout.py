@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from recommender.papers.cleaning import tidy
-from recommender.ranking.query import markup, stance
+from recommender.ranking.query import other_tools, stance
 
 OPERATOR = re.compile(
     r"(?<![^\s,;，])(?P<sign>[+＋−－–-])"
@@ -66,7 +66,7 @@ def passages(text: str) -> list[Passage]:
 
 def _lines(text: str) -> Iterator[tuple[str, str]]:
     """Yield each line as it was typed, and without its bullet but with its heading."""
-    text = _THUMB_DOWN.sub("not interested in ", markup.as_lines(text))
+    text = _THUMB_DOWN.sub("not interested in ", other_tools.settings_as_lines(text))
     paragraphs = [
         _unwrapped([line for line in paragraph.splitlines() if line.strip()])
         for paragraph in re.split(r"\n\s*\n", text)

@@ -6,7 +6,7 @@ from functools import cache
 
 from recommender.papers.lists import Papers
 from recommender.text import tokens
-from recommender.text.usage import Usage
+from recommender.text.vocabulary import Usage
 
 _WORD = re.compile(r"[^\W\d_]+(?:\.?[-'’](?!s\b)[^\W\d_]+)*\.?")
 _BEFORE = r"(?:\b(?:(?:papers?|work|anything) )?(?:by|from|of) )?(?:\b(?:prof(?:essor)?|dr)\.? )?"

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Collection
-from recommender.ranking.query import boolean, cues, genre, keyphrases, layout, lists, stance
+from recommender.ranking.query import cues, genre, keyphrases, layout, lists, other_tools, stance
 from recommender.ranking.query.facets import Facet, Kind, Standing
 from recommender.ranking.query.layout import Passage
 from recommender.ranking.query.people import take_names
@@ -102,8 +102,8 @@ class Reader:
 
     def _read_passage(self, passage: Passage, is_page: bool) -> Iterator[Facet]:
         text = passage.text
-        if boolean.is_query(text):
-            wanted, refused = boolean.read(text, self._usage)
+        if other_tools.is_boolean_query(text):
+            wanted, refused = other_tools.read_boolean_query(text, self._usage)
             yield from (replace(self._facet("subject", words), passage=text) for words in wanted)
             yield from (replace(self._facet("refusal", words), passage=text) for words in refused)
         elif language(text) not in ("", "English", "Chinese"):  # whose grammar is unknown

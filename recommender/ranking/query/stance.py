@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from recommender.ranking.query.cues import CLAUSE_START, CUE, FINITE_VERB, TITLE
 from recommender.text import tokens
-from recommender.text.usage import Usage
+from recommender.text.vocabulary import Usage
 
 Stance = Literal["mentioned", "asked", "refused", "background", "doubted", "aside"]
 

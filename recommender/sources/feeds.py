@@ -1,13 +1,51 @@
-"""What a source that grows daily has given so far. A fault half-way costs only the rest."""
+"""Sources that grow daily: which days to fetch, and what they have given so far."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
+from typing import Self
 
+from recommender.errors import ShortlistError
 from recommender.formats.reader import ReadResult, collect
 from recommender.formats.records import Item
 from recommender.sources.http import Fetched, FetchError
+
+_LONGEST_RANGE = timedelta(days=365)
+
+
+def today() -> date:
+    return datetime.now(UTC).date()
+
+
+@dataclass(frozen=True)
+class Days:
+    since: date | None = None
+    until: date | None = None
+    is_refresh: bool = False
+
+    @classmethod
+    def after(cls, complete_until: str) -> Self:
+        """After a long pause, each refresh catches up by as much as one fetch may cover."""
+        since = min(date.fromisoformat(complete_until), today())
+        return cls(since, since + _LONGEST_RANGE, is_refresh=True)
+
+    def span(self, usual: int, overlap: int) -> tuple[date, date]:
+        """The first and the last day: by default, the `usual` number up to today.
+
+        A refresh starts `overlap` days early, for what the service lists late.
+        """
+        until = min(self.until or today(), today())
+        since = self.since or until - timedelta(days=usual - 1)
+        if since > until:
+            raise ShortlistError(f"The first day, {since}, lies after the last, {until}.")
+        if until - since > _LONGEST_RANGE:
+            raise ShortlistError("That is more than the limit of one year at a time.")
+        return since - timedelta(days=overlap) if self.is_refresh else since, until
+
+
+def spelled(since: date, until: date) -> str:
+    return f"{since}" if since == until else f"{since} to {until}"
 
 
 @dataclass

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import astuple, replace
 from typing import Any
 
-from recommender.papers.cities import in_other_cities
-from recommender.papers.evidence import Evidence
-from recommender.papers.grouping import group
+from recommender.papers.duplicates.evidence import Evidence
+from recommender.papers.duplicates.grouping import group
 from recommender.papers.paper import FIELD_NAMES, Paper, Slot
-from recommender.papers.venues import is_preprint_server
+from recommender.papers.venues import in_other_cities, is_preprint_server
 
 _PRESENTATIONS = ["", "poster", "spotlight", "oral"]
 _OF_PUBLICATION = ("entry_type", "volume", "issue", "pages", "publisher")

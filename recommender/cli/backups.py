@@ -7,9 +7,9 @@ from typer import Argument, Option
 
 from recommender import disk, home
 from recommender.cli import options, terminal
-from recommender.cli.output import put
+from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
-from recommender.formats.decoding import MAX_BYTES
+from recommender.formats.records import MAX_BYTES
 from recommender.library import whole_backups
 
 File = Annotated[Path, Argument(metavar="FILE", parser=disk.typed_path)]

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from recommender.papers import names
-from recommender.papers.evidence import Evidence
+from recommender.papers.duplicates.evidence import Evidence
 from recommender.papers.identity import find_doi, plain_words
 from recommender.papers.paper import Paper
 from recommender.papers.venues import is_preprint_server

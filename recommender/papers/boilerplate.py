@@ -53,14 +53,14 @@ _HEAD = re.compile(
 _SIGNS = ("©", "Ⓒ", "(c)", "copyright", "rights reserved", "published", "this article", "access")
 
 
-def without_notices(abstract: str) -> str:
+def without_boilerplate(abstract: str) -> str:
     """Only what the authors wrote, which may be nothing."""
-    while (shorter := _shorn(abstract)) != abstract:
+    while (shorter := _stripped_once(abstract)) != abstract:
         abstract = shorter
     return "" if _PLACEHOLDER.fullmatch(abstract) else abstract
 
 
-def _shorn(text: str) -> str:
+def _stripped_once(text: str) -> str:
     if start := _LABEL.match(text) or _HEAD.match(text):
         return text[start.end() :]
     # Searching is slow, so each pattern is tried only where its signs are.

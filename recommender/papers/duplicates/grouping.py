@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
 from itertools import chain, combinations
 
-from recommender.papers import revisions
-from recommender.papers.evidence import Evidence, Link, conflict, link
+from recommender.papers.duplicates import minhash
+from recommender.papers.duplicates.evidence import Evidence, Link, conflict, link
 
 Pair = tuple[int, int]  # positions, the lower first
 
@@ -96,6 +96,6 @@ def _candidates(
     for positions in holders.values():
         if len(positions) > 1 and len(set(map(root, positions))) <= MOST_NAMESAKES:
             yield from combinations(positions, 2)
-    yield from revisions.candidate_pairs(
+    yield from minhash.candidate_pairs(
         [b"" if position in copies else record.sketch for position, record in enumerate(records)]
     )

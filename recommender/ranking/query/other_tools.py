@@ -1,10 +1,19 @@
-"""Read a query that was written for a database, such as `ice AND (ridge OR drumlin) NOT dune`."""
+"""Read what was written for other tools: settings in JSON or YAML, tables and database queries."""
 
 import re
 from collections.abc import Iterable
 
+from recommender.ranking.query import stance
 from recommender.text import tokens
-from recommender.text.usage import Usage
+from recommender.text.vocabulary import Usage
+
+_JSON_KEY = re.compile(r'"([\w -]{1,40})"\s*:\s*')
+_TAG = re.compile(r"^ *<(\w{3,30})>(.{0,5000}?)</\1>", re.S | re.M)
+_ROW = re.compile(r"^ *\|([^|\n]+)\|(.*)\| *$", re.M)
+_HEADER = re.compile(r"^ *\|.*\n *\|[ :|-]+$", re.M)
+_SETTING = re.compile(r"^[\s-]*\w[\w ]{0,30}: *(?:[\d.]+|true|false|null)\W*$", re.M)
+_NAME_KEY = re.compile(r"(?<=- )(?:name|topic|title): ")
+_THUMB_AFTER = re.compile(r"([^👍👎\n]+)(👍|👎)[\ufe0f\U0001f3fb-\U0001f3ff]?")
 
 _OPERATOR = re.compile(r"(?<=\S) (?:AND|OR|(?:AND)?NOT) (?=\S)")
 _FIELD = re.compile(
@@ -21,7 +30,24 @@ _NOT = re.compile(rf"\b(?:AND ?)?NOT\s*({_GROUP}|(?:(?!\b(?:AND|OR|NOT)\b)[^()])
 _WILDCARD = re.compile(r"\b([a-zA-Z]{3,})\*")
 
 
-def is_query(line: str) -> bool:
+def settings_as_lines(text: str) -> str:
+    """Give each key, tag or row a line "label: words". Numbers and switches are left out."""
+    if text.lstrip().startswith(("{", "[")) and _JSON_KEY.search(text):
+        text = re.sub(r'[][{}"]', "", _JSON_KEY.sub(r"\n\1: ", " ".join(text.split())))
+    text = _TAG.sub(lambda tag: f"\n\n{tag[1]}: {tag[2].strip()}\n\n", text)
+    text = _ROW.sub(_row, _HEADER.sub("", text))
+    if text.rstrip().endswith(("👍", "👎")):
+        text = _THUMB_AFTER.sub(r"\2 \1\n", text)
+    return _NAME_KEY.sub("", _SETTING.sub("", text))
+
+
+def _row(row: re.Match[str]) -> str:
+    """Take a table's first cell as the subject, which any other may turn down."""
+    is_refused = any(map(stance.is_negative, row[2].split("|")))
+    return f"Not wanted: {row[1].strip()}" if is_refused else row[1].strip()
+
+
+def is_boolean_query(line: str) -> bool:
     """Whether it has operators in capitals, and is not simply written in capitals."""
     operators = _OPERATOR.findall(line)
     is_formal = len(operators) > 1 or "(" in line or operators != [" NOT "]
@@ -29,7 +55,7 @@ def is_query(line: str) -> bool:
     return bool(re.match(r"#\d+ ", line) or (operators and is_formal and not is_prose))
 
 
-def read(line: str, usage: Usage) -> tuple[list[str], list[str]]:
+def read_boolean_query(line: str, usage: Usage) -> tuple[list[str], list[str]]:
     """Find the subjects and the refusals. All that an AND joins is one subject."""
     line = _WILDCARD.sub(lambda found: _completed(found[1], usage), _NEAR.sub("AND", line))
     refused = _operands(part for operand in _NOT.findall(line) for part in operand.split(" OR "))

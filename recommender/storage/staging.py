@@ -14,15 +14,16 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 
 from recommender.arrays import Mask
-from recommender.papers import Paper, identity, revisions
-from recommender.papers.evidence import Evidence
+from recommender.papers import Paper, identity
+from recommender.papers.duplicates import minhash
+from recommender.papers.duplicates.evidence import Evidence
 from recommender.storage import lookup, merges
 from recommender.storage.encoding import decode, encode
 
 _IN_MEMORY = 64 * 2**20  # bytes
 
 
-class Prepared(NamedTuple):
+class StagedRecord(NamedTuple):
     """A record in plain values, which pass quickly from one process to another."""
 
     id: str
@@ -32,13 +33,13 @@ class Prepared(NamedTuple):
     is_bare: bool
 
 
-def prepare(paper: Paper) -> Prepared:
+def stage(paper: Paper) -> StagedRecord:
     record = Evidence(paper)
     name, keys = merges.natural_name([record]), lookup.packed_keys(record)
-    return Prepared(paper.id, encode(paper), name, keys, not paper.abstract)
+    return StagedRecord(paper.id, encode(paper), name, keys, not paper.abstract)
 
 
-class Incoming(Sequence[Paper]):
+class StagedRecords(Sequence[Paper]):
     def __init__(self, folder: str | None = None) -> None:
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=folder)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
@@ -47,14 +48,14 @@ class Incoming(Sequence[Paper]):
         self.is_bare = bytearray()
 
     @classmethod
-    def of(cls, papers: Sequence[Paper]) -> "Incoming":
-        if isinstance(papers, Incoming):
+    def of(cls, papers: Sequence[Paper]) -> "StagedRecords":
+        if isinstance(papers, StagedRecords):
             return papers
         incoming = cls()
-        incoming.extend(map(prepare, papers))
+        incoming.extend(map(stage, papers))
         return incoming
 
-    def extend(self, records: Iterable[Prepared]) -> None:
+    def extend(self, records: Iterable[StagedRecord]) -> None:
         self._file.seek(self._ends[-1])
         for record in records:
             line = f"{record.fields}\n{record.name}".encode(errors="replace")
@@ -84,12 +85,12 @@ class Incoming(Sequence[Paper]):
         aliases, found = self.keys["aliases"], np.zeros(len(self), bool)
         values, counts = np.unique(aliases, return_counts=True)
         found[np.isin(aliases, values[(counts > 1) & (values != 0)]).any(axis=1)] = True
-        for pair in revisions.alike(self.keys["sketch"]):
+        for pair in minhash.alike(self.keys["sketch"]):
             if not found[pair].all():
                 words = (
                     set(identity.plain_words(self[position].abstract)) for position in pair.tolist()
                 )
-                found[pair] |= revisions.share_most(*words)
+                found[pair] |= minhash.share_most(*words)
         return found
 
     def __len__(self) -> int:
@@ -105,5 +106,5 @@ class Incoming(Sequence[Paper]):
         return decode(self.stated(range(len(self))[position])[0])
 
 
-def renamed(record: Prepared, own_id: str) -> Prepared:
-    return record if own_id == record.id else prepare(replace(decode(record.fields), id=own_id))
+def renamed(record: StagedRecord, own_id: str) -> StagedRecord:
+    return record if own_id == record.id else stage(replace(decode(record.fields), id=own_id))

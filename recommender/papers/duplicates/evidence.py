@@ -7,7 +7,8 @@ from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
 
-from recommender.papers import identity, revisions
+from recommender.papers import identity
+from recommender.papers.duplicates import minhash
 from recommender.papers.identity import plain_words
 from recommender.papers.paper import Paper
 from recommender.papers.venues import is_preprint_server
@@ -43,7 +44,7 @@ class Evidence:
         self.title = identity.title_words(paper)
         self.ids = identity.identifiers(paper)
         self.text_alias = identity.text_alias(paper, self.title)
-        self.sketch = revisions.sketch(paper.abstract)
+        self.sketch = minhash.sketch(paper.abstract)
 
     @property
     def aliases(self) -> list[str]:
@@ -169,7 +170,7 @@ def _years(a: Evidence, b: Evidence) -> int:
 
 
 def _abstracts(a: Evidence, b: Evidence) -> int:
-    if a.sketch and b.sketch and revisions.share_most(a.words, b.words):
+    if a.sketch and b.sketch and minhash.share_most(a.words, b.words):
         return 1
     first, second = _long(a.words), _long(b.words)
     fewest = min(len(first), len(second))

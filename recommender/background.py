@@ -1,4 +1,4 @@
-"""How slow work reports on itself."""
+"""Run work beside the pages."""
 
 from collections.abc import Callable
 

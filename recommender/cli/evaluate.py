@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from recommender import evaluation
 from recommender.cli import options, terminal
-from recommender.cli.output import put
+from recommender.cli.terminal import put
 from recommender.library import Request, Waiting
 from recommender.library.unstored import Unstored
 

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from recommender.cli import options, terminal
-from recommender.cli.output import put
+from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
 from recommender.export import files, pages
 from recommender.formats.records import Entry

@@ -9,17 +9,17 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+from recommender.background import Progress
 from recommender.cli import options, terminal
-from recommender.cli.output import put
+from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
 from recommender.formats import folders
-from recommender.formats.column_choice import FIELDS, Columns
+from recommender.formats.columns import FIELDS, Columns
 from recommender.formats.headers import meaning
 from recommender.formats.reader import ReadResult
 from recommender.library import Damaged, Fetched, Receipt, adding, fetching, looking_up, retractions
 from recommender.library.reading import read_to_add
 from recommender.papers.retractions import marked_title
-from recommender.progress import Progress
 
 _DAY = ["%Y-%m-%d"]
 

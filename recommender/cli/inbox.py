@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from recommender.cli import options, terminal
-from recommender.cli.output import put
 from recommender.cli.ranking import entries_of
+from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
 from recommender.export import files, pages
 from recommender.formats import plain

@@ -1,0 +1,1 @@
+"""Tell which records are one paper, and merge them."""
