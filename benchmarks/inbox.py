@@ -19,8 +19,9 @@ from recommender import Paper
 from recommender.evaluation import Case, LabelledSet
 from recommender.library.inbox import PER_SUBJECT
 from recommender.ranking.config import BEST, RankingConfig
-from recommender.ranking.pipeline import Request, rank
-from recommender.ranking.worth import worth_a_look
+from recommender.ranking.cutoff import worth_a_look
+from recommender.ranking.ranker import Ranker
+from recommender.ranking.result import Request
 
 NEW, EARLIER, LIKES = 500, 3000, 3  # papers; likes for each subject
 
@@ -46,15 +47,18 @@ def measure(
     relevant = {papers[row] for row in wanted} - set(liked)
     for kind, new, earlier in weeks(papers, wanted, foreign, seed):
         corpus, complete = embedded([p for p in (*new, *earlier) if p not in liked])
+        ranker = Ranker(corpus)
         is_new = np.arange(len(corpus)) < len(set(new) - set(liked))
         requests = {"text": Request(case.interest), "likes": Request(liked=liked)}
         requests["both"] = Request(case.interest, liked)
         for given, request in requests.items():
             for method, embeddings in (("best", complete), ("keywords", None)):
-                result = rank(corpus, replace(request, within=is_new), config, embeddings)
+                result = ranker.rank(
+                    replace(request, filtered_out={"old": ~is_new}), config, embeddings
+                )
                 lists = {
                     "worth a look": [
-                        row for own in worth_a_look(result) for row in own[:PER_SUBJECT]
+                        row for own in worth_a_look(result).values() for row in own[:PER_SUBJECT]
                     ],
                     "top 10": [row for row in result.top(10) if result.matches[row]],
                 }

@@ -14,8 +14,9 @@ from recommender.arrays import best_among
 from recommender.planning.picks import Pick, pick
 from recommender.ranking.config import BEST, PRESETS
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.pipeline import Request, Result, rank
-from recommender.ranking.semantic import Embeddings
+from recommender.ranking.features import Embeddings
+from recommender.ranking.ranker import Ranker
+from recommender.ranking.result import Request
 from recommender.topics import clusters
 from recommender.topics.clusters import label_topics
 
@@ -48,18 +49,19 @@ def topics(corpus: Corpus, embeddings: Embeddings | None) -> None:
 
 
 def bare_titles(corpus: Corpus, embeddings: Embeddings | None) -> None:
+    ranker = Ranker(corpus)
     queries = {subject(paper.topic) for paper in corpus.papers if paper.topic}
     for method, config in PRESETS.items():
         used = embeddings if config.meaning_share else None
-        rows = np.concatenate([rank(corpus, Request(q), config, used).top(20) for q in queries])
+        rows = np.concatenate([ranker.rank(Request(q), config, used).top(20) for q in queries])
         ratio = corpus.is_bare[rows].mean() / corpus.is_bare.mean()
         print(f"  {method}: bare titles have {ratio:.2f} times their share of the top 20")
 
 
-def served(result: Result, chosen: list[Pick], wanted: list[str]) -> np.ndarray:
+def served(chosen: list[Pick], wanted: list[str]) -> np.ndarray:
     """How many picks each topic got. Those for a group of likes are split as its papers are."""
     got = np.zeros(len(wanted))
-    for owner in (result.subjects[one.subject] for one in chosen):
+    for owner in (one.subject for one in chosen):
         if owner.interest:
             written = owner.interest.facet.written  # a topic's name may give several subjects
             got[next(n for n, topic in enumerate(wanted) if written in subject(topic))] += 1
@@ -70,21 +72,23 @@ def served(result: Result, chosen: list[Pick], wanted: list[str]) -> np.ndarray:
 
 
 def picks(corpus: Corpus, embeddings: Embeddings | None, *, write: bool, like: bool) -> None:
-    chance, results = random.Random(0), []
+    chance, ranker, results = random.Random(0), Ranker(corpus), []
     for wanted in readers(corpus):
         members = [[p for p in corpus.papers if p.topic == t and p.abstract] for t in wanted]
         liked = [
             paper for papers in members for paper in chance.sample(papers, LIKES if like else 0)
         ]
         text = "\n".join(map(subject, wanted)) if write else ""
-        result = rank(corpus, Request(text, liked), BEST, embeddings)
+        result = ranker.rank(Request(text, liked), BEST, embeddings)
         chosen = pick(result, PICKS)
-        highest = best_among(result.scores.values, result.listed, PICKS)
+        highest = best_among(
+            result.relevance + result.no_match * ~result.matches, result.listed, PICKS
+        )
         picked, plain, first = (
             np.array([sum(corpus.papers[row].topic == topic for row in rows) for topic in wanted])
             for rows in ([one.row for one in chosen], highest, result.top(20))
         )
-        least_served = served(result, chosen, wanted).min() / PICKS
+        least_served = served(chosen, wanted).min() / PICKS
         results.append(
             {
                 "on topic": picked.sum() / PICKS,

@@ -10,13 +10,14 @@ import numpy as np
 from benchmarks import peers
 from benchmarks.sets import TUNED_ON, halves, labelled_sets
 from recommender import Paper, evaluation
+from recommender.index.open_collection import first_to_embed
 from recommender.library import Waiting
-from recommender.library.meaning import first_to_embed
 from recommender.library.unstored import Unstored
 from recommender.ranking.config import BEST, BM25, TFIDF
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.pipeline import Request, Result, rank
-from recommender.ranking.semantic import Embeddings
+from recommender.ranking.features import Embeddings
+from recommender.ranking.ranker import Ranker
+from recommender.ranking.result import Request, Result
 
 # Each peer, with the kinds of set that it has the input for.
 PEERS = {
@@ -29,30 +30,30 @@ PEERS = {
 
 
 def embedded(papers: Sequence[Paper]) -> tuple[Corpus, Embeddings]:
-    source = Unstored(papers)
-    source.embedder.prepare(source.corpus, Waiting(for_all=True))
-    embeddings = source.embedder.complete(source.corpus.papers)
-    return source.corpus, embeddings or sys.exit(source.embedder.fault)
+    opened = Unstored(papers).opened
+    opened.prepare_meaning(Waiting(for_all=True))
+    return opened.sample, opened.embedder.complete(opened.papers) or sys.exit(opened.embedder.fault)
 
 
-def partly_embedded(corpus: Corpus, complete: Embeddings, request: Request) -> Result:
+def partly_embedded(ranker: Ranker, complete: Embeddings, request: Request) -> Result:
     """Rank as the first list with meaning is ranked, before the other papers are embedded."""
-    rows = first_to_embed(rank(corpus, request, BEST))
+    corpus, rows = ranker.corpus, first_to_embed(ranker.rank(request))
     ordinary = corpus.papers.sample(BEST.embedded_background)
     some = Embeddings.of_some(complete.encoder, complete.at(rows), rows, ordinary, len(corpus))
-    return rank(corpus, request, BEST, some)
+    return ranker.rank(request, BEST, some)
 
 
 def scorers(labelled: evaluation.LabelledSet) -> dict[str, evaluation.Scorer]:
     corpus, complete = embedded(labelled.papers)
+    ranker = Ranker(corpus)
     ours = {
-        "Shortlist": partial(rank, corpus, config=BEST, embeddings=complete),
-        "partly embedded": partial(partly_embedded, corpus, complete),
-        "keywords only": partial(rank, corpus, config=BEST),
+        "Shortlist": partial(ranker.rank, config=BEST, embeddings=complete),
+        "partly embedded": partial(partly_embedded, ranker, complete),
+        "keywords only": partial(ranker.rank, config=BEST),
     }
     if labelled.name.endswith("-profiles"):
-        ours["BM25 method"] = partial(rank, corpus, config=BM25)
-        ours["TF-IDF method"] = partial(rank, corpus, config=TFIDF)
+        ours["BM25 method"] = partial(ranker.rank, config=BM25)
+        ours["TF-IDF method"] = partial(ranker.rank, config=TFIDF)
     found = {name: evaluation.shortlist_scorer(labelled.papers, own) for name, own in ours.items()}
     others = {name: build for name, (build, kinds) in PEERS.items() if labelled.kind in kinds}
     return found | {name: build(labelled.papers) for name, build in others.items()}

@@ -1,10 +1,8 @@
-"""Waiting times beside an earlier release: python -m benchmarks.release DATA COMMIT
-
-Takes a quarter of an hour if that release embeds the whole conference before it uses meaning.
-"""
+"""Waiting times beside an earlier release: python -m benchmarks.release DATA COMMIT"""
 
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -14,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.measuring import INTEREST, ROOT, Shortlist, compare, seconds
@@ -22,21 +21,26 @@ from tests.browser import driving
 
 
 def commands(both: list[Shortlist], papers: Path, release: str) -> None:
-    def first(shortlist: Shortlist) -> float:
-        added, ranked = shortlist.run("add", papers), shortlist.run("rank", "--interest", INTEREST)
-        assert "meaning" in ranked.output
-        return added.seconds + ranked.seconds
-
     def in_turns(work: str, *arguments: object) -> None:
-        times = [[shortlist.run(*arguments).seconds for shortlist in both] for _ in range(5)]
+        times = [[shortlist.run(*arguments).seconds for shortlist in both] for _ in range(7)]
         compare(work, *map(statistics.median, zip(*times, strict=True)), release)
 
-    compare("add, then rank with meaning", *map(first, both), release)
+    def first_use(shortlist: Shortlist) -> list[float]:
+        shutil.rmtree(shortlist.home, ignore_errors=True)
+        added, ranked = shortlist.run("add", papers), shortlist.run("rank", "--interest", INTEREST)
+        assert "meaning" in ranked.output
+        return [added.seconds, ranked.seconds]
+
+    firsts = np.median([[first_use(shortlist) for shortlist in both] for _ in range(3)], axis=0)
+    compare("add", *firsts[:, 0], release)
+    compare("the first rank with meaning", *firsts[:, 1], release)
     in_turns("rank again", "rank", "--interest", INTEREST)
     for shortlist in both:
         shortlist.run("rank", papers, "--interest", INTEREST)
     in_turns("rank FILE again", "rank", papers, "--interest", INTEREST)
     in_turns("--version", "--version")
+    waits = (shortlist.run("rank", "--interest", INTEREST, "--wait").seconds for shortlist in both)
+    compare("embedding all of it", *waits, release)
 
 
 @contextmanager
@@ -68,7 +72,6 @@ def first_meaning(browser: Browser, shortlist: Shortlist, papers: Path) -> float
 
 def thumbs(browser: Browser, both: list[Shortlist]) -> list[float]:
     """The median time from click to answer, with every paper embedded and the map laid out."""
-    both[0].run("rank", "--interest", INTEREST, "--wait")
     with ExitStack() as stack:
         pages = [stack.enter_context(opened(browser, shortlist)) for shortlist in both]
         pages[0].wait_for_timeout(75_000)

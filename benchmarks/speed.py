@@ -17,14 +17,13 @@ from benchmarks.sets import STATEMENTS
 from recommender import Paper, Ranking, read_papers
 from recommender.arrays import best
 from recommender.evaluation import Scorer
-from recommender.papers.lists import PaperList
 from recommender.ranking.config import BEST, BM25
 from recommender.ranking.corpus import Corpus
+from recommender.ranking.features import Embeddings
 from recommender.ranking.interests import score_text
-from recommender.ranking.pipeline import Request, rank
 from recommender.ranking.query.parser import parse
-from recommender.ranking.semantic import Embeddings
-from recommender.text.counting import tokenize
+from recommender.ranking.ranker import Ranker
+from recommender.ranking.result import Request
 
 Rated = tuple[list[int], list[int]]
 
@@ -43,30 +42,29 @@ def medians(actions: dict[str, Callable[[Any], object]], inputs: Iterable[Any]) 
     return {name: float(np.median(values)) for name, values in times.items()}
 
 
-def build(papers: Sequence[Paper]) -> Corpus:
-    return Corpus.build(PaperList(papers), tokenize(papers))
+def one_at_a_time(rows: list[int], likes: int) -> list[Rated]:
+    """Start with so many likes and 20 dislikes among the rows, and add one thumb after another."""
+    random.Random(0).shuffle(rows)
+    return [(rows[: likes + n // 2], rows[-20 - (n + 1) // 2 :]) for n in range(1, THUMBS + 1)]
 
 
-def thumb_sequence(corpus: Corpus, likes: int) -> list[Rated]:
-    """So many likes and 20 dislikes from the top of the list, then one more thumb at a time."""
-    top = rank(corpus, Request(INTEREST), BEST).top(likes + 300).tolist()
-    random.Random(0).shuffle(top)
-    return [(top[: likes + n // 2], top[-20 - (n + 1) // 2 :]) for n in range(1, THUMBS + 1)]
+def on_the_subject(ranker: Ranker, likes: int) -> list[Rated]:
+    return one_at_a_time(ranker.rank(Request(INTEREST)).top(likes + 300).tolist(), likes)
 
 
-def our_thumb(corpus: Corpus, embeddings: Embeddings | None, rated: Rated) -> None:
-    request = Request(INTEREST, *map(corpus.papers.at, rated))
-    Ranking(rank(corpus, request, BEST, embeddings), 20)
+def our_thumb(ranker: Ranker, embeddings: Embeddings | None, text: str, rated: Rated) -> None:
+    request = Request(text, *map(ranker.corpus.papers.at, rated))
+    Ranking(ranker.rank(request, BEST, embeddings), 20)
 
 
 def their_thumb(score: Scorer, rated: Rated) -> None:
     best(score("", *rated), 20)
 
 
-def time_queries(corpus: Corpus, papers: Sequence[Paper]) -> dict[str, float]:
+def time_queries(ranker: Ranker, papers: Sequence[Paper]) -> dict[str, float]:
     okapi = peers.okapi(papers)
     actions = {
-        "query": lambda text: Ranking(rank(corpus, Request(text), BM25), 20),
+        "query": lambda text: Ranking(ranker.rank(Request(text), BM25), 20),
         "query, rank-bm25": lambda text: okapi.get_scores(peers.words(text)),
     }
     return medians(actions, [paper.title for paper in random.Random(0).sample(papers, 21)])
@@ -87,24 +85,30 @@ def time_reading(corpus: Corpus, embeddings: Embeddings) -> dict[str, float]:
 
 def side_by_side(papers: Sequence[Paper], borrowed: Embeddings) -> dict[str, float]:
     times = medians(
-        {"build": build, "build, arxiv-sanity": peers.arxiv_sanity},
+        {"build": Corpus.of, "build, arxiv-sanity": peers.arxiv_sanity},
         [papers] * (3 if len(papers) < 10_000 else 1),
     )
-    corpus = build(papers)
-    times |= time_queries(corpus, papers)
+    ranker = Ranker(corpus := Corpus.of(papers))
+    times |= time_queries(ranker, papers)
     # The large corpus has ICML's vectors, repeated: their values cost no time.
     vectors = np.resize(borrowed.vectors[:-1], (len(papers), len(borrowed.centre)))
     embeddings = Embeddings.of_all(borrowed.encoder, vectors)
     times |= time_reading(corpus, embeddings)
-    with_meaning = partial(our_thumb, corpus, embeddings)
+    with_meaning = partial(our_thumb, ranker, embeddings, INTEREST)
+    asreview = partial(their_thumb, peers.asreview(papers))
     actions = {
         "thumb": with_meaning,
-        "thumb, keywords": partial(our_thumb, corpus, None),
+        "thumb, keywords": partial(our_thumb, ranker, None, INTEREST),
         "thumb, arxiv-sanity": partial(their_thumb, peers.arxiv_sanity(papers)),
-        "thumb, ASReview": partial(their_thumb, peers.asreview(papers)),
+        "thumb, ASReview": asreview,
     }
-    times |= medians(actions, thumb_sequence(corpus, 30))
-    return times | medians({"thumb, 2,000 likes": with_meaning}, thumb_sequence(corpus, 2000))
+    times |= medians(actions, on_the_subject(ranker, 30))
+    actions = {
+        "many fields": partial(our_thumb, ranker, embeddings, ""),
+        "many fields, ASReview": asreview,
+    }
+    times |= medians(actions, one_at_a_time(list(range(len(papers))), 30))
+    return times | medians({"thumb, 2,000 likes": with_meaning}, on_the_subject(ranker, 2000))
 
 
 def main(data: Path) -> None:
@@ -120,6 +124,7 @@ def main(data: Path) -> None:
             ("thumb", "thumb, ASReview"),
             ("thumb", "thumb, arxiv-sanity"),
             ("thumb, keywords", "thumb, ASReview"),
+            ("many fields", "many fields, ASReview"),
             ("thumb", "thumb, 2,000 likes"),
             ("build", "build, arxiv-sanity"),
         ]:

@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.measuring import INTEREST, compare, seconds
 from benchmarks.page import TIMED_THUMB
 from recommender import Paper, read_papers
-from recommender.library import Library, Waiting, editions, inbox, reading_list
+from recommender.library import Library, Waiting, editions, inbox, marking, steering
 from tests.browser import driving
 from tests.helpers import add, workspace_of
 
@@ -29,11 +29,11 @@ def inbox_after(weeks: int, papers: Sequence[Paper], folder: Path) -> float:
     library = Library(folder)
     add(library, papers[WEEK:][: weeks * WEEK], into="feed")
     workspace = workspace_of(library)
-    workspace.set_interests(INTEREST)
+    steering.set_interests(workspace, INTEREST)
     keys = [paper.id for paper in workspace.papers.at(range(weeks * LISTED))]
     with workspace.changing():
         for number, key in enumerate(keys[: weeks * RATED]):
-            workspace.rate(key, 1 if number % 2 else -1)
+            marking.rate(workspace, key, 1 if number % 2 else -1)
     until = {workspace.collection.id: workspace.papers.latest_arrival}
     editions.close(workspace, "inbox", INTEREST, until, dict.fromkeys(keys, ""))
     add(library, papers[:WEEK], "this week", into="feed")
@@ -45,8 +45,8 @@ def reading_list_of(size: int, papers: Sequence[Paper], browser: Browser) -> dic
         os.environ["SHORTLIST_HOME"] = name
         add(library := Library(), papers)
         workspace = workspace_of(library)
-        workspace.save(keys := [paper.id for paper in workspace.papers.at(range(size))])
-        reading_list.tag(workspace, keys[::2], ["thesis"], True)
+        marking.save(workspace, keys := [paper.id for paper in workspace.papers.at(range(size))])
+        marking.tag(workspace, keys[::2], ["thesis"], True)
         with driving.dashboard(Path(name)) as (url, _):
             page = browser.new_page()
 

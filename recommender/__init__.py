@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from recommender.api import Ranking, Recommendation, Recommender
     from recommender.errors import ShortlistError
+    from recommender.explain.explanation import Explanation, Part
     from recommender.formats.folders import read_papers
     from recommender.formats.reader import ReadResult
     from recommender.formats.records import Problem
     from recommender.papers import Paper, Slot
-    from recommender.ranking.explanation import Explanation, Part
 
 __all__ = [
     "Explanation",
@@ -28,7 +28,7 @@ __all__ = [
     "Slot",
     "read_papers",
 ]
-_MODULES = ["errors", "papers", "formats.folders", "ranking.explanation", "api"]
+_MODULES = ["errors", "papers", "formats.folders", "explain.explanation", "api"]
 
 
 def __getattr__(name: str) -> Any:

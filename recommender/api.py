@@ -2,25 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from recommender import home
 from recommender.embedding.model import load_model
 from recommender.embedding.store import EmbeddingStore
+from recommender.explain.explainer import Explainer
+from recommender.explain.explanation import Explanation
+from recommender.explain.messages import notices
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import counted, shorten
-from recommender.papers.lists import PaperList
 from recommender.ranking.config import PRESETS, Method
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.explain import Explainer
-from recommender.ranking.explanation import Explanation
-from recommender.ranking.notices import notices
-from recommender.ranking.pipeline import Request, Result, rank
 from recommender.ranking.query.facets import Facet
-from recommender.text.counting import tokenize
+from recommender.ranking.ranker import Ranker
+from recommender.ranking.result import Request, Result
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,9 +47,9 @@ class Ranking(list[Recommendation]):
     """Recommendations, best first."""
 
     def __init__(self, result: Result, limit: int | None) -> None:
-        rows = result.top(limit).tolist()
+        rows, explainer = result.top(limit).tolist(), Explainer(result)
         super().__init__(
-            Recommendation(paper, float(result.totals[row]), result.explainer, row)
+            Recommendation(paper, float(result.totals[row]), explainer, row)
             for row, paper in zip(rows, result.papers.at(rows), strict=True)
         )
         self._result = result
@@ -116,11 +115,11 @@ class Recommender:
         for paper_id, uses in Counter(paper.id for paper in self.papers).most_common(1):
             if uses > 1:
                 raise ValueError(f"The id {paper_id!r} is repeated; each paper needs its own.")
-        self._corpus = Corpus.build(PaperList(self.papers), tokenize(self.papers))
+        self._ranker = Ranker(Corpus.of(self.papers))
         self._embeddings = None
         if semantic:
             store = EmbeddingStore(load_model(), home.cache_folder())
-            self._embeddings = store.of_all(self._corpus.papers)
+            self._embeddings = store.of_all(self._ranker.corpus.papers)
 
     def rank(
         self,
@@ -136,8 +135,6 @@ class Recommender:
         if method not in PRESETS:
             raise ValueError(f"The method must be best, bm25 or tfidf, not {method!r}.")
         config = PRESETS[method]
-        if limit is None or 2 * limit > config.candidates:
-            config = replace(config, scored_whole=len(self.papers))
         embeddings = self._embeddings if config.meaning_share else None
         request = Request(interest, list(liked), list(disliked))
-        return Ranking(rank(self._corpus, request, config, embeddings), limit)
+        return Ranking(self._ranker.rank(request, config, embeddings), limit)

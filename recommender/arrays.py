@@ -1,7 +1,7 @@
 """Array types and helpers."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Arrays = dict[str, NDArray[Any]]
 SparseVector = tuple[Ints, Floats]  # columns and their values
+
+T = TypeVar("T")
 
 
 def best(scores: Floats | Ints, count: int) -> Ints:
@@ -55,3 +57,7 @@ def for_each_value(matrix: csr_array, of_rows: Floats) -> Floats:
 def row_lengths(matrix: csr_array) -> Floats:
     squares = with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1], np.float32)
     return np.asarray(np.sqrt(squares))
+
+
+def evenly_spaced(items: Sequence[T], most: int) -> list[T]:
+    return [items[i] for i in np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]

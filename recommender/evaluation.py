@@ -13,7 +13,7 @@ from recommender.arrays import Floats, best
 from recommender.errors import ShortlistError
 from recommender.papers import Paper
 from recommender.papers.cleaning import clean
-from recommender.ranking.pipeline import Request, Result
+from recommender.ranking.result import Request, Result
 
 # Every paper's score, given interest text and the rows of the liked and the disliked papers.
 Scorer = Callable[[str, list[int], list[int]], Floats]

@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
-from recommender.library import Library, adding
+from recommender.importing import reading
+from recommender.library import Library
 from recommender.sources import feeds, http
 from tests.conference import conference_papers
 from tests.helpers import MONDAY, ROOT, SERVICES, lacking
@@ -25,7 +26,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # tests start many processes, which import the same
-adding.sample = cache(adding.sample)  # nearly every test's library starts with it
+reading.sample = cache(reading.sample)  # nearly every test's library starts with it
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +74,7 @@ def library(home):
 
 @pytest.fixture(scope="session")
 def sample():
-    return adding.sample().result.papers
+    return reading.sample().result.papers
 
 
 @pytest.fixture(scope="session")
@@ -138,9 +139,3 @@ def shortlist(monkeypatch, capsys):
 def ranked(shortlist):
     """Runs a command with --format json, and returns its items."""
     return lambda *arguments: json.loads(shortlist(*arguments, "--format", "json")[1])
-
-
-@pytest.fixture
-def same_main_module(monkeypatch):
-    """AppTest leaves its script as the main module, which helper processes would then run."""
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import strategies as st
 
 from recommender import Paper, ReadResult
-from recommender.formats.reader import read_bytes
-from recommender.library import Workspace, adding
-from recommender.papers.lists import PaperList
-from recommender.ranking.corpus import Corpus
-from recommender.text.counting import tokenize
+from recommender.formats.reader import Batch, read_bytes
+from recommender.importing.inputs import Destination
+from recommender.library import Workspace
+from recommender.ranking.config import BEST
+from recommender.ranking.ranker import Ranker
 
 ROOT = Path(__file__).parents[1]
 INPUTS = ROOT / "tests" / "inputs"
@@ -94,18 +94,18 @@ def dump(library):
         return list(db.iterdump())
 
 
-def add(library, papers, name="papers", **options):
-    arrival = adding.from_file(name, ReadResult(list(papers)))
-    return library.add([arrival], library.profile().id, **options)[0]
+def add(library, papers, name="papers", **destination):
+    batch = Batch(name, "", ReadResult(list(papers)))
+    return library.add([batch], Destination(library.profiles.get().id, **destination))[0]
 
 
 def workspace_of(library, profile=""):
-    return Workspace(library, library.profile(profile), library.collection())
+    return Workspace(library, library.profiles.get(profile), library.collections.get())
 
 
 def keys_in(workspace):
     return [paper.id for paper in workspace.papers]
 
 
-def corpus_of(papers):
-    return Corpus.build(PaperList(papers), tokenize(papers))
+def rank(corpus, request, config=BEST, embeddings=None):
+    return Ranker(corpus).rank(request, config, embeddings)

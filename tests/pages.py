@@ -15,18 +15,18 @@ _numbers = count()
 def _draw(name):
     from importlib import import_module
 
-    from recommender.ui import controls, jobs
     from recommender.ui.tab import Tab
+    from recommender.ui.widgets import controls, jobs
 
     tab = Tab.current()
-    tab.page, tab.is_drawing_page = name, True
+    tab.page, tab.drawing.is_whole_page = name, True
     controls.act_on_queue(tab)
     jobs.show(tab)
-    import_module(f"recommender.ui.{name}").show()
+    import_module(f"recommender.ui.pages.{name}").show()
 
 
 class Page:
-    """`name` is that of its module in recommender/ui."""
+    """`name` is that of its module in recommender/ui/pages."""
 
     def __init__(self, name):
         self.app = AppTest.from_function(_draw, args=(name,), default_timeout=60)
@@ -40,11 +40,12 @@ class Page:
     def tab(self):
         return self.app.session_state["tab"]
 
-    def send(self, type, value=None, **fields):
+    def send(self, type, value=..., **fields):
         """An event, as the list of cards would send it."""
         number, data = next(_numbers), self.list
         event = {key: data[key] for key in ("profile", "collection", "context")}
-        event |= {"uid": f"page {number}", "order": number, "type": type, "value": value}
+        event |= {"uid": f"page {number}", "order": number, "type": type}
+        event |= {} if value is ... else {"value": value}
         events.apply(self.tab, [event | {"list": data["name"]} | fields])
         return self.draw()
 

@@ -91,7 +91,11 @@ def test_a_refresh_makes_up_for_one_that_was_cut(site, shortlist, library, monke
 def test_an_empty_weekend_says_why(site, shortlist, library):
     site.routes["/oai"] = oai([])
     status, _, errors = shortlist("add", "arxiv:cs.LG", "--since", MONDAY)
-    assert status == 0 and "weekends" in errors and workspace_of(library).sources()
+    assert (
+        status == 0
+        and "weekends" in errors
+        and library.imports.sources_of(library.collections.get().id)
+    )
     assert shortlist("rank", "--interest", "birds")[2] == "There are no papers to rank.\n"
 
 

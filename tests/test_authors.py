@@ -1,8 +1,7 @@
 import pytest
 
 from recommender import Paper
-from recommender.library import Filters
-from recommender.library.filters import passing
+from recommender.library.filters import Filters
 from recommender.papers.lists import PaperList
 from tests.helpers import add, workspace_of
 
@@ -54,12 +53,13 @@ def test_the_author_filter_follows_the_collection(library):
     add(library, PAPERS[3:5], name="more", into="papers")
 
     def by_the_author():
-        return passing(
-            Filters(author="Wen Lo").obstacles(workspace_of(library).papers, None)
-        ).tolist()
+        (others,) = (
+            Filters(author="Wen Lo").filtered_out(workspace_of(library).papers, None).values()
+        )
+        return (~others).tolist()
 
     assert by_the_author() == [True, False, False]
-    library.take_back(first.import_id)
+    library.imports.remove(first.import_id)
     assert by_the_author() == [False, False]
 
 

@@ -5,7 +5,16 @@ from dataclasses import replace
 import pytest
 
 from recommender import Paper, ShortlistError, read_papers
-from recommender.library import Library, backups, editions, following, proposals, reading_list
+from recommender.library import (
+    Library,
+    editions,
+    marking,
+    picks,
+    profile_backups,
+    scheduling,
+    steering,
+)
+from recommender.library.reading_list import ReadingList
 from recommender.storage import profiles
 from tests.helpers import INPUTS, RELEASED, add, dump, keys_in, made_up_papers, workspace_of
 
@@ -13,7 +22,7 @@ PAPERS = made_up_papers({"birds": 10, "boats": 10})
 
 
 def backup_of(library, profile=""):
-    return backups.back_up(library, library.profile(profile).id)
+    return profile_backups.back_up(library, library.profiles.get(profile).id)
 
 
 @pytest.fixture
@@ -21,21 +30,21 @@ def lived_in(library):
     add(library, PAPERS[:3], "mine.bib", as_liked=True)
     add(library, PAPERS)
     workspace = workspace_of(library)
-    workspace.set_interests("boats")
-    workspace.rate("birds-0", 0)
-    workspace.rate("birds-5", -1)
-    workspace.rate("boats-5", 1)
-    workspace.annotate("birds-1", status="done", note="Line one\nline two")
-    workspace.annotate("birds-6", note="Kept for later")
-    workspace.save(["birds-6"], False)
-    workspace.mute("nest")
+    steering.set_interests(workspace, "boats")
+    marking.rate(workspace, "birds-0", 0)
+    marking.rate(workspace, "birds-5", -1)
+    marking.rate(workspace, "boats-5", 1)
+    marking.annotate(workspace, "birds-1", status="done", note="Line one\nline two")
+    marking.annotate(workspace, "birds-6", note="Kept for later")
+    marking.save(workspace, ["birds-6"], False)
+    steering.mute(workspace, "nest")
     workspace.prefer("picks", 5)
     workspace.prefer("areas", ["Night"])
-    workspace.set_time_zone("Asia/Seoul")
-    proposals.swap(workspace, "boats-1")
+    scheduling.set_time_zone(workspace, "Asia/Seoul")
+    picks.swap(workspace, "boats-1")
     editions.close(workspace, "digest", "boats", {workspace.collection.id: 1}, {"boats-2": "boats"})
-    reading_list.tag(workspace, ["birds-1"], ["thesis"], True)
-    following.follow(workspace, "Mara Quell")
+    marking.tag(workspace, ["birds-1"], ["thesis"], True)
+    steering.follow(workspace, "Mara Quell")
     workspace.prefer("order", "year")
     with workspace.changing() as db:
         subject = {"name": "boats", "origin": "text", "wording": "sailing", "changed_at": 2}
@@ -45,15 +54,18 @@ def lived_in(library):
 
 def test_a_backup_restores_everything_on_another_machine(library, lived_in, tmp_path):
     other, backup = Library(tmp_path / "elsewhere"), backup_of(library)
-    assert backups.restore(other, backup) == "My interests (2)"
+    assert profile_backups.restore(other, backup) == "My interests (2)"
     content = json.loads(backup)
     assert all(content.values())
     assert json.loads(backup_of(other)) == content | {"name": "My interests (2)"}
 
     add(other, PAPERS)
     restored = workspace_of(other)
-    assert (restored.marks, restored.reading_list()) == (lived_in.marks, lived_in.reading_list())
-    assert (restored.time_zone(), restored.preferences["picks"]) == ("Asia/Seoul", 5)
+    assert (restored.marks, ReadingList(restored).entries) == (
+        lived_in.marks,
+        ReadingList(lived_in).entries,
+    )
+    assert (scheduling.time_zone(restored), restored.preferences["picks"]) == ("Asia/Seoul", 5)
     assert keys_in(restored) == keys_in(lived_in) and restored.tags == lived_in.tags != {}
     assert lived_in.marks.swapped and editions.past(restored) == editions.past(lived_in) != []
 
@@ -62,7 +74,7 @@ def test_every_table_of_a_profile_is_in_a_backup(library, lived_in):
     def rows(db, table, profile):
         return db.execute(f"SELECT count(*) FROM {table} WHERE profile = ?", (profile,)).fetchone()
 
-    backups.restore(library, backup_of(library))
+    profile_backups.restore(library, backup_of(library))
     with library.database.reading() as db:
         found = db.execute(
             """SELECT tables.name FROM sqlite_master AS tables, pragma_table_info(tables.name) AS c
@@ -79,30 +91,32 @@ def test_restoring_changes_no_other_profile_or_collection(library, tmp_path):
     )
     bridge = Paper("c", "Its Later Name", arxiv_id="2401.00001")
     add(other, [richer, bridge], as_liked=True)
-    workspace_of(other).annotate("birds-0", note="Theirs")
+    marking.annotate(workspace_of(other), "birds-0", note="Theirs")
 
     add(library, [PAPERS[0], replace(bridge, id="a", title="Early"), Paper("b", bridge.title)])
     workspace = workspace_of(library)
-    workspace.save(["birds-0", "a", "b"])
-    before = (list(workspace.papers), workspace.marks, workspace.reading_list())
+    marking.save(workspace, ["birds-0", "a", "b"])
+    before = (list(workspace.papers), workspace.marks, ReadingList(workspace).entries)
 
-    backups.restore(library, backup_of(other))
+    profile_backups.restore(library, backup_of(other))
 
     workspace = workspace_of(library, "My interests")
-    assert (list(workspace.papers), workspace.marks, workspace.reading_list()) == before
-    (entry,) = workspace_of(library).reading_list()
+    assert (list(workspace.papers), workspace.marks, ReadingList(workspace).entries) == before
+    (entry,) = ReadingList(workspace_of(library)).entries
     assert (entry.paper.id, entry.paper.year, entry.note) == (before[0][0].id, 2021, "Theirs")
 
 
 def test_papers_that_were_separated_stay_so(library, tmp_path):
     add(library, [Paper("a", "Birds by Sound", venue="A"), Paper("b", "Birds by Sound", venue="B")])
-    (versions,) = library.versions(keys_in(workspace_of(library))).values()
-    library.separate([versions[0][0].record], [versions[1][0].record])
+    (versions,) = library.merges.versions(keys_in(workspace_of(library))).values()
+    library.merges.separate([versions[0][0].record], [versions[1][0].record])
     for name in "ab":
-        workspace_of(library).annotate(name, note=name)
+        marking.annotate(workspace_of(library), name, note=name)
     for place in (library, Library(tmp_path / "elsewhere")):
-        backups.restore(place, backup_of(library, "My interests"))
-        listed = [(entry.paper.venue, entry.note) for entry in workspace_of(place).reading_list()]
+        profile_backups.restore(place, backup_of(library, "My interests"))
+        listed = [
+            (entry.paper.venue, entry.note) for entry in ReadingList(workspace_of(place)).entries
+        ]
         assert listed == [("A", "a"), ("B", "b")]
 
 
@@ -111,7 +125,7 @@ def test_whatever_a_file_gave_comes_back_from_a_backup(library, tmp_path):
         if path.name != "expected.json":
             add(library, read_papers(path).records, path.name, as_liked=True)
     other = Library(tmp_path / "elsewhere")
-    backups.restore(other, backup_of(library))
+    profile_backups.restore(other, backup_of(library))
     assert json.loads(backup_of(other))["papers"] == json.loads(backup_of(library))["papers"]
 
 
@@ -146,7 +160,7 @@ def test_a_wrong_value_is_named_and_changes_nothing(library, place, value, says)
     holder[place[-1]] = value
     before = dump(library)
     with pytest.raises(ShortlistError) as error:
-        backups.restore(library, json.dumps(backup).encode())
+        profile_backups.restore(library, json.dumps(backup).encode())
     assert says in str(error.value) and dump(library) == before
 
 

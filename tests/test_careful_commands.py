@@ -89,7 +89,7 @@ def test_a_second_digest_leaves_the_first(shortlist, library, tmp_path):
 def test_a_digest_covers_the_same_whatever_the_page_shows(shortlist, library):
     add(library, PAPERS[:4], "first")
     add(library, PAPERS[3:6], "second")
-    library.make_current("collection", library.collection("Sample").id)
+    library.collections.make_current(library.collections.get("Sample").id)
     digest = shortlist("digest", "--interest", "birds\nagents")[1]
     assert digest.count("\n## ") == 6 and len(named_in(digest)) == 6
     assert digest.startswith("# New in first, second: 6 papers arrived")
@@ -144,9 +144,9 @@ def test_emptiness_never_replaces_content(shortlist, site, library, tmp_path, co
     site.serve_conference(conference_records(PAPERS))
     shortlist("add", "icml-2026")
     shortlist("save", "100")
-    first = library.profile().id
-    library.create_profile("New")
-    library.make_current("profile", first)
+    first = library.profiles.get().id
+    library.profiles.create("New")
+    library.profiles.make_current(first)
     (file := tmp_path / "refs.bib").write_text("Last week's")
     status, _, errors = shortlist(*command, file)
     assert (status, file.read_text()) == (1, "Last week's") and str(file) in errors
@@ -178,10 +178,10 @@ def test_a_name_that_is_the_same_by_chance_merges_no_collections(
     shortlist("add", write_papers(tmp_path / "papers.jsonl", PAPERS[:2]))
     for _ in range(2):
         shortlist("add", write_papers(tmp_path / "Sample.jsonl", PAPERS[2:]))
-    sizes = {c.name: library.collection_size(c.id) for c in library.collections()}
+    sizes = {c.name: library.collections.size(c.id) for c in library.collections.all()}
     assert sizes == {"Sample": 31, "papers": 1, "papers (2)": 1, "papers (3)": 2, "Sample (2)": 10}
     shortlist("add", write_papers(tmp_path / "more.jsonl", PAPERS[:1]), "--to", "PAPERS")
-    assert len(library.collections()) == 5
+    assert len(library.collections.all()) == 5
 
 
 def test_the_inbox_leaves_out_the_sample_and_not_its_name(shortlist, library):

@@ -8,7 +8,8 @@ import pytest
 from recommender import Paper
 from recommender.formats.records import Entry
 from recommender.formats.registry import FORMATS
-from recommender.library import backups
+from recommender.library import marking, profile_backups
+from recommender.library.reading_list import ReadingList
 from tests.helpers import add, read, workspace_of
 
 TWO = ["Quell, Mara", "Brandt, Ivo"]
@@ -86,11 +87,11 @@ def test_names_in_parts_stay_in_parts():
 def test_a_citation_survives_the_library_a_backup_and_any_export(library, format):
     add(library, read(BIBTEX).papers)
     workspace = workspace_of(library)
-    workspace.save([workspace.papers[0].id])
-    backup = backups.back_up(library, workspace.profile.id)
-    library.delete_collection(workspace.collection.id)
-    restored = workspace_of(library, backups.restore(library, backup))
-    text = export(read(FORMATS[format].write(restored.reading_list())).papers, "bibtex")
+    marking.save(workspace, [workspace.papers[0].id])
+    backup = profile_backups.back_up(library, workspace.profile.id)
+    library.collections.delete(workspace.collection.id)
+    restored = workspace_of(library, profile_backups.restore(library, backup))
+    text = export(read(FORMATS[format].write(ReadingList(restored).entries)).papers, "bibtex")
     assert re.search(r"@incollection\{.*", text, re.S)[0].splitlines()[:-1] == [
         "@incollection{Quell:2021/tides,",
         "  title = {{Birds by Sound}},",

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from recommender import Paper, evaluation
-from recommender.cli import terminal
+from recommender.cli import options
 from tests.helpers import COMMAND, INPUTS, ROOT, made_up_papers, read, write_papers
 from tests.mock_site import conference_records
 
@@ -33,7 +33,7 @@ def test_a_file_ranked_again_is_not_parsed_again(shortlist, tmp_path, monkeypatc
     command = "rank", path, "--interest", "boats", "--format", "json"
     first = shortlist(*command)
     assert len(json.loads(first[1])) == 16 and "line 19" in first[2]
-    monkeypatch.delattr(terminal, "read")
+    monkeypatch.delattr(options, "open_file")
     assert shortlist(*command) == first
 
 
@@ -46,9 +46,9 @@ def test_an_edited_file_is_parsed_again_whatever_its_size_and_time(ranked, paper
 
 
 def test_a_file_saved_while_it_is_read_is_not_cached(ranked, papers, monkeypatch):
-    original, read_file = papers.read_bytes(), terminal.read
+    original = papers.read_bytes()
     with monkeypatch.context() as patch:
-        patch.setattr(terminal, "read", lambda path: read_file(write_papers(path, PAPERS[:2])))
+        patch.setattr(options, "open_file", lambda path: write_papers(path, PAPERS[:2]).open("rb"))
         assert len(ranked("rank", papers, "--interest", "birds")) == 2
     papers.write_bytes(original)
     assert len(ranked("rank", papers, "--interest", "birds")) == 16
@@ -91,7 +91,7 @@ def test_the_receipt_names_each_failure(shortlist):
 def test_one_unreadable_file_stops_the_whole_import(shortlist, papers, tmp_path, library):
     (tmp_path / "odd.csv").write_text("Heading,Blurb\nBirds by Sound,We count birds.\n")
     status, _, errors = shortlist("add", papers, tmp_path / "odd.csv")
-    assert status == 1 and "“Heading”, “Blurb”" in errors and len(library.collections()) == 1
+    assert status == 1 and "“Heading”, “Blurb”" in errors and len(library.collections.all()) == 1
     assert "1 new" in shortlist("add", tmp_path / "odd.csv", "--title-column", "Heading")[1]
 
 

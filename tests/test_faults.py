@@ -14,14 +14,14 @@ import pytest
 
 from recommender import ShortlistError
 from recommender.formats.records import MAX_BYTES
-from recommender.library import Library
+from recommender.library import Library, marking
 from tests.helpers import COMMAND, ROOT, made_up_papers, workspace_of, write_papers
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 KILLS = int(os.environ.get("SHORTLIST_TEST_KILLS", "4"))
 PRELUDE = """
 import itertools, sys
-from recommender.library import Library
+from recommender.library import Library, marking
 from tests.helpers import add, workspace_of, made_up_papers
 """
 BUSY_READER = """
@@ -31,7 +31,7 @@ for step in itertools.count(start):
     print("imported", step, flush=True)
     workspace = workspace_of(library)
     for paper in list(workspace.papers)[:60]:
-        workspace.rate(paper.id, 1)
+        marking.rate(workspace, paper.id, 1)
         print("rated", paper.id, flush=True)
 """
 
@@ -60,7 +60,7 @@ def test_a_kill_loses_no_confirmed_rating_and_leaves_no_half_import():
             ]
 
         library = Library()
-        sizes = {c.name: library.collection_size(c.id) for c in library.collections()[1:]}
+        sizes = {c.name: library.collections.size(c.id) for c in library.collections.all()[1:]}
         assert set(sizes.values()) == {150}
         assert {f"import {step}" for kind, step in confirmed if kind == "imported"} <= set(sizes)
         workspace = workspace_of(library)
@@ -73,8 +73,8 @@ def test_processes_that_start_and_write_at_once_lose_nothing():
     script = """
 workspace = workspace_of(Library())
 for paper in list(workspace.papers)[int(sys.argv[1])::3]:
-    workspace.rate(paper.id, 1)
-    workspace.save([paper.id])
+    marking.rate(workspace, paper.id, 1)
+    marking.save(workspace, [paper.id])
 """
     for process in [python(script, share) for share in range(3)]:
         process.communicate()
@@ -82,12 +82,12 @@ for paper in list(workspace.papers)[int(sys.argv[1])::3]:
     library = Library()
     marks = workspace_of(library).marks
     assert (len(marks.ratings), len(marks.saved)) == (31, 31)
-    assert (len(library.profiles()), len(library.collections())) == (1, 1)
+    assert (len(library.profiles.all()), len(library.collections.all())) == (1, 1)
 
 
 @posix_only
 def test_a_full_disk_is_named_and_changes_nothing(library, tmp_path):
-    workspace_of(library).rate(workspace_of(library).papers[0].id, 1)
+    marking.rate(workspace_of(library), workspace_of(library).papers[0].id, 1)
     library.database.close()
     small = write_papers(tmp_path / "small.jsonl", made_up_papers({"boats": 2}))
     big = write_papers(tmp_path / "big.jsonl", made_up_papers({"birds": 1500}))
@@ -99,7 +99,7 @@ def test_a_full_disk_is_named_and_changes_nothing(library, tmp_path):
     )
     assert (done.returncode, done.stdout) == (1, "")
     assert "Nothing was stored, because the disk" in done.stderr and "full" in done.stderr
-    assert len(library.collections()) == 1 and len(workspace_of(library).marks.ratings) == 1
+    assert len(library.collections.all()) == 1 and len(workspace_of(library).marks.ratings) == 1
 
 
 @posix_only
@@ -150,9 +150,9 @@ def test_a_database_that_cannot_be_trusted_is_left_untouched(library, home, shor
 def test_writing_to_a_deleted_profile_is_refused(library):
     workspace = workspace_of(library)
     key = workspace.papers[0].id
-    library.delete_profile(workspace.profile.id)
+    library.profiles.delete(workspace.profile.id)
     with pytest.raises(ShortlistError, match="deleted"):
-        workspace.rate(key, 1)
+        marking.rate(workspace, key, 1)
 
 
 def write_oversized(path):

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from recommender import Paper
-from recommender.library import Waiting, editions, following, inbox
+from recommender.library import Waiting, editions, inbox, marking, steering
 from recommender.papers.duplicates.later_versions import are_versions
 from recommender.sources import feeds
 from tests import mock_services as mock
@@ -58,7 +58,7 @@ def on(subject, papers):
 
 @pytest.fixture
 def reader(library):
-    workspace_of(library).set_interests("birds\nboats")
+    steering.set_interests(workspace_of(library), "birds\nboats")
 
 
 def test_it_has_the_best_of_all_sources_by_subject_until_done(library, reader):
@@ -72,9 +72,9 @@ def test_it_has_the_best_of_all_sources_by_subject_until_done(library, reader):
 
     first_week = listed(library)
     done(library)
-    workspace_of(library).set_interests("birds\nboats\nbread")
+    steering.set_interests(workspace_of(library), "birds\nboats\nbread")
     assert (gathered(library).arrived, listed(library)) == ({}, {})
-    workspace_of(library).set_interests("birds\nboats")
+    steering.set_interests(workspace_of(library), "birds\nboats")
     add(library, WEEKS[2], "later", into="another")
     assert listed(library) == {"birds": on("birds", WEEKS[2]), "boats": on("boats", WEEKS[2])}
 
@@ -94,7 +94,7 @@ def test_papers_that_arrive_while_it_is_read_outlast_done(library, reader):
 
 
 def test_a_quiet_week_is_quiet(library):
-    workspace_of(library).set_interests("songbird migration")
+    steering.set_interests(workspace_of(library), "songbird migration")
     add(library, WEEKS[0], into="feed")
     done(library)
     near_miss = Paper("a", "Database Migration without Downtime", "We move tables between servers.")
@@ -112,14 +112,14 @@ def test_another_field_has_nothing_for_a_reader_of_likes(library, sample, with_m
 def test_nothing_comes_twice(library, reader):
     add(library, WEEKS[0], "feed")
     workspace, (rated, saved, shown) = workspace_of(library), WEEKS[0][:3]
-    workspace.rate(rated.id, -1)
-    workspace.save([saved.id])
+    marking.rate(workspace, rated.id, -1)
+    marking.save(workspace, [saved.id])
     editions.keep(workspace, saved.id, "birds")
     assert listed(library)["birds"] == {shown.title}
     done(library)
     assert len(editions.past(workspace)[0].headings) == 4  # with the one saved from the inbox
 
-    library.delete_collection(workspace.collection.id)
+    library.collections.delete(workspace.collection.id)
     add(library, [*WEEKS[0], WEEKS[1][0]], "a conference")
     assert listed(library) == {"birds": {WEEKS[1][0].title}}
 
@@ -130,15 +130,15 @@ def test_nor_does_the_published_version_of_a_preprint(library, reader, seen_by):
     add(library, [PREPRINT, linked, *WEEKS[0][5:]], "preprints")
     for name in (PREPRINT.id, linked.id):
         if seen_by == "rated":
-            workspace_of(library).rate(name, 1)
+            marking.rate(workspace_of(library), name, 1)
         elif seen_by == "saved":
-            workspace_of(library).save([name])
+            marking.save(workspace_of(library), [name])
     done(library)
     sequel = replace(PUBLISHED, id="sequel", title="Birds in Cities", doi="10.1234/cities")
     sequel = replace(sequel, abstract="Street lamps draw migrating birds off their routes.")
     journal = [PUBLISHED, replace(WEEKS[1][0], doi="10.1234/linked"), sequel]
     assert add(library, journal, "journal").new == 3  # too unlike to be merged
-    following.follow(workspace_of(library), "Mara Quell")
+    steering.follow(workspace_of(library), "Mara Quell")
     assert listed(library) == {inbox.FOLLOWED: {sequel.title}}
 
 
@@ -191,7 +191,7 @@ def test_the_digest_is_the_inbox(library, shortlist, reader):
     assert re.findall("^#.*", digest, re.M)[1:] == expected and len(expected) == 2 + 10 + 3
     (edition,) = editions.past(workspace_of(library))
     assert edition.headings == inbox.headings(sections) and not gathered(library).arrived
-    workspace_of(library).set_interests("birds\nboats.")
+    steering.set_interests(workspace_of(library), "birds\nboats.")
     assert not gathered(library).arrived
 
 
@@ -222,7 +222,7 @@ def test_stock_wording_and_a_common_name_make_no_later_version():
 
 
 def refresh_what_is_stale(library):
-    library.refresher.start_stale(library.imports())
+    library.refresher.start_stale(library.imports.all())
     while library.refresher.doing:
         time.sleep(0.01)
 

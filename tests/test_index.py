@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 from recommender import Paper, Recommender
-from recommender.library import Filters, Library, corpus, mapping, notices, proposals
-from recommender.library.filters import passing
-from recommender.ranking.config import BEST, PRESETS
+from recommender.explain.explainer import Explainer
+from recommender.explain.messages import notices
+from recommender.index import candidates, opener
+from recommender.library import Library, filters, marking, picks, topics
+from recommender.library.filters import Filters
+from recommender.library.reading_list import ReadingList
 from recommender.storage import index, papers
 from recommender.storage.database import Database
 from tests.helpers import add, keys_in, made_up_papers, workspace_of
@@ -29,8 +32,9 @@ def in_memory(library, interest="regatta\nsourdough"):
 
 
 @pytest.fixture
-def work(monkeypatch):
+def work(library, monkeypatch):
     """How many papers were cut into words for the index, and how many read from the database."""
+    library.collections.all()  # the sample is not counted
     counts, tokenize, versions = {"cut": 0, "read": 0}, index.tokenize, papers.versions
 
     def counting_cuts(given):
@@ -50,9 +54,10 @@ def work(monkeypatch):
 @pytest.fixture
 def huge(monkeypatch):
     """Makes a few hundred papers too many for memory, and for one segment."""
-    monkeypatch.setattr(corpus, "MOST_IN_MEMORY", 100)
-    monkeypatch.setattr("recommender.library.indexing.SEGMENT", 150)
-    monkeypatch.setitem(PRESETS, "best", replace(BEST, candidates=60, background=30))
+    monkeypatch.setattr(opener, "MOST_IN_MEMORY", 100)
+    monkeypatch.setattr("recommender.index.updating.SEGMENT", 150)
+    monkeypatch.setattr(candidates, "_CANDIDATES", 60)
+    monkeypatch.setattr(candidates, "_BACKGROUND", 30)
 
 
 def test_new_papers_cost_only_their_own_work(library, work):
@@ -69,7 +74,7 @@ def test_collections_share_texts_and_do_not_move_each_others_scores(library, wor
     before = scores(library)
     add(library, [*PAPERS[200:230], *made_up_papers({"boats": 50}, seed=1)], "others")
     assert scores(library) == in_memory(library) and work["cut"] == len(PAPERS) + 50
-    library.make_current("collection", library.collection("papers").id)
+    library.collections.make_current(library.collections.get("papers").id)
     assert scores(library) == before
 
 
@@ -82,9 +87,9 @@ def test_edits_merges_and_removals_are_followed(library):
     assert next(iter(scores(library, "zeppelin"))) == mended.title
 
     fuller = add(library, [replace(bare, abstract="Gondolas on a lagoon.")], "mine", as_liked=True)
-    workspace_of(library).rate(keys[200], 0)
+    marking.rate(workspace_of(library), keys[200], 0)
     assert next(iter(scores(library, "gondola"))) == bare.title
-    library.take_back(fuller.import_id)
+    library.imports.remove(fuller.import_id)
     assert scores(library, "gondola") == {} and keys_in(workspace_of(library)) == keys
 
 
@@ -122,8 +127,8 @@ def test_a_damaged_cache_is_made_anew(library, home, file, damage):
 def test_the_index_sheds_what_no_paper_needs(library):
     receipt = add(library, PAPERS)
     scores(library)
-    library.delete_collection(receipt.collection)
-    assert scores(library, "agents") and library.index.size() == 31
+    library.collections.delete(receipt.collection)
+    assert scores(library, "agents") and library.opener.index.size() == 31
 
 
 def test_corrections_do_not_make_the_log_or_the_index_grow_for_ever(library, home):
@@ -151,7 +156,7 @@ def test_a_huge_collection_is_ranked_without_reading_it(library, huge, work):
 
     add(library, made_up_papers({"boats": 300}, seed=1), "unrelated")
     scores(library)
-    library.make_current("collection", library.collection("papers").id)
+    library.collections.make_current(library.collections.get("papers").id)
     assert scores(Library(), "regatta") == found
 
 
@@ -161,32 +166,32 @@ def test_a_huge_collection_learns_filters_explains_and_picks(library, huge):
     ]
     add(library, dated)
     workspace = workspace_of(library)
-    liked = workspace.rate("boats-1", 1)
-    workspace.rate("birds-1", -1)
-    within = passing(Filters(areas=("t1",)).obstacles(workspace.papers, None))
-    result = workspace.rank(workspace.request(within=within))
+    liked = marking.rate(workspace, "boats-1", 1)
+    marking.rate(workspace, "birds-1", -1)
+    others = Filters(areas=("t1",)).filtered_out(workspace.papers, None)
+    result = workspace.rank(workspace.request(filtered_out=others))
     rows = result.top(8).tolist()
     assert {(p.topic, "boats" in p.title) for p in result.papers.at(rows)} == {("t1", True)}
-    for row, explanation in zip(rows, result.explainer.explain(rows), strict=True):
+    for row, explanation in zip(rows, Explainer(result).explain(rows), strict=True):
         assert sum(p.value for p in explanation.parts) == pytest.approx(
             result.totals[row], abs=1e-4
         )
         assert explanation.resembles == (liked,)
 
-    proposal, _ = proposals.current(workspace, 5, 0, "best")
-    proposals.swap(workspace, proposal.picks[0].key)
-    swapped, _ = proposals.current(workspace, 5, 0, "best")
+    proposal, _ = picks.current(workspace, 5, 0, "best")
+    picks.swap(workspace, proposal.picks[0].key)
+    swapped, _ = picks.current(workspace, 5, 0, "best")
     assert swapped.picks[0] != proposal.picks[0] and swapped.picks[1:] == proposal.picks[1:]
-    assert mapping.mappable(workspace).sample
+    assert topics.mappable(workspace).sample
 
 
 def test_a_huge_collection_says_what_empties_its_list(library, huge):
     add(library, PAPERS)
     workspace = workspace_of(library)
-    filters = Filters(author="Nobody").obstacles(workspace.papers, None)
-    result = workspace.rank(workspace.request("regatta", within=passing(filters)))
+    filters = Filters(author="Nobody").filtered_out(workspace.papers, None)
+    result = workspace.rank(workspace.request("regatta", filtered_out=filters))
     assert len(result.papers) < len(PAPERS)
-    assert "are all left out by the Author filter" in notices(result, filters)[0]
+    assert "are all left out by the Author filter" in notices(result)[0]
 
 
 def test_a_days_work_asks_the_database_no_more_in_a_large_library(tmp_path, monkeypatch):
@@ -205,10 +210,10 @@ def test_a_days_work_asks_the_database_no_more_in_a_large_library(tmp_path, monk
         steps.clear()
         add(library, PAPERS[200:205], "today", into="All")
         workspace = workspace_of(library)
-        workspace.rate(workspace.papers[0].id, 1)
-        workspace.save([workspace.papers[1].id])
-        workspace.visit()
-        assert scores(library) and workspace.reading_list()
+        marking.rate(workspace, workspace.papers[0].id, 1)
+        marking.save(workspace, [workspace.papers[1].id])
+        filters.visit(workspace)
+        assert scores(library) and ReadingList(workspace).entries
         return len(steps)
 
     monkeypatch.setattr(Database, "_connect", counting)

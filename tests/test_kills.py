@@ -2,9 +2,12 @@
 
 import pytest
 
-from recommender import Recommender
+from recommender import Recommender, sources
 from recommender.background import silently
-from recommender.library import Library, adding, fetching
+from recommender.formats.reader import Batch
+from recommender.importing import pipeline
+from recommender.library import Library, marking
+from recommender.library.reading_list import ReadingList
 from tests.helpers import add, dump, keys_in, made_up_papers, workspace_of, write_papers
 from tests.killing import run_until_killed
 from tests.mock_site import conference_records
@@ -17,18 +20,16 @@ main()
 """
 RATE_DURING_A_FETCH = """
 import threading, time
-from recommender.library import Workspace, adding, fetching
+from recommender import sources
+from recommender.importing.inputs import Destination, Source
+from recommender.library import Workspace, marking
 
-library, is_rated = Library(), threading.Event()
-workspace = Workspace(library, library.profile(), library.collection())
+library, is_rated, fetch = Library(), threading.Event(), sources.fetch
+workspace = Workspace(library, library.profiles.get(), library.collections.get())
+sources.fetch = lambda *arguments: (fetch(*arguments), is_rated.wait())[0]
 
-def get(progress):
-    fetched = fetching.fetch("icml-2026", progress)
-    is_rated.wait()
-    return adding.deliveries([fetched], workspace.profile.id, "", False)
-
-library.jobs.start("ICML 2026", get, "icml")
-print(workspace.rate("birds-1", -1).id)
+library.jobs.start("ICML 2026", [Source("icml-2026")], Destination(), "icml")
+print(marking.rate(workspace, "birds-1", -1).id)
 is_rated.set()
 time.sleep(30)
 """
@@ -39,8 +40,8 @@ def before(library):
     """All that is stored, with a thumb and a note, and an index that is up to date."""
     add(library, OLD)
     workspace = workspace_of(library)
-    workspace.rate("birds-0", 1)
-    workspace.annotate("boats-0", note="Ask about the keel")
+    marking.rate(workspace, "birds-0", 1)
+    marking.annotate(workspace, "boats-0", note="Ask about the keel")
     assert len(workspace.papers) == len(OLD)
     stored = dump(library)
     library.database.close()
@@ -65,7 +66,8 @@ def test_during_an_import(before, tmp_path, shortlist, moment):
 
 
 @pytest.mark.parametrize("moment", [("INTO postings", 50), ("REPLACE INTO collections", 1)])
-def test_during_an_index_append(before, library, moment):
+def test_during_an_index_append(before, library, monkeypatch, moment):
+    monkeypatch.setattr(pipeline, "_index", lambda *_: None)  # it is left to the command
     add(library, NEW, into="papers")
     confirmed = dump(library)
     run_until_killed(COMMAND.format(["rank"]), *moment)
@@ -80,9 +82,9 @@ def test_during_a_background_fetch(before, site, moment):
     library = Library()
     workspace = workspace_of(library)
     assert workspace.marks.ratings[rated] == -1 and len(workspace.marks.ratings) == 2
-    assert workspace.reading_list()[0].note == "Ask about the keel"
-    assert [collection.name for collection in library.collections()] == ["Sample", "papers"]
+    assert ReadingList(workspace).entries[0].note == "Ask about the keel"
+    assert [collection.name for collection in library.collections.all()] == ["Sample", "papers"]
     assert "stopped before this was done" in library.jobs.all()[0].fault
 
-    again = adding.from_file("again", fetching.fetch("icml-2026", silently).result)
-    assert library.add([again], workspace.profile.id)[0].new == len(NEW)
+    again = Batch("again", "", sources.fetch("icml-2026", silently).result)
+    assert library.add([again])[0].new == len(NEW)

@@ -12,10 +12,13 @@ import pytest
 
 from recommender import read_papers
 from recommender.formats import decoding
-from recommender.formats.reader import read_file
-from recommender.library import Library, adding, indexing, reading
+from recommender.formats.reader import Batch, read_file
+from recommender.importing import reading
+from recommender.importing.inputs import ReadOptions
+from recommender.index import updating
+from recommender.library import Library
 from recommender.papers import identity
-from recommender.processes import in_helpers
+from recommender.processes import map_in_helpers
 from recommender.storage import records
 from recommender.text import tokens
 from tests.helpers import add, made_up_papers, read, workspace_of, write_papers
@@ -55,7 +58,7 @@ def test_pieces_give_the_same_papers_ids_and_line_numbers(whole, in_pieces, data
 def test_helpers_read_what_one_process_would(whole, in_pieces, tmp_path):
     shares = []
     file = io.BytesIO(TEXT.encode())
-    result = reading.read_to_add(file, {}, tmp_path, lambda _, done: shares.append(done))
+    result = reading.read_staged(file, ReadOptions(), tmp_path, lambda _, done: shares.append(done))
     assert replace(result, records=list(result.records)) == whole
     assert len(shares) > 10 and shares == sorted(shares) and shares[0] == 0 and shares[-1] > 0.8
 
@@ -99,7 +102,9 @@ def test_a_refusal_comes_before_any_record_is_read(tmp_path, limit):
             file.truncate(2**33 + 1)
     steps = []
     with path.open("rb") as file:
-        result = reading.read_to_add(file, {}, tmp_path, lambda *step: steps.append(step))
+        result = reading.read_staged(
+            file, ReadOptions(), tmp_path, lambda *step: steps.append(step)
+        )
     assert limit in result.problems[0].message and not result.records and not steps
 
 
@@ -107,7 +112,7 @@ def test_batches_and_helpers_store_and_index_what_one_pass_would(whole, tmp_path
     def added(name):
         library = Library(tmp_path / name)
         add(library, PAPERS[::9], "earlier")
-        receipt = library.add([adding.from_file("large", whole)], library.profile().id)[0]
+        receipt = library.add([Batch("large", "", whole)])[0]
         workspace = workspace_of(library)
         result = workspace.rank(workspace.request("regatta"))
         merges = sorted(receipt.merges, key=repr)
@@ -116,13 +121,13 @@ def test_batches_and_helpers_store_and_index_what_one_pass_would(whole, tmp_path
     at_once = added("one")
     assert (at_once[0]["new"], at_once[0]["merged"]) == (106, 16)
     monkeypatch.setattr(records, "_BATCH", 7)
-    monkeypatch.setattr(indexing, "SEGMENT", 25)
+    monkeypatch.setattr(updating, "SEGMENT", 25)
     assert added("two") == at_once
 
 
 def test_a_helper_keeps_its_function_from_item_to_item():
     count_calls = partial(next, iter(range(40)))
-    assert max(in_helpers(count_calls, range(40))) >= 9  # of at most four helpers
+    assert max(map_in_helpers(count_calls, range(40))) >= 9  # of at most four helpers
 
 
 def test_a_grown_file_adds_only_its_new_papers(in_pieces, shortlist, tmp_path, monkeypatch):

@@ -3,16 +3,18 @@ from datetime import date
 import pytest
 
 from recommender import Paper, ShortlistError
-from recommender.library import Filters, Library
-from recommender.library.filters import passing
-from recommender.library.finding import matches
+from recommender.library import Library, filters, marking, steering
+from recommender.library.filters import Filters
+from recommender.library.reading_list import ReadingList
+from recommender.library.search import has_words
+from recommender.ranking.result import Request
 from tests.helpers import add, dump, made_up_papers, workspace_of
 
 PAPERS = made_up_papers({"birds": 10, "boats": 10})
 
 
-def top_titles(workspace, count=5, within=None):
-    result = workspace.rank(workspace.request(within=within))
+def top_titles(workspace, count=5, filtered_out=None):
+    result = workspace.rank(workspace.request(filtered_out=filtered_out))
     return [result.papers[row].title for row in result.top(count)]
 
 
@@ -28,17 +30,21 @@ def test_a_first_visit_has_the_sample_and_a_profile(library):
 def test_everything_survives_a_restart_and_profiles_do_not_mix(library):
     workspace = workspace_of(library)
     key = workspace.papers[0].id
-    workspace.set_interests("agents")
-    workspace.rate(key, 1)
-    workspace.annotate(key, status="reading", note="Ask about it")
-    workspace.mute("cache")
-    library.create_profile("Another")
+    steering.set_interests(workspace, "agents")
+    marking.rate(workspace, key, 1)
+    marking.annotate(workspace, key, status="reading", note="Ask about it")
+    steering.mute(workspace, "cache")
+    library.profiles.create("Another")
 
     first, second = workspace_of(Library(), workspace.profile.name), workspace_of(Library())
     assert (first.profile.interests, first.marks) == ("agents", workspace.marks)
-    assert (second.profile.name, second.marks.ratings, second.reading_list()) == ("Another", {}, [])
+    assert (second.profile.name, second.marks.ratings, ReadingList(second).entries) == (
+        "Another",
+        {},
+        [],
+    )
     with pytest.raises(ShortlistError, match="already a profile"):
-        library.create_profile(" Another ")
+        library.profiles.create(" Another ")
 
 
 def test_adding_a_file_twice_changes_nothing(library):
@@ -59,23 +65,23 @@ def test_adding_a_file_twice_changes_nothing(library):
 def test_a_files_own_ids_merge_nothing_and_name_the_paper_at_hand(library):
     add(library, [Paper("1", "Birds by Sound")], "first")
     add(library, [Paper("1", "Boats at Night")], "second")
-    assert workspace_of(library).rate("1", 1).title == "Boats at Night"
+    assert marking.rate(workspace_of(library), "1", 1).title == "Boats at Night"
     add(library, [Paper("2", "Bread in Space")], "third")
     with pytest.raises(ShortlistError, match="Several papers have the id"):
-        workspace_of(library).rate("1", 1)
+        marking.rate(workspace_of(library), "1", 1)
 
 
 def test_a_rating_outlives_its_collection_and_ranks_another(library):
     receipt = add(library, PAPERS)
-    workspace_of(library).rate("boats-1", 1)
-    workspace_of(library).save(["birds-1"])
-    library.delete_collection(receipt.collection)
+    marking.rate(workspace_of(library), "boats-1", 1)
+    marking.save(workspace_of(library), ["birds-1"])
+    library.collections.delete(receipt.collection)
 
     add(library, made_up_papers({"birds": 10, "boats": 10}, seed=1), "next year")
     workspace = workspace_of(library)
     assert (
         "boats" in top_titles(workspace)[0]
-        and workspace.reading_list()[0].paper.title == PAPERS[1].title
+        and ReadingList(workspace).entries[0].paper.title == PAPERS[1].title
     )
     assert add(library, PAPERS).new == 18
 
@@ -83,11 +89,11 @@ def test_a_rating_outlives_its_collection_and_ranks_another(library):
 def test_taking_a_paper_off_the_list_keeps_its_note(library):
     workspace = workspace_of(library)
     key = workspace.papers[0].id
-    workspace.annotate(key, note="Ask about it")
-    workspace.save([key], False)
-    assert workspace.reading_list() == []
-    workspace.save([key])
-    assert workspace.reading_list()[0].note == "Ask about it"
+    marking.annotate(workspace, key, note="Ask about it")
+    marking.save(workspace, [key], False)
+    assert ReadingList(workspace).entries == []
+    marking.save(workspace, [key])
+    assert ReadingList(workspace).entries[0].note == "Ask about it"
 
 
 def test_a_library_of_liked_papers(library):
@@ -102,7 +108,7 @@ def test_a_library_of_liked_papers(library):
     assert PAPERS[-1].title not in top_titles(workspace, None)
     assert workspace.marks.library[workspace.papers[-1].id] == "mine.bib"
 
-    library.take_back(library.imports()[-1].id)
+    library.imports.remove(library.imports.all()[-1].id)
     assert top_titles(workspace_of(library)) == [] and len(workspace_of(library).papers) == 20
 
 
@@ -122,24 +128,30 @@ def test_finding_and_filtering(library):
     )
     papers = workspace_of(library).papers
     found = [
-        [matches(text, [p.title, *p.authors]) for p in papers] for text in ("jorg", "birds du")
+        [has_words(text, [p.title, *p.authors]) for p in papers] for text in ("jorg", "birds du")
     ]
     assert found == [[True, False], [False, True]]
-    for filters, expected in [
+    for chosen, expected in [
         (Filters(author="jane doe"), [False, True]),
         (Filters(presentations=("oral",)), [True, False]),
         (Filters(areas=("Night",)), [False, True]),
         (Filters(days=(date(2026, 1, 1), date(2026, 1, 5))), [True, False]),
     ]:
-        assert passing(filters.obstacles(papers, None)).tolist() == expected
+        assert (
+            Request(filtered_out=chosen.filtered_out(papers, None)).passing(len(papers)).tolist()
+            == expected
+        )
 
 
 def test_only_what_arrived_since_the_last_visit_is_new(library):
     add(library, PAPERS[:15])
     assert (
-        workspace_of(library).visit() == 0 and len(set(workspace_of(library).papers.arrivals)) == 1
+        filters.visit(workspace_of(library)) == 0
+        and len(set(workspace_of(library).papers.arrivals)) == 1
     )
     add(library, PAPERS[10:], into="papers")
     workspace = workspace_of(library)
     for _ in ("visit", "reload"):
-        assert (workspace.papers.arrivals > workspace.visit()).tolist() == [False] * 15 + [True] * 5
+        assert (workspace.papers.arrivals > filters.visit(workspace)).tolist() == [False] * 15 + [
+            True
+        ] * 5

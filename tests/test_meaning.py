@@ -15,17 +15,19 @@ import pytest
 
 from recommender import Paper, Recommender, ShortlistError
 from recommender.embedding import model
-from recommender.library import Library, Waiting, inbox
+from recommender.explain.explainer import Explainer
+from recommender.library import Library, Waiting, inbox, steering
 from recommender.ranking.config import BEST, PRESETS
-from recommender.ranking.pipeline import Request, rank
-from recommender.ranking.semantic import Embeddings
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.features import Embeddings
+from recommender.ranking.result import Request
 from tests.helpers import (
     COMMAND,
     INPUTS,
     add,
-    corpus_of,
     made_up_papers,
     named,
+    rank,
     workspace_of,
     write_papers,
 )
@@ -43,9 +45,9 @@ PAPERS = [
 @pytest.fixture
 def embedded(with_model, monkeypatch):
     """The texts that the model is run on."""
-    texts, run = [], model.Model.embed
+    texts, run = [], model.LanguageModel.embed
     monkeypatch.setattr(
-        model.Model, "embed", lambda self, text: texts.append(text) or run(self, text)
+        model.LanguageModel, "embed", lambda self, text: texts.append(text) or run(self, text)
     )
     return texts
 
@@ -101,11 +103,11 @@ def test_a_paper_borrows_meaning_from_its_neighbours_until_dislikes_come():
     }
     papers = [Paper(name, text, text) for name, (text, _) in places.items()]
     vectors = np.array([vector for _, vector in places.values()], np.float32)
-    corpus, embeddings = corpus_of(papers), Embeddings.of_all(None, vectors)
+    corpus, embeddings = Corpus.of(papers), Embeddings.of_all(None, vectors)
 
     def meaning_parts(disliked):
         result = rank(corpus, Request("", papers[:1], disliked), BEST, embeddings)
-        return [explanation.meaning for explanation in result.explainer.explain([2, 3])]
+        return [explanation.meaning for explanation in Explainer(result).explain([2, 3])]
 
     vague, control = meaning_parts([])
     assert vague > control + 0.1
@@ -118,8 +120,8 @@ def test_a_paper_that_is_not_embedded_yet_takes_its_meaning_from_those_with_its_
     papers = [Paper(text, text, text) for text in texts]
     vectors, rows = np.array([[1, 0], [0.9, 0.44], [0, 1]], np.float32), np.arange(3)
     some = Embeddings.of_some(None, vectors, rows, rows, len(papers))
-    result = rank(corpus_of(papers), Request("", papers[:1]), BEST, some)
-    like_a_car, unknown = (why.meaning for why in result.explainer.explain([3, 4]))
+    result = rank(Corpus.of(papers), Request("", papers[:1]), BEST, some)
+    like_a_car, unknown = (why.meaning for why in Explainer(result).explain([3, 4]))
     assert like_a_car > 0.02 and unknown == pytest.approx(0, abs=1e-6)
 
 
@@ -210,15 +212,15 @@ def test_without_the_model_the_command_falls_back_and_names_the_cause(
 @pytest.fixture
 def few_first(monkeypatch):
     """A command embeds only so few that a small collection counts as a conference."""
-    config = replace(BEST, embedded_first=5, embedded_background=5, leaders=1)
-    monkeypatch.setattr("recommender.library.embedder.BEST", config)
+    config = replace(BEST, embedded_first=5, embedded_background=5, feedback_papers=1)
+    monkeypatch.setattr("recommender.index.open_collection.BEST", config)
     monkeypatch.setitem(PRESETS, "best", config)
 
 
 def test_the_inbox_does_not_stop_embedding_in_the_background(with_model, few_first, library):
     add(library, made_up_papers({"birds": 20, "boats": 20}))
     workspace = workspace_of(library)
-    workspace.set_interests("regatta")
+    steering.set_interests(workspace, "regatta")
     inbox.gather(workspace, Waiting())
     assert wait_for_meaning(library).state == "on"
     assert library.embedder.complete(workspace.papers)

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recommender import Paper, read_papers
-from recommender.library import Library
+from recommender.library import Library, marking
+from recommender.library.reading_list import ReadingList
 from recommender.papers.duplicates.evidence import Evidence, conflict
 from recommender.papers.duplicates.merging import merge_duplicates
 from tests.helpers import FIELD, add, made_up_papers, named, read, workspace_of
@@ -180,16 +181,18 @@ def test_merging_is_idempotent_and_independent_of_order(records, chance):
 def test_no_paper_holds_a_conflict_and_any_import_can_be_taken_back(tmp_path_factory, old, new):
     library = Library(tmp_path_factory.mktemp("library"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(library, "collections", list)  # the sample would only slow this down
+        patch.setattr(library.collections, "all", list)  # the sample would only slow this down
         collection = add(library, old, "old").collection
-        before = list(library.open(collection).papers)
+        before = list(library.opener.open(collection).papers)
         receipt = add(library, new, "new", into="old")
-    for versions in library.versions(p.id for p in list(library.open(collection).papers)).values():
+    for versions in library.merges.versions(
+        p.id for p in list(library.opener.open(collection).papers)
+    ).values():
         records = [Evidence(version.paper) for copies in versions for version in copies]
         assert not any(conflict(*pair) for pair in combinations(records, 2))
-    if len(library.imports()) > 1:
-        library.take_back(receipt.import_id)
-        assert list(library.open(collection).papers) == before
+    if len(library.imports.all()) > 1:
+        library.imports.remove(receipt.import_id)
+        assert list(library.opener.open(collection).papers) == before
     library.database.close()
 
 
@@ -203,34 +206,37 @@ def test_when_two_stored_papers_turn_out_to_be_one(library):
     )
     workspace = workspace_of(library)
     first, second = (paper.id for paper in workspace.papers)
-    workspace.rate(first, 1)
-    workspace.rate(second, -1)
-    workspace.annotate(first, note="first note")
-    workspace.annotate(second, note="second note", status="done")
+    marking.rate(workspace, first, 1)
+    marking.rate(workspace, second, -1)
+    marking.annotate(workspace, first, note="first note")
+    marking.annotate(workspace, second, note="second note", status="done")
 
     add(library, [Paper("c", "Its Later Name", arxiv_id="2401.00001")], into="papers")
 
     workspace = workspace_of(library)
-    (entry,) = workspace.reading_list()
+    (entry,) = ReadingList(workspace).entries
     assert (entry.note, entry.status) == ("first note\n\nsecond note", "done")
     assert workspace.marks.ratings == {entry.paper.id: -1}
     for name in (first, second, "a", "b", "arXiv:2401.00001v2", "https://doi.org/10.1234/A"):
-        assert workspace.rate(name, 1) == entry.paper
+        assert marking.rate(workspace, name, 1) == entry.paper
 
 
 def test_the_conference_gives_the_sample_its_titles(library, icml):
     workspace = workspace_of(library)
     key = named(workspace.papers, "ARC-Decode").id
-    workspace.rate(key, 1)
-    workspace.annotate(key, note="Ask about the bound")
+    marking.rate(workspace, key, 1)
+    marking.annotate(workspace, key, note="Ask about the bound")
 
     receipt = add(library, icml, "ICML")
 
     assert (receipt.read, receipt.new) == (6628, 6600)
-    assert library.collection_size(receipt.collection) == 6628
+    assert library.collections.size(receipt.collection) == 6628
     assert (
-        sum(not paper.title_derived for paper in library.open(workspace.collection.id).papers) == 28
+        sum(
+            not paper.title_derived for paper in library.opener.open(workspace.collection.id).papers
+        )
+        == 28
     )
-    (entry,) = workspace_of(library).reading_list()
+    (entry,) = ReadingList(workspace_of(library)).entries
     assert entry.paper.authors and entry.note == "Ask about the bound"
     assert workspace_of(library).marks.ratings == {entry.paper.id: 1}

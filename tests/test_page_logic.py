@@ -5,8 +5,11 @@ from itertools import count
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from recommender.library import Waiting, proposals
-from recommender.ui import events, manage
+from recommender.library import Waiting, marking, steering
+from recommender.library.picks import current
+from recommender.library.reading_list import ReadingList
+from recommender.ui import events
+from recommender.ui.pages.library import removal_effect
 from recommender.ui.tab import Tab
 from tests.helpers import add, keys_in, made_up_papers, workspace_of
 
@@ -18,7 +21,7 @@ _numbers = count()
 def workspace(library):
     add(library, PAPERS)
     workspace = workspace_of(library)
-    workspace.set_interests("birds\nboats")
+    steering.set_interests(workspace, "birds\nboats")
     return workspace
 
 
@@ -36,35 +39,35 @@ def send(*sent):
 
 def picks(library, size=10):
     workspace = workspace_of(library)
-    proposal, _ = proposals.current(workspace, size, 0, "best")
+    proposal, _ = current(workspace, size, 0, "best")
     return [pick.key for pick in proposal.picks]
 
 
 def test_an_event_is_stored_once_even_over_a_restart(workspace, library):
     thumb = event(workspace, "rate", 1, id="birds-1")
     assert send(thumb, thumb) == [None]
-    workspace.rate("birds-1", -1)
+    marking.rate(workspace, "birds-1", -1)
     assert send(thumb) == [None] and list(workspace_of(library).marks.ratings.values()) == [-1]
 
 
 @pytest.mark.parametrize("type", ["interests", "note"])
 def test_a_stale_edit_is_refused_with_the_newer_text(workspace, library, type):
-    workspace.annotate("birds-1", note="birds\nboats")
+    marking.annotate(workspace, "birds-1", note="birds\nboats")
     first, second = (
         event(workspace, type, text, id="birds-1", base="birds\nboats") for text in "12"
     )
     stored, refused = send(first, second)
     assert stored is None and refused["stored"] == "1" and "changed elsewhere" in refused["fault"]
     workspace = workspace_of(library)
-    assert "1" in (workspace.profile.interests, workspace.reading_list()[0].note)
+    assert "1" in (workspace.profile.interests, ReadingList(workspace).entries[0].note)
     assert send(event(workspace, type, "2", id="birds-1", base="1")) == [None]
 
 
 def test_picks_and_swaps_are_stored_and_a_swap_can_be_undone(workspace, library):
     before = picks(library)
     send(*(event(workspace, "swap", True, id=key) for key in before[:2]))
-    workspace.rate(before[5], 1)
-    workspace.save([before[6]])
+    marking.rate(workspace, before[5], 1)
+    marking.save(workspace, [before[6]])
     swapped = picks(library)
     assert swapped[2:] == before[2:] and not set(swapped[:2]) & set(before)
     assert not set(before[:2]) & set(picks(library, 11))
@@ -80,7 +83,7 @@ def test_picks_and_swaps_are_stored_and_a_swap_can_be_undone(workspace, library)
 def test_a_thumb_elsewhere_makes_new_picks(workspace, library):
     before = picks(library)
     for key in [key for key in keys_in(workspace) if key not in before][:5]:
-        workspace.rate(key, 1)
+        marking.rate(workspace, key, 1)
     assert picks(library) != before
 
 
@@ -90,9 +93,9 @@ def test_picks_by_keywords_give_way_to_meaning_unless_touched(
 ):
     before = picks(library)
     if is_touched:
-        workspace.save(before[:1])
-    library.embedder.prepare(workspace.opened.corpus, Waiting(for_all=True))
-    proposal, _ = proposals.current(workspace, 10, 0, "best")
+        marking.save(workspace, before[:1])
+    workspace.opened.prepare_meaning(Waiting(for_all=True))
+    proposal, _ = current(workspace, 10, 0, "best")
     assert proposal.by_meaning != is_touched
     assert ([pick.key for pick in proposal.picks] == before) == is_touched
 
@@ -100,25 +103,23 @@ def test_picks_by_keywords_give_way_to_meaning_unless_touched(
 def test_removing_an_import_is_described_as_it_will_be(workspace, library):
     add(library, PAPERS[:4], "one.bib", as_liked=True)
     add(library, PAPERS[:2], "two.bib", as_liked=True)
-    workspace.rate("birds-2", 1)
+    marking.rate(workspace, "birds-2", 1)
     add(library, [*PAPERS[:2], *made_up_papers({"bread": 1})], "more.csv", into="papers")
-    workspace, (liked, _, added) = workspace_of(library), library.imports()[-3:]
-    assert "4 papers from “one.bib”, 1 will stop counting" in manage.removal_effect(
-        workspace, liked
-    )
-    assert "3 papers from “more.csv”, 1 will leave" in manage.removal_effect(workspace, added)
-    library.take_back(liked.id)
+    workspace, (liked, _, added) = workspace_of(library), library.imports.all()[-3:]
+    assert "4 papers from “one.bib”, 1 will stop counting" in removal_effect(workspace, liked)
+    assert "3 papers from “more.csv”, 1 will leave" in removal_effect(workspace, added)
+    library.imports.remove(liked.id)
     assert len(workspace.marks.rated(1)) - len(workspace_of(library).marks.rated(1)) == 1
 
 
-def test_a_choice_is_stored_even_if_its_input_is_gone_by_then(same_main_module):
+def test_a_choice_is_stored_even_if_its_input_is_gone_by_then():
     def page():
         from functools import partial
 
         import streamlit as st
 
-        from recommender.ui import controls
         from recommender.ui.tab import Tab
+        from recommender.ui.widgets import controls
 
         state = st.session_state
         state["run"], stored = state.get("run", 0) + 1, state.setdefault("stored", [])

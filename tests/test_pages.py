@@ -8,12 +8,13 @@ from dataclasses import replace
 import pytest
 
 from recommender import Paper, ShortlistError, Slot
-from recommender.library import adding, mapping
+from recommender.library import marking, steering
+from recommender.library.topics import prepare_topics, topics_of
+from recommender.storage import records
 from tests.helpers import add, dump, keys_in, made_up_papers, read, workspace_of
 from tests.mock_site import Reply
 from tests.pages import Page
 
-pytestmark = pytest.mark.usefixtures("same_main_module")
 PAPERS = [
     replace(paper, topic=paper.id.split("-")[0])
     for paper in made_up_papers({"birds": 30, "boats": 30, "bread": 30})
@@ -24,14 +25,14 @@ PAPERS = [
 def workspace(library):
     add(library, PAPERS)
     workspace = workspace_of(library)
-    workspace.set_interests("boats with a keel\nbread")
+    steering.set_interests(workspace, "boats with a keel\nbread")
     return workspace
 
 
 def after_its_job(page):
     while any(job.is_running for job in page.tab.library.jobs.all()):
         time.sleep(0.01)
-    page.tab.awaited.clear()
+    page.tab.reports.awaited.clear()
     return page.draw()
 
 
@@ -56,7 +57,7 @@ def test_an_opened_cards_parts_add_up(workspace):
 
 
 def test_a_list_grows_until_its_matches_end(workspace):
-    workspace.set_interests("bread")
+    steering.set_interests(workspace, "bread")
     page = Page("discover")
     assert (len(page.cards), page.list["summary"]) == (20, "90 papers, best first")
     page.send("more", 20, isView=True)
@@ -78,9 +79,9 @@ def test_a_filter_is_named_above_the_list_and_where_it_empties_one(workspace):
 
 def test_a_search_says_where_each_paper_stands_in_the_readers_list(workspace, library):
     add(library, [Paper("x", "Moss on roofs")], "garden")
-    library.make_current("collection", workspace.collection.id)
+    library.collections.make_current(workspace.collection.id)
     workspace.prefer("areas", ["boats"])
-    workspace.save(["boats-0"])
+    marking.save(workspace, ["boats-0"])
     page = Page("discover")
     first = page.cards[0]["name"]
 
@@ -94,7 +95,7 @@ def test_a_search_says_where_each_paper_stands_in_the_readers_list(workspace, li
 
 
 def test_more_like_this_claims_no_like(workspace):
-    page = Page("discover").send("more like", id=keys_in(workspace)[0], isView=True)
+    page = Page("discover").send("more like", keys_in(workspace)[0], isView=True)
     assert page.list["summary"].startswith("More like “On birds")
     assert all(re.fullmatch("Shares .* with that paper", card["why"]) for card in page.cards[:5])
 
@@ -102,9 +103,9 @@ def test_more_like_this_claims_no_like(workspace):
 def test_chips_count_likes_and_tell_of_a_subject_that_fades(workspace):
     page = Page("discover")
     boats, bread = (chip["subject"] for chip in page.chips)
-    workspace.rate("boats-0", 1, boats)
+    marking.rate(workspace, "boats-0", 1, boats)
     for number in range(20):
-        workspace.rate(f"bread-{number}", -1, bread)
+        marking.rate(workspace, f"bread-{number}", -1, bread)
     boats, bread = page.draw().chips
     assert (boats["likes"], boats["state"], bread["state"]) == (1, "", "fading")
     assert bread["hint"].startswith("Little seems left on “bread”")
@@ -114,7 +115,7 @@ def test_new_interests_end_a_search(workspace):
     page = Page("discover").type("Search", "birds")
     assert "in all collections" in page.list["summary"]
     page.send("interests", "bread", base=workspace.profile.interests)
-    assert page.app.text_input(key="search").value == "" and page.cards[0]["interest"] == "bread"
+    assert page.app.text_input(key="search").value == "" and page.cards[0]["subject"] == "bread"
 
 
 @pytest.mark.parametrize(
@@ -122,15 +123,15 @@ def test_new_interests_end_a_search(workspace):
     [("", "Write your interests"), ("keel -boats", "are all excluded by “-boats”")],
 )
 def test_no_picks_say_why(workspace, interests, says):
-    workspace.set_interests(interests)
+    steering.set_interests(workspace, interests)
     assert says in Page("picks").text
 
 
 def test_an_export_has_the_order_on_the_screen(workspace):
     for name in ("birds-0", "birds-1", "birds-2"):
-        workspace.save([name])
+        marking.save(workspace, [name])
     page = Page("reading_list")
-    page.send("status", "reading", id=page.cards[-1]["id"])
+    page.send("statuses", {page.cards[-1]["id"]: "reading"})
     page.app.session_state["exports"] = {"wanted": {"label": "JSON", "request": 1}}
     exported = json.loads(page.draw().file["text"])
     assert [entry["id"] for entry in exported] == [card["id"] for card in page.cards]
@@ -156,9 +157,9 @@ def test_an_unknown_or_failing_event_is_answered_as_failed(workspace, library, k
 
 def test_an_action_that_fails_unexpectedly_runs_once(workspace):
     page, runs = Page("discover"), []
-    page.tab.queue["broken"] = lambda: runs.append(1) or 1 / 0
+    page.tab.controls.queue["broken"] = lambda: runs.append(1) or 1 / 0
     assert page.draw().draw().cards and runs == [1]
-    assert "ZeroDivisionError" in page.tab.fault["text"]
+    assert "ZeroDivisionError" in page.tab.controls.fault["text"]
 
 
 @pytest.mark.parametrize("is_stored", [True, False])
@@ -167,25 +168,25 @@ def test_pasted_text_stays_until_its_papers_are_stored(workspace, library, monke
         raise ShortlistError("The disk is full.")
 
     if not is_stored:
-        monkeypatch.setattr(adding, "store", refuse)
-    page = Page("manage")
+        monkeypatch.setattr(records, "store", refuse)
+    page = Page("library")
     page.app.text_area[0].input("Owls at Night in the Far North")
     page.draw().press("Add the text")
     while page.tab.library.jobs.all()[0].is_running:
         time.sleep(0.01)
-    assert bool(workspace.typed("pasted")) != is_stored
+    assert bool(workspace.common_preferences.get("pasted", "")) != is_stored
 
 
 def test_an_empty_reading_list_names_its_filters(workspace):
-    workspace.save(["birds-0"])
+    marking.save(workspace, ["birds-0"])
     page = Page("reading_list").choose("done").type("Search the list", "nest")
     assert page.list["summary"] == "0 of 1 paper · marked “done” · with “nest”"
 
 
 def test_a_rating_keeps_its_row_when_it_is_changed(workspace, library):
     older, latest = keys_in(workspace)[:2]
-    workspace.rate(older, 1)
-    workspace.rate(latest, 1)
+    marking.rate(workspace, older, 1)
+    marking.rate(workspace, latest, 1)
     add(library, [Paper("x", "Moss on roofs")], as_liked=True)
     page = (
         Page("reading_list").choose("ratings").send("rate", -1, id=older).send("rate", 0, id=latest)
@@ -207,8 +208,8 @@ def test_a_collection_of_one_paper_can_be_rated_and_picked_from(library, title):
 def test_a_schedule_asks_for_the_city_first(library):
     slots = [Slot(f"{city} Posters", start="2026-12-08T10:00") for city in ("Paris", "Sydney")]
     add(library, [replace(paper, poster=slots[n % 2]) for n, paper in enumerate(PAPERS[:6])])
-    workspace_of(library).set_interests("birds")
-    page = Page("plan")
+    steering.set_interests(workspace_of(library), "birds")
+    page = Page("schedule")
     assert "meets in several cities" in page.text
     page.app.selectbox[0].select("Europe/Paris")
     assert "Paris Posters" in page.draw().text and "Sydney" not in page.text
@@ -227,24 +228,24 @@ def test_a_schedule_asks_for_the_city_first(library):
     ],
 )
 def test_a_forms_fault_has_none_of_the_commands_syntax(site, box, text, button, says):
-    page = after_its_job(Page("manage").type(box, text).press(button))
-    said = page.tab.fault["text"] if page.tab.fault else page.text
+    page = after_its_job(Page("library").type(box, text).press(button))
+    said = page.tab.controls.fault["text"] if page.tab.controls.fault else page.text
     assert says in said and not re.search(r"--\w|(?:pubmed|orcid|pmlr|zotero|arxiv):\w", said)
 
 
 def test_a_receipt_leaves_out_zeros_and_goes_with_its_import(site, library):
     site.routes["/list.txt"] = Reply("Boats at Night")
-    page = Page("manage").type("Web address", f"{site.url}/list.txt").press("Get the file")
+    page = Page("library").type("Web address", f"{site.url}/list.txt").press("Get the file")
     assert "1 read · 1 new · 1 title-only Boats at Night" in after_its_job(page).text
-    library.take_back(library.imports()[-1].id)
+    library.imports.remove(library.imports.all()[-1].id)
     assert "1 read" not in page.draw().text
 
 
 def test_a_collection_of_one_paper_has_topics_and_a_map(library):
     add(library, [Paper("a", "The Of And")])
     workspace = workspace_of(library)
-    while not (topics := mapping.topics_of(workspace)) or topics.places is None:
-        mapping.prepare_topics(workspace, awaited=True)
+    while not (topics := topics_of(workspace)) or topics.places is None:
+        prepare_topics(workspace, awaited=True)
         time.sleep(0.1)
     page = Page("topics")
     assert "The largest topics" in page.text and len(page.app.get("plotly_chart")) == 2

@@ -168,7 +168,7 @@ def test_nothing_is_added_where_every_file_fails(shortlist, library, tmp_path):
     assert status == 1 and "locked.pdf" in errors and "scanned.pdf" in errors
     (tmp_path / "empty").mkdir()
     assert "holds no PDFs" in shortlist("add", tmp_path / "empty")[2]
-    assert len(library.collections()) == 1
+    assert len(library.collections.all()) == 1
 
 
 @pytest.mark.parametrize(

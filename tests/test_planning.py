@@ -13,23 +13,27 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from recommender import Paper, Slot
+from recommender.background import Background
 from recommender.export import calendar, pages
-from recommender.library import Library, mapping, proposals
-from recommender.library.topics import TopicFinder, work_out
+from recommender.library import Library, marking, scheduling, steering
+from recommender.library.picks import swap
+from recommender.library.topics import prepare_topics, topics_of
 from recommender.planning import schedule
 from recommender.planning.picks import pick, spare
 from recommender.ranking.config import BEST
-from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.result import Request
 from recommender.storage.cache import ArrayCache
-from tests.helpers import add, corpus_of, keys_in, made_up_papers, read, workspace_of
+from recommender.topics.finder import TopicFinder, work_out
+from tests.helpers import add, keys_in, made_up_papers, rank, read, workspace_of
 from tests.mock_site import conference_records
 
 PAPERS = made_up_papers({"birds": 150, "boats": 30, "bread": 30})
 
 
-def topics_of(papers, folder):
-    work_out(ArrayCache(folder / "topics", keep=1), "name", corpus_of(papers), None)
-    return TopicFinder(folder).get("name")
+def work_out_topics(papers, folder):
+    work_out(ArrayCache(folder / "topics", keep=1), "name", Corpus.of(papers), None)
+    return TopicFinder(folder, Background()).get("name")
 
 
 def subject(paper):
@@ -37,17 +41,17 @@ def subject(paper):
 
 
 def test_topics_follow_subjects_and_are_reproducible(tmp_path):
-    topics = topics_of(PAPERS, tmp_path / "one")
+    topics = work_out_topics(PAPERS, tmp_path / "one")
     assert len(set(topics.labels)) == len(topics.labels) == 8
     for number, label in enumerate(topics.labels):
         (name,) = {subject(PAPERS[row]) for row in np.flatnonzero(topics.of_paper == number)}
         assert name == "birds" or name in label
-    assert np.array_equal(topics_of(PAPERS, tmp_path / "two").places, topics.places)
+    assert np.array_equal(work_out_topics(PAPERS, tmp_path / "two").places, topics.places)
 
 
 def test_papers_outside_the_maps_sample_lie_with_their_subject(tmp_path, monkeypatch):
     monkeypatch.setattr("recommender.topics.MAP_SIZE", 100)
-    topics = topics_of(PAPERS, tmp_path)
+    topics = work_out_topics(PAPERS, tmp_path)
     assert len(topics.mapped) == 100
     for paper, place in zip(PAPERS, topics.places, strict=True):
         nearest = np.linalg.norm(topics.places[topics.mapped] - place, axis=1).argmin()
@@ -55,7 +59,7 @@ def test_papers_outside_the_maps_sample_lie_with_their_subject(tmp_path, monkeyp
 
 
 def test_a_small_collection_fills_its_map_with_every_paper_visible(sample, tmp_path):
-    topics = topics_of(sample, tmp_path)
+    topics = work_out_topics(sample, tmp_path)
     places = topics.places / np.ptp(topics.places, axis=0)
     assert pdist(places).min() > 0.005 and np.median(pdist(places)) > 0.35
     assert not re.search("propos|approach|improv|techniq", " ".join(topics.labels))
@@ -65,24 +69,24 @@ def test_a_small_collection_fills_its_map_with_every_paper_visible(sample, tmp_p
     "texts", [["boats"], ["the of", "and to"], ["red boats"] * 40, ["强化学习"] * 2]
 )
 def test_odd_collections_get_one_topic(tmp_path, texts):
-    topics = topics_of([Paper(str(n), text) for n, text in enumerate(texts)], tmp_path)
+    topics = work_out_topics([Paper(str(n), text) for n, text in enumerate(texts)], tmp_path)
     assert len(topics.labels) == 1 and topics.labels[0] and np.isfinite(topics.places).all()
 
 
 def test_another_process_works_topics_out_and_they_are_kept(library):
     add(library, PAPERS)
     workspace, deadline = workspace_of(library), time.monotonic() + 120
-    while not (topics := mapping.topics_of(workspace)) or topics.places is None:
+    while not (topics := topics_of(workspace)) or topics.places is None:
         assert time.monotonic() < deadline
-        mapping.prepare_topics(workspace, awaited=True)
+        prepare_topics(workspace, awaited=True)
         time.sleep(0.1)
     assert len(topics.labels) == 8 and len(topics.places) == len(PAPERS)
-    assert mapping.topics_of(workspace_of(Library())).labels == topics.labels
+    assert topics_of(workspace_of(Library())).labels == topics.labels
 
 
 def test_picks_are_shared_folded_and_swappable():
     papers = [*PAPERS, *(replace(p, id=f"{p.id}-twin") for p in PAPERS[150:180])]
-    result = rank(corpus_of(papers), Request("birds\nboats\nbread"), BEST)
+    result = rank(Corpus.of(papers), Request("birds\nboats\nbread"), BEST)
     picks = pick(result, 15, long_shots=3)
     shares = Counter(subject(papers[p.row]) for p in picks)
     assert min(shares[name] for name in ("birds", "boats", "bread")) >= 15 / 5
@@ -91,7 +95,7 @@ def test_picks_are_shared_folded_and_swappable():
     boat = next(p for p in picks if subject(papers[p.row]) == "boats")
     assert papers[boat.row].text in [papers[twin].text for twin in boat.twins]
 
-    new = spare(result, picks, boat, set())
+    new = spare(result, {p.row for p in picks}, boat.subject.key, {boat.row, *boat.twins})
     assert subject(papers[new.row]) == "boats"
     assert new.row not in [*boat.twins, *(p.row for p in picks)]
 
@@ -99,7 +103,7 @@ def test_picks_are_shared_folded_and_swappable():
 def test_picks_follow_a_small_field_of_likes():
     by_subject = {name: [p for p in PAPERS if subject(p) == name] for name in ("birds", "boats")}
     liked = by_subject["birds"][:8] + by_subject["boats"][:4]
-    picks = pick(rank(corpus_of(PAPERS), Request(liked=liked), BEST), 20)
+    picks = pick(rank(Corpus.of(PAPERS), Request(liked=liked), BEST), 20)
     shares = Counter(subject(PAPERS[p.row]) for p in picks)
     assert shares["birds"] >= 8 and shares["boats"] >= 4
 
@@ -147,14 +151,14 @@ def test_a_schedule_suggests_no_paper_that_was_disliked_or_swapped_out(library, 
     add(library, conference[:6])
     add(library, conference[:1], as_liked=True)
     workspace = workspace_of(library)
-    workspace.set_interests("birds")
+    steering.set_interests(workspace, "birds")
     keys = keys_in(workspace)
-    workspace.rate(keys[0], -1)  # though it was imported as liked
-    workspace.rate(keys[1], -1)
-    workspace.rate(keys[2], 1)
+    marking.rate(workspace, keys[0], -1)  # though it was imported as liked
+    marking.rate(workspace, keys[1], -1)
+    marking.rate(workspace, keys[2], 1)
     for key in keys[2:4]:
-        proposals.swap(workspace, key)
-    plan = workspace.plan(workspace.rank(workspace.request()), "UTC", 8)
+        swap(workspace, key)
+    plan = scheduling.plan(workspace, workspace.rank(workspace.request()), "UTC", 8)
     assert {visit.paper.id for s in plan.sessions for visit in s.visits} == set(keys[4:])
 
 

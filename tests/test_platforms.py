@@ -38,14 +38,14 @@ def test_on_windows_the_library_lies_where_no_python_takes_it_along(
 ):
     if earlier:
         with closing((old := Library(user_folder / earlier)).database):
-            old.create_profile("Birder")
+            old.profiles.create("Birder")
     monkeypatch.delenv("SHORTLIST_HOME")
     usual = user_folder / "AppData/Local/shortlist"
     monkeypatch.setattr(platformdirs, "user_data_path", lambda *_, **__: usual)
     monkeypatch.setattr(sys, "platform", "win32")
     for library in (Library(), Library()):
         assert library.folder == user_folder / now
-        assert library.profile().name == ("Birder" if earlier else "My interests")
+        assert library.profiles.get().name == ("Birder" if earlier else "My interests")
 
 
 def test_patterns_and_the_tilde_need_no_shell(shortlist, ranked, library, user_folder):
@@ -93,7 +93,7 @@ def test_the_sqlite_of_enterprise_linux_9_will_do(monkeypatch):
 
 def test_a_writer_keeps_others_out_until_its_commit_is_over(library, home):
     """SQLite's own lock ends before the checkpoint that a commit may run."""
-    library.profiles()
+    library.profiles.all()
     outcomes = []
 
     def try_to_write(statement):

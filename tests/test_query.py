@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from recommender import Recommender
 from recommender.ranking.config import BEST
-from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.corpus import Corpus
 from recommender.ranking.query.facets import Edit
 from recommender.ranking.query.parser import parse
-from tests.helpers import corpus_of, named
+from recommender.ranking.result import Request
+from tests.helpers import named, rank
 
 HOME_PAGE = """Home | Papers | Teaching | CV
 
@@ -33,7 +34,7 @@ def engine(made_up_conference):
 
 @pytest.fixture(scope="module")
 def corpus(engine):
-    return engine._corpus
+    return engine._ranker.corpus
 
 
 def reading(text, corpus, **options):
@@ -203,7 +204,7 @@ def test_one_request_stays_as_it_is(corpus, text):
 
 
 def test_a_real_conference_gives_the_same_readings(conference):
-    real = conference._corpus
+    real = conference._ranker.corpus
     expected = dict(READINGS) | dict.fromkeys(REFUSALS, "diffusion | not video")
     expected |= {text: text.rstrip(".") for text in REQUESTS}
     expected = {text: chips for text, chips in expected.items() if "Ida Quill" not in text}
@@ -341,4 +342,4 @@ def test_any_text_is_read(small, pieces, space):
 
 @pytest.fixture(scope="module")
 def small(sample):
-    return corpus_of(sample)
+    return Corpus.of(sample)

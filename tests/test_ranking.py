@@ -9,9 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender import Paper, Recommender, ShortlistError
+from recommender.explain.explainer import Explainer
 from recommender.ranking.config import BEST, PRESETS
-from recommender.ranking.pipeline import Request, rank
-from tests.helpers import corpus_of, made_up_papers, named
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.result import Request
+from tests.helpers import made_up_papers, named, rank
 
 every_method = pytest.mark.parametrize("method", ["best", "bm25", "tfidf"])
 INFERENCE = "efficient LLM inference, KV cache, speculative decoding"
@@ -194,8 +196,8 @@ def test_a_result_depends_on_nothing_but_its_arguments(engine, sample):
 def test_a_muted_term_counts_for_nothing(sample, method):
     def terms(muted):
         request = Request(INFERENCE, [named(sample, "DyLLM")], muted=muted)
-        explainer = rank(corpus_of(sample), request, PRESETS[method]).explainer
-        parts = (*explainer.explain_fully(0).terms, *explainer.profile_terms(20))
+        explainer = Explainer(rank(Corpus.of(sample), request, PRESETS[method]))
+        parts = (*explainer.explain_fully(0).terms, *explainer.learned_terms(20))
         return " ".join(part.name for part in parts)
 
     assert "cach" in terms([]) and "cach" not in terms(["caches"])
@@ -205,8 +207,8 @@ def test_a_muted_term_counts_for_nothing(sample, method):
 @every_method
 def test_a_muted_phrase_leaves_a_word_that_is_wanted_elsewhere(sample, method):
     request = Request("speculative decoding\ndecoding", muted=["speculative decoding"])
-    explainer = rank(corpus_of(sample), request, PRESETS[method]).explainer
-    terms = " ".join(part.name for part in explainer.profile_terms(50))
+    explainer = Explainer(rank(Corpus.of(sample), request, PRESETS[method]))
+    terms = " ".join(part.name for part in explainer.learned_terms(50))
     assert "decod" in terms and "specul" not in terms.lower()
 
 
@@ -283,23 +285,17 @@ def test_the_order_of_papers_makes_no_difference(sample):
     assert scores(sample) == pytest.approx(scores(sample[::-1]), abs=1e-5)
 
 
-def test_a_large_corpus_scores_only_candidates_and_finds_the_same_best():
-    papers = made_up_papers({"birds": 300, "boats": 40, "bread": 300})
-    corpus, request = corpus_of(papers), Request("regatta", papers[300:303])
-    whole = rank(corpus, request, BEST)
-    part = rank(corpus, request, replace(BEST, scored_whole=100, candidates=80, background=20))
-    assert part.listed.sum() < len(papers) / 2 and part.top(20).tolist() == whole.top(20).tolist()
-    assert part.totals[part.top(20)] == pytest.approx(whole.totals[whole.top(20)])
-
-
 def test_an_interest_gets_no_place_for_a_paper_that_only_shares_a_word(conference):
     papers = conference.papers
     is_off_subject = np.array(["priva" not in paper.text.lower() for paper in papers])
     is_oral = np.array([paper.presentation == "oral" for paper in papers])
-    request = Request("differential privacy\nlanguage models", within=is_oral & is_off_subject)
-    result = rank(conference._corpus, request, BEST)
-    served = result.explainer.explain(result.top(20).tolist())
-    assert "differential privacy" not in [explanation.interest for explanation in served]
+    request = Request(
+        "differential privacy\nlanguage models",
+        filtered_out={"filtered out": ~(is_oral & is_off_subject)},
+    )
+    result = rank(conference._ranker.corpus, request, BEST)
+    served = {subject.name for subject in map(result.subject_at, result.top(20)) if subject}
+    assert served == {"language models"}
 
 
 def test_a_word_that_only_one_paper_has_is_not_lent_to_the_query():

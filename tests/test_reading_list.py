@@ -10,6 +10,7 @@ import rispy
 from markdown_it import MarkdownIt
 
 from recommender import Paper
+from recommender.library import scheduling, steering
 from recommender.library.reading_list import ReadingList
 from tests.helpers import add, dump, made_up_papers, read, titles, workspace_of
 from tests.mock_site import conference_records
@@ -37,7 +38,7 @@ HOSTILE = Paper(
 def saved(library, shortlist):
     add(library, PAPERS[:3], "first")
     add(library, PAPERS[3:], "second")
-    workspace_of(library).set_interests("birds\nboats")
+    steering.set_interests(workspace_of(library), "birds\nboats")
     shortlist("save", *IDS)
     shortlist("save", *IDS[:3], "--tag", "Club, #to cite")
     shortlist("save", *IDS[1:3], "--tag", "club", "--tag", "thesis", "--status", "Done")
@@ -93,7 +94,7 @@ def test_many_papers_change_at_once_or_not_at_all(saved, shortlist, ranked, libr
 def test_a_paper_keeps_the_subject_that_it_was_saved_under(library, shortlist):
     add(library, PAPERS)
     shortlist("pick", 2, "--interest", "birds", "--save")
-    workspace_of(library).set_interests("boats")
+    steering.set_interests(workspace_of(library), "boats")
     shortlist("save", IDS[2])
     assert list(ReadingList(workspace_of(library)).subjects.values()) == ["birds", "birds", "boats"]
 
@@ -132,7 +133,7 @@ def test_times_are_exported_in_the_venues_zone(site, pauses, shortlist, ranked, 
     shortlist("add", "icml-2026")
     shortlist("save", "100")
     assert "2026-07-07T14:00:00+09:00" in shortlist("export", "--format", "csv")[1]
-    workspace_of(library).set_time_zone("Europe/Vienna")
+    scheduling.set_time_zone(workspace_of(library), "Europe/Vienna")
     assert ranked("export")[0]["oral"]["start"] == "2026-07-07T03:00:00+02:00"
 
 

@@ -7,13 +7,13 @@ import pytest
 
 from recommender import Paper, Recommender
 from recommender.ranking.config import BEST
-from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.features import Embeddings, Features
 from recommender.ranking.query.facets import Edit
 from recommender.ranking.query.parser import MAX_LENGTH, MAX_SUBJECTS
-from recommender.ranking.semantic import Embeddings
-from recommender.ranking.weights import Features
+from recommender.ranking.result import Request
 from recommender.text.languages import language
-from tests.helpers import corpus_of, named
+from tests.helpers import named, rank
 
 OUTLINE = """
  1. Fresh advances in speculative decoding, which drafts tokens cheaply and checks them together.
@@ -47,7 +47,7 @@ def engine(made_up_conference):
 
 
 def ranked(engine, text, **more):
-    return rank(engine._corpus, Request(text, **more), BEST)
+    return rank(engine._ranker.corpus, Request(text, **more), BEST)
 
 
 def names(result):
@@ -68,7 +68,7 @@ def test_an_item_of_an_outline_is_one_subject_with_a_short_name_and_its_passage(
 
 def test_a_long_refusal_never_lowers_what_the_text_asks_for(engine):
     result = ranked(engine, OUTLINE)
-    lowered = result.papers.at(np.flatnonzero(result.scores.text.adjustments))
+    lowered = result.papers.at(np.flatnonzero(result.text.adjustments))
     assert {paper.id.rpartition(" ")[0] for paper in lowered} <= {"chemistry"}
     assert all(facet.kind == "subject" for facet in result.suggestions)
 
@@ -183,7 +183,7 @@ def test_two_fields_that_are_crossed_lead_with_papers_on_both(engine, text, meth
 
 def test_a_refusal_lowers_papers_that_are_about_it_and_none_that_mention_it(engine):
     result = ranked(engine, "bandits. I don't care about video stuff")
-    lowered = dict(zip(result.papers, result.scores.text.adjustments, strict=True))
+    lowered = dict(zip(result.papers, result.text.adjustments, strict=True))
     in_passing = [paper for paper in lowered if paper.text.lower().count("video") == 1]
     assert len(in_passing) > 50 and not any(lowered[paper] for paper in in_passing)
     assert {by for paper, by in lowered.items() if paper.id.startswith("video")} == {-1}
@@ -331,7 +331,7 @@ def test_a_bare_title_does_not_win_by_being_short():
         Paper("other", "Rye", "Rye."),
     ]
     vectors = np.array([[1, 0], [0.99, 0.14], [0, 1]], np.float32)
-    features = Features(corpus_of(papers), Embeddings.of_all(None, vectors))
+    features = Features(Corpus.of(papers), Embeddings.of_all(None, vectors))
     scores = features.meaning_scores(vectors[0])
     assert ((vectors @ vectors[0]).argmax(), scores.argmax()) == (0, 1)
     assert (features.vectors(np.arange(3)) - features.centre) @ vectors[0] == pytest.approx(scores)

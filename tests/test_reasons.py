@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 
 from recommender import Explanation, Paper, Part, Recommender
+from recommender.explain.messages import notices, understood, why_unranked
 from recommender.ranking.config import BEST
-from recommender.ranking.notices import notices, understood
-from recommender.ranking.pipeline import Request, rank
-from recommender.ranking.unlisted import why_unranked
-from tests.helpers import corpus_of, made_up_papers
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.result import Request
+from tests.helpers import made_up_papers, rank
 
 PAPERS = made_up_papers({"birds": 20, "boats": 4, "bread": 20})
-CORPUS = corpus_of(PAPERS)
+CORPUS = Corpus.of(PAPERS)
 BOATS = [paper for paper in PAPERS if paper.id.startswith("boats")]
 
 
 def line(typed="", meaning=0, balance=0, **terms):
     parts = tuple(Part(name, value) for name, value in terms.items())
-    return str(Explanation(parts, meaning, balance, 0, "", (), _text=typed, subject=typed))
+    return str(Explanation(parts, meaning, balance, 0, typed, (), _text=typed))
 
 
 def outside(*ids):
@@ -25,8 +25,7 @@ def outside(*ids):
 
 
 def ranked(interest, filters=None, **more):
-    within = ~np.logical_or.reduce(list(filters.values())) if filters else None
-    return rank(CORPUS, Request(interest, within=within, **more), BEST)
+    return rank(CORPUS, Request(interest, filtered_out=filters or {}, **more), BEST)
 
 
 def test_a_reason_has_the_readers_own_words_and_nothing_trivial():
@@ -84,15 +83,15 @@ def test_an_empty_list_names_the_word_the_mute_or_the_thumbs(interest, more, say
 
 def test_an_empty_list_names_only_the_filters_that_empty_it():
     filters = {"too old": outside("birds"), "too far": outside("boats")}
-    assert notices(ranked("keel", filters), filters)[0].endswith("that match are all too far.")
+    assert notices(ranked("keel", filters))[0].endswith("that match are all too far.")
     filters["too far"] |= outside("bread")
-    assert notices(ranked("", filters), filters) == ["The 44 papers are all too far or too old."]
+    assert notices(ranked("", filters)) == ["The 44 papers are all too far or too old."]
 
 
 def test_a_filter_is_blamed_for_the_papers_that_a_required_word_leaves():
     filters = {"too far": outside("boats")}
     result = ranked("birds\nboats +boats", filters)
-    assert notices(result, filters) == ["The 4 papers that match are all too far."]
+    assert notices(result) == ["The 4 papers that match are all too far."]
 
 
 def test_a_muted_subject_is_not_said_to_have_no_papers():
@@ -105,9 +104,9 @@ def test_a_paper_without_a_rank_names_its_cause():
     titles = ["keel", "keel again", "keel survey", "keel of old", "yeast", "moss"]
     papers = [Paper(title, title) for title in titles]
     filters = {"too old": np.array(["old" in title for title in titles])}
-    request = Request("keel\nyeast -survey", [], papers[1:2], ["yeast"], ~filters["too old"])
-    result = rank(corpus_of(papers), request, BEST)
-    assert [why_unranked(result, paper, filters) for paper in papers] == [
+    request = Request("keel\nyeast -survey", [], papers[1:2], ["yeast"], filters)
+    result = rank(Corpus.of(papers), request, BEST)
+    assert [why_unranked(result, paper) for paper in papers] == [
         "",
         "already rated",
         "excluded by “-survey”",

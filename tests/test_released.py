@@ -1,6 +1,7 @@
 """Libraries and backups in tests/released were written by the release that their names give."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,8 +10,9 @@ from datetime import datetime
 
 import pytest
 
-from recommender.library import Library, Waiting, editions, inbox
-from recommender.storage import schema
+from recommender.library import Library, Waiting, editions, inbox, marking, scheduling
+from recommender.library.reading_list import ReadingList
+from recommender.storage import database, migrations
 from tests.helpers import RELEASED, add, keys_in, made_up_papers, read, workspace_of
 from tests.killing import run_until_killed
 from tests.mock_site import conference_records
@@ -58,8 +60,8 @@ def as_far_as(old, new):
     return new
 
 
-def test_the_first_releases_api_and_commands_give_what_they_gave(site, pauses, tmp_path):
-    noted = json.loads((RELEASED / "version-1-replay.json").read_text(encoding="utf-8"))
+def test_the_last_releases_api_and_commands_give_what_they_gave(site, pauses, tmp_path):
+    noted = json.loads((RELEASED / "version-2-replay.json").read_text(encoding="utf-8"))
     assert as_far_as(noted, replay(tmp_path, site)) == noted
 
 
@@ -67,7 +69,7 @@ def test_a_version_1_library_opens_whole(home):
     install(home, "version-1.db")
     library = Library()
     workspace = workspace_of(library, "Birder")
-    assert [profile.name for profile in library.profiles()] == ["My interests", "Birder"]
+    assert [profile.name for profile in library.profiles.all()] == ["My interests", "Birder"]
     assert (workspace.collection.name, workspace.collection.time_zone) == (
         "ICML 2026",
         "Asia/Tokyo",
@@ -75,13 +77,15 @@ def test_a_version_1_library_opens_whole(home):
     assert (workspace.profile.interests, workspace.marks.muted) == ("birds\nboats", ["nest"])
     assert sorted(workspace.marks.ratings.values()) == [-1, 1]
     assert list(workspace.marks.library.values()) == ["mine.bib"]
-    (entry,) = workspace.reading_list()
+    (entry,) = ReadingList(workspace).entries
     assert (entry.status, entry.note) == ("reading", "Ask about the proof")
     assert entry.paper.oral.room == "AUDITORIUM"
-    assert workspace.rate("100", 1) == entry.paper
+    assert marking.rate(workspace, "100", 1) == entry.paper
     assert not inbox.gather(workspace, Waiting(), interests="birds").arrived
     assert [edition.at for edition in editions.past(workspace)] == [0]
-    assert [source.origin for source in workspace.sources()] == ["icml-2026"]
+    assert [
+        source.origin for source in workspace.library.imports.sources_of(workspace.collection.id)
+    ] == ["icml-2026"]
     # Its papers are still recognised, by their abstracts and by their titles.
     untitled = replace(entry.paper, title_derived=True, abstract=f"{entry.paper.abstract} More.")
     assert add(library, [untitled, replace(workspace.papers[1], abstract="")]).new == 0
@@ -94,14 +98,14 @@ def test_a_lived_in_library_keeps_its_ids_and_marks(home, ranked):
     check_profile(workspace, ranked("export"))
     assert keys_in(workspace) == list(SEEN["papers"])
     assert workspace_of(library, "Second").marks.ratings == {IDS[0]: -1}
-    assert workspace.rate(IDS[9], 1).id == IDS[8]
+    assert marking.rate(workspace, IDS[9], 1).id == IDS[8]
     assert version_of(home / "library-version-1.backup.db") == 1
 
 
 def test_a_wrong_merge_of_version_1_can_be_taken_back(home):
     install(home, "version-1-lived-in.db")
     library = Library()
-    library.delete_collection(library.collection("club").id)
+    library.collections.delete(library.collections.get("club").id)
     workspace = workspace_of(library)
     assert keys_in(workspace) == IDS and workspace.marks.ratings[IDS[8]] == 1
     assert not any(paper.title == "Mara Quell" for paper in workspace.papers)
@@ -151,7 +155,7 @@ def test_a_version_2_library_opens_whole_and_knows_its_retractions(home, shortli
     library = Library()
     workspace = workspace_of(library)
     check_version_2_profile(workspace, ranked("export"))
-    assert (workspace.time_zone(), workspace.preferences["picks"]) == ("Asia/Tokyo", 5)
+    assert (scheduling.time_zone(workspace), workspace.preferences["picks"]) == ("Asia/Tokyo", 5)
     assert list(workspace_of(library, "Second").marks.ratings.values()) == [-1]
     assert [c.name for c in inbox.covered(library)] == ["Medicine", "Tides", "ICML 2026"]
     assert [paper["retracted"] for paper in ranked("search", "gout")] == [True, True]
@@ -193,10 +197,22 @@ def test_a_version_1_library_restores_as_a_whole_backup(shortlist, ranked):
 
 def test_a_migration_that_fails_changes_nothing(library, home, monkeypatch):
     add(library, made_up_papers({"birds": 3}))
-    released = list(schema.MIGRATIONS)
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, ["DELETE FROM records;\nNOT SQL"]])
+    today = database.VERSION
+    monkeypatch.setattr(database, "VERSION", today + 1)
+    monkeypatch.setitem(migrations.STEPS, today, ["DELETE FROM records;\nNOT SQL"])
     with pytest.raises(sqlite3.OperationalError):
         Library()
-    monkeypatch.setattr(schema, "MIGRATIONS", [*released, ["CREATE TABLE later (x)"]])
+    monkeypatch.setitem(migrations.STEPS, today, ["CREATE TABLE later (x)"])
     assert len(workspace_of(Library()).papers) == 3
-    assert version_of(home / f"library-version-{len(released)}.backup.db") == len(released)
+    assert version_of(home / f"library-version-{today}.backup.db") == today
+
+
+@pytest.mark.parametrize("name", ["version-1-lived-in.db", "version-2-lived-in.db"])
+def test_migrations_lead_to_the_schema_of_a_new_library(home, tmp_path, name):
+    def definitions(library):
+        with library.database.reading() as db:
+            found = db.execute("SELECT name, sql FROM sqlite_master WHERE sql IS NOT NULL")
+            return {name: re.findall(r"\w+|\S", re.sub("--.*", "", sql)) for name, sql in found}
+
+    install(home, name)
+    assert definitions(Library()) == definitions(Library(tmp_path / "new"))

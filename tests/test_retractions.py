@@ -9,7 +9,7 @@ from itertools import permutations
 import pytest
 
 from recommender import Paper, Recommender, read_papers
-from recommender.library import proposals
+from recommender.library import marking, picks, steering
 from recommender.sources import feeds
 from tests import mock_services as mock
 from tests.helpers import MONDAY, ROOT, add, made_up_papers, read, workspace_of, write_papers
@@ -27,7 +27,7 @@ PAPERS = made_up_papers({"birds": 4})
 
 
 @pytest.mark.parametrize("name", INTERESTS)
-def test_it_is_never_proposed_and_a_search_marks_it(shortlist, ranked, name, same_main_module):
+def test_it_is_never_proposed_and_a_search_marks_it(shortlist, ranked, name):
     (paper,), wish = read_papers(FILES / name).papers, ("--interest", INTERESTS[name])
     assert "RETRACTED: " in shortlist("add", FILES / name)[2]
     shortlist("follow", paper.authors[0])
@@ -73,15 +73,15 @@ def test_every_export_marks_it_and_reads_back_so(shortlist, site, library, tmp_p
 def test_picks_and_suggestions_drop_a_paper_once_it_is_retracted(shortlist, site, library):
     site.serve_conference(conference_records(PAPERS))
     shortlist("add", "icml-2026")
-    workspace, conference = workspace_of(library), library.collection().id
-    workspace.set_interests("birds")
-    workspace.rate("101", 1)
-    assert len(proposals.current(workspace, 4, 0, "best")[0].picks) == 3
+    workspace, conference = workspace_of(library), library.collections.get().id
+    steering.set_interests(workspace, "birds")
+    marking.rate(workspace, "101", 1)
+    assert len(picks.current(workspace, 4, 0, "best")[0].picks) == 3
     add(library, [replace(paper, retracted=True) for paper in PAPERS[:2]])
-    library.make_current("collection", conference)
+    library.collections.make_current(conference)
     workspace = workspace_of(library)
-    assert len(proposals.current(workspace, 4, 0, "best")[0].picks) == 2
-    assert workspace.unsaved_likes() == []
+    assert len(picks.current(workspace, 4, 0, "best")[0].picks) == 2
+    assert picks.unsaved_likes(workspace) == []
     assert shortlist("schedule")[1].count("On birds") == 2
     assert "1 retracted paper left out" in shortlist("rank")[2]  # the other is rated
 
@@ -283,7 +283,7 @@ def test_a_mark_outlasts_an_older_export_and_the_collection_that_brought_it(libr
     add(library, PAPERS, "mine")
     add(library, [replace(PAPERS[0], retracted=True)], "notices")
     add(library, PAPERS[:1], "notices")
-    library.delete_collection(library.collection("notices").id)
+    library.collections.delete(library.collections.get("notices").id)
     assert [paper.retracted for paper in workspace_of(library).papers] == [True] + [False] * 3
 
 

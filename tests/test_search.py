@@ -1,7 +1,7 @@
 import pytest
 
 from recommender import Paper
-from recommender.library import Library
+from recommender.library import Library, marking, steering
 from recommender.papers.labels import gist, without_lead_in
 from tests.helpers import add, dump, made_up_papers, workspace_of
 
@@ -16,7 +16,7 @@ OWN = Paper(
 @pytest.fixture(params=["in memory", "in the index"])
 def filled(request, library, monkeypatch):
     if request.param == "in the index":
-        monkeypatch.setattr("recommender.library.corpus.MOST_WEIGHED_TOGETHER", 10)
+        monkeypatch.setattr("recommender.index.opener.MOST_PREPARED", 10)
     add(library, [*made_up_papers({"boats": 20}), OWN], name="first")
     add(library, [*made_up_papers({"birds": 20}), OWN], name="second")
     add(library, made_up_papers({"bread": 20}), name="current")
@@ -42,8 +42,8 @@ def test_a_search_covers_every_collection_and_leaves_the_profile_alone(filled, r
     assert {item["subject"] for item in before} == {"regatta", "sparrow"}
     assert [i["score"] for i in before] == sorted((i["score"] for i in before), reverse=True)
     workspace = workspace_of(filled)
-    workspace.set_interests("sourdough")
-    workspace.rate(before[0]["id"], -1)
+    steering.set_interests(workspace, "sourdough")
+    marking.rate(workspace, before[0]["id"], -1)
     stored = dump(filled)
     assert ranked("search", "regatta, sparrow", "--top", "6") == before and dump(filled) == stored
     assert "No paper matches that search." in shortlist("search", "xqzzv")[2]
@@ -70,14 +70,14 @@ def test_edits_last_while_their_sentence_does(library, shortlist, tmp_path):
         return [s.name for s in workspace.rank(workspace.request()).query.subjects]
 
     workspace = workspace_of(library)
-    workspace.set_interests("agents, unlearning")
-    workspace.edit("agents", "")
-    workspace.edit("unlearning", "backdoors")
+    steering.set_interests(workspace, "agents, unlearning")
+    steering.edit(workspace, "agents", "")
+    steering.edit(workspace, "unlearning", "backdoors")
     assert subjects() == ["backdoors"]
-    workspace.set_interests("agents, unlearning, caches\nrobots")
+    steering.set_interests(workspace, "agents, unlearning, caches\nrobots")
     assert subjects() == ["backdoors", "caches", "robots"]
     shortlist("backup", tmp_path / "backup.json")
-    workspace.set_interests("agents")
+    steering.set_interests(workspace, "agents")
     assert subjects() == ["agents"]
     shortlist("restore", tmp_path / "backup.json")
     assert subjects() == ["backdoors", "caches", "robots"]

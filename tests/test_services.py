@@ -9,7 +9,8 @@ import pytest
 
 from recommender import Paper, settings
 from recommender.background import silently
-from recommender.library import adding, looking_up
+from recommender.formats.reader import Batch
+from recommender.importing.abstracts import with_text
 from recommender.sources import feeds, pubmed
 from tests import mock_services as mock
 from tests.helpers import MONDAY, add, dump, made_up_papers, read, workspace_of
@@ -84,7 +85,7 @@ def test_a_lasting_fault_is_named_and_adds_nothing(site, shortlist, library, sou
     status, output, errors = shortlist("add", source)
     assert (status, output, errors.count("\n")) == (1, "", 1) and "nothing was added" in errors
     assert any(words in errors for words in says)
-    assert [collection.name for collection in library.collections()] == ["Sample"]
+    assert [collection.name for collection in library.collections.all()] == ["Sample"]
 
 
 @pytest.mark.parametrize(
@@ -221,12 +222,12 @@ def test_a_pasted_list_is_looked_up_and_kept_where_that_fails(site):
     site.routes |= mock.openalex([mock.work(PUBLISHED[0])])
     site.routes["/api/query"] = Reply(arxiv_feed([("2607.00001", PAPERS[1].title, "Text.")]))
     text = f"1. {PUBLISHED[0].doi}\n2. arXiv:2607.00001\n3. https://example.org/paper"
-    pasted = adding.from_file("Pasted", read(text))
-    found = looking_up.with_text(pasted, silently).result
+    pasted = Batch("Pasted", "", read(text))
+    found = with_text(pasted, silently).result
     assert [paper.own_title for paper in found.records] == [PAPERS[0].title, PAPERS[1].title, ""]
 
     site.routes["/works/"] = Reply("Busy", 503)
-    found = looking_up.with_text(pasted, silently).result
+    found = with_text(pasted, silently).result
     assert found.records[0].doi == PUBLISHED[0].doi and "HTTP 503" in found.warnings[0]
 
 
@@ -250,7 +251,7 @@ def test_missing_abstracts_come_only_when_asked_and_only_where_sure(site, shortl
     assert stored(library)[0].title == PAPERS[0].title
     assert "boats0x2" not in str([query for _, query, _ in site.requests])
 
-    library.take_back(library.imports()[-1].id)
+    library.imports.remove(library.imports.all()[-1].id)
     assert [paper.title for paper in stored(library) if not paper.abstract] == [
         paper.title for paper in bare[:5]
     ]

@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from recommender.library import Library, backups
+from recommender.library import Library, marking, profile_backups
 from recommender.storage import database
 from tests.helpers import add, keys_in, made_up_papers, workspace_of, write_papers
 from tests.mock_site import conference_records
@@ -23,7 +23,7 @@ def snapshots_in(home):
 
 
 def everything(library):
-    return [backups.back_up(library, profile.id) for profile in library.profiles()]
+    return [profile_backups.back_up(library, profile.id) for profile in library.profiles.all()]
 
 
 @pytest.fixture
@@ -125,11 +125,11 @@ def test_the_snapshot_from_before_each_deletion_stays(lived_in, library, home):
         return snapshots_in(home)[-1].rename(home / "backups" / name)
 
     with_likes = snapshot(0)
-    library.take_back(next(source.id for source in library.imports() if source.profile))
+    library.imports.remove(next(source.id for source in library.imports.all() if source.profile))
     snapshot(1)
-    thesis = library.create_profile("Thesis")
+    thesis = library.profiles.create("Thesis")
     with_thesis = snapshot(2)
-    library.delete_profile(thesis)
+    library.profiles.delete(thesis)
     latest = snapshot(3)
     assert snapshots_in(home) == [with_likes, with_thesis, latest]
 
@@ -143,7 +143,7 @@ def test_no_backup_is_replaced_by_another_kind_of_file_or_a_far_emptier_one(
     assert "is a backup of a whole library" in shortlist("backup", whole)[2]
     for file in (whole, profile):
         assert "is a backup of" in shortlist("export", "--output", file)[2]
-    library.create_profile("Second")
+    library.profiles.create("Second")
     shortlist("rate", "110", "up")
     assert "would hold only 1 rating" in shortlist("backup", profile)[2]
     assert (whole.read_bytes(), profile.read_bytes()) == before
@@ -171,10 +171,10 @@ def test_a_snapshot_leaves_out_a_large_collection_until_it_is_refreshed(
     before = everything(library := Library())
     output = shortlist("restore", "--all", snapshots_in(home)[-1])[1]
     assert "Of “ICML 2026”, it has only the papers that you marked" in output
-    assert [library.collection_size(c.id) for c in library.collections()] == [31, 5]
+    assert [library.collections.size(c.id) for c in library.collections.all()] == [31, 5]
     assert everything(library) == before
     assert "60 read, 55 new" in shortlist("refresh")[1] and everything(library) == before
-    assert not any(source.is_partial for source in library.imports())
+    assert not any(source.is_partial for source in library.imports.all())
 
 
 def test_a_snapshot_works_in_the_librarys_place(lived_in, shortlist, home):
@@ -195,14 +195,14 @@ def test_the_file_alone_has_the_latest_ratings_though_the_library_is_open(
 def test_a_whole_library_moves_while_both_are_in_use(
     lived_in, shortlist, library, tmp_path, monkeypatch
 ):
-    library.create_profile("Second")
+    library.profiles.create("Second")
     busy, stop = workspace_of(library), threading.Event()
 
     def keep_rating():
         while not stop.wait(0.002):
-            busy.rate("120", 1)
+            marking.rate(busy, "120", 1)
 
-    busy.rate("120", 1)
+    marking.rate(busy, "120", 1)
     (writer := threading.Thread(target=keep_rating)).start()
     status, _, errors = shortlist("backup", "--all", file := tmp_path / "all.db")
     stop.set()
@@ -211,11 +211,11 @@ def test_a_whole_library_moves_while_both_are_in_use(
 
     monkeypatch.setenv("SHORTLIST_HOME", str(tmp_path / "laptop"))
     add(other := Library(), made_up_papers({"bread": 5}, seed=1))
-    workspace_of(other).rate("bread-0", -1)
+    marking.rate(workspace_of(other), "bread-0", -1)
     assert len(workspace_of(other).papers) == 5
     before = everything(other)
     output = shortlist("restore", "--all", file)[1]
-    assert everything(other)[0] == lived_in[0] and other.imports() == library.imports()
+    assert everything(other)[0] == lived_in[0] and other.imports.all() == library.imports.all()
     assert list(workspace_of(other).papers) == list(workspace_of(library).papers)
 
     assert shortlist("restore", "--all", re.search("kept as (.+).", output)[1])[0] == 0

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
+from recommender.library import marking
 from recommender.sources import zotero
 from recommender.storage.database import file_uri
 from tests.helpers import made_up_papers, read, workspace_of
@@ -92,7 +93,7 @@ def test_a_failure_says_why_and_what_to_do(site, shortlist, library, reply, says
     status, output, errors = shortlist("add", "icml-2026")
     assert (status, output, errors.count("\n"), len(site.requests)) == (1, "", 1, requests)
     assert says in errors and f"download {site.url}{CONFERENCE}" in errors
-    assert [collection.name for collection in library.collections()] == ["Sample"]
+    assert [collection.name for collection in library.collections.all()] == ["Sample"]
 
 
 @pytest.mark.parametrize("reply", [Reply("Gone", 404), Reply({})], ids=["404", "empty"])
@@ -113,7 +114,7 @@ def test_a_refresh_without_abstracts_keeps_the_stored_ones(site, shortlist, libr
 def test_a_failure_half_way_adds_nothing(site, shortlist, library):
     site.serve_conference(conference_records(PAPERS))
     site.routes[ABSTRACTS].fault = "cut"
-    assert shortlist("add", "icml-2026")[0] == 1 and len(library.collections()) == 1
+    assert shortlist("add", "icml-2026")[0] == 1 and len(library.collections.all()) == 1
 
 
 def test_retry_after_is_honoured(site, shortlist, pauses):
@@ -252,7 +253,7 @@ def test_a_conference_in_several_cities(site, shortlist, ranked, library, tmp_pa
     site.routes[NEURIPS] = Reply({"results": rows})
     assert "2 new" in shortlist("add", "neurips-2026")[1]
     workspace = workspace_of(library)
-    workspace.save(paper.id for paper in workspace.papers)
+    marking.save(workspace, [paper.id for paper in workspace.papers])
 
     assert "meets in Paris, Sydney; choose" in shortlist("schedule")[2]
     paris = shortlist("schedule", "--city", "paris")[1]
@@ -265,8 +266,8 @@ def test_a_conference_in_several_cities(site, shortlist, ranked, library, tmp_pa
     sessions = sorted(workspace.papers[0].sessions)
     assert sorted(read(shortlist("export", "--format", "json")[1]).papers[0].sessions) == sessions
     shortlist("backup", tmp_path / "backup.json")
-    library.delete_collection(workspace.collection.id)
-    library.delete_profile(workspace.profile.id)
+    library.collections.delete(workspace.collection.id)
+    library.profiles.delete(workspace.profile.id)
     assert shortlist("restore", tmp_path / "backup.json")[0] == 0 and len(sessions) == 3
     assert sorted(read(shortlist("export", "--format", "json")[1]).papers[0].sessions) == sessions
 
@@ -302,5 +303,5 @@ def test_a_renamed_collection_keeps_its_source_and_its_settings(site, shortlist,
     assert "already a collection “Sample”" in shortlist("rename", "ICML 2026", "sample")[2]
     assert shortlist("rename", "icml 2026", " Seoul ")[1] == "“ICML 2026” is now “Seoul”.\n"
     assert "ICML 2026 → Seoul: 6 read, 0 new" in shortlist("add", "icml-2026")[1]
-    assert [collection.name for collection in library.collections()] == ["Sample", "Seoul"]
+    assert [collection.name for collection in library.collections.all()] == ["Sample", "Seoul"]
     assert workspace_of(library).preferences == {"picks": 7}

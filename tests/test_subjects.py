@@ -8,12 +8,15 @@ import numpy as np
 import pytest
 
 from recommender import evaluation
-from recommender.library import backups
+from recommender.explain.explainer import Explainer
+from recommender.library import marking, profile_backups, steering
 from recommender.ranking.config import BEST
-from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.corpus import Corpus
+from recommender.ranking.naming import terminology
+from recommender.ranking.result import Request
 from recommender.ranking.subjects import History
 from recommender.topics.subtopics import core_of, subtopics
-from tests.helpers import add, corpus_of, made_up_papers, workspace_of
+from tests.helpers import add, made_up_papers, rank, workspace_of
 
 PAPERS = made_up_papers({"birds": 80, "boats": 60, "bread": 60})
 PAPERS[:12] = [replace(p, title=f"{p.title}: Owls Hunt Voles at Night") for p in PAPERS[:12]]
@@ -26,7 +29,7 @@ PROSE = """
 
 @pytest.fixture(scope="module")
 def corpus():
-    return corpus_of(PAPERS)
+    return Corpus.of(PAPERS)
 
 
 @pytest.fixture
@@ -52,7 +55,7 @@ def thumb_cards(workspace, wanted, value, count):
     for _ in range(count):
         result = ranked(workspace)
         row = next(row for row in result.top().tolist() if field(result.papers[row]) == wanted)
-        workspace.rate(result.papers[row].id, value, result.served([row])[0].key)
+        marking.rate(workspace, result.papers[row].id, value, result.subject_at(row).key)
 
 
 def test_likes_sharpen_a_subject_and_leave_the_others_their_share(corpus):
@@ -70,20 +73,20 @@ def test_likes_sharpen_a_subject_and_leave_the_others_their_share(corpus):
 
 
 def test_a_subject_fades_when_it_keeps_being_turned_down_and_likes_bring_it_back(workspace):
-    workspace.set_interests("birds\nboats")
+    steering.set_interests(workspace, "birds\nboats")
     thumb_cards(workspace, "boats", -1, 2)
     assert shares(ranked(workspace))["boats"] == 6
     thumb_cards(workspace, "boats", 1, 1)
     thumb_cards(workspace, "boats", -1, 7)
     result = ranked(workspace)
-    assert shares(result)["boats"] == 3 and [p.strength < 1 for p in result.progress] == [0, 1]
+    assert shares(result)["boats"] == 3 and [p.strength < 1 for p in result.subjects] == [0, 1]
     thumb_cards(workspace, "boats", 1, 2)
     assert shares(ranked(workspace))["boats"] == 6
 
 
 @pytest.mark.parametrize("text", ["birds\nboats", PROSE])
 def test_a_subject_with_only_dislikes_gives_up_its_places_after_three(workspace, text):
-    workspace.set_interests(text)
+    steering.set_interests(workspace, text)
     thumb_cards(workspace, "boats", -1, 2)
     assert shares(ranked(workspace), 40)["boats"] >= 10
     thumb_cards(workspace, "boats", -1, 1)
@@ -101,13 +104,17 @@ def test_thumbs_correct_the_subjects_that_were_read_from_prose(corpus):
     assert owls[0] <= 1 and owls[1] >= 4
     assert shares(after, 20)["boats"] >= 5  # likes on one subject leave the other its share
     rows = after.top(60).tolist()
-    parts = [sum(part.value for part in why.parts) for why in after.explainer.explain(rows)]
+    parts = [sum(part.value for part in why.parts) for why in Explainer(after).explain(rows)]
     assert parts == pytest.approx(after.totals[rows], abs=1e-4)
 
 
 def likes_by_name(result):
     return dict(
-        zip(result.explainer.subject_names, (p.likes for p in result.progress), strict=True)
+        zip(
+            [subject.name for subject in result.subjects],
+            (p.likes for p in result.subjects),
+            strict=True,
+        )
     )
 
 
@@ -115,114 +122,117 @@ ALIKE = "small and well made things that are worth their keep like"
 
 
 def test_two_subjects_that_start_alike_have_their_own_names_and_thumbs(workspace):
-    workspace.set_interests(f"{ALIKE} birds\n{ALIKE} boats")
+    steering.set_interests(workspace, f"{ALIKE} birds\n{ALIKE} boats")
     thumb_cards(workspace, "boats", 1, 2)
     assert list(likes_by_name(ranked(workspace)).values()) == [0, 2]
 
 
 @pytest.mark.parametrize("stored", ["boats", "regatta of boats", f"{ALIKE} a regatta…"])
 def test_a_thumb_that_was_stored_under_some_words_of_a_subject_stays_with_it(workspace, stored):
-    workspace.set_interests(f"birds\n{ALIKE} a regatta of boats")
-    workspace.rate(BIRDS[0].id, 1, stored)
+    steering.set_interests(workspace, f"birds\n{ALIKE} a regatta of boats")
+    marking.rate(workspace, BIRDS[0].id, 1, stored)
     assert list(likes_by_name(ranked(workspace)).values()) == [0, 1]
 
 
 @pytest.mark.parametrize("subject", ["boats", ""])
 def test_a_subject_that_is_turned_into_a_refusal_hands_its_likes_to_no_other(workspace, subject):
-    workspace.set_interests("birds\nboats")
-    workspace.rate(BOATS[0].id, 1, subject)
-    workspace.edit("boats", "not boats")
+    steering.set_interests(workspace, "birds\nboats")
+    marking.rate(workspace, BOATS[0].id, 1, subject)
+    steering.edit(workspace, "boats", "not boats")
     assert likes_by_name(ranked(workspace)) == {"birds": 0}
-    workspace.edit("boats", None)
+    steering.edit(workspace, "boats", None)
     assert likes_by_name(ranked(workspace)) == {"birds": 0, "boats": 1}
 
 
 def test_a_reworded_subject_keeps_its_thumbs(workspace):
-    workspace.set_interests("birds\nboats")
+    steering.set_interests(workspace, "birds\nboats")
     thumb_cards(workspace, "boats", 1, 2)
-    workspace.edit("boats", "sourdough")
+    steering.edit(workspace, "boats", "sourdough")
     assert likes_by_name(ranked(workspace)) == {"birds": 0, "sourdough": 2}
 
 
 def test_a_rewording_is_undone_under_its_own_key_whatever_signs_that_has(workspace):
-    workspace.set_interests("birds > boats")
-    workspace.edit("birds > boats", "bread")
-    workspace.edit(ranked(workspace).query.subjects[0].origin, None)
+    steering.set_interests(workspace, "birds > boats")
+    steering.edit(workspace, "birds > boats", "bread")
+    steering.edit(workspace, ranked(workspace).query.subjects[0].origin, None)
     assert workspace.edits == []
 
 
 def test_each_part_of_a_reworded_chip_is_removed_by_itself(workspace):
-    workspace.set_interests("birds")
-    workspace.edit("birds", "boats, bread")
-    workspace.edit(ranked(workspace).subjects[0].key, "")
+    steering.set_interests(workspace, "birds")
+    steering.edit(workspace, "birds", "boats, bread")
+    steering.edit(workspace, ranked(workspace).subjects[0].key, "")
     assert shares(ranked(workspace)) == {"bread": 12}
-    workspace.edit("birds", None)
+    steering.edit(workspace, "birds", None)
     assert shares(ranked(workspace)) == {"birds": 12} and workspace.edits == []
 
 
 def test_dislikes_alone_do_not_empty_a_subject(corpus):
     result = rank(corpus, Request("birds\nboats", disliked=BOATS[:30]), BEST)
-    assert (result.papers_on(1) & result.listed).sum() == 30
+    assert (result.papers_on(result.subjects[1]) & result.listed).sum() == 30
 
 
 def test_dislikes_on_other_things_do_not_fade_a_subject(corpus):
     result = rank(corpus, Request("birds\nboats", disliked=BREAD[:12]), BEST)
-    assert [(p.thumbs, p.strength) for p in result.progress] == [(0, 1), (0, 1)]
+    assert [(p.ratings, p.strength) for p in result.subjects] == [(0, 1), (0, 1)]
 
 
 def test_a_subject_whose_papers_ran_out_takes_no_places(corpus):
     result = rank(corpus, Request("birds\nboats", liked=BOATS), BEST)
     assert shares(result) == {"birds": 12}
-    assert [result.has_run_out(subject) for subject in (0, 1)] == [False, True]
+    assert [result.has_run_out(subject) for subject in result.subjects] == [False, True]
 
 
 def test_a_thumb_counts_under_the_subject_that_its_card_named(corpus):
     def likes(history):
         result = rank(corpus, Request("birds\nboats", BIRDS[:1], history=history), BEST)
-        return [progress.likes for progress in result.progress]
+        return [progress.likes for progress in result.subjects]
 
     assert likes(History()) == likes(History({BIRDS[0].id: "a subject that is gone"})) == [1, 0]
     assert likes(History({BIRDS[0].id: "boats"})) == [0, 1]
 
 
 def test_new_text_leads_and_older_likes_become_a_subject_that_can_be_removed(workspace):
-    workspace.rate(BREAD[0].id, 1)
-    workspace.set_interests("boats")
+    marking.rate(workspace, BREAD[0].id, 1)
+    steering.set_interests(workspace, "boats")
     result = ranked(workspace)
     assert shares(result, 1) == {"boats": 1} and shares(result) == {"boats": 9, "bread": 3}
-    group, name = result.subjects[1], result.explainer.subject_names[1]
+    group, name = result.subjects[1], result.subjects[1].name
 
     thumb_cards(workspace, "bread", 1, 4)
     result = ranked(workspace)
-    assert result.explainer.subject_names == ["boats", name] and shares(result)["bread"] == 3
-    assert (result.subjects[1].key, result.progress[1].likes) == (group.key, 5)
+    assert [subject.name for subject in result.subjects] == ["boats", name] and shares(result)[
+        "bread"
+    ] == 3
+    assert (result.subjects[1].key, result.subjects[1].likes) == (group.key, 5)
 
-    workspace.remove_group(group.key)
-    workspace.set_interests("boats\nbirds")
-    restored = backups.restore(
-        workspace.library, backups.back_up(workspace.library, workspace.profile.id)
+    steering.remove_group(workspace, group.key)
+    steering.set_interests(workspace, "boats\nbirds")
+    restored = profile_backups.restore(
+        workspace.library, profile_backups.back_up(workspace.library, workspace.profile.id)
     )
     for reader in (workspace, workspace_of(workspace.library, restored)):
         result = ranked(reader)
-        assert "bread" not in shares(result, 40) and result.removed_names == [name]
+        assert "bread" not in shares(result, 40)
+        assert [group.name for group in result.removed_groups] == [name]
         assert len(reader.marks.rated(1)) == 5
-    workspace.remove_group(group.key, False)
+    steering.remove_group(workspace, group.key, False)
     assert "bread" in shares(ranked(workspace))
 
 
 def test_dislikes_under_an_earlier_subject_leave_a_new_one_alone(workspace):
-    workspace.set_interests("bread")
+    steering.set_interests(workspace, "bread")
     thumb_cards(workspace, "bread", -1, 5)
-    workspace.set_interests("boats")
-    workspace.rate(BIRDS[0].id, 1)
+    steering.set_interests(workspace, "boats")
+    marking.rate(workspace, BIRDS[0].id, 1)
     boats, from_likes = ranked(workspace).subjects
     assert boats.thumbs == [] and len(from_likes.thumbs) == 1
 
 
 def test_the_likes_of_a_removed_chip_go_with_it(workspace):
-    workspace.set_interests("birds\nboats")
+    steering.set_interests(workspace, "birds\nboats")
     thumb_cards(workspace, "boats", 1, 2)
-    workspace.edit("boats", "")
+    steering.edit(workspace, "boats", "")
     assert shares(ranked(workspace)) == {"birds": 12}
 
 
@@ -234,32 +244,32 @@ def test_likes_alone_are_balanced(corpus):
 
 def test_liking_the_cards_of_one_group_leaves_another_its_share(workspace):
     for paper in (BIRDS[0], BOATS[0]):
-        workspace.rate(paper.id, 1)
+        marking.rate(workspace, paper.id, 1)
     thumb_cards(workspace, "birds", 1, 10)
     assert shares(ranked(workspace)) == {"birds": 6, "boats": 6}
 
 
 def test_progress_follows_the_latest_thumbs_and_hints_when_little_is_left(workspace):
-    def progress():
-        return ranked(workspace).progress[0]
+    def subject():
+        return ranked(workspace).subjects[0]
 
-    workspace.set_interests("birds")
-    assert str(progress()) == "No thumbs yet"
+    steering.set_interests(workspace, "birds")
+    assert subject().progress == "No thumbs yet"
     thumb_cards(workspace, "birds", 1, 12)
     thumb_cards(workspace, "birds", -1, 8)
-    assert str(progress()) == "12 liked of 20 rated; 20% of the last 10, down from 100%"
+    assert subject().progress == "12 liked of 20 rated; 20% of the last 10, down from 100%"
     thumb_cards(workspace, "birds", -1, BEST.dry_run - 9)
-    assert not progress().is_little_left
+    assert not subject().is_little_left
     thumb_cards(workspace, "birds", -1, 1)
-    assert progress().is_little_left
+    assert subject().is_little_left
     thumb_cards(workspace, "birds", 1, 1)
-    assert not progress().is_little_left
+    assert not subject().is_little_left
 
 
 def test_thumbs_under_an_author_order_only_their_papers():
     papers = [replace(p, authors=("Ida Quill",)) for p in BIRDS[:4] + BOATS[:4]]
     corpus, history = (
-        corpus_of([*papers, *BIRDS[4:], *BOATS[4:]]),
+        Corpus.of([*papers, *BIRDS[4:], *BOATS[4:]]),
         History({"boats-0": "Ida Quill"}),
     )
     result = rank(corpus, Request("Ida Quill", papers[4:5], history=history), BEST)
@@ -293,10 +303,13 @@ def test_a_like_in_another_field_gets_a_name_and_does_not_take_the_list(conferen
 
 
 def test_subtopics_have_the_names_that_researchers_use(conference):
-    result = rank(conference._corpus, Request("causal inference\nefficient LLM inference"), BEST)
+    result = rank(
+        conference._ranker.corpus, Request("causal inference\nefficient LLM inference"), BEST
+    )
     names = []
-    for number, subject in enumerate(result.subjects):
-        found = subtopics(result.corpus, rows := core_of(result, number), subject.key)
+    for subject in result.subjects:
+        rows = core_of(result, subject)
+        found = subtopics(result.corpus, terminology(result.corpus), rows, subject.key)
         members = [row for subtopic in found for row in subtopic.rows]
         assert len(set(members)) == len(members) and set(members) <= set(rows)
         names += [subtopic.name for subtopic in found]

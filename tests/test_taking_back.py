@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from recommender import Paper, Slot, read_papers
-from recommender.library import Workspace
+from recommender.library import Workspace, marking
+from recommender.library.reading_list import ReadingList
 from tests.helpers import (
     add,
     keys_in,
@@ -24,8 +25,8 @@ CITED = [replace(p, authors=("Mara Quell", "Ivo Brandt"), year=2008) for p in PA
 
 
 def state(library, collection):
-    workspace = Workspace(library, library.profile(), library.collection(collection))
-    return list(workspace.papers), workspace.marks, workspace.reading_list()
+    workspace = Workspace(library, library.profiles.get(), library.collections.get(collection))
+    return list(workspace.papers), workspace.marks, ReadingList(workspace).entries
 
 
 @pytest.fixture
@@ -39,7 +40,7 @@ def club_sheet(tmp_path):
 def test_a_title_column_that_repeats_is_questioned(shortlist, library, club_sheet):
     status, _, errors = shortlist("add", club_sheet, "--title-column", "Name")
     assert status == 1 and "“Name” may not hold the titles: “Mara Quell”" in errors
-    assert len(library.collections()) == 1
+    assert len(library.collections.all()) == 1
     assert "12 new" in shortlist("add", club_sheet, "--title-column", "Paper")[1]
 
 
@@ -51,8 +52,8 @@ def test_a_file_without_storing_is_ranked_with_a_warning(club_sheet):
 def test_presenters_as_titles_cost_the_conference_nothing(shortlist, library, club_sheet):
     add(library, PAPERS, "conference")
     workspace = workspace_of(library)
-    workspace.rate("birds-2", 1)
-    workspace.annotate("birds-4", note="Ask about it")
+    marking.rate(workspace, "birds-2", 1)
+    marking.annotate(workspace, "birds-4", note="Ask about it")
     before = state(library, "conference")
     assert shortlist("add", club_sheet, "--title-column", "Name", "--repeated-titles")[0] == 0
     assert state(library, "conference") == before
@@ -70,8 +71,10 @@ def bridged(library):
     add(library, [PREPRINT, PUBLISHED])
     workspace = workspace_of(library)
     for name, value in (("a", 1), ("b", -1)):
-        workspace.rate(name, value)
-        workspace.annotate(name, note=f"note on {name}", status="done" if value < 0 else "reading")
+        marking.rate(workspace, name, value)
+        marking.annotate(
+            workspace, name, note=f"note on {name}", status="done" if value < 0 else "reading"
+        )
     before = state(library, "papers")
     add(library, [BRIDGE], "bridge")
     assert len(state(library, "papers")[0]) == 1
@@ -79,28 +82,28 @@ def bridged(library):
 
 
 def test_removing_an_import_restores_ids_ratings_and_notes(library, bridged):
-    library.take_back(library.imports()[-1].id)
+    library.imports.remove(library.imports.all()[-1].id)
     assert state(library, "papers") == bridged
 
 
 def test_so_does_saying_that_these_are_different_papers(library, bridged):
     merged = state(library, "papers")
-    (versions,) = library.versions([merged[0][0].id]).values()
+    (versions,) = library.merges.versions([merged[0][0].id]).values()
     early, later, bridge = (copies[0].record for copies in versions)
-    library.separate([bridge], [early, later])
+    library.merges.separate([bridge], [early, later])
     assert state(library, "papers") == bridged
 
     add(library, [BRIDGE], "bridge")  # nor does the same file merge them again
     assert state(library, "papers") == bridged
-    library.reunite([early, later, bridge])
+    library.merges.reunite([early, later, bridge])
     assert state(library, "papers") == merged
 
 
 def test_a_joined_note_can_be_edited_and_a_split_loses_none_of_it(library, bridged):
-    workspace_of(library).annotate("c", note="note on a\n\nnote on b, and more")
-    assert workspace_of(library).reading_list()[0].note == "note on a\n\nnote on b, and more"
-    library.take_back(library.imports()[-1].id)
-    notes = [entry.note for entry in workspace_of(library).reading_list()]
+    marking.annotate(workspace_of(library), "c", note="note on a\n\nnote on b, and more")
+    assert ReadingList(workspace_of(library)).entries[0].note == "note on a\n\nnote on b, and more"
+    library.imports.remove(library.imports.all()[-1].id)
+    notes = [entry.note for entry in ReadingList(workspace_of(library)).entries]
     assert notes == ["note on a\n\nnote on b, and more", "note on b"]
 
 
@@ -109,10 +112,10 @@ def test_a_mark_follows_the_record_that_the_reader_saw(library):
     add(library, [Paper("b", "Birds by Sound", venue="There")], "there")
     workspace = workspace_of(library)
     (key,) = keys_in(workspace)
-    workspace.annotate(key, note="Seen there")
-    first, second = (copies[0].record for copies in library.versions([key])[key])
-    library.separate([second], [first])
-    (entry,) = workspace_of(library).reading_list()
+    marking.annotate(workspace, key, note="Seen there")
+    first, second = (copies[0].record for copies in library.merges.versions([key])[key])
+    library.merges.separate([second], [first])
+    (entry,) = ReadingList(workspace_of(library)).entries
     assert entry.paper.venue == "There" and state(library, "here")[0][0].id == key != entry.paper.id
 
 
@@ -120,9 +123,9 @@ def test_a_paper_keeps_its_id_when_its_first_import_goes(library):
     first = add(library, PAPERS[:1], "first")
     add(library, [replace(PAPERS[0], id="other")], "second")
     before = list(workspace_of(library).papers)
-    library.delete_collection(first.collection)
+    library.collections.delete(first.collection)
     assert list(workspace_of(library).papers) == before
-    assert workspace_of(library).rate(before[0].id, 1) == before[0]
+    assert marking.rate(workspace_of(library), before[0].id, 1) == before[0]
 
 
 MENDS = {
@@ -143,23 +146,23 @@ def test_a_mended_file_replaces_what_it_said(shortlist, ranked, library, tmp_pat
     path = write_papers(tmp_path / "mine.jsonl", papers)
     shortlist("add", path)
     workspace = workspace_of(library)
-    workspace.annotate("birds-0", note="Ask about it")
-    key = workspace.reading_list()[0].paper.id
+    marking.annotate(workspace, "birds-0", note="Ask about it")
+    key = ReadingList(workspace).entries[0].paper.id
     if history == "restored":
         shortlist("backup", tmp_path / "me.json")
         shortlist("restore", tmp_path / "me.json")
     elif history != "saved":
-        library.delete_collection(workspace.collection.id)
+        library.collections.delete(workspace.collection.id)
 
     mended = replace(papers[0], **MENDS[mend])
     shortlist("add", write_papers(path, [mended, *papers[1:]]))
 
     workspace = workspace_of(library)
     assert workspace.papers[0] == replace(mended, id=key) and len(workspace.papers) == 3
-    assert [(e.paper, e.note) for e in workspace.reading_list()] == [
+    assert [(e.paper, e.note) for e in ReadingList(workspace).entries] == [
         (workspace.papers[0], "Ask about it")
     ]
-    assert len(library.imports()) == 2
+    assert len(library.imports.all()) == 2
 
 
 def test_a_mended_sheet_without_ids_or_abstracts(shortlist, library, tmp_path):
@@ -187,11 +190,11 @@ def test_a_working_title_is_mended_but_one_part_does_not_replace_another(library
 def test_a_namesake_with_the_same_key_replaces_nothing(library):
     title = "A Survey on Transfer Learning"
     add(library, [Paper("1", title, authors=("Mara Quell",), year=2023)], "export.bib")
-    workspace_of(library).annotate("1", note="Cite it")
+    marking.annotate(workspace_of(library), "1", note="Cite it")
     add(library, [Paper("1", title, authors=("Nia Okoro",), year=2011)], "export.bib")
     workspace = workspace_of(library)
     assert [paper.year for paper in workspace.papers] == [2023, 2011]
-    assert [(entry.paper.year, entry.note) for entry in workspace.reading_list()] == [
+    assert [(entry.paper.year, entry.note) for entry in ReadingList(workspace).entries] == [
         (2023, "Cite it")
     ]
 
@@ -200,7 +203,7 @@ def test_another_export_of_the_same_name_replaces_nothing(library):
     add(library, CITED, "export.bib")
     add(library, [replace(CITED[0], authors=(), year=None), *PAPERS[5:9]], "export.bib")
     assert workspace_of(library).papers[0].year == 2008
-    assert [library.import_size(found.id) for found in library.imports()[1:]] == [3, 5]
+    assert [library.imports.size(found.id) for found in library.imports.all()[1:]] == [3, 5]
 
 
 def test_a_session_time_belongs_to_its_collection(shortlist, tmp_path):
@@ -226,19 +229,22 @@ def test_undo_takes_a_new_collection_with_it(library):
     before = state(library, "conference")
     receipt = add(library, [*PAPERS[:3], Paper("x", "Owls at Night")], "club")
     assert [paper.title for paper in receipt.first_papers] == [p.title for p in PAPERS[:3]]
-    library.undo([receipt])
-    assert [collection.name for collection in library.collections()] == ["Sample", "conference"]
+    library.imports.undo([receipt])
+    assert [collection.name for collection in library.collections.all()] == ["Sample", "conference"]
     assert state(library, "conference") == before
 
 
 def test_undo_of_a_correction_brings_back_what_the_file_said_before(library):
     add(library, PAPERS, "conference")
-    workspace_of(library).annotate(PAPERS[0].id, note="Ask about it")
-    before, origins = state(library, "conference"), [found.origin for found in library.imports()]
+    marking.annotate(workspace_of(library), PAPERS[0].id, note="Ask about it")
+    before, origins = (
+        state(library, "conference"),
+        [found.origin for found in library.imports.all()],
+    )
     assert add(library, PAPERS, "conference").undo is None  # it changed nothing
     misread = [replace(paper, venue="Wrong") for paper in PAPERS]
     receipt = add(library, [*misread, Paper("x", "Owls at Night")], "conference")
     assert state(library, "conference") != before
-    library.undo([receipt])
+    library.imports.undo([receipt])
     assert state(library, "conference") == before
-    assert [found.origin for found in library.imports()] == origins
+    assert [found.origin for found in library.imports.all()] == origins

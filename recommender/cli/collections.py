@@ -1,25 +1,40 @@
-"""Commands that change the library."""
+"""Commands that fill collections: add, refresh, abstracts and rename."""
 
 import os
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from recommender.background import Progress
+from recommender import sources
 from recommender.cli import options, terminal
-from recommender.cli.terminal import put
+from recommender.cli.terminal import PROBLEMS_SHOWN, put, tell
 from recommender.errors import ShortlistError
 from recommender.formats import folders
-from recommender.formats.columns import FIELDS, Columns
+from recommender.formats.columns import FIELDS
 from recommender.formats.headers import meaning
-from recommender.formats.reader import ReadResult
-from recommender.library import Damaged, Fetched, Receipt, adding, fetching, looking_up, retractions
-from recommender.library.reading import read_to_add
-from recommender.papers.retractions import marked_title
+from recommender.importing.inputs import (
+    Destination,
+    File,
+    Folder,
+    Input,
+    ReadOptions,
+    Refresh,
+    Source,
+)
+from recommender.importing.receipts import Receipt
+from recommender.library import (
+    Damaged,
+    Library,
+    missing_abstracts,
+    retractions,
+)
+from recommender.papers import labels
+from recommender.papers.cleaning import without_math
 
 _DAY = ["%Y-%m-%d"]
 
@@ -58,28 +73,24 @@ def add(
     chosen = {"title": title_column, "abstract": abstract_column}
     columns = {field: header for field, header in chosen.items() if header is not None}
     columns |= dict(map(_field_and_header, column or ()))
-    days = fetching.Days(since.date() if since else None, until.date() if until else None)
-    library = options.open_library()
-    profile_id = library.profile(profile).id
-
     wanted = [item for item in items if _is_source(item)]
-    files = options.expanded(item for item in items if item not in wanted)
+    paths = options.expanded(item for item in items if item not in wanted)
+    inputs = [_input(path, ReadOptions(columns, encoding, repeated_titles)) for path in paths]
+    days = since.date() if since else None, until.date() if until else None
+    inputs += [Source(name, *days) for name in sources.grouped(wanted)]
+    library = options.open_library()
+    if not _add(library, inputs, Destination(library.profiles.get(profile).id, like, to)):
+        raise Exit(1)
+
+
+def _add(library: Library, inputs: Sequence[Input], destination: Destination) -> bool:
+    """Add the inputs, and print their receipts. Returns whether all that was asked for came."""
     with terminal.showing_progress() as progress, retractions.watching(library) as warnings:
-        read = partial(_read, columns, encoding, library.folder, progress)
-        pdfs = [path for path in files if folders.is_pdf(path.name) and path.is_file()]
-        arrivals = [_arrival(p, read(p), repeated_titles) for p in files if p not in pdfs]
-        arrivals = adding.with_pdfs(arrivals, [folders.file_at(p, p.name) for p in pdfs], progress)
-        arrivals += [fetching.fetch(source, progress, days) for source in fetching.grouped(wanted)]
-        receipts = library.add(arrivals, profile_id, into=to, as_liked=like, progress=progress)
-    arrivals.clear()  # their memory is needed for the index
+        receipts = library.add(inputs, destination, progress)
     for receipt in receipts:
         _print_receipt(receipt)
-        if receipt.collection:
-            with terminal.showing_progress() as progress:
-                library.members(receipt.collection, progress)
     terminal.tell(*warnings)
-    if not all(receipt.is_complete for receipt in receipts):
-        raise Exit(1)
+    return all(receipt.is_complete for receipt in receipts)
 
 
 def _field_and_header(choice: str) -> tuple[str, str]:
@@ -89,30 +100,16 @@ def _field_and_header(choice: str) -> tuple[str, str]:
     return field, header
 
 
-def _read(
-    columns: Columns, encoding: str, scratch: Path, progress: Progress, path: Path
-) -> ReadResult:
+def _input(path: Path, read_options: ReadOptions) -> Input:
     if path.is_dir():
-        return folders.read_folder(folders.files_in(path), columns, encoding, progress)
-    return terminal.read(path, lambda file: read_to_add(file, columns, scratch, progress, encoding))
-
-
-def _arrival(path: Path, result: ReadResult, titles_may_repeat: bool) -> Fetched:
-    name = path.resolve().name if path.is_dir() else path.name  # of "." too
-    try:
-        return adding.from_file(name, result, titles_may_repeat=titles_may_repeat)
-    except adding.Question as question:
-        headers = ", ".join(f"“{header[:40]}”" for header in question.headers[:40])
-        raise ShortlistError(
-            f"{question} Nothing was added; choose among {headers} with --title-column,"
-            " or confirm with --repeated-titles."
-        ) from None
+        return Folder(path.resolve().name, folders.files_in(path), read_options)
+    return File(path.name, partial(options.open_file, path), read_options)
 
 
 def _is_source(item: str) -> bool:
     """A bare word that is no file is taken for a source, whose error then lists the kinds."""
     is_bare_word = re.fullmatch(r"\w[\w:-]*", item)
-    return bool(fetching.is_source(item) or is_bare_word) and not os.path.exists(item)  # noqa: PTH110
+    return bool(sources.is_source(item) or is_bare_word) and not os.path.exists(item)  # noqa: PTH110
 
 
 def refresh(
@@ -120,18 +117,14 @@ def refresh(
 ) -> None:
     """Fetch what is new from every source in the library."""
     library = options.open_library()
-    only = library.collection(collection).id if collection else None
-    due = [s for s in library.imports() if s.is_source and only in (None, s.collection)]
+    only = library.collections.get(collection).id if collection else None
+    due = [s for s in library.imports.all() if s.is_source and only in (None, s.collection)]
     if not due:
         raise ShortlistError("There is no source to refresh; add one, such as arxiv:cs.LG.")
     all_went_well = True
     for source in due:
         try:
-            with terminal.showing_progress() as progress, retractions.watching(library) as warnings:
-                receipt = library.refresher.refresh(source, progress)
-            _print_receipt(receipt)
-            terminal.tell(*warnings)
-            all_went_well &= receipt.is_complete
+            all_went_well &= _add(library, [Refresh(source)], Destination())
         except Damaged:
             raise
         except ShortlistError as error:
@@ -148,32 +141,15 @@ def abstracts(
 ) -> None:
     """Ask OpenAlex for a collection's missing abstracts. It sees those papers' DOIs or titles."""
     workspace = options.open_workspace(profile, collection)
-    library = workspace.library
-    with terminal.showing_progress() as progress, retractions.watching(library) as warnings:
-        delivery = looking_up.abstracts(workspace, progress, liked=liked)
-        (receipt,) = library.store([delivery], progress)
-    _print_receipt(receipt)
-    terminal.tell(*warnings)
-    if not receipt.is_complete:
+    if not _add(workspace.library, *missing_abstracts.to_add(workspace, liked=liked)):
         raise Exit(1)
 
 
 def _print_receipt(receipt: Receipt) -> None:
     put(f"{receipt}\n")
-    terminal.report_first_papers(receipt)
-    terminal.tell(*terminal.remarks(receipt.name, receipt))
-    terminal.report_merges(receipt)
-
-
-def rate(
-    paper: Annotated[str, Argument(metavar="ID", help="An id from rank, a DOI or an arXiv id.")],
-    thumb: Annotated[Literal["up", "down", "clear"], Argument()],
-    profile: options.Profile = "",
-) -> None:
-    """Give a paper a thumb, or clear its thumb or imported like."""
-    value, done = {"up": (1, "Liked"), "down": (-1, "Disliked"), "clear": (0, "Cleared")}[thumb]
-    workspace = options.open_workspace(profile)
-    put(f"{done}: {marked_title(workspace.rate(workspace.meant_by(paper), value))}\n")
+    _report_first_papers(receipt)
+    terminal.tell(*terminal.remarks(receipt.name, receipt.problems, receipt.warnings))
+    _report_merges(receipt)
 
 
 def rename(
@@ -182,6 +158,20 @@ def rename(
 ) -> None:
     """Give a collection another name."""
     library = options.open_library()
-    old = library.collection(collection)
-    library.rename_collection(old.id, name)
-    put(f"“{old.name}” is now “{adding.checked_name(name)}”.\n")
+    old = library.collections.get(collection)
+    library.collections.rename(old.id, name)
+    put(f"“{old.name}” is now “{labels.checked_name(name)}”.\n")
+
+
+def _report_first_papers(receipt: Receipt) -> None:
+    for paper in receipt.first_papers:
+        tell(f"- {' | '.join(filter(None, labels.glance(paper)))}")
+
+
+def _report_merges(receipt: Receipt) -> None:
+    for merge in receipt.merges[:PROBLEMS_SHOWN]:
+        title, other = without_math(merge.title), without_math(merge.other_title)
+        origin = merge.other_import or "your saved and rated papers"
+        tell(f"{receipt.name}: “{title}” merged with “{other}” from {origin}.")
+    if (more := len(receipt.merges) - PROBLEMS_SHOWN) > 0:
+        tell(f"{receipt.name}: and {more:,} more merges.")

@@ -41,8 +41,8 @@ def evaluate(
                 figures[f"{metric} after 30 thumbs"] = after
             if labelled.has_coverage:
                 figures["coverage"] = evaluation.coverage(labelled, scorer)
-        if source.embedder.fault and not results:
-            terminal.tell(source.embedder.status(source.corpus.papers).message)
+        if source.opened.embedder.fault and not results:
+            terminal.tell(source.opened.embedder.status(source.opened.papers).message)
         for metric, figure in figures.items():
             results.append({"set": labelled.name, "metric": metric, "model": model} | vars(figure))
     if format == "json":

@@ -8,18 +8,11 @@ from recommender.cli import options, terminal
 from recommender.cli.ranking import entries_of
 from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
+from recommender.explain.messages import has_typing_error, notices
 from recommender.export import files, pages
 from recommender.formats import plain
 from recommender.formats.records import Entry
-from recommender.library import (
-    Waiting,
-    Workspace,
-    editions,
-    following,
-    has_typing_error,
-    notices,
-    retractions,
-)
+from recommender.library import Waiting, Workspace, editions, retractions, steering
 from recommender.library.inbox import (
     FOLLOWED,
     Inbox,
@@ -48,11 +41,11 @@ def digest(
 ) -> None:
     """Write what the inbox holds, with reasons, and clear it."""
     workspace = options.open_workspace(profile)
-    library, text = workspace.library, "\n\n".join(interest) if interest else None
+    library, text = workspace.library, options.joined_interests(interest or None)
     if not (interest or workspace.is_guided or workspace.marks.follows):
         raise ShortlistError("A digest needs --interest, or a profile with interests or likes.")
     files.check(output)
-    only = library.collection(collection) if collection else None
+    only = library.collections.get(collection) if collection else None
     with terminal.showing_progress() as progress:
         waiting = Waiting(progress)
         inbox = gather(workspace, waiting, interests=text, only=only, by_meaning=not no_model)
@@ -94,7 +87,7 @@ def _entries(workspace: Workspace, inbox: Inbox, section: Section) -> list[Entry
     if inbox.result and section.heading != FOLLOWED:
         return entries_of(inbox.result, section.rows)
     return [
-        Entry(paper, why=f"By {', '.join(following.marks_on(paper, workspace.marks.follows))}")
+        Entry(paper, why=f"By {', '.join(steering.marks_on(paper, workspace.marks.follows))}")
         for paper, _ in section.papers
     ]
 
@@ -108,13 +101,13 @@ def follow(
     if not name:
         put("".join(f"{author}\n" for author in workspace.marks.follows))
         return
-    author = following.follow(workspace, " ".join(name))
+    author = steering.follow(workspace, " ".join(name))
     put(f"Following {author}.\n")
     known = len(papers_by(workspace.library, author, _COUNTED_AT_MOST))
     more = " or more" if known == _COUNTED_AT_MOST else ""
     terminal.tell(f"The library has {counted(known, 'paper')}{more} under that name.")
-    if following.is_surname(author):
-        terminal.tell(following.SURNAME_ALONE)
+    if steering.is_surname(author):
+        terminal.tell(steering.SURNAME_ALONE)
 
 
 def unfollow(
@@ -122,7 +115,7 @@ def unfollow(
 ) -> None:
     """Stop following an author."""
     workspace, typed = options.open_workspace(profile), " ".join(name)
-    if not (author := following.unfollow(workspace, typed)):
+    if not (author := steering.unfollow(workspace, typed)):
         others = "; ".join(workspace.marks.follows) or "nobody"
         raise ShortlistError(f"You do not follow “{typed}”; you follow {others}.")
     put(f"No longer following {author}.\n")

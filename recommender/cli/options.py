@@ -1,10 +1,11 @@
 """Options that several commands share."""
 
 import glob
+import sys
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 from typer import Argument, Option
 
@@ -77,7 +78,7 @@ def _close(library: Library) -> None:
 
 def open_workspace(profile: str, collection: str = "") -> Workspace:
     opened = open_library()
-    return Workspace(opened, opened.profile(profile), opened.collection(collection))
+    return Workspace(opened, opened.profiles.get(profile), opened.collections.get(collection))
 
 
 def expanded(paths: Iterable[Path | str]) -> list[Path]:
@@ -87,3 +88,12 @@ def expanded(paths: Iterable[Path | str]) -> list[Path]:
         matches = [] if path.exists() else sorted(map(Path, glob.glob(str(path))))  # noqa: PTH207
         found += matches or [path]
     return found
+
+
+def joined_interests(interests: list[str] | None) -> str | None:
+    return None if interests is None else "\n\n".join(interests)
+
+
+def open_file(path: Path) -> BinaryIO:
+    """Open a file, or standard input for "-"."""
+    return sys.stdin.buffer if str(path) == "-" else path.open("rb")

@@ -1,6 +1,6 @@
-"""Commands that rank: rank, pick, search and schedule."""
+"""Commands that rank: rank, pick and search."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,35 +8,21 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from recommender.cli import options, terminal
+from recommender.cli.options import joined_interests
 from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
-from recommender.export import pages
-from recommender.export.files import check, has_content
-from recommender.formats.folders import read_papers
-from recommender.formats.reader import with_distinct_ids
+from recommender.explain.explainer import Explainer
+from recommender.explain.messages import left_out_as_retracted, notices, search_notices, understood
 from recommender.formats.records import Entry
-from recommender.formats.registry import FORMATS
-from recommender.library import (
-    Method,
-    Request,
-    Result,
-    Waiting,
-    Workspace,
-    left_out_as_retracted,
-    notices,
-    search_notices,
-    understood,
-)
-from recommender.library.adding import require_papers
-from recommender.library.parsed_files import Parsed, parse_once
+from recommender.importing.inputs import UnclearColumns
+from recommender.library import Method, Request, Result, Waiting, Workspace, marking
 from recommender.library.search import BY_TITLE
 from recommender.library.search import search as search_library
-from recommender.library.unstored import Unstored
+from recommender.library.unstored import ParsedFiles, Unstored, parse_once
 from recommender.papers import Paper
 from recommender.papers.duplicates.merging import merge_duplicates
 from recommender.papers.retractions import marked_title
 from recommender.planning import picks
-from recommender.planning.schedule import Schedule
 
 ListFormat = Annotated[Literal["table", "json", "csv", "markdown", "bibtex", "ris"], Option()]
 
@@ -56,8 +42,8 @@ def rank(
 ) -> None:
     """Rank files, storing nothing, or the current collection for the current profile."""
     source = _source(files, profile, collection)
-    request = source.request(_text(interest), _papers(like), _papers(dislike))
-    result = _ranked(source, request, method, no_model, wait, tells_reading=True)
+    request = source.request(joined_interests(interest), _papers(like), _papers(dislike))
+    result = ranked(source, request, method, no_model, wait, tells_reading=True)
     _print(source, entries_of(result, result.top(top).tolist()), format)
 
 
@@ -80,26 +66,24 @@ def pick(
     if save and files:
         raise ShortlistError("Only stored papers can be saved; add the files first.")
     source = _source(files, profile, collection)
-    request = source.request(_text(interest), _papers(like), _papers(dislike))
-    result = _ranked(source, request, method, no_model, wait, tells_reading=True)
-    passed = source.passed_over() if isinstance(source, Workspace) else []
+    request = source.request(joined_interests(interest), _papers(like), _papers(dislike))
+    result = ranked(source, request, method, no_model, wait, tells_reading=True)
+    passed = source.marks.passed_over if isinstance(source, Workspace) else []
     chosen = picks.pick(result, count, long_shots, result.papers.rows_of(passed))
-    names, entries = result.explainer.subject_names, []
+    entries = []
     for one, entry in zip(chosen, entries_of(result, [one.row for one in chosen]), strict=True):
         why = f"Long shot. {entry.why}" if one.is_long_shot else entry.why
         if twins := [marked_title(twin) for twin in result.papers.at(one.twins)]:
             why += f". Stands for: {'; '.join(twins)}"
-        entries.append(
-            replace(entry, why=why, interest=names[one.subject], subject=names[one.subject])
-        )
+        entries.append(replace(entry, why=why, subject=one.subject.name))
     _print(source, entries, format)
-    for subject, name in enumerate(names):
-        terminal.tell(f"{sum(one.subject == subject for one in chosen)} for {name}")
+    for subject in result.subjects:
+        terminal.tell(f"{sum(one.subject is subject for one in chosen)} for {subject.name}")
     if len(chosen) < count and len(result.top(1)):
         terminal.tell(f"Only {len(chosen)} unsaved papers match what you want.")
     if save and isinstance(source, Workspace):
         subjects = {entry.paper.id: entry.subject for entry in entries}
-        source.save(subjects, subjects=subjects)
+        marking.save(source, subjects, subjects=subjects)
 
 
 def search(
@@ -131,75 +115,6 @@ def search(
     _print(None, entries, format)
 
 
-def schedule(
-    interest: options.Interest = None,
-    visits: Annotated[int, Option(min=0, help="Fill each poster session up to so many.")] = 8,
-    time_zone: Annotated[str, Option(help="The venue's, such as Asia/Seoul; it is kept.")] = "",
-    format: Annotated[Literal["table", "ics", "html"] | None, Option()] = None,
-    output: options.Output = None,
-    no_model: options.NoModel = False,
-    profile: options.Profile = "",
-    collection: options.Collection = "",
-    city: Annotated[str, Option(help="Yours, where it meets in several; it is kept.")] = "",
-) -> None:
-    """Lay the reading list out by day and session."""
-    from recommender.export import calendar  # slow to load
-
-    check(output)  # before the time zone is stored
-    workspace = options.open_workspace(profile, collection)
-    if not workspace.papers.has_times:
-        raise ShortlistError(f"The collection “{workspace.collection.name}” has no session times.")
-    cities = workspace.papers.cities
-    time_zone = cities.get(city.title(), time_zone)
-    if (city and city.title() not in cities) or (cities and not time_zone + workspace.time_zone()):
-        raise ShortlistError(
-            f"The conference meets in {', '.join(cities)}; choose one with --city."
-            if cities
-            else "The conference meets in one city only, so leave --city out."
-        )
-    if time_zone:
-        workspace.set_time_zone(time_zone)
-    if not (zone := time_zone or workspace.time_zone()):
-        raise ShortlistError(
-            "The venue's time zone is unknown; give it, as in --time-zone Asia/Seoul."
-        )
-    if interest or workspace.is_guided:
-        result = _ranked(workspace, workspace.request(_text(interest)), "best", no_model)
-    else:  # the saved papers alone, with nothing to rank or to remark on
-        result = workspace.rank(workspace.request(), by_meaning=False)
-    plan = workspace.plan(result, zone, visits)
-    writers: dict[str, Callable[[Schedule], str | bytes]] = {
-        "table": _schedule_table,
-        "ics": calendar.calendar,
-        "html": pages.schedule_page,
-    }
-    chosen = format or options.format_of(output, {"ics": "ics"} | options.HTML, "table")
-    nothing = "Nothing is planned yet; give --interest, or save papers with pick --save."
-    if not plan.sessions and has_content(output):
-        raise ShortlistError(f"{nothing} {output} was left as it is.")
-    put(writers[chosen](plan), output)
-    if not plan.sessions:
-        terminal.tell(nothing)
-
-
-def _schedule_table(plan: Schedule) -> str:
-    lines = [f"{plan.title}, in {plan.zone} time"]
-    for day, sessions in plan.days():
-        lines += ["", day]
-        for session in sessions:
-            lines.append(f"  {session.hours}  {session.name}  {session.room}".rstrip())
-            for visit in session.visits:
-                place = "Talk" if session.kind == "talk" else session.place(visit)
-                remark = "" if visit.is_saved else " (suggested)"
-                lines.append(f"    {place:6} {marked_title(visit.paper)}{remark}")
-            if session.clash:
-                lines.append(f"    ! {session.clash}")
-    if plan.without_slot:
-        lines += ["", "Saved, without a slot here"]
-    lines += [f"    {marked_title(paper)}" for paper in plan.without_slot]
-    return "\n".join(lines) + "\n"
-
-
 def _source(files: list[Path] | None, profile: str, collection: str) -> Workspace | Unstored:
     if files and (profile or collection):
         raise ShortlistError("Give files, or a stored --profile and --collection, but not both.")
@@ -207,7 +122,7 @@ def _source(files: list[Path] | None, profile: str, collection: str) -> Workspac
         return Unstored(_papers(files))
     workspace = options.open_workspace(profile, collection)
     with terminal.showing_progress() as progress:
-        workspace.library.open(workspace.collection.id, progress)
+        workspace.library.opener.open(workspace.collection.id, progress)
     return workspace
 
 
@@ -219,22 +134,27 @@ def _papers(files: list[Path] | None) -> list[Paper]:
     return papers
 
 
-def _parse(files: Sequence[Path]) -> Parsed:
+def _parse(files: Sequence[Path]) -> ParsedFiles:
+    from recommender.formats.folders import read_papers  # slow to load
+    from recommender.formats.reader import read_file, with_distinct_ids
+
     records: list[Paper] = []
     remarks = []
     for path in files:
-        result = read_papers(path) if path.is_dir() else terminal.read(path)
-        require_papers(str(path), result)
+        if path.is_dir():
+            result = read_papers(path)
+        else:
+            with options.open_file(path) as file:
+                result = read_file(file)
+        if result.headers:
+            raise UnclearColumns(str(path), result.problems[0].message, result.headers, False)
+        result.require_papers(str(path))
         records += result.records
-        remarks += terminal.remarks(str(path), result)
-    return Parsed(with_distinct_ids(merge_duplicates(records)), remarks)
+        remarks += terminal.remarks(str(path), result.problems, result.warnings)
+    return ParsedFiles(with_distinct_ids(merge_duplicates(records)), remarks)
 
 
-def _text(interests: list[str] | None) -> str | None:
-    return None if interests is None else "\n\n".join(interests)
-
-
-def _ranked(
+def ranked(
     source: Workspace | Unstored,
     request: Request,
     method: Method,
@@ -246,8 +166,8 @@ def _ranked(
     with terminal.showing_progress() as progress:
         waiting = Waiting(progress, for_all=wait)
         result = source.rank(request, method, by_meaning=not no_model, waiting=waiting)
-    if source.embedder.fault:
-        terminal.tell(source.embedder.status(result.papers).message)
+    if source.opened.embedder.fault:
+        terminal.tell(source.opened.embedder.status(result.papers).message)
     terminal.tell(*(understood(result) if tells_reading else ()), *notices(result))
     if len(result.top(1)) and (retracted := left_out_as_retracted(result)):
         terminal.tell(f"{retracted}; search finds such papers.")
@@ -260,10 +180,9 @@ def entries_of(result: Result, rows: list[int]) -> list[Entry]:
             result.papers[row],
             score=float(result.totals[row]),
             why=str(explanation),
-            interest=explanation.interest,
             subject=explanation.subject,
         )
-        for row, explanation in zip(rows, result.explainer.explain(rows), strict=True)
+        for row, explanation in zip(rows, Explainer(result).explain(rows), strict=True)
     ]
 
 
@@ -271,16 +190,19 @@ def _print(source: Workspace | Unstored | None, entries: list[Entry], format: st
     if isinstance(source, Unstored):
         source.note_printed(entry.paper for entry in entries)
     if format != "table":
+        from recommender.formats.registry import FORMATS  # slow to load
+
         put(FORMATS[format].write(entries))
     elif entries:
+        has_several = len({entry.subject for entry in entries} - {""}) > 1
         rows = [
-            (str(place), entry.paper.id, f"{entry.score:.2f}", _described(entry))
+            (str(place), entry.paper.id, f"{entry.score:.2f}", _described(entry, has_several))
             for place, entry in enumerate(entries, 1)
         ]
         put(terminal.table(["#", "Id", "Score", "Paper"], rows, wide="Paper"))
 
 
-def _described(entry: Entry) -> str:
+def _described(entry: Entry, with_subject: bool) -> str:
     label = " (derived label)" if entry.paper.title_derived else ""
-    subject = f"[{entry.interest}] " if entry.interest else ""
+    subject = f"[{entry.subject}] " if with_subject and entry.subject else ""
     return f"{marked_title(entry.paper)}{label}\n  {subject}{entry.why}"

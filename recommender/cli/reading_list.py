@@ -1,4 +1,4 @@
-"""Commands for the reading list: save and export."""
+"""Commands for single papers and the reading list: rate, save and export."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -14,14 +14,27 @@ from recommender.errors import ShortlistError
 from recommender.export import files, pages
 from recommender.formats.records import Entry
 from recommender.formats.registry import FORMATS
-from recommender.library import reading_list, retractions
-from recommender.library.reading_list import Order, ReadingList, Selection, read_status, read_tags
+from recommender.library import marking, reading_list, retractions
+from recommender.library.marking import read_status, read_tags
+from recommender.library.reading_list import ListFilter, Order, ReadingList
 from recommender.papers.labels import counted
 from recommender.papers.retractions import marked_title
 
 Format = Literal["bibtex", "ris", "csv", "markdown", "json", "html", "obsidian", "table", "ids"]
 _FOR_OTHERS = {"html": "the page", "bibtex": "the BibTeX"}  # have no notes by default
 Status = Annotated[str, Option(metavar="S", help="“to read”, reading or done.")]
+
+
+def rate(
+    paper: Annotated[str, Argument(metavar="ID", help="An id from rank, a DOI or an arXiv id.")],
+    thumb: Annotated[Literal["up", "down", "clear"], Argument()],
+    profile: options.Profile = "",
+) -> None:
+    """Give a paper a thumb, or clear its thumb or imported like."""
+    value, done = {"up": (1, "Liked"), "down": (-1, "Disliked"), "clear": (0, "Cleared")}[thumb]
+    workspace = options.open_workspace(profile)
+    rated = marking.rate(workspace, marking.meant_by(workspace, paper), value)
+    put(f"{done}: {marked_title(rated)}\n")
 
 
 def save(
@@ -47,19 +60,19 @@ def save(
         name for given in ids for name in (sys.stdin.read().split() if given == "-" else [given])
     ]
     with workspace.changing() as db:
-        keys = [workspace.place(db, workspace.meant_by(name)).key for name in names]
+        keys = [workspace.place(db, marking.meant_by(workspace, name)).key for name in names]
         keys, before = list(dict.fromkeys(keys)), workspace.marks.listings
         _check_known("tag", read_tags(untag or ()), chain(*workspace.tags.values()))
-        workspace.save(keys, not remove)
+        marking.save(workspace, keys, not remove)
         if status:
-            reading_list.set_statuses(workspace, dict.fromkeys(keys, status))
-        reading_list.tag(workspace, keys, untag or (), tagged=False)
-        reading_list.tag(workspace, keys, tag or (), tagged=True)
+            marking.set_statuses(workspace, dict.fromkeys(keys, status))
+        marking.tag(workspace, keys, untag or (), tagged=False)
+        marking.tag(workspace, keys, tag or (), tagged=True)
         for key in keys:
             if note is not None:
-                workspace.add_to_note(key, note)
+                marking.add_to_note(workspace, key, note)
             elif replace_note is not None:
-                workspace.annotate(key, note=replace_note)
+                marking.annotate(workspace, key, note=replace_note)
     for paper in workspace.anywhere(keys):
         earlier, title = before.get(paper.id), marked_title(paper)
         done = "Removed" if remove else "Changed" if earlier and earlier.saved else "Saved"
@@ -93,11 +106,11 @@ def export(
     files.check(output)
     workspace = options.open_workspace(profile)
     saved, tags = ReadingList(workspace), read_tags(tag or ())
-    source = workspace.library.collection(collection).id if collection else None
+    source = workspace.library.collections.get(collection).id if collection else None
     _check_known("tag", tags, saved.tags)
     if subject:
         _check_known("subject", [subject], saved.subjects.values())
-    wanted = Selection(search, tags, status and read_status(status), subject, source, sort)
+    wanted = ListFilter(search, tags, status and read_status(status), subject, source, sort)
     entries = saved.for_export(wanted)
 
     by_ending = {known.extension: name for name, known in FORMATS.items()} | options.HTML

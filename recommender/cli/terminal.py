@@ -1,10 +1,9 @@
-"""Reading files, laying out tables, and all that goes to standard error."""
+"""Write to the terminal: results, tables, notices, errors and progress."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from rich import box, progress
 from rich.console import Console
@@ -12,15 +11,13 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from recommender.background import Progress
-from recommender.errors import ShortlistError
 from recommender.export import files
-from recommender.formats.reader import ReadResult, read_file
+from recommender.formats.records import Problem
+from recommender.importing.inputs import UnclearColumns
 from recommender.library import DAMAGE_NOTICE, DOWNLOAD_NOTICE, Damaged, snapshots, whole_backups
-from recommender.library.adding import Receipt, require_papers
-from recommender.papers import labels
-from recommender.papers.cleaning import tidy, without_math
+from recommender.papers.cleaning import tidy
 
-_PROBLEMS_SHOWN = 200
+PROBLEMS_SHOWN = 200
 
 
 def tell(*messages: str) -> None:
@@ -31,6 +28,13 @@ def tell(*messages: str) -> None:
 def describe(error: Exception) -> str:
     if isinstance(error, Damaged):
         return f"{error} {whole_backups.offer(snapshots.latest_good(error.path.parent))}"
+    if isinstance(error, UnclearColumns) and error.is_readable:
+        headers = ", ".join(f"“{header[:40]}”" for header in error.headers[:40])
+        choice = f"choose among {headers} with --title-column, or confirm with --repeated-titles"
+        return f"{error} Nothing was added; {choice}."
+    if isinstance(error, UnclearColumns):
+        choice = "choose with add's --title-column, --abstract-column and --column"
+        return f"{str(error).removesuffix('.')}; {choice}."
     if isinstance(error, OSError) and error.strerror:
         return f"Cannot use {error.filename or 'the output'}: {error.strerror.lower()}."
     return str(error)
@@ -47,41 +51,14 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], wide: str = "")
     return "".join(f"{line.rstrip()}\n" for line in capture.get().splitlines())
 
 
-def read(path: Path, reader: Callable[[BinaryIO], ReadResult] = read_file) -> ReadResult:
-    """A file's papers, or standard input's for "-". A file without any is an error."""
-    with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-        result = reader(file)
-    if result.headers:
-        cause = result.problems[0].message.removesuffix(".")
-        raise ShortlistError(
-            f"{path}: {cause}; choose with add's --title-column, --abstract-column and --column."
-        )
-    require_papers(str(path), result)
-    return result
-
-
-def remarks(name: str, result: ReadResult | Receipt) -> list[str]:
+def remarks(name: str, problems: Sequence[Problem], warnings: Sequence[str]) -> list[str]:
     found = [
         f"{p.place}: {p.message}" if p.file else f"{name}, {p.place}: {p.message}"
-        for p in result.problems[:_PROBLEMS_SHOWN]
+        for p in problems[:PROBLEMS_SHOWN]
     ]
-    if len(result.problems) > _PROBLEMS_SHOWN:
-        found.append(f"{name}: {len(result.problems) - _PROBLEMS_SHOWN:,} more records failed.")
-    return found + [f"{name}: {warning}" for warning in result.warnings]
-
-
-def report_first_papers(receipt: Receipt) -> None:
-    for paper in receipt.first_papers:
-        tell(f"- {' | '.join(filter(None, labels.glance(paper)))}")
-
-
-def report_merges(receipt: Receipt) -> None:
-    for merge in receipt.merges[:_PROBLEMS_SHOWN]:
-        title, other = without_math(merge.title), without_math(merge.other_title)
-        origin = merge.other_import or "your saved and rated papers"
-        tell(f"{receipt.name}: “{title}” merged with “{other}” from {origin}.")
-    if (more := len(receipt.merges) - _PROBLEMS_SHOWN) > 0:
-        tell(f"{receipt.name}: and {more:,} more merges.")
+    if len(problems) > PROBLEMS_SHOWN:
+        found.append(f"{name}: {len(problems) - PROBLEMS_SHOWN:,} more records failed.")
+    return found + [f"{name}: {warning}" for warning in warnings]
 
 
 @contextmanager

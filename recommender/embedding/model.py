@@ -34,7 +34,7 @@ class ModelUnavailable(ShortlistError):
     pass
 
 
-class Model:
+class LanguageModel:
     """Safe to share between threads."""
 
     def __init__(self, network: Path, tokenizer_file: Path) -> None:
@@ -81,7 +81,7 @@ class Model:
         return vector
 
 
-def load_model(announce: Callable[[str], None] = lambda _: None) -> Model:
+def load_model(announce: Callable[[str], None] = lambda _: None) -> LanguageModel:
     """The model from the folder that the user named, from the local cache, or downloaded."""
     if settings.is_model_off():
         raise ModelUnavailable("The language model is switched off by SHORTLIST_MODEL=off.")
@@ -110,16 +110,16 @@ def _runtime() -> ModuleType:
     return onnxruntime
 
 
-def _from_folder(folder: Path) -> Model:
+def _from_folder(folder: Path) -> LanguageModel:
     names = ("model_quantized.onnx", "model.onnx")
     networks = (place / name for name in names for place in (folder / "onnx", folder))
     network = next(filter(Path.is_file, networks), None)
     if not network or not (folder / "tokenizer.json").is_file():
         raise ModelUnavailable(f"The folder {folder} lacks tokenizer.json or an ONNX model.")
-    return Model(network, folder / "tokenizer.json")
+    return LanguageModel(network, folder / "tokenizer.json")
 
 
-def _from_hub(local_files_only: bool = False, force_download: bool = False) -> Model:
+def _from_hub(local_files_only: bool = False, force_download: bool = False) -> LanguageModel:
     from huggingface_hub import constants, hf_hub_download
 
     # Otherwise the client reports on its surroundings, even when asked for local files only.
@@ -140,7 +140,7 @@ def _from_hub(local_files_only: bool = False, force_download: bool = False) -> M
     except Exception as error:  # the client passes on whatever its HTTP layer raises
         message = "The language model could not be downloaded from Hugging Face"
         raise ModelUnavailable(f"{message}, because {_why_failed(error)}.") from error
-    return Model(Path(network), Path(tokenizer))
+    return LanguageModel(Path(network), Path(tokenizer))
 
 
 def _why_failed(error: BaseException) -> str:

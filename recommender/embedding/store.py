@@ -3,28 +3,28 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from recommender.arrays import Floats, Ints
-from recommender.embedding.model import Model
+from recommender.embedding.model import LanguageModel
+from recommender.memo import memo
 from recommender.papers import Paper
 from recommender.papers.lists import Papers, text_digest
-from recommender.ranking.semantic import Embeddings
-from recommender.storage.cache import Vectors, despite_loss
+from recommender.ranking.features import Embeddings
+from recommender.storage.cache import Vectors
 
 CORES = min(8, os.cpu_count() or 1)
 BATCH = 32  # texts stored at a time, and so the most that an interruption costs
 
 
 class EmbeddingStore:
-    def __init__(self, model: Model, cache_folder: Path) -> None:
+    def __init__(self, model: LanguageModel, cache_folder: Path) -> None:
         self._model = model
         self._vectors = Vectors(cache_folder / f"embeddings-{model.version}.db")
-        self._of_text = lru_cache(maxsize=2048)(model.embed)
-        self._of_paper = lru_cache(maxsize=8192)(self._stored_or_new)
+        self._of_text = memo(model.embed, 2048)
+        self._of_paper = memo(self._stored_or_new, 8192)
         self.version = model.version
 
     def embed(self, text: str) -> Floats:
@@ -40,7 +40,7 @@ class EmbeddingStore:
         """Those of the rows, or of all, that no process has embedded yet."""
         rows = np.arange(len(papers)) if rows is None else rows
         digests = papers.digests[rows].tolist()
-        present = despite_loss(partial(self._vectors.present, digests))
+        present = self._vectors.present(digests)
         return rows[[digest not in present for digest in digests]]
 
     def add(self, papers: Papers, rows: Ints, cores: int = CORES) -> Iterator[int]:
@@ -56,7 +56,7 @@ class EmbeddingStore:
     def of_all_stored(self, papers: Papers) -> Embeddings | None:
         """Embeds nothing, and so gives None if any is missing."""
         digests = papers.digests.tolist()
-        found = despite_loss(partial(self._vectors.get, digests))
+        found = self._vectors.get(digests)
         if not found.keys() >= set(digests):
             return None
         return Embeddings.of_all(self, self._stacked(found, digests))
@@ -66,7 +66,7 @@ class EmbeddingStore:
 
     def _matrix(self, papers: Papers, rows: Ints) -> Floats:
         digests = papers.digests[rows].tolist()
-        found = despite_loss(partial(self._vectors.get, digests))
+        found = self._vectors.get(digests)
         lacking = rows[[digest not in found for digest in digests]]
         for first in range(0, len(lacking), BATCH):
             batch = lacking[first : first + BATCH]
@@ -83,9 +83,9 @@ class EmbeddingStore:
             vectors = list(pool.map(self._model.embed, (paper.text for paper in papers)))
         if papers:
             by_digest = dict(zip(map(text_digest, papers), vectors, strict=True))
-            despite_loss(partial(self._vectors.put, by_digest))
+            self._vectors.put(by_digest)
         return vectors
 
     def _stored_or_new(self, paper: Paper) -> Floats:
-        found = despite_loss(partial(self._vectors.get, [text_digest(paper)]))
+        found = self._vectors.get([text_digest(paper)])
         return found.popitem()[1] if found else self._add([paper], 1)[0]

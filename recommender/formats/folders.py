@@ -15,11 +15,10 @@ from recommender.formats.pdf import reading as pdf
 from recommender.formats.reader import ReadResult
 from recommender.formats.records import Problem
 from recommender.papers.labels import counted, shorten
+from recommender.processes import HELPERS
 
-_AT_ONCE = min(4, os.cpu_count() or 1)  # each PDF is read by a process of its own
 
-
-class File(NamedTuple):
+class NamedFile(NamedTuple):
     name: str  # within its folder, with forward slashes
     open: Callable[[], BinaryIO]
 
@@ -34,14 +33,14 @@ def read_papers(
         return reader.read_file(file, columns, encoding)
 
 
-def files_in(folder: Path) -> list[File]:
+def files_in(folder: Path) -> list[NamedFile]:
     """With those of its subfolders."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return [file_at(path, path.relative_to(folder).as_posix()) for path in paths]
 
 
-def file_at(path: Path, name: str) -> File:
-    return File(name, lambda: path.open("rb"))
+def file_at(path: Path, name: str) -> NamedFile:
+    return NamedFile(name, lambda: path.open("rb"))
 
 
 def is_pdf(name: str) -> bool:
@@ -49,7 +48,7 @@ def is_pdf(name: str) -> bool:
 
 
 def read_folder(
-    files: Sequence[File], columns: Columns, encoding: str, progress: Progress = silently
+    files: Sequence[NamedFile], columns: Columns, encoding: str, progress: Progress = silently
 ) -> ReadResult:
     """A folder holds much else, so here a file's ending says whether it is read."""
     shown = [file for file in files if not _is_hidden(file.name)]
@@ -66,11 +65,11 @@ def read_folder(
 
 
 def read_together(
-    files: Sequence[File], columns: Columns, encoding: str, progress: Progress = silently
+    files: Sequence[NamedFile], columns: Columns, encoding: str, progress: Progress = silently
 ) -> ReadResult:
     """A file that fails is named among the problems, and costs no other."""
     results: list[ReadResult] = []
-    pool = ThreadPoolExecutor(_AT_ONCE)
+    pool = ThreadPoolExecutor(HELPERS)  # each PDF is read by a helper of its own
     try:
         for result in pool.map(partial(_read, columns, encoding), files):
             results.append(result)
@@ -81,7 +80,7 @@ def read_together(
     return reader.joined(results, records)
 
 
-def _read(columns: Columns, encoding: str, file: File) -> ReadResult:
+def _read(columns: Columns, encoding: str, file: NamedFile) -> ReadResult:
     try:
         with file.open() as opened:
             if is_pdf(file.name) and not pdf.recognises(opened.read(1024)):
@@ -90,9 +89,10 @@ def _read(columns: Columns, encoding: str, file: File) -> ReadResult:
                 result = reader.read_file(opened, columns, encoding)
     except OSError as error:
         result = reader.refusal(f"The file cannot be opened: {error.strerror or error}.")
-    if result.headers or result.doubt:
-        cause = result.doubt.message if result.doubt else result.problems[0].message
-        result = reader.refusal(f"{cause} Add this file by itself to choose its columns.")
+    if question := result.question:
+        result = reader.refusal(
+            f"{question.message} Add this file by itself to choose its columns."
+        )
     return replace(
         result,
         problems=[Problem(p.line, p.message, file.name) for p in result.problems],

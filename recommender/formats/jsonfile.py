@@ -174,7 +174,6 @@ def write(entries: Sequence[Entry]) -> str:
             "my_rating": entry.rating,
             "tags": entry.tags,
             "why": entry.why,
-            "interest": entry.interest,
         }
         record = {"id": "", "title": "", "abstract": ""} | entry.paper.to_dict()
         if entry.score is not None:

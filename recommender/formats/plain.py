@@ -22,8 +22,8 @@ _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[[ xX]\]\s+)?")
 _LABEL = re.compile(
     r"(?:[-*] )?\**(title|abstract|authors?|year|date|venue|url|link|links|pdf|doi|arxiv|status"
-    r"|note|why|interest|title derived|journal|conference|published|volume|issue|pages|keywords"
-    r"|tags|rating)\**\s*[:：]\**\s*(.*)",
+    r"|note|why|interest|subject|title derived|journal|conference|published|volume|issue|pages"
+    r"|keywords|tags|rating)\**\s*[:：]\**\s*(.*)",
     re.I,
 )
 _LEAD = re.compile(
@@ -280,7 +280,7 @@ def _markdown(entry: Entry) -> str:
         "Rating": entry.rating,
         "Tags": escape(", ".join(entry.tags)),
         "Note": _with_breaks(entry.note),
-        "Interest": escape(entry.interest),
+        "Subject": escape(entry.subject),
         "Why": escape(entry.why),
     }
     lines = [f"## [{title}]({paper.url})" if paper.url else f"## {title}", ""]

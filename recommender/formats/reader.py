@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import BinaryIO, NamedTuple
 
+from recommender.errors import ShortlistError
 from recommender.formats import jsonfile, registry
 from recommender.formats.columns import (
     Columns,
@@ -42,8 +43,8 @@ _ROWS_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Doubt:
-    """Why the papers, though they could be read, should not be stored without asking."""
+class Question:
+    """What the reader has to say about a table's columns before its papers are stored."""
 
     message: str
     headers: list[str]
@@ -57,13 +58,31 @@ class ReadResult:
     problems: list[Problem] = field(default_factory=list)
     headings: int = 0
     warnings: list[str] = field(default_factory=list)
-    headers: list[str] = field(default_factory=list)  # set when the reader has to pick columns
-    doubt: Doubt | None = None  # also among the warnings
+    question: Question | None = None
 
     @cached_property
     def papers(self) -> list[Paper]:
-        """Each paper once."""
+        """List each paper once."""
         return merge_duplicates(self.records)
+
+    @property
+    def headers(self) -> list[str]:
+        """List the headers to choose among, where nothing could be read without a choice."""
+        return self.question.headers if self.question and not self.records else []
+
+    @property
+    def doubt(self) -> Question | None:
+        """Give the question where papers were read all the same, as when their titles repeat."""
+        return self.question if self.records else None
+
+    def require_papers(self, name: str) -> None:
+        """Raise the first problems as an error, unless there is a paper."""
+        if self.records:
+            return
+        if not (problem := self.problems[0]).file:
+            where = f"{name}, line {problem.line}" if problem.line > 1 else name
+            raise ShortlistError(f"{where}: {problem.message}")
+        raise ShortlistError(" ".join(f"{p.place}: {p.message}" for p in self.problems[:20]))
 
 
 class Parsed(NamedTuple):
@@ -136,7 +155,7 @@ def joined(results: Sequence[ReadResult], records: Sequence[Paper]) -> ReadResul
         problems if records or problems else [Problem(1, "It holds no papers.")],
         sum(result.headings for result in results),
         list(dict.fromkeys(warning for result in results for warning in result.warnings)),
-        doubt=results[0].doubt,
+        question=results[0].question,
     )
 
 
@@ -146,7 +165,8 @@ def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> Re
     headers, guess = headers_of(top), guessed(top, is_sheet=is_sheet)
     if unclear := why_unclear(top, columns, guess):
         listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
-        return replace(refusal(f"{unclear}; the headers are {listed}."), headers=headers)
+        message = f"{unclear}; the headers are {listed}."
+        return replace(refusal(message), question=Question(message, headers))
     used = {field: h for field, h in guess.items() if h not in columns.values()} | dict(columns)
     warnings = []
     if is_sheet:
@@ -159,7 +179,7 @@ def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> Re
     return replace(
         result,
         warnings=list(filter(None, [repeats, *warnings, *result.warnings])),
-        doubt=Doubt(repeats, headers) if repeats else None,
+        question=Question(repeats, headers) if repeats else None,
     )
 
 
@@ -240,3 +260,19 @@ def preview(data: bytes, encoding: str = "") -> Preview:
         [[tidy(str(row.fields.get(h) or "")[:500]) for h in headers] for row in rows[:_ROWS_SHOWN]],
         suggested(rows, guessed(rows, is_sheet=naming == "headers")),
     )
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The records of one file or source, which make one import."""
+
+    name: str
+    origin: str  # what to fetch for a refresh; nothing for a file
+    result: ReadResult
+    complete_until: str = ""  # the last day up to which a dated source has no gap
+    is_complete: bool = True
+    is_own_library: bool = False  # so its papers are liked, not ranked
+    is_supplement: bool = False  # it only fills in papers that are there already
+    revisions: Sequence[Paper] = ()  # of papers that are not new, for those that the library has
+    collection: str = ""  # the usual name for its collection, if not its own
+    refreshes: int | None = None  # the import that it was fetched for

@@ -67,7 +67,6 @@ class Entry:
     note: str = ""
     score: float | None = None
     why: str = ""
-    interest: str = ""  # the one that it serves, if the reader has several
     subject: str = ""  # that it is listed for
     tags: tuple[str, ...] = ()
     rating: str = ""  # "liked" or "disliked"

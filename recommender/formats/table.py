@@ -206,7 +206,7 @@ def _columns(entry: Entry) -> dict[str, str]:
         "tags": "; ".join(entry.tags),
         "score": "" if entry.score is None else f"{entry.score:.6g}",
         "why": entry.why,
-        "interest": entry.interest,
+        "subject": entry.subject,
         "year": str(paper.year or ""),
         "date": paper.date,
         "venue": paper.venue,

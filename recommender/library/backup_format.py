@@ -8,8 +8,8 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from recommender.errors import ShortlistError
 from recommender.formats.records import MAX_FIELD_LENGTH
-from recommender.library.adding import checked_name
 from recommender.papers.cleaning import tidy
+from recommender.papers.labels import checked_name
 from recommender.planning import schedule
 from recommender.planning.picks import MAX_LONG_SHOTS, MAX_PICKS
 from recommender.ranking.config import Method

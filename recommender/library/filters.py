@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from functools import reduce
 
 import numpy as np
 
 from recommender.arrays import Mask
-from recommender.library.stored_papers import StoredPapers
-from recommender.library.topics import Topics
-from recommender.ranking.unlisted import Obstacles
+from recommender.index.stored_papers import StoredPapers
+from recommender.library.refresher import why_quiet
+from recommender.library.workspace import Workspace
+from recommender.storage import profiles
+from recommender.storage.database import StorageError
+from recommender.topics.finder import Topics
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,19 @@ class Filters:
         only_new = "" if self.arrived_after is None else "only new"
         return [value for value in (*values, only_new) if value]
 
-    def obstacles(self, papers: StoredPapers, topics: Topics | None) -> dict[str, Mask]:
+    def filtered_out(self, papers: StoredPapers, topics: Topics | None) -> dict[str, Mask]:
         """The papers that each filter keeps out, by words that describe them."""
         passes: dict[str, Mask] = {}
         if self.topics and topics:
             passes["Topic"] = np.isin(topics.labels, self.topics)[topics.of_paper]
         if self.areas:
-            passes["Area"] = papers.having(lambda own: own.area in self.areas)
+            passes["Area"] = papers.with_labels(lambda own: own.area in self.areas)
         if kinds := self.presentations:
-            passes["Presentation"] = papers.having(lambda own: own.presentation in kinds)
+            passes["Presentation"] = papers.with_labels(lambda own: own.presentation in kinds)
         if sessions := set(self.sessions):
-            passes["Session"] = papers.having(lambda own: not sessions.isdisjoint(own.sessions))
+            passes["Session"] = papers.with_labels(
+                lambda own: not sessions.isdisjoint(own.sessions)
+            )
         if self.author:
             passes["Author"] = np.isin(np.arange(len(papers)), papers.by_author(self.author))
         if self.days:
@@ -54,13 +58,8 @@ class Filters:
         return {f"left out by the {name} filter": ~mask for name, mask in passes.items()}
 
 
-def passing(obstacles: Obstacles) -> Mask | None:
-    """The papers that none of them keeps out, or None if there are none to pass."""
-    return ~reduce(np.logical_or, obstacles.values()) if obstacles else None
-
-
 @dataclass(frozen=True)
-class Choices:
+class FilterChoices:
     """What a collection can be filtered by."""
 
     areas: list[str]
@@ -70,15 +69,30 @@ class Choices:
     has_authors: bool
 
 
-def choices(papers: StoredPapers) -> Choices:
+def choices(papers: StoredPapers) -> FilterChoices:
     def distinct(values: Iterable[str]) -> list[str]:
         return sorted(set(values) - {""})
 
     every = papers.labels.values()
-    return Choices(
+    return FilterChoices(
         areas=distinct(labels.area for labels in every),
         presentations=distinct(labels.presentation for labels in every),
         sessions=distinct(session for labels in every for session in labels.sessions),
         days=papers.days,
         has_authors=any(labels.has_authors for labels in every),
     )
+
+
+def visit(workspace: Workspace) -> float:
+    """Note that the reader is here. Papers that arrived after the result are new to them."""
+    latest = workspace.papers.latest_arrival
+    try:
+        with workspace.library.database.writing() as db:
+            return profiles.visit(db, workspace.profile.id, workspace.collection.id, latest)
+    except StorageError:  # a full disk need not keep anyone from looking
+        return 0.0
+
+
+def why_nothing_is_new(workspace: Workspace) -> str:
+    sources = workspace.library.imports.sources_of(workspace.collection.id)
+    return f"No papers have arrived since your last visit. {why_quiet(sources)}".strip()

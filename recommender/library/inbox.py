@@ -7,17 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.arrays import Mask
-from recommender.library import editions, refreshing
-from recommender.library.core import Library, Opened
-from recommender.library.embedder import Waiting
-from recommender.library.indexing import combined
-from recommender.library.stored_papers import StoredPapers
+from recommender.embedding.embedder import Waiting
+from recommender.index.stored_papers import StoredPapers
+from recommender.index.updating import combined
+from recommender.library import editions, refresher
+from recommender.library.library import Library
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
 from recommender.papers.duplicates.later_versions import Earlier
 from recommender.papers.labels import counted
-from recommender.ranking.pipeline import Result, rank
-from recommender.ranking.worth import worth_a_look
+from recommender.ranking.cutoff import worth_a_look
+from recommender.ranking.ranker import Ranker
+from recommender.ranking.result import Result
 from recommender.storage.collections import Collection, Import
 
 FOLLOWED = "By authors you follow"
@@ -80,7 +81,7 @@ def headings(sections: Sequence[Section]) -> dict[str, str]:
 
 def covered(library: Library) -> list[Collection]:
     """Every collection, so that nothing done on a page changes what a scheduled digest is about."""
-    every = library.collections()
+    every = library.collections.all()
     return [collection for collection in every if not collection.is_sample] or every
 
 
@@ -98,7 +99,7 @@ def gather(
     collections = [only] if only else covered(library)
     new, earlier, until = [], [], {}
     for collection in collections:
-        members = library.members(collection.id, waiting.progress)
+        members = library.opener.members(collection.id, waiting.progress)
         is_new = members["arrived_at"] > editions.start(workspace, collection, text)
         new.append(members[is_new])
         earlier.append(members[~is_new][-_EARLIER:])
@@ -109,40 +110,34 @@ def gather(
 
     before = combined(earlier)
     before = before[np.argsort(before["arrived_at"], kind="stable")[-_EARLIER:]]
-    opened = library.open_some(combined([before, *new]), "inbox")
+    opened = library.opener.open_some(combined([before, *new]), "inbox")
     is_new = np.isin(opened.papers.members["record"], np.concatenate(new)["record"])
     keys = np.array(opened.papers.keys(np.flatnonzero(is_new)), object)
     seen = _seen(workspace)
     is_unseen = is_new.copy()
     is_unseen[is_new] = [key not in seen for key in keys]
 
-    result = _ranked(workspace, opened, text, is_unseen, by_meaning, waiting)
+    among_new = Workspace(library, workspace.profile, workspace.collection)
+    among_new.opened = opened
+    request = among_new.request(text, filtered_out={"seen before": ~is_unseen})
+    result = among_new.rank(request, by_meaning=by_meaning, waiting=waiting)
     sections = _sections(workspace, opened.papers, is_unseen, result)
     sections = _without_repeats(sections, workspace.anywhere(seen))
     return Inbox(text, collections, until, arrived, len(set(keys)), result, sections)
 
 
 def with_mutes(inbox: Inbox, muted: Sequence[str]) -> Inbox:
-    """The same papers, with reasons that follow these mutes."""
+    """Keep the same papers, with reasons that follow these mutes."""
     if not (old := inbox.result) or old.request.muted == muted:
         return inbox
     request = replace(old.request, muted=muted)
-    return replace(inbox, result=rank(old.corpus, request, old.config, old.embeddings))
+    return replace(inbox, result=Ranker(old.corpus).rank(request, old.config, old.embeddings))
 
 
 def _seen(workspace: Workspace) -> set[str]:
     marks = workspace.marks
     shown = (key for edition in editions.past(workspace) for key in edition.headings)
     return {*marks.ratings, *marks.library, *marks.saved, *marks.swapped, *shown}
-
-
-def _ranked(
-    reader: Workspace, opened: Opened, text: str, within: Mask, by_meaning: bool, waiting: Waiting
-) -> Result:
-    workspace = Workspace(reader.library, reader.profile, reader.collection)
-    workspace.opened = opened
-    request = workspace.request(text, within=within)
-    return workspace.rank(request, by_meaning=by_meaning, waiting=waiting)
 
 
 def _sections(
@@ -153,8 +148,8 @@ def _sections(
         row for row in sorted(theirs) if is_unseen[row] and not papers.retracted[row]
     )
     sections = [Section(FOLLOWED, [Listed(paper) for paper in followed])]
-    for name, rows in zip(result.explainer.subject_names, worth_a_look(result), strict=True):
-        sections.append(Section(name, list(map(Listed, result.papers.at(rows), rows))))
+    for subject, rows in worth_a_look(result).items():
+        sections.append(Section(subject.name, list(map(Listed, result.papers.at(rows), rows))))
     return sections
 
 
@@ -173,8 +168,8 @@ def troubles(library: Library, inbox: Inbox) -> list[str]:
 
 def why_empty(library: Library, inbox: Inbox) -> str:
     """What is known of why nothing has arrived, where no source is in trouble."""
-    return "" if troubles(library, inbox) else refreshing.why_quiet(_sources(library, inbox))
+    return "" if troubles(library, inbox) else refresher.why_quiet(_sources(library, inbox))
 
 
 def _sources(library: Library, inbox: Inbox) -> list[Import]:
-    return [s for s in refreshing.followed(library.imports()) if s.collection in inbox.until]
+    return [s for s in refresher.followed(library.imports.all()) if s.collection in inbox.until]

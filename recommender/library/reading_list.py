@@ -1,8 +1,6 @@
 """The reading list: its entries, finding some among them, and changing many at once."""
 
-import re
-import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -11,30 +9,26 @@ from typing import Any, Literal
 from recommender.errors import ShortlistError
 from recommender.export import obsidian
 from recommender.formats.records import Entry
-from recommender.library.finding import matches
+from recommender.library.search import has_words
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
-from recommender.papers.cleaning import tidy, without_math
+from recommender.papers.cleaning import without_math
 from recommender.papers.identity import plain_words
-from recommender.papers.lists import PaperList
 from recommender.papers.venues import at_venue
 from recommender.ranking.config import BEST
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.pipeline import Request, rank
+from recommender.ranking.cutoff import worth_a_look
 from recommender.ranking.query.facets import Edit
-from recommender.ranking.worth import worth_a_look
-from recommender.storage import collections, marks
-from recommender.storage.marks import STATUSES
+from recommender.ranking.ranker import Ranker
+from recommender.ranking.result import Request
+from recommender.storage import collections
 from recommender.storage.papers import resolve
-from recommender.text.counting import tokenize
 
 Order = Literal["saved", "changed", "title", "author", "year"]
 
-_TAG_LENGTH = 60
-
 
 @dataclass(frozen=True)
-class Selection:
+class ListFilter:
     """A paper must pass all that is set."""
 
     search: str = ""
@@ -50,7 +44,7 @@ class ReadingList:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._marks = workspace, workspace.marks
-        self.entries = workspace.reading_list()
+        self.entries = _entries(workspace)
 
     @property
     def tags(self) -> list[str]:
@@ -72,7 +66,7 @@ class ReadingList:
         with self._workspace.library.database.reading() as db:
             return collections.holding(db, self._marks.saved)
 
-    def select(self, wanted: Selection) -> list[Entry]:
+    def select(self, wanted: ListFilter) -> list[Entry]:
         tags, subject = {tag.casefold() for tag in wanted.tags}, wanted.subject.casefold()
         chosen = [
             entry
@@ -81,7 +75,7 @@ class ReadingList:
             and tags <= {tag.casefold() for tag in entry.tags}
             and (not subject or subject == self.subjects[entry.paper.id].casefold())
             and (not wanted.collection or wanted.collection in self.collections[entry.paper.id])
-            and matches(wanted.search, _searched(entry))
+            and has_words(wanted.search, _searched(entry))
         ]
         return sorted(chosen, key=self._sort_key(wanted.order))
 
@@ -95,9 +89,11 @@ class ReadingList:
         }
         return keys[order]
 
-    def for_export(self, wanted: Selection) -> list[Entry]:
+    def for_export(self, wanted: ListFilter) -> list[Entry]:
         """With session times as they are at the venue."""
-        zones = {c.id: c.time_zone for c in self._workspace.library.collections() if c.time_zone}
+        zones = {
+            c.id: c.time_zone for c in self._workspace.library.collections.all() if c.time_zone
+        }
 
         def local(paper: Paper) -> Paper:
             chosen = (zones[c] for c in sorted(self.collections[paper.id]) if c in zones)
@@ -115,6 +111,22 @@ class ReadingList:
         except OSError as error:
             cause = (error.strerror or "it cannot be written to").lower()
             raise ShortlistError(f"Cannot use {error.filename or folder}: {cause}.") from None
+
+
+def _entries(workspace: Workspace) -> list[Entry]:
+    """List the saved papers, in the order in which they were saved."""
+    own = workspace.marks
+    ratings = dict.fromkeys(own.rated(1), "liked") | dict.fromkeys(own.rated(-1), "disliked")
+    return [
+        Entry(
+            paper,
+            own.listings[paper.id].status,
+            own.listings[paper.id].note,
+            tags=tuple(workspace.tags.get(paper.id, ())),
+            rating=ratings.get(paper.id, ""),
+        )
+        for paper in workspace.anywhere(own.saved)
+    ]
 
 
 def without_notes(entries: Sequence[Entry], format: str) -> list[Entry]:
@@ -144,40 +156,6 @@ def _first_surname(paper: Paper) -> list[str]:
 def _subjects(papers: tuple[Paper, ...], interests: str, edits: tuple[Edit, ...]) -> dict[str, str]:
     if not interests.strip():
         return {}
-    corpus = Corpus.build(PaperList(papers), tokenize(papers))
     config = replace(BEST, least_score=BEST.on_subject)  # here no paper needs to stand out
-    result = rank(corpus, Request(interests, edits=edits), config)
-    on_each = zip(result.explainer.subject_names, worth_a_look(result), strict=True)
-    return {papers[row].id: name for name, rows in on_each for row in rows}
-
-
-def read_tags(typed: Iterable[str]) -> list[str]:
-    """Commas part tags, as they do among an export's keywords."""
-    parts = (tidy(part).lstrip("# ") for text in typed for part in re.split("[,;，；]", text))
-    tags = list(dict.fromkeys(filter(None, parts)))
-    if long := next((tag for tag in tags if len(tag) > _TAG_LENGTH), ""):
-        raise ShortlistError(f"The tag “{long[:20]}…” is longer than {_TAG_LENGTH} characters.")
-    return tags
-
-
-def read_status(typed: str) -> str:
-    status = " ".join(plain_words(typed))
-    if status not in STATUSES:
-        raise ShortlistError(f"“{typed[:40]}” is no status; choose among {', '.join(STATUSES)}.")
-    return status
-
-
-def tag(workspace: Workspace, papers: Iterable[str], tags: Sequence[str], tagged: bool) -> None:
-    """A tag that is in use keeps its spelling, whatever the case in which it is typed."""
-    with workspace.changing() as db:
-        known = {own.casefold(): own for each in workspace.tags.values() for own in each}
-        spelled = [known.setdefault(own.casefold(), own) for own in read_tags(tags)]
-        for paper in papers:
-            marks.set_tags(db, workspace.place(db, paper), spelled, tagged)
-
-
-def set_statuses(workspace: Workspace, statuses: Mapping[str, str]) -> None:
-    with workspace.changing() as db:
-        now = time.time()
-        for paper, status in statuses.items():
-            marks.change_listing(db, workspace.place(db, paper), now, status=read_status(status))
+    result = Ranker(Corpus.of(papers)).rank(Request(interests, edits=edits), config)
+    return {papers[row].id: s.name for s, rows in worth_a_look(result).items() for row in rows}

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from recommender.library.core import Library
+from recommender.library.library import Library
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
-from recommender.storage import marks, profiles
+from recommender.storage import marks
 
 _TOLD = "told_retracted"  # a preference, whatever the collection
 
@@ -15,19 +15,14 @@ _TOLD = "told_retracted"  # a preference, whatever the collection
 def untold(workspace: Workspace) -> list[Paper]:
     """Return the retracted papers on the reading list that the reader has not been told of."""
     retracted = [paper for paper in workspace.anywhere(workspace.marks.saved) if paper.retracted]
-    told = _told(workspace) if retracted else []
+    told = workspace.common_preferences.get(_TOLD, ()) if retracted else ()
     return [paper for paper in retracted if paper.id not in told]
 
 
 def note_told(workspace: Workspace, papers: Iterable[Paper]) -> None:
-    with workspace.changing() as db:
-        told = sorted({*_told(workspace), *(paper.id for paper in papers)})
-        profiles.prefer(db, workspace.profile.id, "", _TOLD, told)
-
-
-def _told(workspace: Workspace) -> list[str]:
-    with workspace.library.database.reading() as db:
-        return list(profiles.preferences(db, workspace.profile.id, "").get(_TOLD, ()))
+    with workspace.changing():
+        told = {*workspace.common_preferences.get(_TOLD, ()), *(paper.id for paper in papers)}
+        workspace.prefer(_TOLD, sorted(told), is_common=True)
 
 
 def warning(paper: Paper, place: str = "your reading list") -> str:
@@ -43,7 +38,7 @@ def watching(library: Library) -> Iterator[list[str]]:
 
 
 def _of_all_profiles(library: Library) -> list[str]:
-    every, warnings = library.profiles(), []
+    every, warnings = library.profiles.all(), []
     for profile in every:
         with library.database.reading() as db:
             saved = marks.read(db, profile.id).saved

@@ -1,21 +1,22 @@
 """A search of every collection by subject, title or author. No profile has a part in it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from recommender.arrays import best_among
-from recommender.background import silently
-from recommender.library.core import EVERYTHING, Library
-from recommender.library.embedder import Waiting
-from recommender.library.finding import spaced
-from recommender.library.meaning import rank_with_meaning
+from recommender.background import Progress, silently
+from recommender.embedding.embedder import Waiting
+from recommender.index.opener import EVERYTHING, Opened
+from recommender.library.library import Library
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
-from recommender.ranking.config import PRESETS, Method
-from recommender.ranking.corpus import Collection
-from recommender.ranking.pipeline import Request, Result
+from recommender.papers.identity import plain_words
+from recommender.ranking.config import Method
+from recommender.ranking.result import Request, Result
 from recommender.text import tokens
 
 BY_TITLE = "Its title has these words"
@@ -46,11 +47,10 @@ def search(
     waiting: Waiting | None = None,
 ) -> Search:
     """Papers whose title has the words in this order come first, and then all other matches."""
-    corpus = library.open(EVERYTHING, waiting.progress if waiting else silently).corpus
-    embedder = library.embedder if by_meaning and library.uses_meaning() else None
-    text = _completed(text, corpus)
+    opened = _open_everything(library, waiting.progress if waiting else silently)
+    text, by_meaning = _completed(text, opened), by_meaning and library.uses_meaning()
     request = Request(text, with_retracted=True)
-    result = rank_with_meaning(corpus, request, PRESETS[method], embedder, waiting)
+    result = opened.rank(request, method, by_meaning=by_meaning, waiting=waiting)
 
     matching = result.listed & result.matches
     rows = best_among(result.totals, matching, 2 * limit).tolist()  # some may be the same paper
@@ -59,7 +59,7 @@ def search(
         Hit(paper, float(result.totals[row]), row)
         for row, paper in zip(rows, result.papers.at(rows), strict=True)
     ]
-    for paper, is_whole in _by_title(text, corpus):
+    for paper, is_whole in _by_title(text, opened):
         row = result.papers.row_of(paper.id)
         row = row if row is not None and matching[row] else None
         own = 0 if row is None else float(result.totals[row])
@@ -76,31 +76,50 @@ def search(
 
 def papers_by(library: Library, name: str, limit: int) -> list[Paper]:
     """From every collection."""
-    papers = library.open(EVERYTHING).papers
+    papers = _open_everything(library, silently).papers
     return list({paper.id: paper for paper in papers.at(papers.by_author(name)[:limit])}.values())
 
 
-def _completed(text: str, corpus: Collection) -> str:
+def _open_everything(library: Library, progress: Progress) -> Opened:
+    library.collections.all()  # so that there is one
+    return library.opener.open(EVERYTHING, progress)
+
+
+def _completed(text: str, opened: Opened) -> str:
     """The start of a word finds the word, if it is no word or name itself."""
     start, _, last = text.strip().rpartition(" ")
-    if len(last) < 4 or not last.isalpha() or corpus.has(tokens.term(last)):
+    if len(last) < 4 or not last.isalpha() or opened.corpus.has(tokens.term(last)):
         return text
-    longer = corpus.typical.usage.words_starting(last)
-    if not longer or corpus.papers.by_author(last):
+    longer = opened.sample.usage.words_starting(last)
+    if not longer or opened.papers.by_author(last):
         return text
     return f"{start} {longer[0]}".strip()
 
 
-def _by_title(text: str, corpus: Collection) -> list[tuple[Paper, bool]]:
+def _by_title(text: str, opened: Opened) -> list[tuple[Paper, bool]]:
     """With whether the text is all of the title. It is taken as it stands: "Less is More"."""
     if terms := tokens.content_terms(text):
-        scores = corpus.search(dict.fromkeys(terms, 1))
+        scores = opened.corpus.search(dict.fromkeys(terms, 1))
         rows = best_among(scores, scores > 0, _TITLES_READ)
     elif small_words := set(tokens.terms(text.lower())) - {tokens.BREAK}:
-        has_all = np.logical_and.reduce([corpus.having(word) for word in small_words])
+        has_all = np.logical_and.reduce([opened.corpus.with_term(word) for word in small_words])
         rows = np.flatnonzero(has_all)[:_SMALL_WORD_TITLES_READ]
     else:
         return []
-    wanted = spaced(text)
-    titles = ((paper, spaced(without_math(paper.title))) for paper in corpus.papers.at(rows))
+    wanted = _spaced(text)
+    titles = ((paper, _spaced(without_math(paper.title))) for paper in opened.papers.at(rows))
     return [(paper, title == wanted) for paper, title in titles if wanted in title]
+
+
+def has_words(search: str, texts: Iterable[str]) -> bool:
+    """Whether the texts have all its words, or words that start so."""
+    if not (starts := plain_words(search)):
+        return True
+    words = "".join(map(_spaced, texts))
+    return all(f" {start}" in words for start in starts)
+
+
+@lru_cache(maxsize=2**15)
+def _spaced(text: str) -> str:
+    """Its plain words, each between spaces, so that a search can ask for whole ones."""
+    return " ".join(["", *plain_words(text), ""])

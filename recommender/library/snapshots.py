@@ -1,6 +1,5 @@
 """Automatic snapshots of all that the reader made, in the data folder's `backups`."""
 
-import logging
 import math
 import threading
 import time
@@ -10,7 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from recommender import disk
-from recommender.errors import ShortlistError
+from recommender.background import Background, Progress
+from recommender.errors import described
 from recommender.storage import copies
 from recommender.storage.copies import Holdings, count_holdings
 from recommender.storage.database import Database, StorageError, get_state, set_state
@@ -92,9 +92,9 @@ def _rotate(home: Path) -> None:
 class Snapshots:
     """Takes one after the library has changed: as a command ends, or beside the pages."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, background: Background) -> None:
         self._database, self._home = database, database.path.parent
-        self._is_due = threading.Event()
+        self._background, self._is_due = background, threading.Event()
         self.fault = ""  # why the last one in the background failed
         database.on_change = self._is_due.set
 
@@ -143,18 +143,15 @@ class Snapshots:
 
     def start_in_background(self) -> None:
         self._is_due.set()  # the last run may have ended before its snapshot
-        threading.Thread(target=self._run, name="shortlist-snapshots", daemon=True).start()
+        self._background.start("snapshots", self._keep_taking)
 
-    def _run(self) -> None:
+    def _keep_taking(self, _: Progress) -> None:
         while self._is_due.wait():
             started = time.monotonic()
             try:
                 self.take()
                 self.fault = ""
-            except ShortlistError as error:
-                self.fault = str(error)
-            except Exception:  # a thread has nobody above it to tell
-                logging.getLogger(__name__).exception("A snapshot failed")
-                self.fault = "There is a fault in Shortlist itself."
+            except Exception as error:
+                self.fault = described(error)
             pause = _PAUSE_PER_SECOND * (time.monotonic() - started)
             time.sleep(min(60, max(_LEAST_PAUSE, pause)))

@@ -1,104 +1,55 @@
-"""Topics and their map. They take a minute of pure computing, so a process of its own does it."""
+"""A workspace's topics: those that are ready, and starting the others."""
 
-import multiprocessing
-import os
-import threading
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
-from multiprocessing.process import BaseProcess
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-
-from recommender.arrays import Floats, Ints
-from recommender.errors import ShortlistError
-from recommender.processes import end_with_parent
+from recommender.arrays import Floats
+from recommender.embedding.embedder import Waiting
+from recommender.index.open_collection import MOST_PREPARED
+from recommender.library.library import Library
+from recommender.library.workspace import Workspace
 from recommender.ranking.corpus import Corpus
-from recommender.storage.cache import ArrayCache
-from recommender.topics import VERSION, sample
-
-# Gives a corpus and its embeddings in the other process, so it must be picklable.
-Opener = Callable[[], tuple[Corpus, Floats | None]]
+from recommender.topics import MAP_SIZE
+from recommender.topics.finder import Topics, topics_name
 
 
-@dataclass(frozen=True, eq=False)
-class Topics:
-    labels: list[str]
-    of_paper: Ints
-    mapped: Ints  # the rows that the map shows, besides the reader's own
-    places: Floats | None  # every paper's on the map, once it is laid out
-    name: str
+def mappable(workspace: Workspace) -> Workspace:
+    """A collection that is too large for memory is shown by a sample of it."""
+    if isinstance(workspace.opened.corpus, Corpus):
+        return workspace
+    return Workspace(workspace.library, workspace.profile, workspace.collection, MAP_SIZE)
 
 
-def topics_name(fingerprint: str, model_version: str) -> str:
-    return f"{fingerprint}-{VERSION}-{model_version}"
+def topics_of(workspace: Workspace) -> Topics | None:
+    return workspace.library.topics.get(_name(workspace))
 
 
-class TopicFinder:
-    """Shared between threads. The process hands its results over through the cache."""
-
-    def __init__(self, cache_folder: Path) -> None:
-        self._cache = ArrayCache(cache_folder / "topics", keep=30)
-        self._known: dict[str, Topics] = {}
-        self._lock = threading.Lock()
-        self._running: tuple[str, BaseProcess] | None = None
-        self._ended: set[str] = set()
-
-    def get(self, name: str) -> Topics | None:
-        """As far as they are worked out, in this run or an earlier one."""
-        known = self._known.get(name)
-        if (not known or known.places is None) and (stored := self._cache.load(name)):
-            labels, topics, places = (
-                stored["labels"].tolist(),
-                stored["topics"],
-                stored.get("places"),
-            )
-            if not known or places is not None:
-                self._known[name] = Topics(labels, topics, sample(len(topics)), places, name)
-        return self._known.get(name)
-
-    def start(self, name: str, opener: Opener, *, awaited: bool) -> None:
-        """One runs at a time. An `awaited` one takes the place of any other."""
-        with self._lock:
-            if self._running and not self._running[1].is_alive():
-                self._ended.add(self._running[0])
-                self._running = None
-            if (topics := self.get(name)) and topics.places is not None:
-                return
-            if name in self._ended and awaited:
-                raise ShortlistError("The topics of this collection could not be worked out.")
-            if name in self._ended or (self._running and (self._running[0] == name or not awaited)):
-                return
-            if self._running:
-                self._running[1].terminate()
-            process = multiprocessing.get_context("spawn").Process(
-                target=_in_background, args=(self._cache, name, opener), daemon=True
-            )
-            process.start()
-            self._running = name, process
+def prepare_topics(workspace: Workspace, *, awaited: bool = False) -> None:
+    """Those of a large collection are worked out only if they are `awaited`."""
+    library, size = workspace.library, len(workspace.papers)
+    if size and (awaited or size <= MOST_PREPARED):
+        place = library.folder, workspace.collection.id, workspace.sample
+        opener = partial(_open, *place, bool(_model_version(workspace)))
+        library.topics.start(_name(workspace), opener, awaited=awaited)
 
 
-def _in_background(cache: ArrayCache, name: str, opener: Opener) -> None:
-    end_with_parent()
-    if hasattr(os, "nice"):
-        os.nice(15)
-    corpus, embeddings = opener()
-    if name.startswith(corpus.papers.fingerprint):  # or else the papers have changed meanwhile
-        with suppress(ShortlistError):  # they may also be removed while it runs
-            work_out(cache, name, corpus, embeddings)
+def _name(workspace: Workspace) -> str:
+    return topics_name(workspace.papers.fingerprint, _model_version(workspace))
 
 
-def work_out(cache: ArrayCache, name: str, corpus: Corpus, embeddings: Floats | None) -> None:
-    """The topics are stored first, so that they can be read before the slower map is ready."""
-    # Here, so that no page or command waits for scikit-learn to load.
-    from threadpoolctl import threadpool_limits
+def _model_version(workspace: Workspace) -> str:
+    """Nothing unless every paper is embedded."""
+    embedder = workspace.library.embedder
+    is_ready = workspace.library.uses_meaning() and embedder.complete(workspace.papers)
+    return embedder.store.version if is_ready and embedder.store else ""
 
-    from recommender.topics import clusters
 
-    with threadpool_limits(1):
-        points = clusters.positions(corpus, embeddings)
-        topics = clusters.cluster(points)
-        found = {"labels": np.array(clusters.label_topics(corpus, topics)), "topics": topics}
-        cache.save(name, found)
-        cache.save(name, found | {"places": clusters.lay_out(points)})
+def _open(
+    folder: Path, collection: int, sample: int, with_meaning: bool
+) -> tuple[Corpus, Floats | None]:
+    library = Library(folder)
+    opened = library.opener.open(collection, sample=sample)
+    if with_meaning:
+        opened.prepare_meaning(Waiting(for_all=True))
+    embeddings = library.embedder.complete(opened.papers)
+    return opened.sample, embeddings.vectors[:-1] if embeddings else None

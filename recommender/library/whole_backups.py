@@ -12,7 +12,7 @@ from pathlib import Path
 from recommender import disk, home
 from recommender.errors import ShortlistError
 from recommender.export import files
-from recommender.library.core import RESTORED_AT, Library
+from recommender.library.library import RESTORED_AT, Library
 from recommender.library.snapshots import Snapshot
 from recommender.storage import collections, copies
 from recommender.storage.copies import Holdings, count_holdings, is_database

@@ -1,8 +1,11 @@
 """Sentences: an abstract's gist, a label for a paper without a title, and short forms."""
 
 import re
+from collections.abc import Iterable
+from itertools import count
 
-from recommender.papers.cleaning import without_math
+from recommender.errors import ShortlistError
+from recommender.papers.cleaning import tidy, without_math
 from recommender.papers.paper import Paper
 from recommender.papers.retractions import marked_title
 
@@ -72,6 +75,8 @@ _LEAD_IN = re.compile(
     re.I,
 )
 
+NAME_LENGTH = 80
+
 
 def sentences(text: str) -> list[str]:
     return [sentence for sentence in _SENTENCE_END.split(text) if sentence.strip()]
@@ -135,3 +140,16 @@ def without_lead_in(sentence: str) -> str:
     """Words such as "To address this" point back to sentences that a card does not show."""
     rest = _LEAD_IN.sub("", sentence)
     return rest if rest == sentence else rest[0].upper() + rest[1:]
+
+
+def checked_name(name: str) -> str:
+    name = tidy(name)
+    if not 0 < len(name) <= NAME_LENGTH:
+        raise ShortlistError(f"A name needs between 1 and {NAME_LENGTH} characters.")
+    return name
+
+
+def free_name(wanted: str, taken: Iterable[str]) -> str:
+    folded = {name.casefold() for name in taken}
+    names = (f"{wanted[: NAME_LENGTH - 10]} ({n})" if n > 1 else wanted for n in count(1))
+    return next(name for name in names if name.casefold() not in folded)

@@ -7,7 +7,8 @@ import numpy as np
 
 from recommender.arrays import Ints
 from recommender.ranking.diversify import interleave
-from recommender.ranking.pipeline import Result
+from recommender.ranking.result import Result
+from recommender.ranking.subjects import Subject
 
 MAX_PICKS = 500
 MAX_LONG_SHOTS = 20  # on the page
@@ -16,7 +17,7 @@ MAX_LONG_SHOTS = 20  # on the page
 @dataclass
 class Pick:
     row: int
-    subject: int
+    subject: Subject
     is_long_shot: bool = False
     twins: list[int] = field(default_factory=list)
 
@@ -35,7 +36,7 @@ def pick(
     vectors, picks = result.corpus.tfidf, list[Pick]()
     sure = max(1, count - long_shots)
 
-    def accept(row: int, subject: int) -> bool:
+    def accept(row: int, subject: Subject) -> bool:
         if picks:
             likeness = vectors[[p.row for p in picks]] @ vectors[[row]].toarray()[0]
             if likeness.max() >= result.config.twin:
@@ -46,7 +47,7 @@ def pick(
 
     # All picks are read, so no subject needs to wait for its share.
     config = replace(result.config, balanced_places=max(100, 3 * count), head_start=0)
-    for _ in interleave(result.scores, result.progress, among, config, accept):
+    for _ in interleave(result, among, config, accept):
         if len(picks) == (2 * count if long_shots else count):
             break
     picks, further = picks[:sure], picks[sure:]
@@ -58,20 +59,21 @@ def pick(
     return picks
 
 
-def spare(result: Result, picks: list[Pick], leaving: Pick, passed: set[int]) -> Pick | None:
-    """The next best paper for a pick's place, for the same subject if there is one."""
-    taken, gone = {chosen.row for chosen in picks}, {leaving.row, *leaving.twins}
-    longer = pick(result, len(picks) + 2 * len(result.subjects), passed=passed | gone)
+def spare(
+    result: Result, taken: Collection[int], subject: str, passed: Collection[int]
+) -> Pick | None:
+    """Find the best paper that is not picked yet, for the subject with this key if it has one."""
+    longer = pick(result, len(taken) + 2 * len(result.subjects), passed=passed)
     others = (chosen for chosen in longer if chosen.row not in taken)
-    return min(others, key=lambda chosen: chosen.subject != leaving.subject, default=None)
+    return min(others, key=lambda chosen: chosen.subject.key != subject, default=None)
 
 
 def varied(result: Result, count: int) -> Ints:
     """Papers from all over the collection, for a reader who has not said yet what they want."""
-    corpus, relevance = result.corpus, result.scores.relevance
+    corpus, relevance = result.corpus, result.relevance
     rows = np.flatnonzero(result.listed)
     if len(rows) > 2 * count:  # away from what was turned down, and with something to read
-        unrefused = rows[result.scores.text.adjustments[rows] >= 0]
+        unrefused = rows[result.text.adjustments[rows] >= 0]
         rows = unrefused if len(unrefused) >= count else rows
         rows = rows[relevance[rows] >= np.median(relevance[rows])]
         rows = rows[~corpus.is_bare[rows]] if (~corpus.is_bare[rows]).sum() >= count else rows

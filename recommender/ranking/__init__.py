@@ -1,1 +1,1 @@
-"""From papers and a request to scores that explain themselves. Start at pipeline.py."""
+"""From papers and a request to scores that explain themselves. Start at ranker.py."""

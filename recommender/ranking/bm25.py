@@ -3,17 +3,16 @@
     score = Σ uses in the query × idf(term) × saturation(count in the paper, the paper's length)
 
 The last two factors do not depend on the query, so `weigh` works them out once for every term of
-every paper. rank-bm25 measures the corpus, and its `get_scores` gives the same sums.
+every paper.
 """
 
 from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
-from rank_bm25 import BM25Plus
 from scipy.sparse import csr_array
 
-from recommender.arrays import Floats, Ints, Mask, for_each_value, row, with_values
+from recommender.arrays import Floats, Ints, Mask, for_each_value, with_values
 from recommender.ranking.config import Weighting
 from recommender.text.vocabulary import Vocabulary
 
@@ -23,12 +22,12 @@ class Statistics(NamedTuple):
     average_length: float
 
 
-def idf(papers: int, having: Any) -> Any:
+def idf(papers: int, frequency: Any) -> Any:
     """A term says more the fewer papers have it (Lv and Zhai 2011).
 
     Okapi's own form is negative for a term in most papers, so that a match would lose.
     """
-    return np.log((papers + 1) / np.maximum(having, 1))
+    return np.log((papers + 1) / np.maximum(frequency, 1))
 
 
 def saturation(count: Any, relative_length: Any, weighting: Weighting) -> Any:
@@ -39,14 +38,8 @@ def saturation(count: Any, relative_length: Any, weighting: Weighting) -> Any:
 
 def fit(counts: csr_array, frequencies: Ints, vocabulary: Vocabulary) -> Statistics:
     values = np.where(vocabulary.is_content, idf(counts.shape[0], frequencies), 0)
-    keywords = np.flatnonzero(vocabulary.is_keyword)
-    if not len(keywords):
-        return Statistics(values.astype(np.float32), 1.0)
-    own, terms = counts[:, keywords], keywords.astype(object)  # shared objects keep dicts small
-    papers = (row(own, position) for position in range(own.shape[0]))
-    model = BM25Plus(np.repeat(terms[c], uses.astype(int)).tolist() for c, uses in papers)
-    values[list(model.idf)] = list(model.idf.values())  # it knows no phrases
-    return Statistics(values.astype(np.float32), model.avgdl)
+    keywords = float((counts @ vocabulary.is_keyword.astype(np.float32)).sum(dtype=float))
+    return Statistics(values.astype(np.float32), keywords / counts.shape[0] if keywords else 1.0)
 
 
 def weigh(

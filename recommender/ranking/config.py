@@ -31,10 +31,7 @@ class Weighting:
 
 @dataclass(frozen=True)
 class RankingConfig:
-    # Retrieve. These are budgets of time: a thumb costs 0.6 ms for each 1,000 papers scored.
-    scored_whole: int = 20_000
-    candidates: int = 2000
-    background: int = 500
+    # Budgets of time
     search_terms: int = 100
     likes_sampled: int = 64
     # A few seconds of embedding; docs/figures.md compares it with embedding all papers.
@@ -53,7 +50,7 @@ class RankingConfig:
     asked_weight: float = 0.45
     mentioned_weight: float = 0.7  # the most for a mention beside those. At 1: no loss on the sets
     most_subjects: int = 10  # before none that is only mentioned is added; more crowd the page
-    same_leaders: float = 0.15  # of two passages' best papers, to be one. At 1: profiles −0.003
+    same_best_papers: float = 0.15  # of two passages' best papers, to be one. At 1: profiles −0.003
     topical_emphasis: float = 0.5  # the power of a word's repetition. At 0: profiles −0.036
 
     # Score a subject in its context: the whole text, or the other items of a typed line.
@@ -67,7 +64,7 @@ class RankingConfig:
     phrase_share: float = 0.5  # At 0: no loss, but "KV cache" is no longer given as a reason
     meaning_share: float = 0.55  # At 0: text −0.035, profiles −0.103
     pseudo_relevance_share: float = 0.45  # At 0: text −0.020, profiles −0.040
-    leaders: int = 5  # papers that count as relevant. At 10: profiles −0.031
+    feedback_papers: int = 5  # that count as relevant. At 10: profiles −0.031
     expansion_terms: int = 100  # At 30: text −0.002, profiles −0.015
     # These three decide which papers are said to match, and hardly move the order.
     close_in_meaning: float = 0.3  # a cosine
@@ -87,8 +84,8 @@ class RankingConfig:
     doubted_from: float = 0.25  # dislikes for each like. At 1: thumbs −0.024
     doubted_text_weight: float = 0.1  # At 0: thumbs −0.005
     doubted_meaning_weight: float = 0.2  # At 0: thumbs −0.013
-    guesses: int = 70  # At 0: thumbs −0.043
-    guesses_worth: float = 7  # likes, all together. At 2: thumbs −0.019
+    pseudo_likes: int = 70  # the best unrated papers, which count as liked. At 0: thumbs −0.043
+    pseudo_likes_worth: float = 7  # likes, all together. At 2: thumbs −0.019
 
     # Correct the subjects that were read out of prose
     like_target: float = 1.5  # the score that a like should have had. At 1: thumbs-profiles −0.008
@@ -103,7 +100,7 @@ class RankingConfig:
     # The share of those cosines from which a like joins a written subject. At 0.7, one in nine
     # likes from another field of ICML 2026 does; at 0.9, one in fifty.
     joining_closeness: float = 0.9
-    sifting_closeness: float = 0.6  # beside many dislikes. At 0.9: thumbs −0.013
+    screening_closeness: float = 0.6  # beside many dislikes. At 0.9: thumbs −0.013
     most_groups: int = 6  # more chips would crowd the page
     small_group: float = 0.25  # of the likes
     small_group_score: float = 0.5  # of its best papers, which then never lead the list

@@ -2,17 +2,18 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, Protocol, Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from recommender.arrays import Arrays, Floats, Ints, Mask, best, row, with_values
+from recommender.memo import memo
 from recommender.papers import Paper
-from recommender.papers.lists import Papers
+from recommender.papers.lists import PaperList, Papers
 from recommender.ranking import bm25, tfidf
 from recommender.ranking.config import WEIGHTING, Weighting
 from recommender.text import tokens
@@ -21,7 +22,7 @@ from recommender.text.counting import Texts, count_terms, find_vocabulary, token
 from recommender.text.languages import language
 from recommender.text.vocabulary import Usage, Vocabulary
 
-VERSION = 6  # raise it when what is indexed or weighted changes, so that caches are made again
+VERSION = 7  # raise it when what is indexed or weighted changes, so that caches are made again
 
 
 class Terms(NamedTuple):
@@ -30,28 +31,6 @@ class Terms(NamedTuple):
     columns: Ints
     bm25: Floats
     tfidf: Floats
-
-
-class Collection(Protocol):
-    """A `Corpus`, or a collection that is too large for memory and stays in the index."""
-
-    @property
-    def papers(self) -> Papers: ...
-
-    @property
-    def typical(self) -> "Corpus":
-        """All of the papers or a sample, which shows how they use words."""
-
-    def has(self, term: str) -> bool: ...
-
-    def having(self, term: str) -> Mask:
-        """Find the papers with a term. For a stop word, only titles are sure to be read."""
-
-    def search(self, terms: Mapping[str, float]) -> Floats:
-        """Every paper's BM25 score for these weighted terms."""
-
-    def load(self, rows: Ints) -> tuple["Corpus", Ints]:
-        """A corpus that has at least these rows, and the row of each of its papers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +46,10 @@ class Corpus:
     weighting: Weighting = WEIGHTING
 
     @classmethod
+    def of(cls, papers: Sequence[Paper]) -> Self:
+        return cls.build(PaperList(papers), tokenize(papers))
+
+    @classmethod
     def build(cls, papers: Papers, texts: Texts, weighting: Weighting = WEIGHTING) -> Self:
         vocabulary, columns = find_vocabulary(texts)
         acronyms = find_acronyms(texts, vocabulary)
@@ -74,8 +57,8 @@ class Corpus:
         counts += implied_counts(counts, acronyms, vocabulary)
         is_bare = texts.lengths[:, 1] == 1  # the closing full stop
         usage = Usage.count(vocabulary, counts)
-        for_bm25 = bm25.fit(counts, usage.having, vocabulary)
-        for_tfidf = tfidf.fit(counts, usage.having, vocabulary, weighting)
+        for_bm25 = bm25.fit(counts, usage.frequencies, vocabulary)
+        for_tfidf = tfidf.fit(counts, usage.frequencies, vocabulary, weighting)
         return cls(
             papers,
             usage,
@@ -98,7 +81,7 @@ class Corpus:
     @cached_property
     def frequencies(self) -> Ints:
         """How many papers have each column; 0 for stop words."""
-        return np.where(self.vocabulary.is_content, self.usage.having, 0)
+        return np.where(self.vocabulary.is_content, self.usage.frequencies, 0)
 
     @cached_property
     def postings(self) -> csc_array:
@@ -123,24 +106,21 @@ class Corpus:
         counts = Counter(language(paper.text[:400]) or "English" for paper in sample)
         return [name for name, count in counts.most_common() if count > len(sample) / 20]
 
-    @cached_property
-    def remember(self) -> Callable[..., Any]:
-        """`remember(function, *arguments)` is `function(corpus, *arguments)`, kept a while."""
-        return lru_cache(8)(lambda function, *arguments: function(self, *arguments))
-
     def terms_at(self, position: int) -> Terms:
         return Terms(*row(self.bm25, position), row(self.tfidf, position)[1])
 
     @cached_property
     def names_at(self) -> Callable[[int], list[str]]:
-        """Those of a paper's terms, as it spells them. Most cards stay from thumb to thumb."""
-        names, papers, weights = self.vocabulary.names, self.papers, self.bm25
-        return lru_cache(256)(lambda at: names(row(weights, at)[0], as_in=papers[at].text))
+        """Name a paper's terms as it spells them. Most cards stay from thumb to thumb."""
+        return memo(self._names_at, 256)
+
+    def _names_at(self, position: int) -> list[str]:
+        return self.vocabulary.names(row(self.bm25, position)[0], self.papers[position].text)
 
     @cached_property
     def terms_of(self) -> Callable[[Paper], Terms]:
-        """For a paper from outside."""
-        return lru_cache(20_000)(self._weigh)
+        """Weigh the terms of a paper from outside. Imported likes are asked for at every thumb."""
+        return memo(self._weigh, 20_000)
 
     def _weigh(self, paper: Paper) -> Terms:
         texts, vocabulary, weighting = tokenize([paper]), self.vocabulary, self.weighting
@@ -160,7 +140,7 @@ class Corpus:
         factors = np.array(list(weights.values()), np.float32)
         return np.asarray(self.postings[:, list(weights)] @ factors)
 
-    def having_any(self, columns: Ints) -> Mask:
+    def with_any_column(self, columns: Ints) -> Mask:
         """Which papers have at least one of these columns, stop words aside."""
         # The commonest few settle nearly every paper, and only the rest are looked into.
         common = columns[best(self.frequencies[columns], 12)]
@@ -171,17 +151,13 @@ class Corpus:
             found[~found] = self.bm25[np.flatnonzero(~found)] @ wanted > 0
         return found
 
-    @property
-    def typical(self) -> "Corpus":
-        return self
-
     def has(self, term: str) -> bool:
         return self.usage.papers_with(term) > 0
 
-    def having(self, term: str) -> Mask:
-        return self.having_column(self.vocabulary.column(term))
+    def with_term(self, term: str) -> Mask:
+        return self.with_column(self.vocabulary.column(term))
 
-    def having_column(self, column: int) -> Mask:
+    def with_column(self, column: int) -> Mask:
         """Find the papers with a term or phrase, be it a stop word."""
         found = np.zeros(len(self), bool)
         if self.vocabulary.is_content[column]:
@@ -198,9 +174,6 @@ class Corpus:
         known = self.vocabulary.column_of
         return self.bm25_scores({known[t]: weight for t, weight in terms.items() if t in known})
 
-    def load(self, rows: Ints) -> tuple["Corpus", Ints]:
-        return self, np.arange(len(self))
-
     def to_arrays(self) -> Arrays:
         lengths = [self.bm25_statistics.average_length, self.tfidf_statistics.average_length]
         vocabulary = self.vocabulary
@@ -209,7 +182,7 @@ class Corpus:
             "plain": np.frombuffer(json.dumps(plain).encode(), np.uint8),
             "phrases": vocabulary.phrases,
             "is_bare": self.is_bare,
-            "having": self.usage.having,
+            "frequencies": self.usage.frequencies,
             "about": self.usage.about,
             "bm25_idf": self.bm25_statistics.idf,
             "tfidf_idf": self.tfidf_statistics.idf,
@@ -227,7 +200,7 @@ class Corpus:
         vectors = csr_array(parts, shape=(len(papers), len(vocabulary)))
         return cls(
             papers,
-            Usage(vocabulary, len(papers), arrays["having"], arrays["about"]),
+            Usage(vocabulary, len(papers), arrays["frequencies"], arrays["about"]),
             acronyms,
             arrays["is_bare"],
             bm25.Statistics(arrays["bm25_idf"], lengths[0]),

@@ -1,122 +1,118 @@
 """Give each subject its share of the first places: in the list, the picks and the digest."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from recommender.arrays import Mask, best_among
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.progress import Progress
-from recommender.ranking.score import Scores
+from recommender.ranking.result import Result
+from recommender.ranking.subjects import Subject
 
 _LEAD = 1e-6
 
 
-def diversify(
-    scores: Scores, progress: Sequence[Progress], config: RankingConfig
-) -> dict[int, float]:
-    """What to add to some papers' scores, by row, so that the scores fall in a balanced order."""
-    if len(scores.subjects) < 2:
+def diversify(result: Result) -> dict[int, float]:
+    """Find what to add to some papers' scores, by row, so that they fall in a balanced order."""
+    if len(result.subjects) < 2:
         return {}
-    values, among = scores.relevance, scores.listed & scores.matches
-    rows = [row for row, _ in interleave(scores, progress, among, config)]
+    values, among = result.relevance, result.listed & result.matches
+    rows = [row for row, _ in interleave(result, among, result.config)]
     among[rows] = False
     balance, following = {}, float(values[among].max(initial=-np.inf))
-    for row in reversed(rows):  # each is raised just above the one after it, if it must be
-        following = max(float(values[row]), following + _LEAD)
-        if following > values[row]:
-            balance[row] = following - float(values[row])
+    for row, value in zip(rows[::-1], values[rows[::-1]].tolist(), strict=True):
+        following = max(value, following + _LEAD)  # just above the one after it, if it must rise
+        if following > value:
+            balance[row] = following - value
     return balance
 
 
 def interleave(
-    scores: Scores,
-    progress: Sequence[Progress],
+    result: Result,
     among: Mask,
     config: RankingConfig,
-    accept: Callable[[int, int], bool] = lambda row, subject: True,
-) -> Iterator[tuple[int, int]]:
-    """Papers in order, each with its subject. One that `accept` turns down takes no place.
+    accept: Callable[[int, Subject], bool] = lambda row, subject: True,
+) -> Iterator[tuple[int, Subject]]:
+    """Yield papers in order, each with its subject. One that `accept` turns down takes no place.
 
     The written subjects and the groups of likes, as one, take turns by the Sainte-Laguë method.
     """
-    queues, shares = _queues(scores, among, config), _shares(scores, progress, config)
-    written, served = len(scores.text.interests), [0] * len(queues)
+    queues, shares = _queues(result, among, config), _shares(result, config)
+    written = [subject for subject in queues if subject.interest]
+    groups = [subject for subject in queues if not subject.interest]
+    served, places, group_places = dict.fromkeys(queues, 0), 0, 0
     # Where a subject may be a misreading, the first places go to the best papers, whatever theirs.
-    competing = {n for n, subject in enumerate(scores.subjects) if subject.is_weighed and shares[n]}
-    competing |= set(range(written, len(queues)) if competing else ())
-    unshared = (
-        config.unshared_after_likes if any(p.likes for p in progress) else config.unshared_places
-    )
+    competing = [subject for subject in written if subject.is_inferred and shares[subject]]
+    competing += groups if competing else []
+    has_likes = any(subject.likes for subject in queues)
+    unshared = config.unshared_after_likes if has_likes else config.unshared_places
 
-    def next_score(subject: int) -> float:
-        return round(float(scores.relevance[queues[subject][0]]), 5)
+    def next_score(subject: Subject) -> float:
+        return queues[subject][0][1]
 
-    def next_group(groups: list[int]) -> int:
-        """That with the best paper: at first of all that do not fade, later of those behind."""
-        place, whole = sum(served[written:]) + 1, sum(shares[group] for group in groups)
-        owed = {g: round(place * shares[g] / whole - served[g], 9) for g in groups}
-        if sum(served) < config.head_start:
-            due = [g for g in groups if progress[g].strength == 1 or owed[g] > 0.5]
+    def next_group(waiting: list[Subject], whole: float) -> Subject:
+        """Take the best paper's group: at first of all that do not fade, then of those behind."""
+        owed = {
+            g: round((group_places + 1) * shares[g] / (whole or 1) - served[g], 9) for g in waiting
+        }
+        if places < config.head_start:
+            due = [g for g in waiting if g.strength == 1 or owed[g] > 0.5]
         else:
-            due = [g for g in groups if owed[g] >= 1] or [g for g in groups if owed[g] > 0]
-        return max(due or groups, key=next_score)
+            due = [g for g in waiting if owed[g] >= 1] or [g for g in waiting if owed[g] > 0]
+        return max(due or waiting, key=next_score)
 
-    while sum(served) < config.balanced_places and any(queues):
-        waiting = [subject for subject, queue in enumerate(queues) if queue]
-        claims = {s: shares[s] / (served[s] + 0.5) for s in waiting if s < written}
-        if groups := [subject for subject in waiting if subject >= written]:
-            together = sum(shares[group] for group in groups)
-            claims[next_group(groups)] = together / (sum(served[written:]) + 0.5)
-        subject = max(claims, key=lambda s: (round(claims[s], 9), s < written, next_score(s)))
-        if sum(served) < unshared and subject in competing:
-            subject = max((s for s in waiting if s in competing), key=next_score)
-        if accept(row := queues[subject].popleft(), subject):
+    while places < config.balanced_places and any(queues.values()):
+        claims = {s: shares[s] / (served[s] + 0.5) for s in written if queues[s]}
+        if waiting := [group for group in groups if queues[group]]:
+            together = sum(shares[group] for group in waiting)
+            claims[next_group(waiting, together)] = together / (group_places + 0.5)
+        subject = max(claims, key=lambda s: (round(claims[s], 9), bool(s.interest), next_score(s)))
+        if places < unshared and subject in competing:
+            subject = max((s for s in competing if queues[s]), key=next_score)
+        if accept(row := queues[subject].popleft()[0], subject):
             yield row, subject
             served[subject] += 1
+            places, group_places = places + 1, group_places + (not subject.interest)
 
 
-def papers_left(scores: Scores, subject: int, among: Mask) -> bool:
-    """Whether any of these is on the subject's own text. Thumbs alone would always find more."""
-    if not (interest := scores.subjects[subject].interest):
-        return True
-    is_on = interest.facet.is_author or interest.scores >= scores.config.on_subject
-    return bool((among & interest.matches & is_on).any())
-
-
-def _queues(scores: Scores, among: Mask, config: RankingConfig) -> list[deque[int]]:
-    """Each subject's papers, best first."""
-    tops = []
-    for number, (profile, subjects) in enumerate(scores.taught):
-        own = scores.is_on_subject & (scores.best_profile == number)
-        if profile.interest and profile.interest.facet.is_author:
-            own = profile.matches
-        count = 2 * config.balanced_places * min(4, len(subjects))
-        tops.append(best_among(scores.relevance, among & own, count))
-    rows = np.array(sorted({row for top in tops for row in top.tolist()}), int)
-    owners, likeness = scores.claims(rows)
+def _queues(
+    result: Result, among: Mask, config: RankingConfig
+) -> dict[Subject, deque[tuple[int, float]]]:
+    """List each subject's papers with their scores, best first."""
+    tops = [np.zeros(0, int)]
+    for number, model in enumerate(result.models):
+        own = result.is_on_subject & (result.best_model == number)
+        if model.interest and model.interest.facet.is_author:
+            own = model.matches
+        count = 2 * config.balanced_places * min(4, len(model.subjects))
+        tops.append(best_among(result.relevance, among & own, count))
+    rows = np.unique(np.concatenate(tops))
+    owners, likeness = result.assign(rows)
     # A paper must earn a group's place through that group, and not through a bit of each.
-    order = np.argsort(-scores.relevance[rows] - likeness, kind="stable")
-    rows, owners = rows[order], owners[order]
-    return [
-        deque(rows[owners == subject].tolist() if papers_left(scores, subject, among) else ())
-        for subject in range(len(scores.subjects))
-    ]
+    order = np.argsort(-result.relevance[rows] - likeness, kind="stable")
+    queues = {}
+    for position, subject in enumerate(result.subjects):
+        own = rows[order[(owners[order] == position) & result.has_papers_left(subject, among)]]
+        scores = result.relevance[own].round(5)
+        queues[subject] = deque(zip(own.tolist(), scores.tolist(), strict=True))
+    return queues
 
 
-def _shares(scores: Scores, progress: Sequence[Progress], config: RankingConfig) -> list[float]:
+def _shares(result: Result, config: RankingConfig) -> dict[Subject, float]:
     """Give each line of text a share by its weight, and each group one by its size.
 
     The subjects of one line split its share. A like confirms a subject, which then has full weight.
     """
-    interests = scores.text.interests
+    interests = result.text.interests
     lines = Counter(interest.facet.line or interest.facet for interest in interests)
-    shares = [
-        (1 if own.likes else i.weight) / len(lines) / lines[i.facet.line or i.facet]
-        for i, own in zip(interests, progress, strict=False)
-    ]
-    sizes = [len(group.founders) for group in scores.subjects[len(interests) :]]
     for_groups = min(config.groups_share, 1 / max(1, len(interests)))  # as much as one of them
-    shares += [for_groups * size / sum(sizes) for size in sizes]
-    return [share * own.strength for share, own in zip(shares, progress, strict=True)]
+    grouped = sum(subject.size for subject in result.subjects if not subject.interest)
+
+    def share(subject: Subject) -> float:
+        if not (interest := subject.interest):
+            return for_groups * subject.size / grouped
+        weight = 1 if subject.likes else interest.weight
+        return weight / len(lines) / lines[interest.facet.line or interest.facet]
+
+    return {subject: share(subject) * subject.strength for subject in result.subjects}

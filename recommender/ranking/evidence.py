@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.matching import Match, Signal, keywords
+from recommender.ranking.features import Features, Signal, Weights
+from recommender.ranking.matching import Match, keywords
 from recommender.ranking.query.facets import Facet
-from recommender.ranking.weights import Features, Weights
 from recommender.text import tokens
 
 _ANY_TOPICALITY = 0.01  # for words that too few papers have to tell
@@ -104,7 +104,7 @@ def weigh(
 
 def _alone(passage: Match, weight: float, config: RankingConfig) -> Weighed:
     signal = passage.signal.standardised().scaled(weight**2)
-    best_papers = set(passage.best_papers(2 * config.leaders).tolist())
+    best_papers = set(passage.best_papers(2 * config.feedback_papers).tolist())
     is_far, standing = passage.is_far, passage.facet.standing
     if standing != "stated":  # prose has words that no one paper has all of
         cosine = _cosine(passage, config)
@@ -115,12 +115,12 @@ def _alone(passage: Match, weight: float, config: RankingConfig) -> Weighed:
 
 def _are_alike(first: Weighed, second: Weighed, config: RankingConfig) -> bool:
     shared = first.best_papers & second.best_papers
-    return len(shared) > config.same_leaders * len(second.best_papers)
+    return len(shared) > config.same_best_papers * len(second.best_papers)
 
 
 def _evidence(passage: Match, whole: Signal, config: RankingConfig) -> float:
     """Multiply how close its best papers are by how well they score for the whole text."""
-    if not len(rows := passage.best_papers(config.leaders)):
+    if not len(rows := passage.best_papers(config.feedback_papers)):
         return 0
     agreement = float(whole.scores[rows].mean() - whole.scores.mean())
     prior = config.background_weight if passage.facet.standing == "background" else 1
@@ -129,7 +129,7 @@ def _evidence(passage: Match, whole: Signal, config: RankingConfig) -> float:
 
 def _closeness(passage: Match, config: RankingConfig) -> float:
     """Multiply how topical its words are by how near its best papers come to all of it."""
-    corpus, rows = passage.features.corpus, passage.best_papers(config.leaders)
+    corpus, rows = passage.features.corpus, passage.best_papers(config.feedback_papers)
     if not len(rows):
         return 0
     if (cosine := _cosine(passage, config)) is not None:
@@ -143,6 +143,6 @@ def _closeness(passage: Match, config: RankingConfig) -> float:
 
 
 def _cosine(passage: Match, config: RankingConfig) -> float | None:
-    if passage.direction is None or not len(rows := passage.best_papers(config.leaders)):
+    if passage.direction is None or not len(rows := passage.best_papers(config.feedback_papers)):
         return None
     return float((passage.features.vectors(rows) @ passage.direction).mean())

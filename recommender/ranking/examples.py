@@ -11,11 +11,10 @@ from scipy.sparse import csr_array
 from recommender.arrays import Floats, Ints, stack
 from recommender.papers import Paper
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.interests import Interest
-from recommender.ranking.weights import Features, Weights
+from recommender.ranking.features import Features, Weights
 
 
-class Rated(NamedTuple):
+class Example(NamedTuple):
     paper: Paper
     row: int | None  # none for a paper from outside the corpus
 
@@ -31,7 +30,7 @@ class Examples:
         return cls(features, features.corpus.tfidf[rows], features.vectors(rows))
 
     @classmethod
-    def of(cls, features: Features, rated: Sequence[Rated]) -> Self:
+    def of(cls, features: Features, rated: Sequence[Example]) -> Self:
         papers, rows = zip(*rated, strict=True)
         if None not in rows:
             return cls.at(features, np.array(rows, int))
@@ -46,8 +45,8 @@ class Examples:
         rows = np.array(positions, int)
         return replace(self, tfidf=self.tfidf[rows], vectors=self.vectors[rows])
 
-    def mean(self, votes: Floats, meaning: float) -> Weights:
-        """Weights that score a paper by its likeness to each of these, times that one's vote."""
+    def weighted_sum(self, votes: Floats, meaning: float) -> Weights:
+        """Make weights that score a paper by its likeness to each of these, times its vote."""
         votes = votes.astype(np.float32)
         return Weights(tfidf=votes @ self.tfidf, direction=meaning * votes @ self.vectors)
 
@@ -81,29 +80,23 @@ class Examples:
         return np.where(is_read, self.vectors - self.features.centre, 0)
 
     def word_cosines(self, others: Self) -> Floats:
-        return np.asarray((self.tfidf @ others._by_term).toarray())
+        """Compare each of these (rows) with each other (columns) by TF-IDF."""
+        if len(others) > len(self):
+            return others.word_cosines(self).T
+        places, by_term = others._by_term
+        parts = self.tfidf.data, places[self.tfidf.indices], self.tfidf.indptr
+        return np.asarray(csr_array(parts, shape=(len(self), len(by_term))) @ by_term)
 
     @cached_property
-    def _by_term(self) -> csr_array:
-        return self.tfidf.T.tocsr()
+    def _by_term(self) -> tuple[Ints, Floats]:
+        """Lay these out densely, with a row for each term that they have and row 0 for all others.
 
-
-def text_fits(features: Features, interests: Sequence[Interest], rated: Sequence[Rated]) -> Floats:
-    """Each interest's score (rows) for each paper (columns)."""
-    rows = [row or 0 for _, row in rated]
-    fits = np.array([interest.scores[rows] for interest in interests])
-    if outside := [place for place, (_, row) in enumerate(rated) if row is None]:
-        papers = [rated[place].paper for place in outside]
-        terms, vectors = features.of_papers(papers, [None] * len(papers))
-        width = len(features.corpus.vocabulary)
-        bm25 = stack([(own.columns, own.bm25) for own in terms], width)
-        tfidf = stack([(own.columns, own.tfidf) for own in terms], width)
-
-        def scores(weights: Weights) -> Floats:
-            found = bm25[:, list(weights.bm25)] @ np.array(list(weights.bm25.values()))
-            found += weights.meaning_parts(vectors, features.centre)
-            return np.asarray(found if weights.tfidf is None else found + tfidf @ weights.tfidf)
-
-        for own, interest in zip(fits, interests, strict=True):
-            own[outside] = np.min([scores(signal.weights) for signal in interest.signals], axis=0)
-    return fits
+        Gives each column's row too. A product of two sparse matrices takes ten times as long.
+        """
+        terms, term_of_value = np.unique(self.tfidf.indices, return_inverse=True)
+        places = np.zeros(self.tfidf.shape[1], np.int32)
+        places[terms] = np.arange(1, len(terms) + 1)
+        by_term = np.zeros((len(terms) + 1, len(self)), np.float32)
+        papers = np.repeat(np.arange(len(self)), np.diff(self.tfidf.indptr))
+        by_term[term_of_value + 1, papers] = self.tfidf.data
+        return places, by_term

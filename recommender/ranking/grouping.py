@@ -1,19 +1,18 @@
-"""Where thumbs belong that are on no subject's text: to each other, or near a subject.
+"""Cluster the likes that are on no written subject, and measure how near papers are to subjects."""
 
-These take a text's scores first, so that it can remember them: a new thumb seldom changes them.
-"""
-
-from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import Floats, best_among
+from recommender.arrays import Floats, best_among, evenly_spaced
+from recommender.memo import memo
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.examples import Examples, Rated
+from recommender.ranking.examples import Example, Examples
 from recommender.ranking.interests import TextScores
-from recommender.ranking.retrieve import evenly
+
+Seeds = tuple[Example, ...]  # a sample of the likes that started a group
 
 
 class Group(NamedTuple):
@@ -21,54 +20,58 @@ class Group(NamedTuple):
     closeness: Floats  # to each interest that is not an author
 
 
-def group_likes(text: TextScores, likes: Sequence[Rated], config: RankingConfig) -> list[Group]:
-    """The largest first."""
-    examples = Examples.of(text.features, likes)
-    to_interests = _to_interests(text, examples, config)
-    return [Group(own, to_interests[own].mean(axis=0)) for own in _clusters(examples, config)]
+class Grouping:
+    """Groups thumbs beside one interest text. A new thumb changes few of its results."""
 
+    def __init__(self, text: TextScores) -> None:
+        self._text = text
+        self.groups = memo(self._groups, 4)
+        self.centres = memo(self._centres, 8)
+        self.closeness = memo(self._closeness, 4)
 
-def closeness(
-    text: TextScores,
-    papers: Sequence[Rated],
-    groups: Sequence[Sequence[Rated]],
-    config: RankingConfig,
-) -> Floats:
-    """Of each paper (rows) to each interest that is not an author, and then to each group."""
-    examples = Examples.of(text.features, papers)
-    to_interests = _to_interests(text, examples, config)
-    if not groups:
-        return to_interests
-    to_groups = examples.closeness(text.remember(group_centres, groups), config)
-    return np.hstack([to_interests, to_groups])
+    def _groups(self, likes: tuple[Example, ...]) -> list[Group]:
+        """Cluster likes, the largest group first."""
+        examples = Examples.of(self._text.features, likes)
+        to_interests = self._to_interests(examples)
+        clusters = _clusters(examples, self._text.config)
+        return [Group(members, to_interests[members].mean(axis=0)) for members in clusters]
 
+    def _centres(self, groups: tuple[Seeds, ...]) -> Examples:
+        ends = list(accumulate(map(len, groups), initial=0))
+        every = Examples.of(self._text.features, [paper for group in groups for paper in group])
+        return every.centres([range(start, end) for start, end in pairwise(ends)])
 
-def _to_interests(text: TextScores, examples: Examples, config: RankingConfig) -> Floats:
-    if not (leaders := text.remember(_leaders, config)):
-        return np.zeros((len(examples), 0))
-    return examples.closeness(text.remember(group_centres, leaders), config)
+    def _closeness(self, papers: tuple[Example, ...], groups: tuple[Seeds, ...]) -> Floats:
+        """Compare each paper (rows) with each interest that is no author, and then each group."""
+        examples = Examples.of(self._text.features, papers)
+        to_interests = self._to_interests(examples)
+        if not groups:
+            return to_interests
+        to_groups = examples.closeness(self.centres(groups), self._text.config)
+        return np.hstack([to_interests, to_groups])
 
+    def _to_interests(self, examples: Examples) -> Floats:
+        if not self._interest_centres:
+            return np.zeros((len(examples), 0))
+        return examples.closeness(self._interest_centres, self._text.config)
 
-def _leaders(text: TextScores, config: RankingConfig) -> tuple[tuple[Rated, ...], ...]:
-    """Each interest's best papers."""
-    worded = (interest for interest in text.interests if not interest.facet.is_author)
-    each = (best_among(i.scores, i.matches, config.leaders).tolist() for i in worded)
-    return tuple(tuple(map(Rated, text.features.corpus.papers.at(rows), rows)) for rows in each)
-
-
-def group_centres(text: TextScores, groups: Sequence[Sequence[Rated]]) -> Examples:
-    ends = list(accumulate(map(len, groups), initial=0))
-    every = Examples.of(text.features, [paper for group in groups for paper in group])
-    return every.centres([range(start, end) for start, end in pairwise(ends)])
+    @cached_property
+    def _interest_centres(self) -> Examples | None:
+        """Average each interest's best papers."""
+        text, groups = self._text, []
+        for interest in (i for i in text.interests if not i.facet.is_author):
+            rows = best_among(interest.scores, interest.matches, text.config.feedback_papers)
+            groups.append(tuple(map(Example, text.features.corpus.papers.at(rows), rows.tolist())))
+        return self._centres(tuple(groups)) if groups else None
 
 
 def _clusters(examples: Examples, config: RankingConfig) -> list[list[int]]:
-    """By average linkage in a sample. The others, and the smallest clusters, join the nearest."""
+    """Cluster a sample by average linkage. The rest, and the smallest clusters, join others."""
     from scipy.cluster.hierarchy import fcluster, linkage  # slow to load, and text never needs it
 
     if len(examples) == 1:
         return [[0]]
-    sampled = np.array(evenly(range(len(examples)), config.likes_sampled))
+    sampled = np.array(evenly_spaced(range(len(examples)), config.likes_sampled))
     sample = examples.take(sampled.tolist())
     pairs = sample.closeness(sample, config)[np.triu_indices(len(sample), 1)].astype(float)
     most = max(1.0, pairs.max())

@@ -1,28 +1,34 @@
 """Score every paper by the interest text alone."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Mask, best_among
+from recommender.arrays import Floats, Ints, Mask, best_among, stack
 from recommender.ranking import evidence
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.evidence import Weighed
-from recommender.ranking.matching import SMALL, Match, Muted, Signal, match, widened
+from recommender.ranking.examples import Example
+from recommender.ranking.features import Embeddings, Features, Signal, Weights
+from recommender.ranking.matching import (
+    SMALL_COLLECTION,
+    Match,
+    Muted,
+    aboutness,
+    expanded,
+    match_passage,
+    papers_with,
+)
 from recommender.ranking.query import keyphrases
 from recommender.ranking.query.facets import Facet, Query, wanted_terms
-from recommender.ranking.semantic import Embeddings
-from recommender.ranking.unwanted import about, having
-from recommender.ranking.weights import Features, Weights
 
 
 @dataclass(frozen=True, eq=False)
 class Interest:
-    """One subject's view of the corpus. Its best papers score about 1."""
+    """The written part of a subject, with every paper's score for it. The best get about 1."""
 
     facet: Facet
     # "RL for chemistry" has one for each side, and a paper gets the lower score. Most have one.
@@ -47,6 +53,7 @@ class TextScores:
     named: dict[Facet, Floats]  # what each author and each refusal adds to a paper, or takes
     kept_out: dict[Facet, Mask]  # the papers that each excluded or required word rules out
     muted: Ints  # columns
+    config: RankingConfig
 
     @cached_property
     def adjustments(self) -> Floats:
@@ -59,12 +66,6 @@ class TextScores:
             allowed &= ~papers
         return allowed
 
-    @cached_property
-    def remember(self) -> Callable[..., Any]:
-        """As a corpus's. A thumb changes one subject, and the others need not be refined again."""
-        kept = 2 * len(self.interests) + 16
-        return lru_cache(kept)(lambda function, *arguments: function(self, *arguments))
-
 
 def score_text(
     corpus: Corpus, embeddings: Embeddings | None, query: Query, config: RankingConfig
@@ -74,11 +75,11 @@ def score_text(
     muted = Muted(query.muted, corpus.vocabulary.mentioning(query.muted))
 
     passages = [
-        match(features, subject, muted, config, query.siblings(subject))
+        match_passage(features, subject, muted, config, query.siblings(subject))
         for subject in query.subjects
         if not subject.is_author
     ]
-    withdrawn = [match(features, facet, muted, config) for facet in query.withdrawn]
+    withdrawn = [match_passage(features, facet, muted, config) for facet in query.withdrawn]
     whole = evidence.context(features, passages, config)
     subjects, others = evidence.weigh(passages, withdrawn, whole, config)
     renamed = _renamed([subject.facet for subject in subjects], corpus)
@@ -99,8 +100,8 @@ def score_text(
     interests += [
         Interest(author, [nothing], nothing.scores, named[author] > 0) for author in authors
     ]
-    kept_out = {facet: having(corpus, facet) for facet in query.of_kind("excluded")}
-    kept_out |= {facet: ~having(corpus, facet) for facet in query.of_kind("required")}
+    kept_out = {facet: papers_with(corpus, facet) for facet in query.of_kind("excluded")}
+    kept_out |= {facet: ~papers_with(corpus, facet) for facet in query.of_kind("required")}
 
     unchosen = {passage.facet for passage in passages} - renamed.keys()
     set_aside = (replace(o.facet, standing="aside") if o.is_far else o.facet for o in others)
@@ -109,7 +110,9 @@ def score_text(
         facets=tuple(renamed.get(f, f) for f in query.facets if f not in unchosen),
         left_out=(*set_aside, *query.left_out),
     )
-    return TextScores(features, weighed, passages, interests, named, kept_out, muted.columns)
+    return TextScores(
+        features, weighed, passages, interests, named, kept_out, muted.columns, config
+    )
 
 
 def _renamed(subjects: list[Facet], corpus: Corpus) -> dict[Facet, Facet]:
@@ -132,11 +135,11 @@ def _interest(
     matches = np.logical_or.reduce([passage.matches for passage in subject.passages])
     if not matches.any():
         return None
-    crossed = first.facet.sides if len(matches) >= SMALL else []
-    sides = [match(first.features, side, muted, config) for side in crossed]
+    crossed = first.facet.sides if len(matches) >= SMALL_COLLECTION else []
+    sides = [match_passage(first.features, side, muted, config) for side in crossed]
     if not (sides and all(side.matches.any() for side in sides)):
         sides = [replace(first, signal=signal, matches=matches)]
-    signals = [_to_best([widened(side, muted, config)], side.matches, config)[0] for side in sides]
+    signals = [_to_best([expanded(side, muted, config)], side.matches, config)[0] for side in sides]
     signals = _to_best(signals, matches, config)
     scores = _lowest(signals)
     matches |= scores >= config.on_subject
@@ -147,7 +150,7 @@ def _interest(
 def _to_best(signals: list[Signal], matches: Mask, config: RankingConfig) -> list[Signal]:
     """Scale them alike, so that the best papers get 1 by the lowest of them."""
     scores = _lowest(signals)
-    top = float(scores[best_among(scores, matches, config.leaders)].mean())
+    top = float(scores[best_among(scores, matches, config.feedback_papers)].mean())
     return [signal.scaled(1 / top) for signal in signals] if top > 1e-6 else signals
 
 
@@ -161,7 +164,32 @@ def _named(corpus: Corpus, query: Query) -> dict[Facet, Floats]:
     named: dict[Facet, Floats] = {}
     for facet in (*query.subjects, *query.of_kind("refusal")):
         if facet.is_author:
-            named[facet] = having(corpus, facet) * np.float32(1 if facet.kind == "subject" else -1)
+            named[facet] = papers_with(corpus, facet) * np.float32(
+                1 if facet.kind == "subject" else -1
+            )
         elif facet.kind == "refusal":
-            named[facet] = -about(corpus, facet.text, wanted)
+            named[facet] = -aboutness(corpus, facet.text, wanted)
     return named
+
+
+def interest_scores(
+    features: Features, interests: Sequence[Interest], rated: Sequence[Example]
+) -> Floats:
+    """Score papers (columns) by each interest (rows). They may be from outside the corpus."""
+    rows = [row or 0 for _, row in rated]
+    fits = np.array([interest.scores[rows] for interest in interests])
+    if outside := [place for place, (_, row) in enumerate(rated) if row is None]:
+        papers = [rated[place].paper for place in outside]
+        terms, vectors = features.of_papers(papers, [None] * len(papers))
+        width = len(features.corpus.vocabulary)
+        bm25 = stack([(own.columns, own.bm25) for own in terms], width)
+        tfidf = stack([(own.columns, own.tfidf) for own in terms], width)
+
+        def scores(weights: Weights) -> Floats:
+            found = bm25[:, list(weights.bm25)] @ np.array(list(weights.bm25.values()))
+            found += weights.meaning_parts(vectors, features.centre)
+            return np.asarray(found if weights.tfidf is None else found + tfidf @ weights.tfidf)
+
+        for own, interest in zip(fits, interests, strict=True):
+            own[outside] = np.min([scores(signal.weights) for signal in interest.signals], axis=0)
+    return fits

@@ -1,10 +1,12 @@
-"""Score every paper by one passage: its keywords, its meaning, and what its best papers add."""
+"""Score every paper by one passage, and find those that a refusal, a +/- word or a name selects."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,43 +15,22 @@ from recommender.arrays import Floats, Ints, Mask, best, best_among, row
 from recommender.ranking import bm25, tfidf
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
+from recommender.ranking.features import Features, Signal, Weights
 from recommender.ranking.query.facets import Facet, holds, without_muted
-from recommender.ranking.weights import Features, Weights
 from recommender.text import spelling, tokens
 from recommender.text.languages import language, without_function_words
 
 FEW_WORDS = 5
-SMALL = 150  # papers. A smaller collection has few on any subject, and none on two at once
+SMALL_COLLECTION = (
+    150  # papers. A smaller collection has few on any subject, and none on two at once
+)
+
+_IN_PASSING, _ABOUT = 1.5, 3  # uses of a word in a paper of usual length; in its title, it has 3
 
 
 class Muted(NamedTuple):
     words: tuple[str, ...]
     columns: Ints
-
-
-class Signal(NamedTuple):
-    weights: Weights
-    scores: Floats  # that they give
-
-    @classmethod
-    def of(cls, weights: Weights, features: Features) -> "Signal":
-        return cls(weights, weights.scores(features))
-
-    def scaled(self, factor: float) -> "Signal":
-        return Signal(self.weights * factor, self.scores * np.float32(factor))
-
-    def plus(self, other: "Signal") -> "Signal":
-        return Signal(self.weights + other.weights, self.scores + other.scores)
-
-    def standardised(self) -> "Signal":
-        """Scale it to a standard deviation of 1."""
-        if not len(self.scores):  # a feed may begin with a quiet week
-            return self
-        return self.scaled(1 / (float(self.scores.std()) or float(np.abs(self.scores).max()) or 1))
-
-    def blended(self, other: "Signal", share: float) -> "Signal":
-        """Add the other, with each scaled to its share of the spread."""
-        return self.standardised().scaled(1 - share).plus(other.standardised().scaled(share))
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,11 +47,11 @@ class Match:
 
     def best_papers(self, most: int) -> Ints:
         """Find so many; in a small collection, fewer."""
-        count = min(most, math.ceil(most * len(self.matches) / SMALL))
+        count = min(most, math.ceil(most * len(self.matches) / SMALL_COLLECTION))
         return best_among(self.signal.scores, self.matches, count)
 
 
-def match(
+def match_passage(
     features: Features,
     facet: Facet,
     muted: Muted,
@@ -145,24 +126,26 @@ def keywords(
     )
 
 
-def widened(found: Match, muted: Muted, config: RankingConfig) -> Signal:
+def expanded(found: Match, muted: Muted, config: RankingConfig) -> Signal:
     """Take the best few papers as relevant, and add their terms and their meaning."""
     features, signal, matches = found.features, found.signal, found.matches
     if not config.pseudo_relevance_share:
         return signal
     corpus, scores = features.corpus, signal.standardised().scores
-    leaders = best_among(scores, matches, config.leaders)
-    trust = np.exp(scores[leaders] - scores[leaders[0]])
-    rows = corpus.bm25[leaders]
+    relevant = best_among(scores, matches, config.feedback_papers)
+    trust = np.exp(scores[relevant] - scores[relevant[0]])
+    rows = corpus.bm25[relevant]
     columns = np.setdiff1d(rows.indices, muted.columns)
-    # A word that only its leader has lifts no other paper, and would be named as a reason.
+    # A word that only one of them has lifts no other paper, and would be named as a reason.
     columns = columns[corpus.vocabulary.is_keyword[columns] & (corpus.frequencies[columns] > 1)]
-    lent = (trust @ rows)[columns]
-    strongest = best(lent, config.expansion_terms)
-    terms = dict(zip(columns[strongest].tolist(), lent[strongest].tolist(), strict=True))
+    expansion_weights = (trust @ rows)[columns]
+    strongest = best(expansion_weights, config.expansion_terms)
+    terms = dict(
+        zip(columns[strongest].tolist(), expansion_weights[strongest].tolist(), strict=True)
+    )
     expansion = Signal.of(Weights(terms), features)
     if features.embeddings:
-        by_meaning = Signal.of(Weights(direction=trust @ features.vectors(leaders)), features)
+        by_meaning = Signal.of(Weights(direction=trust @ features.vectors(relevant)), features)
         expansion = expansion.blended(by_meaning, config.meaning_share)
     return signal.blended(expansion, config.pseudo_relevance_share)
 
@@ -174,3 +157,41 @@ def _has_most_words(corpus: Corpus, text: str) -> bool:
     columns = [column for column in map(corpus.vocabulary.column, terms) if column]
     rows = [row(corpus.postings, column)[0] for column in columns]
     return bool(rows) and np.bincount(np.concatenate(rows)).max(initial=0) > len(terms) / 2
+
+
+def aboutness(corpus: Corpus, text: str, wanted: set[str]) -> Floats:
+    """Say how far each paper is about the text: 0 if it only mentions it, and up to 1.
+
+    "Language models, not diffusion models" has nothing against the wanted term "models".
+    """
+    found = np.zeros(len(corpus), np.float32)
+    least, full = (bm25.saturation(uses, 1, corpus.weighting) for uses in (_IN_PASSING, _ABOUT))
+    for wording in _wordings(corpus, text):
+        terms = set(tokens.content_terms(wording))
+        terms = (terms - wanted) or terms
+        saturation = corpus.search(dict.fromkeys(terms, 1)) / (sum(map(corpus.idf, terms)) or 1)
+        found = np.maximum(found, (saturation - least) / (full - least))
+    return np.minimum(found, 1)
+
+
+def papers_with(corpus: Corpus, facet: Facet) -> Mask:
+    """Find the papers by its author, or with its words in any spelling."""
+    if facet.is_author:
+        return np.isin(np.arange(len(corpus)), corpus.papers.by_author(facet.text))
+    return reduce(np.logical_or, (_containing(corpus, w) for w in _wordings(corpus, facet.text)))
+
+
+def _wordings(corpus: Corpus, text: str) -> list[str]:
+    return [text] if " " in text else [text, *spelling.variants(text, corpus.usage)]
+
+
+def _containing(corpus: Corpus, words: str) -> Mask:
+    terms = list(filter(None, tokens.terms(words)))
+    phrases = [corpus.vocabulary.column(*pair) for pair in pairwise(terms)]
+    found = np.ones(len(corpus), bool)
+    for column in {*map(corpus.vocabulary.column, terms), *filter(None, phrases)}:
+        found &= corpus.with_column(column)
+    if len(terms) > 2 or not all(phrases):  # the index has only phrases of two that papers share
+        rows = np.flatnonzero(found)
+        found[rows] = [holds(paper.text, words) for paper in corpus.papers.at(rows)]
+    return found

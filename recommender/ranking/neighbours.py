@@ -6,15 +6,26 @@ from scipy.sparse import csr_array
 from recommender.arrays import best, row
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.semantic import Embeddings
+from recommender.ranking.features import Embeddings, Features
 
 # Commoner words say little, and leaving them out keeps the work linear in the corpus's size.
 _MOST_PAPERS_A_TERM = 200
 _BLOCK = 500
+_MOST_ESTIMATED = 20_000  # papers; it is done again whenever more are embedded
 _RIDGE = 0.3  # Without any estimate: pairs −0.009, while only the first papers are embedded
 
 
-def smoothed(corpus: Corpus, embeddings: Embeddings, config: RankingConfig) -> Embeddings:
+def with_neighbours(features: Features, config: RankingConfig) -> Features:
+    """Mix each paper's embedding with its neighbours', or estimate it from them if it has none."""
+    corpus, embeddings = features.corpus, features.embeddings
+    if embeddings and embeddings.is_complete:
+        return Features(corpus, _smoothed(corpus, embeddings, config))
+    if embeddings and len(corpus) <= _MOST_ESTIMATED:
+        return Features(corpus, _estimated(corpus, embeddings))
+    return features
+
+
+def _smoothed(corpus: Corpus, embeddings: Embeddings, config: RankingConfig) -> Embeddings:
     """Each embedding, mixed with those of the papers that share most of its uncommon terms."""
     terms = _uncommon_terms(corpus)
     transposed, vectors, centre = terms.T.tocsr(), embeddings.vectors, embeddings.centre
@@ -32,7 +43,7 @@ def smoothed(corpus: Corpus, embeddings: Embeddings, config: RankingConfig) -> E
     return Embeddings(embeddings.encoder, mixed, embeddings.slots)
 
 
-def estimated(corpus: Corpus, embeddings: Embeddings) -> Embeddings:
+def _estimated(corpus: Corpus, embeddings: Embeddings) -> Embeddings:
     """Estimate the embeddings that are not ready from the papers' terms, by ridge regression."""
     rows, centre = np.flatnonzero(embeddings.slots < len(embeddings.vectors) - 1), embeddings.centre
     terms, known = _uncommon_terms(corpus), embeddings.at(rows)

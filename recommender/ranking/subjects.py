@@ -3,19 +3,18 @@
 Every thumb counts under one of them.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
-from recommender.papers import Paper
-from recommender.papers.lists import Papers
+from recommender.arrays import evenly_spaced
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.examples import Rated, text_fits
-from recommender.ranking.grouping import closeness, group_likes
-from recommender.ranking.interests import Interest, TextScores
+from recommender.ranking.examples import Example
+from recommender.ranking.grouping import Grouping, Seeds
+from recommender.ranking.interests import Interest, TextScores, interest_scores
 from recommender.ranking.query.facets import Query, holds
-from recommender.ranking.retrieve import evenly
 
 LIKE = "like:"  # and a liked paper's id: the key of the group that the paper is in
 
@@ -31,78 +30,166 @@ class History:
 
 
 class Thumb(NamedTuple):
-    rated: Rated
+    example: Example
     is_like: bool
     is_filed: bool = False  # under the subject that its card named
-    is_stray: bool = False  # a dislike that teaches this subject, but does not count under it
+    is_stray: bool = False  # a dislike that this subject learns from, but that counts elsewhere
+
+    @property
+    def key(self) -> str:
+        return self.example.paper.id
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Subject:
-    key: str
+    """One thing that the reader wants: a chip on the page, and a share of the list."""
+
+    key: str  # thumbs and removals are stored under it
     interest: Interest | None  # None for a group of likes
+    history: History
+    config: RankingConfig
     thumbs: list[Thumb] = field(default_factory=list)
     is_removed: bool = False
+    name_group: Callable[[], str] = str  # slow, so it is called only when the name is read
 
-    @property
-    def liked(self) -> list[Rated]:
-        return [thumb.rated for thumb in self.thumbs if thumb.is_like]
-
-    @property
-    def founders(self) -> list[Rated]:
-        """The likes that made a group. Those given under it since change neither name nor share."""
-        return [thumb.rated for thumb in self.thumbs if thumb.is_like and not thumb.is_filed]
-
-    @property
-    def is_weighed(self) -> bool:
-        """Whether it was read out of prose, and so may be a misreading."""
-        return bool(self.interest and self.interest.facet.standing != "stated")
+    @cached_property
+    def name(self) -> str:
+        return self.interest.facet.name if self.interest else self.name_group()
 
     @property
     def is_author(self) -> bool:
         return bool(self.interest and self.interest.facet.is_author)
 
+    @property
+    def is_inferred(self) -> bool:
+        """Whether it was read out of prose, and so may be a misreading."""
+        return bool(self.interest and self.interest.facet.standing != "stated")
+
+    @property
+    def liked(self) -> list[Example]:
+        return [thumb.example for thumb in self.thumbs if thumb.is_like]
+
+    @property
+    def size(self) -> int:
+        """Count the likes that started a group. Those given on its cards do not enlarge it."""
+        return sum(thumb.is_like and not thumb.is_filed for thumb in self.thumbs)
+
+    @cached_property
+    def seeds(self) -> Seeds:
+        """Sample the likes that started a group, which give it its name and its centre."""
+        starting = [thumb.example for thumb in self.thumbs if thumb.is_like and not thumb.is_filed]
+        return tuple(evenly_spaced(starting, self.config.likes_sampled))
+
+    @cached_property
+    def likes(self) -> int:
+        return sum(self._ratings.values())
+
+    @cached_property
+    def ratings(self) -> int:
+        return len(self._ratings)
+
+    @cached_property
+    def strength(self) -> float:
+        """Give the part of its share that it keeps: 1, or less while it is being turned down."""
+        if self.ratings >= self.config.gives_up_after and not self.likes:
+            return 0
+        latest = self._latest
+        # Counting one like more than was given keeps the first dislikes from fading it.
+        liked_share = (sum(latest) + 1) / (len(latest) + 1)
+        return min(1, liked_share / self.config.fades_below) ** 2
+
+    @property
+    def is_little_left(self) -> bool:
+        run = self._in_order[-self.config.dry_run :]
+        return self.history.order is not None and len(run) == self.config.dry_run and not any(run)
+
+    @property
+    def progress(self) -> str:
+        """Say how its thumbs are going, as in "4 liked of 12 rated; 30% of the last 10"."""
+        if not self.ratings:
+            return "No thumbs yet"
+        text, latest = f"{self.likes:,} liked of {self.ratings:,} rated", self._latest
+        if not (before := self._in_order[: -len(latest)]):
+            return text
+        now, then = (sum(thumbs) / len(thumbs) for thumbs in (latest, before))
+        trend = "as before" if now == then else f"{'up' if now > then else 'down'} from {then:.0%}"
+        return f"{text}; {now:.0%} of the last {len(latest)}, {trend}"
+
+    @cached_property
+    def _ratings(self) -> dict[str, bool]:
+        return {thumb.key: thumb.is_like for thumb in self.thumbs if not thumb.is_stray}
+
+    @cached_property
+    def _in_order(self) -> list[bool]:
+        order = self._ratings if self.history.order is None else self.history.order
+        return [self._ratings[key] for key in order if key in self._ratings]
+
+    @property
+    def _latest(self) -> list[bool]:
+        """List the latest thumbs, or all where their order is unknown."""
+        is_ordered = self.history.order is not None
+        return self._in_order[-self.config.latest_thumbs :] if is_ordered else self._in_order
+
 
 def find_subjects(
-    text: TextScores, thumbs: Sequence[Thumb], history: History, config: RankingConfig
+    text: TextScores, grouping: Grouping, thumbs: Sequence[Thumb], history: History
 ) -> list[Subject]:
-    """A thumb goes where its card said, or else to the subject that it is on or nearest to."""
-    subjects = [Subject(interest.facet.key, interest) for interest in text.interests]
-    by_key = {
-        facet.key: subject
-        for subject, interest in zip(subjects, text.interests, strict=True)
-        for facet in (interest.facet, *interest.others)
-    }
-    unwanted = _unwanted_keys(text.query)
-    anchors = {LIKE + t.rated.paper.id for t in thumbs if t.is_like}
-    anchors -= {LIKE + paper for paper, key in history.filed_under.items() if key in anchors}
-    following: list[tuple[Thumb, str]] = []
-    unfiled = []
-    for thumb in (thumb for thumb in thumbs if thumb.rated.paper.text.strip(" .")):  # no bare DOI
-        key = history.filed_under.get(thumb.rated.paper.id, "")
-        is_lost = key and key not in by_key and not key.startswith(LIKE)
-        if is_lost and thumb.rated.paper.id not in history.older_than_text:
-            key = text.remember(_current_key, key)
-        if key in by_key:
-            by_key[key].thumbs.append(thumb._replace(is_filed=True))
-        elif key in anchors:
-            following.append((thumb._replace(is_filed=True), key))
-        elif key not in unwanted and not _is_on_former_subject(text, thumb):
-            unfiled.append(thumb)
+    """List the written subjects and then the groups of likes, each with its thumbs.
 
+    A thumb goes where its card said, or else to the subject that it is on or nearest to.
+    """
+    subjects = [Subject(i.facet.key, i, history, text.config) for i in text.interests]
     worded = [subject for subject in subjects if not subject.is_author]
-    is_sifting = _is_sifting(unfiled, history, config)
-    near = config.sifting_closeness if is_sifting else config.joining_closeness
-    unfiled = _file_by_text(text, worded, unfiled, config)
-    subjects += _group(text, worded, [t for t in unfiled if t.is_like], history, near, config)
-    holding = {LIKE + t.rated.paper.id: s for s in subjects for t in s.thumbs} if following else {}
-    for thumb, key in following:
+    of_groups, unfiled = _file_by_card(text, subjects, thumbs, history)
+    is_screening = _is_screening(unfiled, history, text.config)
+    unfiled = _file_by_text(text, worded, unfiled)
+    likes = [thumb for thumb in unfiled if thumb.is_like]
+    subjects += _group_likes(text, grouping, worded, likes, history, is_screening)
+    holding = {LIKE + t.key: s for s in subjects for t in s.thumbs} if of_groups else {}
+    for thumb, key in of_groups:
         if key in holding:
             holding[key].thumbs.append(thumb)
     learning = [subject for subject in subjects if not (subject.is_author or subject.is_removed)]
-    _file_dislikes(text, learning, [t for t in unfiled if not t.is_like], history, config)
-    _lend_dislikes(text, worded, [t for t in thumbs if not t.is_like], config)
+    _file_dislikes(grouping, learning, [t for t in unfiled if not t.is_like], history, text.config)
+    _share_dislikes(text, worded, [thumb for thumb in thumbs if not thumb.is_like])
     return subjects
+
+
+def _file_by_card(
+    text: TextScores, subjects: list[Subject], thumbs: Sequence[Thumb], history: History
+) -> tuple[list[tuple[Thumb, str]], list[Thumb]]:
+    """File the thumbs whose cards named a written subject.
+
+    Returns those that named a group, with its key, and those that named nothing that still exists.
+    """
+    by_key = {
+        facet.key: subject
+        for subject in subjects
+        if subject.interest
+        for facet in (subject.interest.facet, *subject.interest.others)
+    }
+    unwanted = _unwanted_keys(text.query)
+    group_keys = {LIKE + thumb.key for thumb in thumbs if thumb.is_like}
+    group_keys -= {LIKE + paper for paper, key in history.filed_under.items() if key in group_keys}
+    lost = {key for key in history.filed_under.values() if key not in by_key}
+    current = {key: _current_key(text, key) for key in lost if not key.startswith(LIKE)}
+    # A like without a card does not count where its subject has become a refusal.
+    refused = [text.named[f] for f in text.query.of_kind("refusal") if f.key != f.typed(f.written)]
+    of_groups, unfiled = [], []
+    for thumb in thumbs:
+        (paper, row), key = thumb.example, history.filed_under.get(thumb.key, "")
+        if not (paper.own_title.strip(" .") or paper.abstract.strip(" .")):  # a bare DOI
+            continue
+        if key in current and paper.id not in history.older_than_text:
+            key = current[key]
+        is_refused = thumb.is_like and row is not None and any(r[row] <= -0.5 for r in refused)
+        if key in by_key:
+            by_key[key].thumbs.append(thumb._replace(is_filed=True))
+        elif key in group_keys:
+            of_groups.append((thumb._replace(is_filed=True), key))
+        elif key not in unwanted and not is_refused:
+            unfiled.append(thumb)
+    return of_groups, unfiled
 
 
 def _current_key(text: TextScores, key: str) -> str:
@@ -123,98 +210,78 @@ def _unwanted_keys(query: Query) -> set[str]:
     return removed | refused | {facet.key for facet in query.withdrawn if facet.key not in kept}
 
 
-def _is_on_former_subject(text: TextScores, thumb: Thumb) -> bool:
-    """Whether it is a like without a card, on what was a subject and has become a refusal."""
-    row = thumb.rated.row
-    turned = (f for f in text.query.of_kind("refusal") if f.key != f.typed(f.written))
-    return thumb.is_like and row is not None and any(text.named[f][row] <= -0.5 for f in turned)
-
-
-def _is_sifting(thumbs: list[Thumb], history: History, config: RankingConfig) -> bool:
-    """Many dislikes show a reader who sifts one field, whose edges the text does not know."""
-    ups = [t.is_like for t in thumbs if t.rated.paper.id not in history.older_than_text]
+def _is_screening(thumbs: list[Thumb], history: History, config: RankingConfig) -> bool:
+    """Tell by many dislikes a reader who screens one field, whose edges the text does not know."""
+    ups = [thumb.is_like for thumb in thumbs if thumb.key not in history.older_than_text]
     return ups.count(False) >= max(1, config.doubted_from * ups.count(True))
 
 
-def _file_by_text(
-    text: TextScores, subjects: list[Subject], thumbs: list[Thumb], config: RankingConfig
-) -> list[Thumb]:
-    """Returns those that are on no subject's text."""
+def _file_by_text(text: TextScores, subjects: list[Subject], thumbs: list[Thumb]) -> list[Thumb]:
+    """File each thumb under the subject whose text it fits best. Returns those that fit none."""
     if not (subjects and thumbs):
         return thumbs
     interests = [subject.interest for subject in subjects if subject.interest]
-    fits = text_fits(text.features, interests, [thumb.rated for thumb in thumbs])
+    fits = interest_scores(text.features, interests, [thumb.example for thumb in thumbs])
+    nearest, is_on = fits.argmax(axis=0), fits.max(axis=0) >= text.config.on_subject
     left: list[Thumb] = []
-    for thumb, nearest, fit in zip(thumbs, fits.argmax(axis=0), fits.max(axis=0), strict=True):
-        (subjects[nearest].thumbs if fit >= config.on_subject else left).append(thumb)
+    for thumb, number, is_on_it in zip(thumbs, nearest.tolist(), is_on.tolist(), strict=True):
+        (subjects[number].thumbs if is_on_it else left).append(thumb)
     return left
 
 
-def _group(
+def _group_likes(
     text: TextScores,
+    grouping: Grouping,
     written: list[Subject],
     likes: list[Thumb],
     history: History,
-    near_enough: float,
-    config: RankingConfig,
+    is_screening: bool,
 ) -> list[Subject]:
-    """New subjects, the largest first. A group that is near a written one joins that.
+    """Make new subjects of likes, the largest first. A group near a written subject joins that.
 
     Likes that are older than the text never do: the reader may have moved on from them.
     """
     if not likes:
         return []
-    groups = []
-    for members, near in text.remember(group_likes, tuple(like.rated for like in likes), config):
+    config, groups = text.config, []
+    near_enough = config.screening_closeness if is_screening else config.joining_closeness
+    for members, closeness in grouping.groups(tuple(like.example for like in likes)):
         own = [likes[member] for member in members]
-        is_older = all(like.rated.paper.id in history.older_than_text for like in own)
-        if near.max(initial=0) >= near_enough and not is_older:
-            written[int(near.argmax())].thumbs.extend(own)
+        is_older = all(like.key in history.older_than_text for like in own)
+        if closeness.max(initial=0) >= near_enough and not is_older:
+            written[int(closeness.argmax())].thumbs.extend(own)
             continue
-        keys = [LIKE + like.rated.paper.id for like in own]
+        keys = [LIKE + like.key for like in own]
         removed = [key for key in keys if key in history.removed]
-        groups.append(Subject((removed or keys)[0], None, own, bool(removed)))
+        groups.append(Subject((removed or keys)[0], None, history, config, own, bool(removed)))
     return groups
 
 
 def _file_dislikes(
-    text: TextScores,
+    grouping: Grouping,
     subjects: list[Subject],
     dislikes: list[Thumb],
     history: History,
     config: RankingConfig,
 ) -> None:
-    """One that is far from every subject teaches the nearest, unless it is older than the text."""
-    if subjects and dislikes:
-        papers = tuple(dislike.rated for dislike in dislikes)
-        to_subjects = text.remember(closeness, papers, founders_of(subjects, config), config)
-        for dislike, near in zip(dislikes, to_subjects, strict=True):
-            is_stray = bool(near.max() < config.joining_closeness)
-            if not (is_stray and dislike.rated.paper.id in history.older_than_text):
-                subjects[near.argmax()].thumbs.append(dislike._replace(is_stray=is_stray))
+    """File each dislike under the nearest subject, unless it is far and older than the text."""
+    if not (subjects and dislikes):
+        return
+    groups = tuple(subject.seeds for subject in subjects if not subject.interest)
+    to_subjects = grouping.closeness(tuple(dislike.example for dislike in dislikes), groups)
+    nearest, is_far = to_subjects.argmax(axis=1), to_subjects.max(axis=1) < config.joining_closeness
+    for dislike, number, is_stray in zip(dislikes, nearest.tolist(), is_far.tolist(), strict=True):
+        if not (is_stray and dislike.key in history.older_than_text):
+            subjects[number].thumbs.append(dislike._replace(is_stray=is_stray))
 
 
-def _lend_dislikes(
-    text: TextScores, subjects: list[Subject], dislikes: list[Thumb], config: RankingConfig
-) -> None:
-    """A paper may be on two subjects. Its twin must not stay on top by way of the other."""
-    if len(subjects) > 1 and dislikes:
-        interests = [subject.interest for subject in subjects if subject.interest]
-        fits = text_fits(text.features, interests, [dislike.rated for dislike in dislikes])
-        for subject, is_on in zip(subjects, fits >= config.on_subject, strict=True):
-            own = {thumb.rated.paper.id for thumb in subject.thumbs}
-            lent = (d for d in compress(dislikes, is_on) if d.rated.paper.id not in own)
-            subject.thumbs.extend(dislike._replace(is_stray=True) for dislike in lent)
-
-
-def founders_of(
-    subjects: Sequence[Subject], config: RankingConfig
-) -> tuple[tuple[Rated, ...], ...]:
-    """Some of each group's."""
-    groups = (subject for subject in subjects if not subject.interest)
-    return tuple(tuple(evenly(group.founders, config.likes_sampled)) for group in groups)
-
-
-def thumbs_on(papers: Papers, liked: Sequence[Paper], disliked: Sequence[Paper]) -> list[Thumb]:
-    rated = [*((paper, True) for paper in liked), *((paper, False) for paper in disliked)]
-    return [Thumb(Rated(paper, papers.locate(paper)), is_like) for paper, is_like in rated]
+def _share_dislikes(text: TextScores, subjects: list[Subject], dislikes: list[Thumb]) -> None:
+    """Give a dislike to every subject that it is on, or its twin stays on top through another."""
+    if len(subjects) < 2 or not dislikes:
+        return
+    interests = [subject.interest for subject in subjects if subject.interest]
+    fits = interest_scores(text.features, interests, [dislike.example for dislike in dislikes])
+    for subject, is_on in zip(subjects, (fits >= text.config.on_subject).tolist(), strict=True):
+        own = {thumb.key for thumb in subject.thumbs}
+        shared = (dislike for dislike in compress(dislikes, is_on) if dislike.key not in own)
+        subject.thumbs.extend(dislike._replace(is_stray=True) for dislike in shared)

@@ -27,9 +27,9 @@ def tf(count: Any) -> Any:
     return 1 + np.log(count)
 
 
-def idf(papers: int, having: Any) -> Any:
+def idf(papers: int, frequency: Any) -> Any:
     """A term says more the fewer papers have it. One that all have still counts once."""
-    return 1 + np.log((1 + papers) / (1 + having))
+    return 1 + np.log((1 + papers) / (1 + frequency))
 
 
 def fit(

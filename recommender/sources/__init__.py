@@ -2,6 +2,7 @@
 
 from recommender.background import Progress
 from recommender.errors import ShortlistError
+from recommender.formats.reader import Batch
 from recommender.sources import (
     acl,
     arxiv,
@@ -14,9 +15,6 @@ from recommender.sources import (
     zotero,
 )
 from recommender.sources.feeds import Days
-from recommender.sources.http import Fetched
-
-__all__ = ["Days", "Fetched", "fetch", "grouped", "is_source"]
 
 # The first that recognises a source fetches it. Feeds grow daily, and are fetched by days.
 _FEEDS = (arxiv, biorxiv, pubmed)
@@ -40,12 +38,12 @@ def grouped(names: list[str]) -> list[str]:
     return [*others, *(" ".join(group) for group in (ids, dois) if group)]
 
 
-def fetch(source: str, progress: Progress, days: Days | None = None) -> Fetched:
+def fetch(source: str, progress: Progress, days: Days | None = None) -> Batch:
     """Fetch whatever `source` names."""
     source = source.strip()
     for module in (*_FEEDS, *_LISTS):
         if module.recognises(source):
             when = [days or Days()] if module in _FEEDS else []
-            fetched: Fetched = module.fetch(source, progress, *when)
+            fetched: Batch = module.fetch(source, progress, *when)
             return fetched
     raise ShortlistError(f"“{source[:80]}” is no file or source; {_HOW}.")

@@ -4,10 +4,10 @@ import re
 
 from recommender.background import Progress
 from recommender.formats import xml_feeds
-from recommender.formats.reader import collect
+from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Unreadable
 from recommender.sources import http
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 VENUES = ["ACL", "EMNLP", "NAACL", "EACL", "AACL", "COLING", "CoNLL", "LREC", "TACL", "Findings"]
 _WITH_FINDINGS = {"acl", "emnlp", "naacl", "eacl", "aacl"}
@@ -19,7 +19,7 @@ def recognises(source: str) -> bool:
     return bool(_SOURCE.fullmatch(source))
 
 
-def fetch(source: str, progress: Progress) -> Fetched:
+def fetch(source: str, progress: Progress) -> Batch:
     """ "emnlp-2025" is a conference with its Findings, and "acl:wmt-2025" any other venue."""
     found = _SOURCE.fullmatch(source.lower())
     assert found
@@ -43,7 +43,7 @@ def fetch(source: str, progress: Progress) -> Fetched:
         except FetchError as error:
             if error.status != 404:
                 raise error.with_advice("try again later") from None
-    return Fetched(title, f"{'' if known else 'acl:'}{venue}-{year}", collect(items))
+    return Batch(title, f"{'' if known else 'acl:'}{venue}-{year}", collect(items))
 
 
 def _papers(year: str, venue: str, progress: Progress, volume: str = "") -> list[Item]:

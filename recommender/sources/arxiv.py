@@ -7,10 +7,11 @@ from datetime import date, timedelta
 from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import xml_feeds
+from recommender.formats.reader import Batch
 from recommender.formats.records import Row, Unreadable
 from recommender.sources import arxiv_categories, arxiv_search, feeds, http
 from recommender.sources.feeds import Days, Harvest
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 _QUIET_DAYS = "arXiv announces no papers at weekends or on its holidays."
 _USUAL_DAYS = 7
@@ -25,7 +26,7 @@ def recognises(source: str) -> bool:
     return source.lower().startswith("arxiv:") and not arxiv_search.ids_in(source)
 
 
-def fetch(source: str, progress: Progress, days: Days) -> Fetched:
+def fetch(source: str, progress: Progress, days: Days) -> Batch:
     named = sorted(set(_categories(source)))
     if not named:
         raise ShortlistError("Name at least one arXiv category, as in arxiv:cs.LG,stat.ML.")

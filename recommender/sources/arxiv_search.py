@@ -6,11 +6,11 @@ from datetime import date, timedelta
 
 from recommender.background import Progress
 from recommender.formats import xml_feeds
-from recommender.formats.reader import collect
+from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Problem, Row, Unreadable
 from recommender.papers.identity import find_arxiv_id
 from recommender.sources import arxiv_categories, http
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 PACE = http.Pace("arXiv", seconds=3)  # as its terms of use ask, of all its services together
 PAGE = 500
@@ -29,7 +29,7 @@ def ids_in(text: str) -> list[str]:
     return list(dict.fromkeys(ids)) if all(ids) else []
 
 
-def fetch(source: str, progress: Progress) -> Fetched:
+def fetch(source: str, progress: Progress) -> Batch:
     ids, items = ids_in(source), list[Item]()
     for first in range(0, len(ids), _IDS_A_REQUEST):
         batch = ",".join(ids[first : first + _IDS_A_REQUEST])
@@ -41,7 +41,7 @@ def fetch(source: str, progress: Progress) -> Fetched:
     items += [
         Problem(n, f"arXiv has no paper {i}.") for n, i in enumerate(ids, 1) if i not in found
     ]
-    return Fetched("arXiv papers", "", collect(items))
+    return Batch("arXiv papers", "", collect(items))
 
 
 def submitted(

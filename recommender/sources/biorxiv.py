@@ -7,10 +7,11 @@ from typing import Any
 
 from recommender.background import Progress
 from recommender.errors import ShortlistError
+from recommender.formats.reader import Batch
 from recommender.formats.records import Row
 from recommender.sources import http
 from recommender.sources.feeds import Days, Harvest, spelled
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 _LISTED = {
     "bioRxiv": "animal behavior and cognition, biochemistry, bioengineering, bioinformatics,"
@@ -45,7 +46,7 @@ def recognises(source: str) -> bool:
     return bool(re.fullmatch(r"(?:bio|med)rxiv(?::.*)?", source, re.I))
 
 
-def fetch(source: str, progress: Progress, days: Days) -> Fetched:
+def fetch(source: str, progress: Progress, days: Days) -> Batch:
     """ "biorxiv:cell biology,genomics" is two categories, and "biorxiv" all of them."""
     name, _, listed = source.lower().partition(":")
     server = next(server for server in CATEGORIES if server.lower() == name)

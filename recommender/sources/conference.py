@@ -6,14 +6,14 @@ from typing import Any
 
 from recommender.background import Progress
 from recommender.formats.dialects import conference_links
-from recommender.formats.reader import collect
+from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Problem, Row
 from recommender.papers.cleaning import clean
 from recommender.papers.identity import plain_words
 from recommender.papers.venues import CONFERENCE_SITES as SITES
 from recommender.papers.venues import city_of
 from recommender.sources import http
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 _PACE = http.Pace("conference sites", seconds=1)
 _FEWEST_TITLES = 0.8  # for each row. Orals repeat a title, and made it 0.93 at ICML 2026
@@ -27,7 +27,7 @@ def recognises(source: str) -> bool:
     return bool(_SOURCE.fullmatch(source))
 
 
-def fetch(source: str, progress: Progress) -> Fetched:
+def fetch(source: str, progress: Progress) -> Batch:
     name = next(name for name in SITES if source.lower().startswith(name.lower()))
     year = source[-4:]
     title, origin, site = f"{name} {year}", f"{name.lower()}-{year}", f"https://{SITES[name]}"
@@ -66,7 +66,7 @@ def fetch(source: str, progress: Progress) -> Fetched:
     progress(f"Reading the papers of {title}", None)
     result = collect(_papers(events, site, {"venue": name, "year": year}))
     result = replace(result, warnings=warnings + result.warnings)
-    return Fetched(title, origin, result, is_complete=not gap)
+    return Batch(title, origin, result, is_complete=not gap)
 
 
 def _abstracts(events: list[Event], url: str, progress: Progress) -> dict[str, Any]:

@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Self
 
 from recommender.errors import ShortlistError
-from recommender.formats.reader import ReadResult, collect
+from recommender.formats.reader import Batch, ReadResult, collect
 from recommender.formats.records import Item
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 _LONGEST_RANGE = timedelta(days=365)
 
@@ -53,7 +53,7 @@ class Harvest:
     since: date
     until: date
     items: list[Item] = field(default_factory=list)
-    revisions: list[Item] = field(default_factory=list)  # see Fetched
+    revisions: list[Item] = field(default_factory=list)  # see Batch
     warnings: list[str] = field(default_factory=list)
     fault: FetchError | None = None
 
@@ -65,14 +65,14 @@ class Harvest:
         except FetchError as error:
             self.fault = error
 
-    def fetched(self, name: str, origin: str, if_empty: str, advice: str) -> Fetched:
+    def fetched(self, name: str, origin: str, if_empty: str, advice: str) -> Batch:
         if self.fault and not self.items:
             raise self.fault.with_advice(advice)
         remarks = [] if self.items else [if_empty]
         if self.fault:
             remarks.append(f"Only a part was fetched. {self.fault} The next refresh tries again.")
         result = collect(self.items) if self.items else ReadResult()
-        return Fetched(
+        return Batch(
             name,
             origin,
             replace(result, warnings=remarks + self.warnings + result.warnings),

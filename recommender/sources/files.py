@@ -5,16 +5,16 @@ from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from recommender.background import Progress
-from recommender.formats.reader import read_bytes
+from recommender.formats.reader import Batch, read_bytes
 from recommender.sources import http
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 
 def recognises(source: str) -> bool:
     return bool(re.fullmatch(r"https?://\S+|pmlr:\s*v?\d{1,5}", source, re.I))
 
 
-def fetch(source: str, progress: Progress) -> Fetched:
+def fetch(source: str, progress: Progress) -> Batch:
     if not source.lower().startswith("pmlr:"):
         return _download(source, source, progress)
     volume = int(re.sub(r"\D", "", source))
@@ -23,7 +23,7 @@ def fetch(source: str, progress: Progress) -> Fetched:
     return replace(fetched, name=f"PMLR {volume}")
 
 
-def _download(url: str, origin: str, progress: Progress) -> Fetched:
+def _download(url: str, origin: str, progress: Progress) -> Batch:
     try:
         result = read_bytes(http.get(url, progress, "Downloading the file"))
         if not result.records:
@@ -33,4 +33,4 @@ def _download(url: str, origin: str, progress: Progress) -> Fetched:
     except FetchError as error:
         raise error.with_advice(http.by_hand(url)) from None
     address = urlsplit(url)
-    return Fetched(unquote(address.path.rsplit("/", 1)[-1]) or address.netloc, origin, result)
+    return Batch(unquote(address.path.rsplit("/", 1)[-1]) or address.netloc, origin, result)

@@ -6,7 +6,7 @@ import ssl
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -21,9 +21,7 @@ from requests.adapters import HTTPAdapter
 from recommender import settings
 from recommender.background import Progress
 from recommender.errors import ShortlistError
-from recommender.formats.reader import ReadResult
 from recommender.formats.records import MAX_BYTES, MAX_MEGABYTES
-from recommender.papers import Paper
 
 SILENCE_LIMIT = 30.0  # seconds without a byte
 TIME_LIMIT = 900.0  # for one reply
@@ -44,18 +42,6 @@ class Pace:
 
     service: str
     seconds: float
-
-
-@dataclass(frozen=True)
-class Fetched:
-    name: str
-    origin: str  # what to fetch for a refresh
-    result: ReadResult
-    complete_until: str = ""  # the last day up to which a dated source has no gap
-    is_complete: bool = True
-    is_own_library: bool = False  # so its papers are liked, not ranked
-    is_supplement: bool = False  # it only fills in papers that are there already
-    revisions: Sequence[Paper] = ()  # of papers that are not new, for those that the library has
 
 
 class FetchError(ShortlistError):

@@ -11,12 +11,12 @@ from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import dialects
 from recommender.formats.dialects import value_at
-from recommender.formats.reader import collect
+from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Problem, Row
 from recommender.papers import Paper
 from recommender.papers.identity import find_doi, plain_words
 from recommender.sources import http
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 PAGE = 100
 _LONGEST_FILTER = 3500  # bytes, of an address of at most 4,094
@@ -38,10 +38,10 @@ def dois_in(text: str) -> list[str]:
     return list(dict.fromkeys(dois)) if all(dois) else []
 
 
-def fetch(source: str, progress: Progress) -> Fetched:
+def fetch(source: str, progress: Progress) -> Batch:
     try:
         if dois := dois_in(source):
-            return Fetched("Papers by DOI", "", collect(_with_missing(dois, progress)))
+            return Batch("Papers by DOI", "", collect(_with_missing(dois, progress)))
         return _by_orcid(_checked_orcid(source), progress)
     except FetchError as error:
         raise error.with_advice(advice(error)) from None
@@ -116,7 +116,7 @@ def _checked_orcid(source: str) -> str:
     return "-".join(found.groups())
 
 
-def _by_orcid(orcid: str, progress: Progress) -> Fetched:
+def _by_orcid(orcid: str, progress: Progress) -> Batch:
     found: list[Work] = []
     cursors = ["*"]
     while cursors[-1] and cursors[-1] not in cursors[:-1]:
@@ -131,7 +131,7 @@ def _by_orcid(orcid: str, progress: Progress) -> Fetched:
     names = Counter(a.get("display_name") for a in authors if a and orcid in str(a.get("orcid")))
     name = next((name for name, _ in names.most_common() if name), orcid)
     rows = (_row(line, work) for line, work in enumerate(found, 1))
-    return Fetched(f"Papers by {name}", f"orcid:{orcid}", collect(rows))
+    return Batch(f"Papers by {name}", f"orcid:{orcid}", collect(rows))
 
 
 def _papers(found: list[Work]) -> list[Paper]:

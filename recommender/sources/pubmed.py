@@ -7,13 +7,13 @@ from typing import Any
 from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import tagged, xml_exports
-from recommender.formats.reader import collect
+from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Problem
 from recommender.papers import Paper
 from recommender.papers.cleaning import tidy
 from recommender.sources import http
 from recommender.sources.feeds import Days, Harvest, spelled
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 IDS_A_REQUEST = 200  # more would need a POST
 MOST_REACHED = 9999  # of one search's results
@@ -25,7 +25,7 @@ def recognises(source: str) -> bool:
     return source.lower().startswith("pubmed:")
 
 
-def fetch(source: str, progress: Progress, days: Days) -> Fetched:
+def fetch(source: str, progress: Progress, days: Days) -> Batch:
     if not (term := tidy(source.partition(":")[2])):
         raise ShortlistError("Give PubMed a query, such as “sepsis biomarkers”.")
     # A narrow query may have nothing in one week.

@@ -9,10 +9,10 @@ from typing import Any
 from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import jsonfile
-from recommender.formats.reader import collect
+from recommender.formats.reader import Batch, collect
 from recommender.formats.records import MAX_RECORDS
 from recommender.sources import http
-from recommender.sources.http import Fetched, FetchError
+from recommender.sources.http import FetchError
 
 PAGE = 500
 _OWN = "users/0"
@@ -35,14 +35,14 @@ def recognises(source: str) -> bool:
     return bool(re.fullmatch(r"zotero(:.*)?", source, re.I))
 
 
-def fetch(source: str, progress: Progress) -> Fetched:
+def fetch(source: str, progress: Progress) -> Batch:
     """ "zotero" is the reader's own library, and "zotero:Name" a collection or a group."""
     wanted = source.partition(":")[2].strip()
     lists = _find(wanted, progress).lists if wanted else [f"{_OWN}/items/top"]
     items = {json.dumps(item): None for path in lists for item in _list(path, progress)}
     result = collect(jsonfile.read("[\n" + ",\n".join(items) + "\n]"))
     name, origin = (f"Zotero: {wanted}", f"zotero:{wanted}") if wanted else ("Zotero", "zotero")
-    return Fetched(name, origin, result, is_own_library=True)
+    return Batch(name, origin, result, is_own_library=True)
 
 
 def _find(wanted: str, progress: Progress) -> _Folder:

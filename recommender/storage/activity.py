@@ -13,10 +13,10 @@ def start_job(db: Connection, title: str) -> int:
     return insert_row(db, "INSERT INTO jobs (title) VALUES (?)", title)
 
 
-def end_job(db: Connection, job: int, report: dict[str, Any]) -> None:
-    """The first report stands: a job that has stored its papers is not cancelled any more."""
+def end_job(db: Connection, job: int, report: dict[str, Any]) -> bool:
+    """Store a job's report. The first one stands, so False if it has one."""
     query = "UPDATE jobs SET report = ? WHERE id = ? AND report IS NULL"
-    db.execute(query, (json.dumps(report), job))
+    return bool(db.execute(query, (json.dumps(report), job)).rowcount)
 
 
 def jobs(db: Connection) -> list[tuple[int, str, bool]]:
@@ -25,8 +25,8 @@ def jobs(db: Connection) -> list[tuple[int, str, bool]]:
 
 
 def report(db: Connection, job: int) -> dict[str, Any]:
-    (text,) = db.execute("SELECT report FROM jobs WHERE id = ?", (job,)).fetchone()
-    return dict(json.loads(text))
+    found = db.execute("SELECT report FROM jobs WHERE id = ?", (job,)).fetchone()
+    return dict(json.loads(found[0])) if found else {}
 
 
 def dismiss_job(db: Connection, job: int) -> None:

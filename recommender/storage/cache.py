@@ -20,10 +20,8 @@ from recommender.storage.encoding import decode, encode, listed
 
 T = TypeVar("T")
 
-_UNWRITABLE = {
-    getattr(sqlite3, f"SQLITE_{name}")
-    for name in ("FULL", "IOERR", "READONLY", "CANTOPEN", "PERM", "BUSY")
-}
+_NO_DAMAGE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_BUSY)
+
 
 _VECTOR_TABLE = """
 CREATE TABLE IF NOT EXISTS vectors (digest INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL)
@@ -74,75 +72,68 @@ class ArrayCache:
 
 
 class CacheLost(ShortlistError):
-    """The cache starts afresh, so whatever was read from it no longer holds."""
+    def __init__(self, message: str = "A cache was damaged, and is made anew; try again.") -> None:
+        super().__init__(message)
 
 
 class CacheDatabase:
-    """A damaged file is deleted. One that cannot be written gives way to memory."""
+    """One SQLite file of derived data. Once it is lost, its owner makes a new object.
+
+    So numbers that were read from one object never meet those of another.
+    """
 
     def __init__(self, path: Path, tables: str) -> None:
-        self._path: Path | None = path
-        self._tables = tables
+        self._path, self._tables = path, tables
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
-        self.losses = 0
+        self.is_lost = False
+
+    @property
+    def is_on_disk(self) -> bool:
+        """Whether its folder can be written to. If not, it lasts as long as the process."""
+        with contextlib.suppress(OSError):
+            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        return os.access(self._path.parent, os.W_OK)
 
     @contextlib.contextmanager
     def transaction(self, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
         with self._lock:
+            if self.is_lost:
+                raise CacheLost
             try:
                 self._connection = self._connection or self._connect()
                 with self._connection:
                     self._connection.execute(begin)
                     yield self._connection
-            except (sqlite3.Error, zlib.error, OSError) as error:
-                code = getattr(error, "sqlite_errorcode", 0)
-                if code == sqlite3.SQLITE_READONLY_DBMOVED:  # someone deleted the cache
-                    self.close()
-                elif isinstance(error, OSError) or code & 0xFF in _UNWRITABLE:
-                    self._path = None
-                    self.close()
-                else:
-                    self.delete()
-                raise CacheLost("A cache was damaged, and is made anew; try again.") from error
+            except (sqlite3.Error, zlib.error) as error:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NO_DAMAGE:
+                    cause = f"The cache {self._path} cannot be written to ({error})"
+                    raise ShortlistError(f"{cause}; free some space, or try again.") from error
+                self.discard()
+                raise CacheLost from error
 
-    @property
-    def is_on_disk(self) -> bool:
-        return self._path is not None
-
-    def delete(self) -> None:
-        with self._lock:
-            self.close()
-            try:
-                if self._path:
-                    self._path.unlink(missing_ok=True)
-            except OSError:
-                self._path = None
-
-    def close(self) -> None:
-        with self._lock:
+    def discard(self) -> None:
+        with self._lock, contextlib.suppress(OSError):
+            self.is_lost = True
             if self._connection:
                 self._connection.close()
-            self._connection, self.losses = None, self.losses + 1
+            self._path.unlink()
 
     def _connect(self) -> sqlite3.Connection:
-        if self._path:
-            self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        connection = sqlite3.connect(
-            self._path or ":memory:", 120, isolation_level=None, check_same_thread=False
-        )
+        place = self._path if self.is_on_disk else ":memory:"
+        connection = sqlite3.connect(place, 120, isolation_level=None, check_same_thread=False)
         connection.execute("PRAGMA page_size = 16384")  # a text or a vector takes about 1 kB
         connection.execute("PRAGMA cache_size = -64000")
         connection.executescript(self._tables)
         return connection
 
 
-def despite_loss(action: Callable[[], T]) -> T:
-    """A cache can be lost twice: to damage, and then to a disk that takes no new one."""
-    for _ in range(2):
-        with contextlib.suppress(CacheLost):
-            return action()
-    return action()
+def retrying(action: Callable[[], T]) -> T:
+    """Do an action, and once more if a cache was lost under it."""
+    try:
+        return action()
+    except CacheLost:
+        return action()
 
 
 def checksummed(data: bytes) -> bytes:
@@ -151,24 +142,35 @@ def checksummed(data: bytes) -> bytes:
 
 
 class Vectors:
+    """Embeddings on disk, by the digest of their text."""
+
     def __init__(self, path: Path) -> None:
-        self._database = CacheDatabase(path, _VECTOR_TABLE)
+        self._path, self._database = path, CacheDatabase(path, _VECTOR_TABLE)
 
     def present(self, digests: Sequence[int]) -> set[int]:
-        with self._database.transaction() as db:
-            return {
-                found for (found,) in db.execute(f"SELECT digest {_WANTED}", (listed(digests),))
-            }
+        query = f"SELECT digest {_WANTED}"
+        return self._run(lambda db: {found for (found,) in db.execute(query, (listed(digests),))})
 
     def get(self, digests: Sequence[int]) -> dict[int, Floats]:
-        with self._database.transaction() as db:
+        def read(db: sqlite3.Connection) -> dict[int, Floats]:
             found = db.execute(f"SELECT digest, vector {_WANTED}", (listed(digests),))
             return {digest: np.frombuffer(zlib.decompress(data), "<f4") for digest, data in found}
 
+        return self._run(read)
+
     def put(self, vectors: Mapping[int, Floats]) -> None:
-        rows = ((d, checksummed(vector.astype("<f4").tobytes())) for d, vector in vectors.items())
-        with self._database.transaction("BEGIN IMMEDIATE") as db:
-            db.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+        rows = [(d, checksummed(vector.astype("<f4").tobytes())) for d, vector in vectors.items()]
+        query = "INSERT OR IGNORE INTO vectors VALUES (?, ?)"
+        self._run(lambda db: db.executemany(query, rows), "BEGIN IMMEDIATE")
+
+    def _run(self, work: Callable[[sqlite3.Connection], T], begin: str = "BEGIN") -> T:
+        def attempt() -> T:
+            if self._database.is_lost:
+                self._database = CacheDatabase(self._path, _VECTOR_TABLE)
+            with self._database.transaction(begin) as db:
+                return work(db)
+
+        return retrying(attempt)
 
 
 def note_printed(cache_folder: Path, papers: Iterable[Paper]) -> None:

@@ -3,7 +3,7 @@
 from sqlite3 import Connection
 
 # These grow with the collections. All others hold what the reader made, and stay small.
-_LARGE = ("records", "ids", "lookup", "sketches", "changes")
+LARGE_TABLES = ("records", "ids", "lookup", "sketches", "changes")
 
 
 class Inconsistent(Exception):
@@ -29,7 +29,7 @@ def check_pages(db: Connection) -> None:
 def check_marks(db: Connection, schema: str) -> None:
     """Check the small tables, which takes no longer beside a million papers."""
     for table in tables(db, schema):
-        if table not in _LARGE:
+        if table not in LARGE_TABLES:
             _expect_ok(db, f'PRAGMA {schema}.integrity_check("{table}")')
 
 

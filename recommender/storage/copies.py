@@ -12,9 +12,16 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from recommender.papers.labels import counted
-from recommender.storage import changes, checks, schema
+from recommender.storage import changes, checks
 from recommender.storage.collections import SAMPLE_ORIGIN
-from recommender.storage.database import Connection, Database, StorageError, file_uri
+from recommender.storage.database import (
+    APPLICATION_ID,
+    VERSION,
+    Connection,
+    Database,
+    StorageError,
+    file_uri,
+)
 
 SNAPSHOT_PAPERS = 2000  # of collections, besides those that the reader marked or added as liked
 _OF_THIS_FILE = ("changes", "jobs", "events")  # tables that mean nothing in another
@@ -148,8 +155,8 @@ def _copying(database: Database, draft: Path) -> Iterator[Connection]:
             for statement in (sql for kind, sql in parts if kind != "table"):
                 db.execute(statement)
             db.execute("INSERT INTO main.changes (record, paper) VALUES (0, '')")  # its own history
-            db.execute(f"PRAGMA main.application_id = {schema.APPLICATION_ID}")
-            db.execute(f"PRAGMA main.user_version = {len(schema.MIGRATIONS)}")
+            db.execute(f"PRAGMA main.application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA main.user_version = {VERSION}")
             db.execute("COMMIT")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorname in ("SQLITE_FULL", "SQLITE_IOERR_WRITE"):
@@ -181,9 +188,9 @@ def inspect(path: Path, *, thoroughly: bool) -> Holdings:
     with _reading(path) as db:
         (owner,) = db.execute("PRAGMA application_id").fetchone()
         (version,) = db.execute("PRAGMA user_version").fetchone()
-        if owner != schema.APPLICATION_ID:
+        if owner != APPLICATION_ID:
             raise StorageError(f"{path.name} is no backup of a whole library")
-        if version > len(schema.MIGRATIONS):
+        if version > VERSION:
             raise StorageError(f"{path.name} is from a newer Shortlist")
         if version < 2:  # its tables can be read only once it is migrated
             return Holdings()

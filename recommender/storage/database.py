@@ -9,14 +9,16 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from itertools import chain
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from recommender.errors import ShortlistError
-from recommender.storage import checks, lookup, schema
+from recommender.storage import checks, lookup
 
 Connection = sqlite3.Connection
+
+APPLICATION_ID = 0x53484C54  # "SHLT"
+VERSION = 3  # of schema.sql
 _WAIT_FOR_WRITER = 120  # seconds, in which some 500,000 papers can be stored
 # Bytes. A check reads the whole file, so of a larger one only the reader's tables get one.
 _CHECKED = 32 * 2**20
@@ -168,11 +170,11 @@ class Database:
                 "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
                 " FROM pragma_application_id, pragma_user_version"
             ).fetchone()
-            if tables and owner != schema.APPLICATION_ID:
+            if tables and owner != APPLICATION_ID:
                 raise self._refusal("belongs to another program", "move it away")
-            if version > len(schema.MIGRATIONS):
+            if version > VERSION:
                 raise self._refusal("was written by a newer Shortlist", "upgrade to open it")
-            is_current = version == len(schema.MIGRATIONS)
+            is_current = version == VERSION
             if not is_current or self._file.st_size < _CHECKED:
                 checks.check_pages(connection)
             checks.check_marks(connection, "main")
@@ -185,12 +187,12 @@ class Database:
         with self.writing() as connection:
             # Another process may have done the steps while this one waited.
             version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if 0 < version < len(schema.MIGRATIONS):
+            if 0 < version < VERSION:
                 backup = self.path.with_name(f"{self.path.stem}-version-{version}.backup.db")
                 backup.touch(0o600)
                 with closing(self._connect()) as original, closing(sqlite3.connect(backup)) as copy:
                     original.backup(copy)
-            for step in chain.from_iterable(schema.MIGRATIONS[version:]):
+            for step in _steps_from(version):
                 if callable(step):
                     step(connection)
                 else:  # not executescript, which would commit
@@ -198,8 +200,8 @@ class Database:
                         connection.execute(statement)
             if lookup.is_missing(connection):
                 lookup.rebuild(connection)
-            connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {max(version, len(schema.MIGRATIONS))}")
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {max(version, VERSION)}")
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -241,6 +243,15 @@ class Database:
 
     def _refusal(self, fault: str, remedy: str) -> StorageError:
         return StorageError(f"The library {self.path} {fault} and was left untouched; {remedy}.")
+
+
+def _steps_from(version: int) -> list[str | Callable[[Connection], None]]:
+    """List what brings a database up to date, which for a new one is just the schema."""
+    if not version:
+        return [Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")]
+    from recommender.storage.migrations import STEPS  # slow to load
+
+    return [step for earlier in range(version, VERSION) for step in STEPS[earlier]]
 
 
 def file_uri(path: PurePath) -> str:

@@ -29,6 +29,7 @@ from recommender.storage.encoding import listed
 from recommender.text.counting import Texts, count_terms, find_vocabulary, tokenize
 
 SEGMENT = 10_000  # texts added at a time, at most; a posting has 16 bits for its place among them
+_READ_AT_ONCE = 2000  # texts, after which other threads get their turn
 _POSTING = np.dtype([("offset", "<u2"), ("count", "u1")])
 _TABLES = """
 -- Words as written, and any other string that is stored by its number.
@@ -105,11 +106,14 @@ class Index:
 
     def texts(self, numbers: Ints) -> Texts:
         query = "SELECT words FROM json_each(?) CROSS JOIN texts ON number = value"
-        with self.database.transaction() as db:
-            found = db.execute(query, (listed(numbers.tolist()),))
-            texts = [np.frombuffer(zlib.decompress(words), "<i4") for (words,) in found]
-            if len(texts) < len(numbers):
-                raise sqlite3.DatabaseError("The index lacks a text.")
+        texts: list[Ints] = []
+        for start in range(0, len(numbers), _READ_AT_ONCE):
+            wanted = numbers[start : start + _READ_AT_ONCE].tolist()
+            with self.database.transaction() as db:
+                found = db.execute(query, (listed(wanted),))
+                texts += [np.frombuffer(zlib.decompress(words), "<i4") for (words,) in found]
+                if len(texts) < start + len(wanted):
+                    raise sqlite3.DatabaseError("The index lacks a text.")
         lengths = np.array([(t[0], len(t) - 1 - t[0]) for t in texts], np.int32).reshape(-1, 2)
         stream = np.concatenate([np.zeros(0, np.int32), *(text[1:] for text in texts)])
         is_used = np.zeros(stream.max(initial=0) + 1, bool)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Literal, get_args
 
+from recommender.storage import profiles
 from recommender.storage.database import Connection
 
 Table = Literal["ratings", "reading_list", "tags", "swaps", "shown"]
@@ -47,6 +48,8 @@ class Marks:
     swapped: list[str]
     muted: list[str]
     follows: list[str]
+    edits: list[tuple[str, str]]  # each edited subject's key, with its wording or "" if removed
+    removed_groups: list[str]  # the keys of the subjects from likes that the reader does not want
 
     def is_saved(self, key: str) -> bool:
         return key in self.listings and self.listings[key].saved
@@ -54,6 +57,11 @@ class Marks:
     @property
     def saved(self) -> list[str]:
         return [key for key, listing in self.listings.items() if listing.saved]
+
+    @property
+    def passed_over(self) -> list[str]:
+        """List the papers that are not to be picked: the saved ones, and those swapped out."""
+        return [*self.saved, *self.swapped]
 
     def rated(self, value: int) -> list[str]:
         """A paper in the library is liked unless a thumb says otherwise."""
@@ -98,6 +106,8 @@ def read(db: Connection, profile: int) -> Marks:
         swapped=list(rows(db, "swaps", profile)),
         muted=[words for (words,) in muted],
         follows=[author for (author,) in follows],
+        edits=profiles.subject_edits(db, profile),
+        removed_groups=profiles.removed_groups(db, profile),
     )
 
 

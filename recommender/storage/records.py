@@ -48,15 +48,15 @@ class Stored:
     correction: Correction | None  # None if it changed nothing, or too much to keep
 
 
-def predecessors(db: Connection, incoming: StagedRecords, import_id: int) -> dict[int, int]:
+def predecessors(db: Connection, staged: StagedRecords, import_id: int) -> dict[int, int]:
     """For each position, the record in which that import said the same or what is now mended."""
     found: dict[int, int] = {}
     if not db.execute("SELECT 1 FROM records WHERE import = ?", (import_id,)).fetchone():
         return found
-    own_keys, taken = incoming.keys["own_id"].tolist(), set()
+    own_keys, taken = staged.keys["own_id"].tolist(), set()
     for position, own_key in enumerate(own_keys):
         for record, fields in lookup.in_import(db, [own_key], import_id).items():
-            if record not in taken and fields == incoming.stated(position)[0]:
+            if record not in taken and fields == staged.stated(position)[0]:
                 found[position] = record
                 taken.add(record)
                 break
@@ -64,7 +64,7 @@ def predecessors(db: Connection, incoming: StagedRecords, import_id: int) -> dic
     matches = []
     for position, own_key in enumerate(own_keys):
         if position not in found:
-            new = Evidence(incoming[position])
+            new = Evidence(staged[position])
             near = lookup.in_import(db, [own_key, *lookup.keys(new)], import_id)
             for record in near.keys() - taken:
                 old = Evidence(decode(near[record]))
@@ -77,38 +77,38 @@ def predecessors(db: Connection, incoming: StagedRecords, import_id: int) -> dic
     return found
 
 
-def count_recognised(db: Connection, incoming: StagedRecords, earlier: Mapping[int, int]) -> int:
+def count_recognised(db: Connection, staged: StagedRecords, earlier: Mapping[int, int]) -> int:
     """The predecessors that their content alone shows. Any two files may both have a row 1."""
     return len(earlier) - sum(
         likeness(Evidence(replace(old, id="")), Evidence(new)) is None
-        for _, old, new in _differing(db, incoming, earlier)
+        for _, old, new in _differing(db, staged, earlier)
         if old != new
     )
 
 
 def _differing(
-    db: Connection, incoming: StagedRecords, earlier: Mapping[int, int]
+    db: Connection, staged: StagedRecords, earlier: Mapping[int, int]
 ) -> Iterator[tuple[int, Paper, Paper]]:
     """Each record that is stated anew, with its old and its new paper."""
     query = "SELECT fields FROM records WHERE id = ? AND (fields <> ? OR restored)"
     for position, record in earlier.items():
-        fields, _ = incoming.stated(position)
+        fields, _ = staged.stated(position)
         if old := db.execute(query, (record, fields)).fetchone():
             yield record, decode(old[0]), decode(fields)
 
 
 def store(
     db: Connection,
-    incoming: StagedRecords,
+    staged: StagedRecords,
     import_id: int,
     earlier: Mapping[int, int],
     progress: Progress,
 ) -> Stored:
     """Correct the import's `earlier` records, add the others, and merge duplicates."""
     now = time.time()  # one moment for all, since they arrive together
-    corrected, title_only, mended = [], sum(incoming.is_bare), 0
+    corrected, title_only, mended = [], sum(staged.is_bare), 0
     replaced: list[tuple[int, str]] = []
-    for record, old, new in _differing(db, incoming, earlier):
+    for record, old, new in _differing(db, staged, earlier):
         if 0 < new.preprint_version < old.preprint_version:
             continue
         if old.retracted and new.preprint_version <= old.preprint_version:
@@ -125,9 +125,9 @@ def store(
                 replaced.append((record, encode(old)))
     merges.split(db, merges.papers_of(db, corrected))
 
-    fresh = np.setdiff1d(np.arange(len(incoming)), list(earlier)).astype(int)
-    added, doubtful = _add(db, incoming, fresh, import_id, now, progress)
-    reports = _merge(db, [*corrected, *doubtful], added, incoming.digest, progress)
+    fresh = np.setdiff1d(np.arange(len(staged)), list(earlier)).astype(int)
+    added, doubtful = _add(db, staged, fresh, import_id, now, progress)
+    reports = _merge(db, [*corrected, *doubtful], added, staged.digest, progress)
     query = """SELECT count(*) FROM json_each(?) CROSS JOIN records ON records.id = value
         WHERE value > (SELECT min(id) FROM records AS other WHERE other.paper = records.paper)"""
     (merged,) = db.execute(query, (listed(doubtful),)).fetchone()
@@ -171,7 +171,7 @@ def _merge(
 
 def _add(
     db: Connection,
-    incoming: StagedRecords,
+    staged: StagedRecords,
     fresh: Ints,
     import_id: int,
     now: float,
@@ -184,13 +184,13 @@ def _add(
     if not len(fresh):
         return range(0), []
     progress("Looking for duplicates", None)
-    keys = incoming.keys if len(fresh) == len(incoming) else incoming.keys[fresh]
-    is_doubtful = lookup.has_look_alike(db, keys) | incoming.are_alike()[fresh]
+    keys = staged.keys if len(fresh) == len(staged) else staged.keys[fresh]
+    is_doubtful = lookup.has_look_alike(db, keys) | staged.are_alike()[fresh]
     query = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = 'records'"
     (first,) = db.execute(query).fetchone()
     for start in range(0, len(fresh), _BATCH):
         progress("Storing the papers", start / len(fresh))
-        stated = [incoming.stated(position) for position in fresh[start : start + _BATCH].tolist()]
+        stated = [staged.stated(position) for position in fresh[start : start + _BATCH].tolist()]
         taken, rows = merges.taken_ids(db, (paper for _, paper in stated)), []
         for row, (fields, paper) in enumerate(stated, start):
             is_doubtful[row] |= paper in taken

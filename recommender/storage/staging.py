@@ -51,9 +51,9 @@ class StagedRecords(Sequence[Paper]):
     def of(cls, papers: Sequence[Paper]) -> "StagedRecords":
         if isinstance(papers, StagedRecords):
             return papers
-        incoming = cls()
-        incoming.extend(map(stage, papers))
-        return incoming
+        staged = cls()
+        staged.extend(map(stage, papers))
+        return staged
 
     def extend(self, records: Iterable[StagedRecord]) -> None:
         self._file.seek(self._ends[-1])

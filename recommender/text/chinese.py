@@ -269,7 +269,7 @@ def _senses(words: list[_Word], usage: Usage) -> list[str]:
             usage.papers_with(t[-1], own[0]) + usage.papers_with(own[-1], t[0]) for t in near
         )
         column = usage.vocabulary.column(*own[-2:])
-        return 2 * math.log1p(beside) + math.log1p(usage.having[column]) / 2 - number / 2
+        return 2 * math.log1p(beside) + math.log1p(usage.frequencies[column]) / 2 - number / 2
 
     return [
         senses[max(range(len(senses)), key=lambda number: fit(place, number))]

@@ -165,7 +165,8 @@ def _near(word: str, usage: Usage, most: int) -> list[str]:
         limit=None,
     )
     likelihood = {
-        form: (usage.having[column] + (form == vocabulary.spellings[column].lower())) / 100**edits
+        form: (usage.frequencies[column] + (form == vocabulary.spellings[column].lower()))
+        / 100**edits
         for form, edits, _ in found
         if edits and vocabulary.is_keyword[column := vocabulary.forms[form]]
     }

@@ -15,7 +15,13 @@ from sklearn.preprocessing import normalize
 from recommender.arrays import Floats, Ints, best, best_among
 from recommender.papers.labels import shorten
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.terminology import as_in_prose, meaning, terminology, weights
+from recommender.ranking.naming import (
+    SubjectName,
+    as_in_prose,
+    distinctive_terms,
+    name_weights,
+    terminology,
+)
 from recommender.text import tokens
 from recommender.topics import sample
 
@@ -144,9 +150,10 @@ def label_topics(corpus: Corpus, topics: Ints) -> list[str]:
     """No name is in two labels. The larger topic gets it."""
     labels: list[str] = []
     taken: set[frozenset[str]] = set()
+    names = terminology(corpus)
     for topic in range(int(topics.max()) + 1):
         rows = np.flatnonzero(topics == topic)
-        found = (*_names(corpus, rows), *_terms(corpus, rows))
+        found = (*_names(corpus, names, rows), *_terms(corpus, rows))
         chosen = _first_and_second([name for name in found if name.meaning not in taken])
         taken.update(name.meaning for name in chosen)
         label = " · ".join(name.text for name in chosen)
@@ -155,12 +162,12 @@ def label_topics(corpus: Corpus, topics: Ints) -> list[str]:
     return labels
 
 
-def _names(corpus: Corpus, rows: Ints) -> Iterator[_Candidate]:
+def _names(corpus: Corpus, names: list[SubjectName], rows: Ints) -> Iterator[_Candidate]:
     """From the titles' terminology, the strongest first."""
-    if not (names := corpus.remember(terminology)):
+    if not names:
         return
     read = rows[:_PAPERS_READ]
-    uses = weights(corpus.tfidf[read], names) > 0
+    uses = name_weights(corpus.tfidf[read], names) > 0
     coverage = uses.mean(axis=0)
     precision = coverage * len(rows) / [name.papers + 1 for name in names]
     strength = coverage * precision**0.7 * np.sqrt([name.aptness for name in names])
@@ -181,7 +188,7 @@ def _terms(corpus: Corpus, rows: Ints) -> Iterator[_Candidate]:
     for text in vocabulary.names(np.array(columns, int)):
         terms = tokens.terms(text)
         is_telling = len(text) > 1 and not text.isdigit() and tokens.STOCK_TERMS.isdisjoint(terms)
-        if is_telling and (own := meaning(corpus, terms)):
+        if is_telling and (own := distinctive_terms(corpus, terms)):
             yield _Candidate(text, 0, own)
 
 

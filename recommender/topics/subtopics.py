@@ -6,8 +6,14 @@ import numpy as np
 
 from recommender.arrays import Ints
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.pipeline import Result
-from recommender.ranking.terminology import Name, as_in_prose, meaning, terminology, weights
+from recommender.ranking.naming import (
+    SubjectName,
+    as_in_prose,
+    distinctive_terms,
+    name_weights,
+)
+from recommender.ranking.result import Result
+from recommender.ranking.subjects import Subject
 from recommender.text import tokens
 
 _CORE = 0.4  # of the best papers' score
@@ -23,26 +29,28 @@ class Subtopic:
     rows: Ints
 
 
-def core_of(result: Result, subject: int) -> Ints:
+def core_of(result: Result, subject: Subject) -> Ints:
     """The papers that are clearly on it, and those rated under it."""
-    if interest := result.subjects[subject].interest:  # by its text, so that thumbs move no bar
+    if interest := subject.interest:  # by its text, so that thumbs move no bar
         is_core = interest.matches & (interest.facet.is_author | (interest.scores >= _CORE))
     else:
-        is_core = result.papers_on(subject) & (result.scores.relevance >= _CORE)
-    is_core &= result.scores.text.allowed
-    rated = (thumb.rated.row for thumb in result.subjects[subject].thumbs if not thumb.is_stray)
+        is_core = result.papers_on(subject) & (result.relevance >= _CORE)
+    is_core &= result.text.allowed
+    rated = (thumb.example.row for thumb in subject.thumbs if not thumb.is_stray)
     is_core[[row for row in rated if row is not None]] = True
     return np.flatnonzero(is_core)
 
 
-def subtopics(corpus: Corpus, rows: Ints, subject: str) -> list[Subtopic]:
+def subtopics(
+    corpus: Corpus, terminology: list[SubjectName], rows: Ints, subject: str
+) -> list[Subtopic]:
     """Of the subject with this name and these papers, the largest first. No two share a paper."""
-    own = meaning(corpus, tokens.terms(subject))
-    narrower = (n for n in corpus.remember(terminology) if n.papers <= max(len(rows), _NARROW))
+    own = distinctive_terms(corpus, tokens.terms(subject))
+    narrower = (n for n in terminology if n.papers <= max(len(rows), _NARROW))
     names = [name for name in narrower if not name.meaning <= own]
     if not (names and len(rows)):
         return []
-    used = weights(corpus.tfidf[rows], names)
+    used = name_weights(corpus.tfidf[rows], names)
     uses = used > 0
     inside = uses.sum(axis=0)
     precision = inside / np.array([name.papers + 2 for name in names])
@@ -70,6 +78,6 @@ def subtopics(corpus: Corpus, rows: Ints, subject: str) -> list[Subtopic]:
     return sorted(found, key=lambda subtopic: -len(subtopic.rows))
 
 
-def _are_alike(first: Name, second: Name, subject: frozenset[str]) -> bool:
+def _are_alike(first: SubjectName, second: SubjectName, subject: frozenset[str]) -> bool:
     one, other = first.meaning - subject, second.meaning - subject
     return one <= other or other <= one

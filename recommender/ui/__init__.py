@@ -1,1 +1,1 @@
-"""The Streamlit pages and the card component."""
+"""The dashboard. app.py draws the frame, and tab.py has what a browser tab remembers."""

@@ -1,31 +1,27 @@
 """The frame around every page."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from recommender.library import Damaged
-from recommender.ui import (
+from recommender import errors
+from recommender.library import Damaged, retractions, staleness, whole_backups
+from recommender.ui import events
+from recommender.ui.pages import (
     backups,
-    banners,
-    components,
-    controls,
     discover,
-    events,
-    faults,
-    fragments,
     inbox,
-    jobs,
-    manage,
+    library,
     picks,
-    plan,
     reading_list,
-    sidebar,
+    schedule,
     topics,
 )
-from recommender.ui.tab import Tab
-from recommender.ui.text import notice
+from recommender.ui.tab import Drawing, Tab
+from recommender.ui.widgets import components, controls, jobs, sidebar
+from recommender.ui.widgets.text import notice
 
 _PAGES = [
     ("discover", "Discover", ":material/explore:", discover.show),
@@ -33,8 +29,8 @@ _PAGES = [
     ("picks", "Give me 40", ":material/checklist:", picks.show),
     ("reading-list", "Reading list", ":material/bookmark:", reading_list.show),
     ("topics", "Topics", ":material/bubble_chart:", topics.show),
-    ("schedule", "Schedule", ":material/event:", plan.show),
-    ("library", "Library", ":material/library_books:", manage.show),
+    ("schedule", "Schedule", ":material/event:", schedule.show),
+    ("library", "Library", ":material/library_books:", library.show),
 ]
 
 
@@ -49,8 +45,8 @@ def main() -> None:
     }
     page = st.navigation(list(pages.values()), position="top")
     tab.page = page.url_path or "discover"
-    tab.meaning_place, tab.is_drawing_page, tab.is_offered_recovery = None, True, False
-    if tab.page != "inbox" and not tab.like:
+    tab.drawing = Drawing(is_whole_page=True)
+    if tab.page != "inbox" and not tab.discover.like:
         tab.inbox = None
     alerts = st.container(key="alerts-place")
     try:
@@ -58,31 +54,49 @@ def main() -> None:
         _draw(tab, pages, page)
     except Exception as error:
         if not isinstance(error, Damaged):
-            notice(faults.described(error), "error")
-        elif not tab.is_offered_recovery:
+            notice(errors.described(error), "error")
+        elif not tab.drawing.is_offered_recovery:
             backups.recovery(tab, str(error))
     with alerts:
         components.alerts(tab)
     # A new session learns what the browser sent only by drawing the page once.
-    needs_redraw, tab.needs_redraw = tab.needs_redraw, False
-    if _act(tab) or needs_redraw:
+    if _act(tab) or tab.drawing.needs_redraw:
         st.rerun()
-    tab.is_drawing_page = False
+    tab.drawing.is_whole_page = False
 
 
 def _draw(tab: Tab, pages: dict[str, StreamlitPage], page: StreamlitPage) -> None:
-    tab.library.refresher.start_stale(tab.library.imports())
+    tab.library.refresher.start_stale(tab.library.imports.all())
     jobs.follow(tab)
     if tab.next_page not in ("", tab.page):
         st.switch_page(pages[tab.next_page])
     tab.next_page = ""
     sidebar.choose_profile_and_collection(tab)
-    banners.show(tab)
+    _banners(tab)
     jobs.show(tab)
-    tab.frame = fragments.frame(tab)
+    tab.drawing.frame = staleness.of_page(tab.workspace())
     page.run()
     sidebar.meaning_status(tab)
 
 
 def _act(tab: Tab) -> bool:
     return events.apply_pending(tab) | controls.act_on_queue(tab)
+
+
+def _banners(tab: Tab) -> None:
+    library = tab.library
+    with st.container(gap="small"):
+        if library.database.is_damaged:
+            backups.recovery(tab, str(Damaged(library.database.path)))
+        elif lost := library.snapshots.of_lost_library():
+            backups.recovery(tab, whole_backups.GONE, lost)
+        elif library.snapshots.fault:
+            notice(f"No snapshot of your library was made. {library.snapshots.fault}", "warning")
+        if tab.reports.recovery:
+            dismiss = partial(setattr, tab.reports, "recovery", "")
+            controls.dismissible(tab.reports.recovery, "info", dismiss, key="dismiss recovery")
+        workspace = tab.workspace()
+        if retracted := retractions.untold(workspace):
+            warnings = " ".join(map(retractions.warning, retracted))
+            noted = partial(retractions.note_told, workspace, retracted)
+            controls.dismissible(warnings, "warning", noted, "Noted")

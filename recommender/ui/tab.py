@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from recommender import home
 from recommender.arrays import Ints
-from recommender.library import Library, Method, Workspace
+from recommender.library import Library, Method, Workspace, staleness
 from recommender.library.inbox import Inbox
 from recommender.papers.identity import digest
 
@@ -38,6 +38,14 @@ class View:
         return self.more + PAGE_SIZE
 
 
+@dataclass
+class DiscoverState:
+    only: str = ""  # the key of the subject whose papers alone are shown
+    like: str = ""  # the id of a paper, while more like it are shown
+    like_from: str = ""  # the page to go back to
+    fresh_starts: int = 0  # each ends a search, and shows the new order at once
+
+
 @dataclass(frozen=True)
 class Selection:
     """The papers that the Topics page lists."""
@@ -48,15 +56,74 @@ class Selection:
     is_ringed: bool = False  # on the map
 
 
+@dataclass
+class TopicsState:
+    scope: str | None = None  # the key of the subject that is looked into, or "" for all papers
+    selection: Selection = Selection()
+    clicked_topic: int | None = None  # by its name on the map, until the page has acted on it
+    clicked_bar: str = ""  # likewise
+
+    def select(self, name: str = "", rows: Iterable[int] = ()) -> None:
+        chosen = tuple(map(int, rows))
+        self.selection = Selection(self.selection.context, name, chosen, is_ringed=bool(chosen))
+
+    def select_on_map(self, rows: Sequence[int]) -> None:
+        """Select papers. New rings cost the reader their zoom, so they only replace older ones."""
+        before = self.selection
+        is_ringed = before.is_ringed or len(before.rows) > len(rows) == 1
+        self.selection = Selection(before.context, ON_MAP, tuple(rows), is_ringed)
+
+
 @dataclass(frozen=True)
 class HeldInbox:
-    """The inbox on the screen, with what it was made from."""
+    """The inbox on the screen, with fingerprints of what it was made from."""
 
     inbox: Inbox
-    basis: object  # the profile, and how far it has come
-    news: object  # the papers and the followed authors
-    acts: object  # the thumbs and the saved papers
+    basis: str  # a change makes a new one at once
+    news: object  # a change does so only until the reader has begun
+    marks: str  # a change means that they have
     made_at: float = field(default_factory=time.time)
+
+
+@dataclass
+class Drawing:
+    """One run of the whole page, and the runs of its fragments that follow."""
+
+    is_whole_page: bool = False
+    needs_redraw: bool = False
+    is_offered_recovery: bool = False
+    frame: str = ""  # the fingerprint of what stands around the fragments
+    meaning_place: DeltaGenerator | None = None  # in the sidebar, filled once the page has ranked
+    meaning_stage: int = 0  # how much meaning was ready before it ranked
+
+
+@dataclass
+class EventLog:
+    """The events from our own components, and their answers."""
+
+    components: set[str] = field(default_factory=set)
+    sent: list[str] = field(default_factory=list)
+    answers: dict[str, dict[str, str] | None] = field(default_factory=dict)
+    stamp: float = 0.0  # when they were last applied
+
+
+@dataclass
+class ControlQueue:
+    """Streamlit's own buttons and inputs, and the actions that they have asked for."""
+
+    drawn: dict[str, object] = field(default_factory=dict)  # with the value that was stored
+    queue: dict[str, Callable[[], object]] = field(default_factory=dict)
+    acted_at: dict[str, float] = field(default_factory=dict)
+    fault: dict[str, Any] | None = None  # why the last action failed
+
+
+@dataclass
+class Reports:
+    """What is said above every page."""
+
+    awaited: dict[int, tuple[str, int | None]] = field(default_factory=dict)  # page, collection
+    seen: dict[int, str] = field(default_factory=dict)  # jobs, with the page that first had each
+    recovery: str = ""  # from damage, until it is dismissed
 
 
 @dataclass
@@ -67,38 +134,18 @@ class Tab:
     collection: int | None = None
     lost: float = 0.0  # when the address did not name them, so the current ones were taken
     method: Method = "best"
-    views: dict[str, View] = field(default_factory=dict)
-    inbox: HeldInbox | None = None
-    only: str = ""  # the key of the subject whose papers alone Discover shows
-    like: str = ""  # the id of a paper, while Discover shows more like it
-    like_from: str = ""  # the page to go back to
-    scope: str | None = None  # the key of the subject that Topics looks into, or "" for all papers
-    selection: Selection = Selection()
-    clicked_topic: int | None = None  # by its name on the map, until the page has acted on it
-    clicked_bar: str = ""  # likewise
-    fresh_starts: int = 0  # each ends a search, and shows the new order at once
     page: str = ""
     next_page: str = ""
-    needs_redraw: bool = False
-    is_drawing_page: bool = False  # and not just a fragment
-    is_offered_recovery: bool = False  # in this drawing
-    frame: object = None  # see fragments.frame
-    meaning_place: DeltaGenerator | None = None  # in the sidebar, filled once the page has ranked
-    meaning_stage: int = 0  # how much meaning was ready before it ranked
-    # Events from our own components.
-    components: set[str] = field(default_factory=set)
-    sent: list[str] = field(default_factory=list)
-    answers: dict[str, dict[str, str] | None] = field(default_factory=dict)
-    stamp: float = 0.0  # when they were last applied
-    # Streamlit's controls.
-    controls: dict[str, object] = field(default_factory=dict)  # those drawn, with what was stored
-    queue: dict[str, Callable[[], object]] = field(default_factory=dict)
-    acted_at: dict[str, float] = field(default_factory=dict)
-    fault: dict[str, Any] | None = None  # why the last of their actions failed
-    report: str = ""  # on the recovery from damage, until it is dismissed
-    # Background jobs.
-    awaited: dict[int, tuple[str, int | None]] = field(default_factory=dict)  # page, collection
-    seen_reports: dict[int, str] = field(default_factory=dict)  # with the page that first had it
+
+    views: dict[str, View] = field(default_factory=dict)
+    discover: DiscoverState = field(default_factory=DiscoverState)
+    topics: TopicsState = field(default_factory=TopicsState)
+    inbox: HeldInbox | None = None
+
+    drawing: Drawing = field(default_factory=Drawing)
+    events: EventLog = field(default_factory=EventLog)
+    controls: ControlQueue = field(default_factory=ControlQueue)
+    reports: Reports = field(default_factory=Reports)
     lock: threading.Lock = field(default_factory=threading.Lock)
     _library: Library | None = None
 
@@ -119,43 +166,37 @@ class Tab:
 
     def start_afresh(self) -> None:
         """Forget what was shown of a library that another has replaced."""
-        current = self.library.profile(), self.library.collection()
-        self.profile, self.collection = (chosen.id for chosen in current)
-        self.views, self.inbox, self.only, self.like = {}, None, "", ""
-        self.awaited, self.seen_reports = {}, {}
+        self.profile = self.library.profiles.get().id
+        self.collection = self.library.collections.get().id
+        self.views, self.inbox, self.discover = {}, None, DiscoverState()
+        self.reports = Reports(recovery=self.reports.recovery)
 
     def workspace(self) -> Workspace:
-        """As things stand now. A deleted profile or collection gives way to the current one."""
+        """Make a workspace. A deleted profile or collection gives way to the current one."""
         library = self.library
-        profile = next((p for p in library.profiles() if p.id == self.profile), None)
-        collection = next((c for c in library.collections() if c.id == self.collection), None)
-        workspace = Workspace(
-            library, profile or library.profile(), collection or library.collection()
-        )
-        self.profile, self.collection = workspace.profile.id, workspace.collection.id
-        return workspace
+        profile = library.profiles.with_id(self.profile) or library.profiles.get()
+        collection = library.collections.with_id(self.collection) or library.collections.get()
+        self.profile, self.collection = profile.id, collection.id
+        return Workspace(library, profile, collection)
 
     def view(self, name: str, *context: object) -> View:
+        """Find the list of cards with this name, or start it afresh if its context has changed."""
         signature = digest(repr((self.profile, self.collection, self.method, context)))
         if self.views.get(name, View()).context != signature:
             self.views[name] = View(signature)
         return self.views[name]
 
-    def select(self, name: str = "", rows: Iterable[int] = ()) -> None:
-        chosen = tuple(map(int, rows))
-        self.selection = Selection(self.selection.context, name, chosen, is_ringed=bool(chosen))
-
-    def select_on_map(self, rows: Sequence[int]) -> None:
-        """New rings cost the reader their zoom, so they are drawn only to replace older marks."""
-        before = self.selection
-        is_ringed = before.is_ringed or len(before.rows) > len(rows) == 1
-        self.selection = Selection(before.context, ON_MAP, tuple(rows), is_ringed)
+    def ranked_view(self, name: str, workspace: Workspace, *context: object) -> View:
+        """Find a ranked list, which also starts afresh when the profile asks for something else."""
+        asked = staleness.of_profile(workspace, ignoring=staleness.CARD_ACTIONS)
+        return self.view(name, asked, workspace.papers.fingerprint, context)
 
     def show_more_like(self, paper: str) -> None:
-        """With no paper, go back."""
-        if not self.like or self.page != "discover":
-            self.like_from = self.page
-        self.like, page = paper, "discover" if paper else self.like_from
+        """Show papers like this one on Discover or, with no paper, go back."""
+        state = self.discover
+        if not state.like or self.page != "discover":
+            state.like_from = self.page
+        state.like, page = paper, "discover" if paper else state.like_from
         self.next_page = "" if page == self.page else page
 
     def turn_to(self, collection: int | None) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from recommender.library import mapping
+from recommender.library import topics
 from recommender.ui import server
 
 
@@ -17,7 +17,7 @@ def draw_page():
             if name.startswith("SHORTLIST_"):
                 del os.environ[name]
         os.environ.update(settings)
-    mapping.MOST_PREPARED = 0  # or each test would start a process for topics that it never sees
+    topics.MOST_PREPARED = 0  # or each test would start a process for topics that it never sees
     server.draw_page()
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from recommender.library import marking, scheduling, steering
 from tests.browser.driving import go_to, ids, interest_box, press, settle, thumb
 from tests.helpers import AXE, add, lacking, made_up_papers, read, workspace_of
 from tests.mock_site import conference_records
@@ -30,7 +31,7 @@ def workspace(library):
     papers = made_up_papers({"birds": 30, "boats": 6})
     add(library, read(json.dumps(conference_records(papers))).records, "meeting")
     workspace = workspace_of(library)
-    workspace.set_time_zone("UTC")
+    scheduling.set_time_zone(workspace, "UTC")
     return workspace
 
 
@@ -45,8 +46,8 @@ def tab_to(page, target):
 @pytest.mark.parametrize(("scheme", "others"), [("light", []), ("dark", PAGES)])
 def test_axe_finds_nothing_serious(url, open_tab, workspace, scheme, others):
     script = AXE.read_text(encoding="utf-8") if AXE.exists() else lacking("needs `npm ci`")
-    workspace.set_interests("birds, boats, xqzzv, no keel")
-    workspace.save(["100", "101"])
+    steering.set_interests(workspace, "birds, boats, xqzzv, no keel")
+    marking.save(workspace, ["100", "101"])
     page = open_tab(url, color_scheme=scheme)
     page.evaluate(script)
     press(page, "Details")

@@ -15,7 +15,7 @@ def test_a_misreading_is_seen_undone_and_put_right(url, open_tab, library, tmp_p
     expect(page.locator(".notice.warning")).to_contain_text("not in Unicode")
     press(page, "Undo")
     expect(page.locator(".glances")).to_have_count(0)
-    assert len(library.collections()) == 1
+    assert len(library.collections.all()) == 1
 
     choose_file(page, sheet)
     page.get_by_text("Choose columns or encoding").click()

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from recommender.library import marking, steering
+from recommender.library.reading_list import ReadingList
 from tests.browser.driving import (
     choose_file,
     download,
@@ -19,7 +21,7 @@ PAPERS = made_up_papers({"birds": 6, "boats": 6})
 
 def test_a_failed_action_is_shown_once_and_bibtex_has_notes_only_if_asked(url, open_tab, library):
     add(library, PAPERS)
-    workspace_of(library).annotate("birds-0", note="Sloppy proof")
+    marking.annotate(workspace_of(library), "birds-0", note="Sloppy proof")
     page = open_tab(f"{url}/reading-list")
     press(page, "Export")
     assert b"Sloppy" not in download(page, "BibTeX")
@@ -41,8 +43,8 @@ def test_a_typed_name_counts_without_enter(url, open_tab, library, tmp_path):
     choose_file(page, write_papers(tmp_path / "export.jsonl", PAPERS))
     page.get_by_role("tabpanel", name="Files").get_by_label("Named").press_sequentially("Thesis")
     press(page, "Add the files")
-    wait_until(page, lambda: len(library.collections()) > 1)
-    assert library.collections()[1].name == "Thesis"
+    wait_until(page, lambda: len(library.collections.all()) > 1)
+    assert library.collections.all()[1].name == "Thesis"
 
 
 def test_a_new_collection_is_new_whatever_the_file_is_called(url, open_tab, library, tmp_path):
@@ -58,14 +60,14 @@ def test_a_new_collection_is_new_whatever_the_file_is_called(url, open_tab, libr
     page.wait_for_timeout(600)  # or it is a double click
     name.fill("Thesis")
     press(page, "Add the files")
-    wait_until(page, lambda: len(library.collections()) > 2)
-    assert library.collections()[2].name == "Thesis"
+    wait_until(page, lambda: len(library.collections.all()) > 2)
+    assert library.collections.all()[2].name == "Thesis"
 
 
 def test_saved_picks_are_all_shown_and_no_arrow_key_changes_them(url, open_tab, library):
     add(library, PAPERS)
-    workspace_of(library).set_interests("birds")
-    workspace_of(library).save(["boats-0"])
+    steering.set_interests(workspace_of(library), "birds")
+    marking.save(workspace_of(library), ["boats-0"])
     page = open_tab(f"{url}/reading-list")
     page.get_by_role("radio", name="Done").click()
     expect(page.locator(".head")).to_contain_text("0 of 1 paper")
@@ -78,11 +80,11 @@ def test_saved_picks_are_all_shown_and_no_arrow_key_changes_them(url, open_tab, 
     for key in ("ArrowDown", "ArrowDown", "d"):
         page.keyboard.press(key)
     settle(page)
-    assert {entry.status for entry in workspace_of(library).reading_list()} == {"to read"}
+    assert {entry.status for entry in ReadingList(workspace_of(library)).entries} == {"to read"}
     for key in ("Enter", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     settle(page)
-    assert {entry.status for entry in workspace_of(library).reading_list()} == {"reading"}
+    assert {entry.status for entry in ReadingList(workspace_of(library)).entries} == {"reading"}
 
 
 def test_undo_outlasts_a_look_elsewhere_and_takes_back_the_latest_mute(url, open_tab, library):

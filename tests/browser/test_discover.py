@@ -120,7 +120,7 @@ def test_why_mute_and_look_up(url, open_tab, library):
 
 def test_two_tabs_and_the_command(url, open_tab, library):
     papers = workspace_of(library).papers
-    library.create_profile("Other")
+    library.profiles.create("Other")
     first, second, other = open_tab(url), open_tab(url), open_tab(url)
     choose(other, "Profile", "My interests")
     other.wait_for_url("**/?*profile=1*")

@@ -10,7 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from recommender import Paper
-from recommender.library import Waiting
+from recommender.library import Waiting, marking, scheduling, steering
+from recommender.library.reading_list import ReadingList
 from tests.browser.driving import (
     card_titles,
     choose,
@@ -38,8 +39,8 @@ PAPERS = made_up_papers({"birds": 60, "boats": 30, "bread": 30})
 def add_conference(library):
     add(library, read(json.dumps(conference_records(PAPERS))).records, "meeting")
     workspace = workspace_of(library)
-    workspace.set_interests("boats\nbread")
-    workspace.set_time_zone("UTC")
+    steering.set_interests(workspace, "boats\nbread")
+    scheduling.set_time_zone(workspace, "UTC")
     return workspace
 
 
@@ -50,7 +51,9 @@ def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
         writing, choosing, picking, managing = (open_tab(url) for _ in range(4))
         thumb(writing, 0).click()
         settle(writing)
-        workspace.rate(ids(writing)[0], 0)  # which the thumb, sent once more, must not undo
+        marking.rate(
+            workspace, ids(writing)[0], 0
+        )  # which the thumb, sent once more, must not undo
         go_to(picking, "Give me 40")
         expect(picking.locator(".swap")).to_have_count(40)
         proposed = ids(picking)
@@ -71,7 +74,7 @@ def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
             interest_box(writing).fill("boats")
             press(writing, "Rank")
             settle(writing)
-            assert (library.profile().interests, workspace_of(library).marks.ratings) == (
+            assert (library.profiles.get().interests, workspace_of(library).marks.ratings) == (
                 "boats",
                 {},
             )
@@ -79,7 +82,7 @@ def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
             choose(choosing, "Collection", "Sample")
             expect(choosing.get_by_text("This is a small sample")).to_be_visible()
             expect(interest_box(choosing)).to_have_value("boats")
-            assert library.profile().interests == "boats"
+            assert library.profiles.get().interests == "boats"
 
             go_to(managing, "Library")  # with the collection that it had, not the current one
             expect(managing.get_by_role("combobox", name="Collection", exact=True)).to_have_value(
@@ -91,7 +94,7 @@ def test_open_tabs_go_on_after_a_restart(site, open_tab, library, tmp_path):
 @pytest.mark.slow
 def test_what_is_done_while_the_server_is_down_arrives(site, open_tab, library, tmp_path):
     workspace = workspace_of(library)
-    workspace.save([workspace.papers[0].id])
+    marking.save(workspace, [workspace.papers[0].id])
     with dashboard(tmp_path) as (url, server):
         page = open_tab(url)
         go_to(page, "Reading list")
@@ -106,14 +109,14 @@ def test_what_is_done_while_the_server_is_down_arrives(site, open_tab, library, 
         with page.expect_download() as file, restarted(tmp_path, url, server, page, meanwhile=work):
             assert b"Written in the dark" in file.value.path().read_bytes()
             expect(page.locator(".alert")).to_have_count(0)
-    assert workspace_of(library).reading_list()[0].note == "Written in the dark"
+    assert ReadingList(workspace_of(library)).entries[0].note == "Written in the dark"
 
 
 @pytest.mark.slow
 def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, library):
     workspace = workspace_of(library)
     keys = keys_in(workspace)[:2]
-    workspace.save(keys)
+    marking.save(workspace, keys)
     first, second = (open_tab(f"{url}/reading-list") for _ in range(2))
     for page in (first, second):
         expect(page.get_by_placeholder("Add a note")).to_have_count(2)
@@ -128,17 +131,17 @@ def test_notes_outlast_quick_hands_a_reload_and_a_second_tab(url, open_tab, libr
     expect(notes.last).to_have_value("Reloaded")
     settle(first)
     workspace = workspace_of(library)
-    assert [entry.note for entry in workspace.reading_list()] == ["Ask about it", "Reloaded"]
+    assert [entry.note for entry in ReadingList(workspace).entries] == ["Ask about it", "Reloaded"]
     assert workspace.marks.ratings == {keys[0]: 1}
 
     second.get_by_placeholder("Add a note").first.fill("From the other tab")
     expect(second.locator(".alert")).to_contain_text("Ask about it")
     second.reload()
     expect(second.locator(".alert")).to_contain_text("From the other tab")
-    assert workspace_of(library).reading_list()[0].note == "Ask about it"
+    assert ReadingList(workspace_of(library)).entries[0].note == "Ask about it"
     press(second, "Keep both")
     settle(second)
-    assert workspace_of(library).reading_list()[0].note == "Ask about it\nFrom the other tab"
+    assert ReadingList(workspace_of(library)).entries[0].note == "Ask about it\nFrom the other tab"
 
     press(first, "Export")
     assert b"From the other tab" in download(first, "CSV")
@@ -211,7 +214,7 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
 def test_an_untouched_list_is_ranked_anew_when_meaning_arrives(with_model, url, open_tab, library):
     add(library, PAPERS)
     workspace = workspace_of(library)
-    workspace.set_interests("regatta on the sea")
+    steering.set_interests(workspace, "regatta on the sea")
     page = open_tab(url)
     expect(page.get_by_text("Keywords rank meanwhile")).to_have_count(0)
     request = workspace.request()
@@ -281,7 +284,7 @@ def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, sit
     assert urlsplit(page.url).path == "/reading-list"
     press(page, "Show the papers")
     expect(page.locator(".card h3").first).to_contain_text("On b")
-    assert len(library.imports()) == 2 and len(workspace_of(library).marks.ratings) == 1
+    assert len(library.imports.all()) == 2 and len(workspace_of(library).marks.ratings) == 1
 
 
 def test_questioning_seeing_and_taking_back_a_merge(url, open_tab, library, tmp_path):

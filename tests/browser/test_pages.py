@@ -82,12 +82,12 @@ def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
     page.get_by_role("tab", name="Paste").click()
     page.get_by_role("textbox", name="arXiv ids").fill("https://arxiv.org/abs/2607.00000")
     page.get_by_text("Add papers").click()
-    wait_until(page, lambda: workspace_of(library).typed("pasted"))
+    wait_until(page, lambda: workspace_of(library).common_preferences.get("pasted"))
     page.reload()
     page.get_by_role("tab", name="Paste").click()
     press(page, "Add the text")
     expect(page.get_by_text("Pasted “Birds by Sound” → arXiv papers")).to_be_visible()
-    assert workspace_of(library).typed("pasted") == ""
+    assert workspace_of(library).common_preferences.get("pasted") == ""
     expect(page.locator(".card h3")).to_have_text(["Birds by Sound"])
 
     site.routes["/list.txt"] = Reply("Boats at Night")
@@ -124,7 +124,7 @@ def test_picking_columns_liking_a_library_and_deleting(url, open_tab, library, t
     go_to(page, "Library")
     page.get_by_role("button", name="Delete").locator("visible=true").nth(1).click()
     expect(page.get_by_role("dialog")).to_contain_text("“odd” goes, with its 2 papers")
-    assert len(library.collections()) == 2
+    assert len(library.collections.all()) == 2
     press(page, "Yes, delete")
     expect(page.get_by_role("combobox", name="Collection", exact=True)).to_have_value("Sample")
     page.get_by_role("button", name="Delete").last.click()

@@ -16,7 +16,7 @@ def test_chips_show_the_reading_and_mend_it(url, open_tab, library):
     interest_box(page).press_sequentially(text)  # key by key, as people do
     page.keyboard.press("Control+Enter")
     slow_down(page, 1)
-    names, subjects = page.locator(".chip .name"), page.locator(".card .interest")
+    names, subjects = page.locator(".chip .name"), page.locator(".card .subject")
     expect(names).to_have_text(["speculative decoding", "agent", "<b>moss</b>", "video"])
     expect(page.locator(".chip").nth(1)).to_contain_text("智能体")
     expect(page.locator(".chip").nth(2)).to_contain_text("no paper has this")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from recommender.library import Library
+from recommender.library import Library, marking
 from tests.browser.driving import go_to, press, settle, thumb, wait_until
 from tests.helpers import add, made_up_papers, workspace_of
 
@@ -44,7 +44,7 @@ def test_a_lost_library_is_offered_until_the_reader_declines(url, open_tab, shor
 
 def test_a_whole_library_is_backed_up_and_restored(url, open_tab, library, tmp_path):
     add(library, PAPERS)
-    workspace_of(library).rate("birds-0", 1)
+    marking.rate(workspace_of(library), "birds-0", 1)
     page = open_tab(url)
     go_to(page, "Library")
     press(page, "Back up everything")
@@ -71,7 +71,7 @@ def test_a_whole_library_is_backed_up_and_restored(url, open_tab, library, tmp_p
 
 def test_a_reader_is_told_that_a_saved_paper_is_retracted(url, open_tab, library):
     add(library, PAPERS)
-    workspace_of(library).save(["birds-0"])
+    marking.save(workspace_of(library), ["birds-0"])
     add(library, [replace(PAPERS[0], retracted=True)], "notices")
     page = open_tab(f"{url}/reading-list")
     expect(page.locator(".badge.alarm")).to_have_text("retracted")

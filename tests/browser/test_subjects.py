@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from recommender.library import marking
 from tests.browser.driving import (
     card_titles,
     choose,
@@ -33,7 +34,7 @@ def page(url, open_tab, library):
 
 
 def test_chips_show_likes_fading_and_new_subjects(page, library):
-    workspace_of(library).rate("bread-0", 1)
+    marking.rate(workspace_of(library), "bread-0", 1)
     rank_by(page, "boats\nbirds")
     boats, birds, from_likes = (page.locator(".chip").nth(n) for n in range(3))
     expect(from_likes).to_contain_text("from likes")
@@ -69,7 +70,7 @@ def test_saved_papers_leave_the_list_and_more_like_this_stores_nothing(page, lib
     page.get_by_text("Show saved").click()
     expect(saved).to_have_count(1)
 
-    workspace_of(library).save(["bread-0"])
+    marking.save(workspace_of(library), ["bread-0"])
     go_to(page, "Reading list")
     card = page.locator(".card", has=page.locator("select"), has_text="On bread")
     card.wait_for()

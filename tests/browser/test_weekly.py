@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from recommender.library import editions
+from recommender.library import editions, marking, steering
+from recommender.library.reading_list import ReadingList
 from recommender.sources import feeds
 from tests import mock_services as mock
 from tests.browser.driving import (
@@ -34,7 +35,7 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
         )
 
     announce(0)
-    workspace_of(library).set_interests("birds")
+    steering.set_interests(workspace_of(library), "birds")
     page = open_tab(url)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     go_to(page, "Library")
@@ -91,12 +92,12 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
 
 def test_tags_and_changes_to_many_papers(url, open_tab, library, tmp_path):
     def state():
-        return [(entry.status, *entry.tags) for entry in workspace_of(library).reading_list()]
+        return [(entry.status, *entry.tags) for entry in ReadingList(workspace_of(library)).entries]
 
     papers = made_up_papers({"birds": 70, "boats": 5})
     add(library, papers)
-    workspace_of(library).save(paper.id for paper in papers)
-    workspace_of(library).annotate("birds-0", note="Private")
+    marking.save(workspace_of(library), [paper.id for paper in papers])
+    marking.annotate(workspace_of(library), "birds-0", note="Private")
     page = open_tab(f"{url}/reading-list")
     page.get_by_label(f"Tag: {papers[0].title}").fill("#club, <b>x</b>")
     page.keyboard.press("Enter")

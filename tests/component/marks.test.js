@@ -6,7 +6,7 @@ const { actions } = await import("../../recommender/ui/component/history.js");
 const { Marks } = await import("../../recommender/ui/component/marks.js");
 const { outbox } = await import("../../recommender/ui/component/outbox.js");
 
-const [A, B] = ["a", "b"].map((id) => ({ id, name: `Paper ${id}`, subject: "birds" }));
+const [A, B] = ["a", "b"].map((id) => ({ id, name: `Paper ${id}`, subjectKey: "birds" }));
 const listings = { a: { status: "to read", tags: ["club"] }, b: { status: "reading", tags: [] } };
 const marks = new Marks(
   component({ ratings: { b: "imported" }, saved: ["a"], muted: [], listings }),

@@ -1,13 +1,12 @@
-"""Uses all that the first release documented, and notes what a program could rely on.
+"""Uses what the user docs of commit cc1168a show, and notes what a program could rely on.
 
-version-1-replay.json is what it noted with commit 844c714. It imports nothing private, so that it
-runs on any release: `python -m tests.released.replay`, with that release's folder as the current
-one and this repository on PYTHONPATH.
+version-2-replay.json is what it noted with that commit. It leaves out the breaks in CHANGELOG.md.
+It imports nothing private, so that it runs on any release: `python -m tests.released.replay`, with
+that release's folder first on PYTHONPATH.
 """
 
 import contextlib
 import csv
-import inspect
 import io
 import json
 import os
@@ -16,7 +15,6 @@ import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
-import recommender
 from recommender import Paper, Recommender, ShortlistError, Slot, read_papers
 from recommender.cli import main
 from tests.mock_site import MockSite, Reply, arxiv_feed, conference_records
@@ -31,11 +29,33 @@ TEXTS = {
     "Rye Without Kneading": "Gluten matters little in rye loaves from a hot oven.",
 }
 PAPERS = [Paper(f"p-{n}", title, text) for n, (title, text) in enumerate(TEXTS.items())]
+# Of JSON output. Other keys were not promised.
+KEYS = {
+    "id",
+    "title",
+    "abstract",
+    "score",
+    "subject",
+    "gist",
+    "authors",
+    "year",
+    "venue",
+    "url",
+    "poster",
+    "status",
+    "my_note",
+    "my_rating",
+    "tags",
+    "set",
+    "metric",
+    "value",
+}
+
 # Each prints one JSON array, or else the text after the bar, or writes it to the file "out…".
 COMMANDS = """
 --version | Shortlist 1.
 rank papers.jsonl --interest sparrows --top 1 --format json
-rank - --interest keel --top 1 --method bm25 --no-model --format json
+rank - --interest keel --top 1 --method bm25 --no-model --wait --format json
 rank papers.jsonl --interest xqzzv --method tfidf --format json
 rank papers.jsonl --like liked.bib --dislike disliked.bib --top 1 --format json
 rank papers.jsonl --interest sparrows | Sparrows in Winter
@@ -46,6 +66,10 @@ rank papers.jsonl --interest sparrows --format ris | TI  - Sparrows in Winter
 rank missing.jsonl --interest sparrows |
 pick 2 papers.jsonl --interest sparrows --interest rye --long-shots 0 --format json
 add odd.csv --title-column Heading --abstract-column Blurb --to Odd | 1 read, 1 new, 0 merged
+add odd.csv --column title=Heading --column abstract=Blurb --encoding utf-8 --to Odd | 0 new
+add repeats.csv |
+add repeats.csv --repeated-titles | 12 read
+rename repeats Repeats | is now
 add arxiv:cs.LG --since 2026-07-01 --until 2026-07-01 | 1 read, 1 new
 digest --interest moss --top 5 --no-model --format html | Moss on Roofs
 add icml-2026 | 6 read, 6 new, 0 merged, 0 title-only, 0 skipped as headings, 0 failed.
@@ -54,6 +78,20 @@ rate 2607.00001 down --profile "My interests" |
 rate 2607.00001 clear |
 rate 103 up |
 rate nothing up |
+search keel --top 1 --no-model --format json
+search Tides and Harbours | Harbours and Tides
+save 10.1000/a 104 --tag club --note "Read section 3" --status reading | Saved: Sourdough
+save 104 --untag club --status done | Changed: Sourdough
+export --tag club --format ids | p
+export --status done --search yeast --sort title --format table | Sourdough at Altitude
+export --collection "ICML 2026" --no-notes --format json
+export --tag club --notes --output out.html | Read section 3
+export --format obsidian --output vault |
+save 10.1000/a 104 --remove | Removed: Sourdough
+follow Mara Quell | Following Mara Quell
+follow | Mara Quell
+unfollow Mara Quell | No longer following
+abstracts --collection Odd |
 rank --collection Odd --profile "My interests" --interest lichen --top 1 --format json
 pick 1 --interest sparrows --save --method best --no-model --format json
 export --format json --profile "My interests"
@@ -81,7 +119,7 @@ def replay(folder, site):
         commands = {}
         for number, line in enumerate(COMMANDS.strip().splitlines()):
             commands[f"{number}: {line}"] = _run(line)
-        return {"names": _names(), "api": _api(), "commands": commands}
+        return {"api": _api(), "commands": commands}
 
 
 def _prepare(site):
@@ -95,6 +133,7 @@ def _prepare(site):
         "interest-toy/cases.jsonl": '{"interest": "sparrows", "labels": {"p-0": 1}}',
         "liked.bib": "@article{a, title={Regatta Boats with a Keel}, doi={10.1000/a}}",
         "disliked.bib": "@article{b, title={Yeast and the Open Crumb}}",
+        "repeats.csv": "Title,Abstract\n" + "".join(f"Birds,On bird {n}.\n" for n in range(12)),
         "odd.csv": "Heading,Blurb\nLichen on Walls,Lichen likes lime.\n",
     }
     for name, text in files.items():
@@ -121,27 +160,10 @@ def _run(line):
 
 def _item(record):
     """Scores and reasons may improve, so of most keys only the type is noted."""
-    types = {key: type(value).__name__ for key, value in record.items()}
+    types = {key: type(value).__name__ for key, value in record.items() if key in KEYS}
     # A conference's ids are made from all that was read of its list, which may improve too.
     exact = ["title", "set", "value", *([] if record.get("poster") else ["id"])]
     return types | {key: record[key] for key in exact if key in record}
-
-
-def _names():
-    """Each public name's members, and the parameters of those that users call."""
-    names = {
-        name: dict.fromkeys(
-            (m for m in dir(getattr(recommender, name)) if not m.startswith("_")), True
-        )
-        for name in recommender.__all__
-    }
-    called = Paper, Slot, Recommender, Recommender.rank, read_papers
-    for function in (*called, recommender.Part, recommender.Problem):
-        parameters = enumerate(inspect.signature(function).parameters.values())
-        names[f"{function.__name__}()"] = {
-            p.name: f"{place} {p.kind.name} {p.default!r}" for place, p in parameters
-        }
-    return names
 
 
 def _api():
@@ -150,6 +172,10 @@ def _api():
     mine = Paper(id="mine", title="Racing", abstract="A keel for a regatta.")
     engine = Recommender(PAPERS)
     ranking = engine.rank(interest="keel", liked=[mine], disliked=[], method="best", limit=3)
+    two, repeats = (
+        engine.rank("sparrows\nrye", limit=2),
+        read_papers("repeats.csv", encoding="utf-8"),
+    )
     best, why = ranking[0], ranking[0].explanation
     parts = "terms", "meaning", "balance", "no_match", "meaning_share", "sentence", "resembles"
     return {
@@ -159,7 +185,16 @@ def _api():
         "chosen": [paper.title for paper in chosen.papers],
         "ranking": [isinstance(ranking, list), len(ranking), ranking.message, best.paper.id],
         "adds up": round(sum(part.value for part in why.parts) - best.score, 4) == 0,
-        "explanation": {name: type(getattr(why, name)).__name__ for name in (*parts, "interest")},
+        "subjects": [[s.name for s in two.subjects], two[0].explanation.subject, why.subject],
+        "interest": [two[0].explanation.interest, why.interest],
+        "frame": [list(two.to_frame()), two.to_frame().index.name, list(two.to_frame().index)],
+        "printed": str(two).splitlines()[0],
+        "doubt": [bool(repeats.doubt), len(repeats.warnings), repeats.headers, bool(seed.doubt)],
+        "name": Paper("a", authors=("Mara van Quell Jr.",))
+        .parts_of("Mara van Quell Jr.")
+        ._asdict(),
+        "slots": [slot.board for slot in Paper("a", poster=Slot(board="7")).posters + mine.orals],
+        "explanation": {name: type(getattr(why, name)).__name__ for name in parts},
         "one line": len(str(why).splitlines()),
         "all but the rated": len(engine.rank("keel", PAPERS[:1], PAPERS[1:2], "tfidf", None)),
         "empty": [list(engine.rank("xqzzv")), bool(engine.rank("xqzzv").message)],

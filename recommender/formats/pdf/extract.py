@@ -1,10 +1,9 @@
-"""A program that turns a PDF on standard input into the lines of its first pages, as JSON.
+"""Get the lines of a PDF's first pages from PDFium.
 
-It runs by itself so that a file that hangs or crashes PDFium can be given up on.
+It runs in a helper process, so that a file that hangs or crashes PDFium can be given up on.
 """
 
 import ctypes
-import json
 import math
 import sys
 import unicodedata
@@ -43,19 +42,22 @@ class Glyph(NamedTuple):
         return self.text.isspace() and self.text not in "\x1c\x1d\x1e\x1f"  # LaTeX's ligatures
 
 
-def main() -> None:
+def first_pages(data: bytes) -> dict[str, Any]:
+    """Give a PDF's `title` and `lines`, or else its `fault`."""
     try:
-        document = pdfium.PdfDocument(sys.stdin.buffer.read())
+        document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-        json.dump({"fault": "locked" if is_locked else "damaged"}, sys.stdout)
-        return
-    lines = [
-        _line(_with_accents(glyphs)) | {"page": number}
-        for number in range(min(_PAGES, len(document)))
-        for glyphs in _lines(_glyphs(document[number]))
-    ]
-    json.dump({"title": document.get_metadata_value("Title"), "lines": lines}, sys.stdout)
+        return {"fault": "locked" if is_locked else "damaged"}
+    try:
+        lines = [
+            _line(_with_accents(glyphs)) | {"page": number}
+            for number in range(min(_PAGES, len(document)))
+            for glyphs in _lines(_glyphs(document[number]))
+        ]
+        return {"title": document.get_metadata_value("Title"), "lines": lines}
+    except Exception:  # a damaged page can fail anywhere
+        return {"fault": "damaged"}
 
 
 def _glyphs(page: Any) -> Iterator[Glyph]:
@@ -151,7 +153,3 @@ def _line(glyphs: list[Glyph]) -> dict[str, Any]:
         "baseline": baseline,
         "is_upright": inked[0].is_upright,
     }
-
-
-if __name__ == "__main__":
-    main()

@@ -1,18 +1,16 @@
 """Get a PDF's lines within the limits, or say why it has none."""
 
-import json
-import subprocess
-import sys
+import threading
+import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from recommender.formats import records
 from recommender.formats.pdf import front_matter
 from recommender.formats.pdf.lines import Line
 from recommender.formats.records import Item, Row, Unreadable
+from recommender.processes import Helper, HelperEnded
 
-_EXTRACT = Path(__file__).with_name("extract.py")
 _FAULTS = {
     "locked": "The PDF is locked with a password; save a copy without one.",
     "damaged": "The PDF is damaged; download it again.",
@@ -44,14 +42,19 @@ def fields(extracted: dict[str, Any]) -> dict[str, Any]:
 
 
 def _extracted(data: bytes) -> dict[str, Any]:
-    try:
-        done = subprocess.run(
-            [sys.executable, "-P", _EXTRACT],
-            input=data,
-            capture_output=True,
-            timeout=records.MAX_PDF_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        limit = f"the limit of {records.MAX_PDF_SECONDS} seconds"
-        raise Unreadable(f"The PDF takes longer to read than {limit}.") from None
-    return {"fault": "damaged"} if done.returncode else json.loads(done.stdout)
+    from recommender.formats.pdf.extract import first_pages  # slow to load
+
+    with Helper(first_pages) as helper:
+        deadline = time.monotonic() + records.MAX_PDF_SECONDS
+        timer = threading.Timer(records.MAX_PDF_SECONDS, helper.kill)
+        timer.start()
+        try:
+            helper.send(data)
+            return helper.receive()
+        except HelperEnded:
+            if time.monotonic() < deadline:
+                return {"fault": "damaged"}
+            limit = f"the limit of {records.MAX_PDF_SECONDS} seconds"
+            raise Unreadable(f"The PDF takes longer to read than {limit}.") from None
+        finally:
+            timer.cancel()

@@ -166,5 +166,5 @@ def _are_one(first: str, second: str, corpus: Corpus, config: RankingConfig) -> 
     columns = strongest(first, usage), strongest(second, usage)
     if not all(columns) or max(map(usage.topicality, columns)) < _CLEAR:
         return False
-    rare, common = sorted(map(corpus.having_column, columns), key=np.count_nonzero)
+    rare, common = sorted(map(corpus.with_column, columns), key=np.count_nonzero)
     return bool(common[rare].mean() - common.mean() >= config.same_papers)

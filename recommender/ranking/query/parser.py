@@ -1,12 +1,13 @@
 """Read interest text as a person would: its subjects, refusals, +/- words and names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 from recommender.errors import ShortlistError
 from recommender.ranking.config import BEST, RankingConfig
-from recommender.ranking.corpus import Collection
+from recommender.ranking.corpus import Corpus
 from recommender.ranking.query import cues, layout
 from recommender.ranking.query.facets import (
     PART_OF,
@@ -20,7 +21,7 @@ from recommender.ranking.query.facets import (
     without_muted,
 )
 from recommender.ranking.query.keyphrases import topicality
-from recommender.ranking.query.reader import Reader
+from recommender.ranking.query.reader import FacetReader, WholeCollection
 from recommender.text import tokens
 
 MAX_LENGTH = 50_000
@@ -49,17 +50,21 @@ def check(text: str) -> None:
 
 def parse(
     text: str,
-    collection: Collection,
+    corpus: Corpus,
     muted: Sequence[str] = (),
     edits: Sequence[Edit] = (),
     config: RankingConfig = BEST,
+    whole: WholeCollection | None = None,
 ) -> Query:
-    """Read a text, with the reader's edits. `evidence.weigh` then says which passages count."""
+    """Read a text, with the reader's edits. `evidence.weigh` then says which passages count.
+
+    Where `corpus` is a sample, names and rare words are looked up in the `whole` collection.
+    """
     check(text)
-    editor = Editor(edits, collection, config)
-    read = Reader(collection, config).read(text)
+    reader = partial(FacetReader, corpus, whole or corpus, config)
+    editor, read = Editor(edits, partial(reader, corrects=False)), reader().read(text)
     facets = editor.apply(sorted(read, key=lambda facet: get_args(Kind).index(facet.kind)))
-    unused = _unused(facets, collection)
+    unused = _unused(facets, corpus)
     query = Query(tuple(facet for facet in facets if facet not in unused))
     if not query.subjects:  # "+privacy" alone asks for papers on privacy
         asked = (replace(f, kind="subject", edit=f.key) for f in query.of_kind("required"))
@@ -70,7 +75,7 @@ def parse(
     return Query(query.facets, left_out, tuple(editor.withdrawn), tuple(muted))
 
 
-def _unused(facets: list[Facet], collection: Collection) -> set[Facet]:
+def _unused(facets: list[Facet], corpus: Corpus) -> set[Facet]:
     """Find the asides, the subjects past the limit, and the refusals that may hit a subject.
 
     "Not relevant: work on diffusion for images, …" must not lower diffusion language models.
@@ -82,7 +87,7 @@ def _unused(facets: list[Facet], collection: Collection) -> set[Facet]:
         if not wanted.isdisjoint(tokens.content_terms(refusal.text)):
             unused.add(refusal)
     if len(subjects) > MAX_SUBJECTS:
-        usage = collection.typical.usage
+        usage = corpus.usage
         subjects.sort(key=lambda s: -1 if s.standing == "stated" else -topicality(s.text, usage))
     return unused | set(subjects[MAX_SUBJECTS:])
 
@@ -94,9 +99,9 @@ class Editor:
     elsewhere, so words that are no facet there are made one first.
     """
 
-    def __init__(self, edits: Sequence[Edit], collection: Collection, config: RankingConfig):
+    def __init__(self, edits: Sequence[Edit], new_reader: Callable[[], FacetReader]) -> None:
         self._wordings = {edit.key: edit.wording for edit in edits}
-        self._collection, self._config = collection, config
+        self._new_reader = new_reader
         self.withdrawn: list[Facet] = []
 
     def apply(self, facets: list[Facet]) -> list[Facet]:
@@ -154,5 +159,5 @@ class Editor:
                 yield from self._edited(replace(new, edit=facet.key + PART_OF + part.key))
 
     def _read(self, words: str) -> list[Facet]:
-        found = Reader(self._collection, self._config, corrects=False).read(words)
+        found = self._new_reader().read(words)
         return [facet for facet in found if tokens.terms(facet.text)]

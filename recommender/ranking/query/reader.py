@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Protocol
 
+from recommender.papers.lists import Papers
 from recommender.ranking.config import RankingConfig
-from recommender.ranking.corpus import Collection
+from recommender.ranking.corpus import Corpus
 from recommender.ranking.query import cues, genre, keyphrases, layout, lists, other_tools, stance
 from recommender.ranking.query.facets import Facet, Kind, Standing
 from recommender.ranking.query.layout import Passage
@@ -21,12 +23,23 @@ _OWN_NAME = 40  # letters, at most, of a request that needs no shorter name
 _BYLINE = 4  # lines, at most, between a title and its abstract
 
 
-class Reader:
+class WholeCollection(Protocol):
+    """All papers, of which a corpus may be only a sample."""
+
+    @property
+    def papers(self) -> Papers: ...
+
+    def has(self, term: str) -> bool: ...
+
+
+class FacetReader:
     """Reads one text. Unless it `corrects`, it takes every spelling as meant."""
 
-    def __init__(self, collection: Collection, config: RankingConfig, corrects: bool = True):
-        self._collection, self._config, self._corrects = collection, config, corrects
-        self._corpus, self._usage = collection.typical, collection.typical.usage
+    def __init__(
+        self, corpus: Corpus, whole: WholeCollection, config: RankingConfig, corrects: bool = True
+    ) -> None:
+        self._corpus, self._usage, self._whole = corpus, corpus.usage, whole
+        self._config, self._corrects = config, corrects
         self._translation: chinese.Translation | None = None
 
     def read(self, text: str) -> list[Facet]:
@@ -201,7 +214,7 @@ class Reader:
                 subject = self._facet("subject", lists.trimmed(text), span.stance)
                 yield replace(subject, text=words, keyphrase=keyphrases.name(words, corpus))
             return
-        names, text = take_names(text, self._collection.papers, self._usage)
+        names, text = take_names(text, self._whole.papers, self._usage)
         is_asked = span.stance == "asked"
         standing: Standing = "aside" if is_page and not is_asked else "stated"  # a page's own names
         yield from (Facet("subject", name, name, "", standing, is_author=True) for name in names)
@@ -231,7 +244,7 @@ class Reader:
         self, spans: list[Span], *, is_prose: bool, is_detail: bool = False
     ) -> Iterator[Facet]:
         for span in (span for span in spans if span.stance == "refused"):
-            names, text = take_names(span.text, self._collection.papers, self._usage)
+            names, text = take_names(span.text, self._whole.papers, self._usage)
             yield from (Facet("refusal", name, name, is_author=True) for name in names)
             named, described = lists.refused_items(text)
             described |= is_detail
@@ -247,7 +260,7 @@ class Reader:
         for found in layout.OPERATOR.finditer(line):
             words = found["phrase"] or found["word"]
             kind: Kind = "required" if found["sign"] in "+＋" else "excluded"
-            if take_names(words, self._collection.papers, self._usage)[0] == [words]:
+            if take_names(words, self._whole.papers, self._usage)[0] == [words]:
                 yield Facet(kind, words, words, is_author=True)
             else:
                 yield self._facet(kind, words)
@@ -268,7 +281,7 @@ class Reader:
         if (source := self._as_written(written)) != written:
             return Facet(kind, text, source, "translated", standing)
         if self._corrects and standing in ("stated", "asked") and len(text.split()) <= _TYPED:
-            mended = spelling.corrected(text, self._usage, self._collection.has)
+            mended = spelling.corrected(text, self._usage, self._whole.has)
             if mended != text:
                 return Facet(kind, mended, written, "corrected", standing)
         return Facet(kind, text, written, "", standing)

@@ -88,7 +88,7 @@ function quote(title, text) {
 
 /** @param {string} address @param {Draft} draft */
 function refusedText(address, { name, value, fault, stored }) {
-  /** @param {string} label @param {Partial<Draft>} [changes] */
+  /** @param {string} label @param {{base?: string, value?: string}} [changes] */
   const store = (label, changes) =>
     button({}, () => outbox.commit(address, undefined, changes), label);
   /** @param {string} label */

@@ -94,7 +94,7 @@ export class Card {
     const { twins = [] } = card;
     const badges = card.badges.map(([text, kind]) => el("span", { class: `badge ${kind}` }, text));
     const subject = {
-      class: "badge interest",
+      class: "badge subject",
       title: "The subject that it is here for, under which a thumb counts",
     };
     const similar = {
@@ -104,7 +104,7 @@ export class Card {
     };
     const swap = { class: "link swap", "aria-label": `Swap: ${card.name}` };
     const reason = [
-      card.interest && !card.section && el("span", subject, `for ${card.interest}`),
+      card.subject && !card.section && el("span", subject, `for ${card.subject}`),
       this.why,
     ];
     const links = [

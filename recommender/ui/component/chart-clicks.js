@@ -39,25 +39,29 @@ class ChartClicks {
     if (!chart) return;
     if (!chart.onPoint)
       chart.on("plotly_click", ({ points }) => chart.onPoint?.(points[0].customdata));
-    chart.onPoint = (row) => this.tell("point", row);
+    chart.onPoint = (row) => this.tell({ type: "point", value: row });
   }
 
   /** @param {MouseEvent} event */
   onClick(event) {
     const name = around(event, ".st-key-topic-map .annotation");
-    if (name) this.tell("topic", this.data.topics[Number(name.getAttribute("data-index"))]);
+    if (name)
+      this.tell({
+        type: "topic",
+        value: this.data.topics[Number(name.getAttribute("data-index"))],
+      });
     const rows =
       around(event, ".st-key-bars")?.querySelectorAll(".barlayer .trace:last-child .point") ?? [];
     const bounds = [...rows].map((node) => node.getBoundingClientRect());
     const row = bounds.findIndex(
       ({ top, bottom }) => top <= event.clientY && event.clientY <= bottom,
     );
-    if (row >= 0) this.tell("bar", this.data.bars[row]);
+    if (row >= 0) this.tell({ type: "bar", value: this.data.bars[row] });
   }
 
-  /** @param {string} type @param {string | number} value */
-  tell(type, value) {
-    outbox.add({ type, value, isView: true }, this);
+  /** @param {ViewAction} action */
+  tell(action) {
+    outbox.add({ ...action, isView: true }, this);
   }
 
   draw() {}

@@ -261,14 +261,18 @@ class Chips {
     this.draw();
   }
 
-  /** @param {string} type @param {string} [id] */
+  /**
+   * @template {Setting["type"]} Type
+   * @param {Type} type
+   * @param {string} [id]
+   */
   pending(type, id) {
     return outbox.pending(eventFrom(this, { type, id }), this.data.stamp);
   }
 
   /**
    * An empty wording removes the chip, and null brings back what was read at first.
-   * @param {{key: string, event?: string}} chip
+   * @param {{key: string, event?: Chip["event"]}} chip
    * @param {string | null} value
    */
   edit({ key, event = "edit" }, value) {

@@ -9,7 +9,7 @@ export class Editor {
   /**
    * @param {Component<any>} component
    * @param {import("./dom.js").Attributes} attributes
-   * @param {Action} target
+   * @param {({type: "interests"} | {type: "note", id: string}) & {name: string}} target
    * @param {number} [pause] The text is sent once the reader stops for so long, or leaves the box.
    */
   constructor(component, attributes, target, pause) {

@@ -211,7 +211,7 @@ export class CardList {
     actions.message = this.shown.some((card) => card.rose)
       ? "New order; ▲ marks the papers that rose."
       : "Updated.";
-    this.tell("reordered");
+    outbox.add({ ...this.view, type: "reordered" }, this);
     if (this.head.getBoundingClientRect().top < 0) this.head.scrollIntoView();
     if (isByKeyboard) this.goTo(this.shown[0]);
   }
@@ -240,7 +240,7 @@ export class CardList {
   showMore(takesCursor) {
     if (!this.data.more || (takesCursor && this.awaitedPlace !== null)) return;
     if (takesCursor) this.awaitedPlace = this.shown.length;
-    this.tell("more", "", this.data.cards.length);
+    outbox.add({ ...this.view, type: "more", value: this.data.cards.length }, this);
   }
 
   /**
@@ -249,27 +249,23 @@ export class CardList {
    */
   moreLike(id) {
     if (!this.data.back) window.shortlistLeftAt = id;
-    outbox.add({ type: "more like", id, isView: true }, this);
+    outbox.add({ type: "more like", value: id, isView: true }, this);
   }
 
   /** @param {string} id */
   toggleOpen(id) {
     const wasOpen = this.opened.delete(id);
     if (!wasOpen) this.opened.add(id);
-    this.tell(wasOpen ? "close" : "open", id);
+    outbox.add({ ...this.view, type: wasOpen ? "close" : "open", id }, this);
   }
 
-  /**
-   * An event that changes what this list shows, and stores nothing.
-   * @param {string} type
-   * @param {string} [id]
-   * @param {number} [value]
-   */
-  tell(type, id, value) {
-    outbox.add(
-      { type, id, value, isView: true, list: this.data.name, context: this.data.context },
-      this,
-    );
+  /** Names this list, in an event that changes what it shows. */
+  get view() {
+    return /** @type {const} */ ({
+      isView: true,
+      list: this.data.name,
+      context: this.data.context,
+    });
   }
 }
 

@@ -25,19 +25,22 @@ export class Marks {
     return this.list.data;
   }
 
-  /** @param {string} type @param {string} [id] */
+  /**
+   * @template {Setting["type"]} Type
+   * @param {Type} type
+   * @param {string} [id]
+   */
   pending(type, id) {
     return outbox.pending(eventFrom(this, { type, id }), this.data.stamp);
   }
 
   /**
-   * The events of this profile that the data lacks. One may change many papers.
-   * @param {string[]} types
+   * @template {Setting["type"]} Type
+   * @param {Type[]} types
    */
   awaited(...types) {
-    return outbox
-      .missingFrom(this.data.stamp)
-      .filter((event) => types.includes(event.type) && event.profile === this.data.profile);
+    const { stamp, profile } = this.data;
+    return outbox.awaited(stamp, ...types).filter((event) => event.profile === profile);
   }
 
   /** @param {string} id @returns {Thumb | "imported"} */
@@ -56,24 +59,22 @@ export class Marks {
 
   /** @param {string} id @returns {boolean} */
   isSaved(id) {
-    const latest = this.awaited("save", "save all").findLast(
-      (event) => event.id === id || event.papers?.includes(id),
+    const latest = this.awaited("save", "save all").findLast((event) =>
+      event.type === "save" ? event.id === id : event.papers.includes(id),
     );
     return latest?.value ?? this.data.saved.includes(id);
   }
 
   /** @param {string} id @returns {string} */
   status(id) {
-    const statuses = this.awaited("status", "statuses").map((event) =>
-      event.id === id ? event.value : event.value[id],
-    );
-    return statuses.findLast(Boolean) ?? this.data.listings?.[id]?.status;
+    const statuses = this.awaited("statuses").map((event) => event.value[id]);
+    return statuses.findLast(Boolean) ?? this.data.listings?.[id]?.status ?? "to read";
   }
 
   /** @param {string} id */
   tags(id) {
     const tags = new Set(this.data.listings?.[id]?.tags);
-    for (const { changes = [], value } of this.awaited("tags")) {
+    for (const { changes, value } of this.awaited("tags")) {
       for (const [tag, papers] of changes)
         if (papers.includes(id)) tags[value ? "add" : "delete"](tag);
     }
@@ -93,7 +94,7 @@ export class Marks {
   /** @param {CardData} card @param {Thumb} value */
   rate(card, value) {
     const [verb, did] = RATINGS[value];
-    const { id, subject, section } = card;
+    const { id, subjectKey: subject, section } = card;
     this.change(
       { type: "rate", id, subject, section, value },
       this.rating(id),
@@ -104,13 +105,13 @@ export class Marks {
 
   /** @param {CardData} card */
   toggleSaved(card) {
-    const { id, interest, section } = card;
+    const { id, subject, section } = card;
     const value = !this.isSaved(id);
     const description = value
       ? `Saved ${quoted(card)}`
       : `Took ${quoted(card)} off the reading list`;
     this.change(
-      { type: "save", id, interest, section, value },
+      { type: "save", id, subject, section, value },
       !value,
       value ? "save" : "removal",
       description,
@@ -119,12 +120,12 @@ export class Marks {
 
   /**
    * @param {string[]} papers
-   * @param {Record<string, string>} interests The subjects that they were picked for.
+   * @param {Record<string, string>} subjects The subjects that they were picked for.
    */
-  saveAll(papers, interests) {
+  saveAll(papers, subjects) {
     const before = this.pending("save all") ?? false;
     this.change(
-      { type: "save all", papers, interests, value: true },
+      { type: "save all", papers, subjects, value: true },
       before,
       "save",
       `Saved ${counted(papers)}`,
@@ -142,8 +143,8 @@ export class Marks {
   /** @param {CardData} card @param {string} value */
   setStatus(card, value) {
     this.change(
-      { type: "status", id: card.id, value },
-      this.status(card.id),
+      { type: "statuses", value: { [card.id]: value } },
+      { [card.id]: this.status(card.id) },
       "status",
       `Marked ${quoted(card)} as ${value}`,
     );
@@ -168,7 +169,7 @@ export class Marks {
    * @param {boolean} value
    */
   tag(among, tags, value) {
-    /** @type {Action["changes"] & {}} */
+    /** @type {[string, string[]][]} */
     const changes = tags.map((tag) => [
       tag,
       among.filter((id) => this.tags(id).includes(tag) !== value),
@@ -205,11 +206,12 @@ export class Marks {
    * @param {ListData} before
    */
   adoptMutes(before) {
-    const own = outbox.missingFrom(before.stamp).filter((event) => event.type === "mute");
+    const own = outbox.awaited(before.stamp, "mute");
     for (const words of new Set([...before.muted, ...this.data.muted])) {
       const was = before.muted.includes(words);
       if (was === this.data.muted.includes(words) || own.some(({ id }) => id === words)) continue;
       const [verb, description] = wordsForMute(words, was);
+      /** @type {Action} */
       const undo = eventFrom(this, { type: "mute", id: words, value: was });
       actions.add({ uid: "", verb, description, undo });
     }
@@ -228,12 +230,11 @@ export class Marks {
 
   /** @param {CardData} card @param {Version} version */
   separate(card, version) {
-    const others = card.versions
-      ?.filter((other) => other !== version)
+    const others = (card.versions ?? [])
+      .filter((other) => other !== version)
       .flatMap((other) => other.records);
-    const event = { type: "separate", id: card.id, records: version.records, others, value: true };
     this.change(
-      event,
+      { type: "separate", id: card.id, records: version.records, others, value: true },
       this.pending("separate", card.id) ?? false,
       "separation",
       `Separated ${quoted(card)}`,
@@ -241,16 +242,22 @@ export class Marks {
   }
 
   /**
-   * @param {Action} fields
-   * @param {unknown} before The value that Undo sets.
+   * @template {StoredAction["type"]} Type
+   * @param {StoredAction & {type: Type}} fields
+   * @param {ActionOf<Type>["value"]} before The value that Undo sets.
    * @param {string} verb
    * @param {string} description
    */
   change(fields, before, verb, description) {
-    if (before === fields.value) return;
+    if (JSON.stringify(before) === JSON.stringify(fields.value)) return;
     const event = eventFrom(this, fields);
     const uid = outbox.enqueue(event);
-    actions.add({ uid, verb, description, undo: { ...event, value: before } });
+    actions.add({
+      uid,
+      verb,
+      description,
+      undo: /** @type {Action} */ ({ ...event, value: before }),
+    });
     outbox.send(this.list);
     outbox.changed();
   }

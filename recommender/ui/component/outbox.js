@@ -12,14 +12,15 @@ const ANSWERS_KEPT = 100;
  */
 export const patience = (attempts) => 4000 * Math.min(4, 1 + attempts);
 
-/** @param {Action} action */
+/** @param {Address} action */
 export const addressOf = ({ type, profile, id }) => JSON.stringify([type, profile, id]);
 
 /**
  * For the profile and collection that the component was drawn for.
+ * @template {{type: string}} Fields
  * @param {{data: SharedData}} component
- * @param {Action} fields
- * @returns {Action}
+ * @param {Fields} fields
+ * @returns {Fields & Owner}
  */
 export function eventFrom({ data }, fields) {
   return { profile: data.profile, collection: data.collection, ...fields };
@@ -80,7 +81,7 @@ export class Outbox {
    * A draft that lost to another edit waits for the reader to choose, which gives it a new base.
    * @param {string} address
    * @param {Component<any>} [component]
-   * @param {Partial<Draft>} changes
+   * @param {{base?: string, value?: string}} changes
    */
   commit(address, component, changes = {}) {
     const draft = this.drafts[address];
@@ -150,7 +151,7 @@ export class Outbox {
     const address = addressOf(event);
     const later = this.events.filter((other) => addressOf(other) === address);
     this.events = this.events.filter((other) => !later.includes(other));
-    const { value } = this.drafts[address] ?? later.at(-1) ?? event;
+    const { value } = this.drafts[address] ?? later.findLast((other) => "base" in other) ?? event;
     this.drafts[address] = { ...event, value, ...refusal };
   }
 
@@ -164,13 +165,29 @@ export class Outbox {
   }
 
   /**
-   * A value as it will be once that data has caught up.
-   * @param {Action} target
+   * Those of them that are of these types.
+   * @template {Setting["type"]} Type
    * @param {number} stamp
+   * @param {Type[]} types
+   */
+  awaited(stamp, ...types) {
+    const own = this.missingFrom(stamp).filter((event) =>
+      types.some((type) => type === event.type),
+    );
+    return /** @type {(ActionOf<Type> & Owner)[]} */ (own);
+  }
+
+  /**
+   * A value as it will be once that data has caught up.
+   * @template {Setting["type"]} Type
+   * @param {Address & {type: Type}} target
+   * @param {number} stamp
+   * @returns {ActionOf<Type>["value"] | undefined}
    */
   pending(target, stamp) {
-    return this.missingFrom(stamp).findLast((event) => addressOf(event) === addressOf(target))
-      ?.value;
+    const own = this.awaited(stamp, target.type);
+    const latest = own.findLast((event) => addressOf(event) === addressOf(target));
+    return /** @type {ActionOf<Type>["value"] | undefined} */ (latest?.value);
   }
 
   changed() {

@@ -48,7 +48,7 @@ export class SaveAll {
     const papers = [...(this.withLiked.checked || !picks.length ? this.liked : []), ...picks];
     list.marks.saveAll(
       papers,
-      Object.fromEntries(list.shown.map((card) => [card.id, card.interest ?? ""])),
+      Object.fromEntries(list.shown.map((card) => [card.id, card.subject ?? ""])),
     );
   }
 }

@@ -1,12 +1,12 @@
-// What the Python side sends to the components, and what they send back.
+// What the Python side sends to the components. events.d.ts has what they send back.
 
-/** Text in pieces: plain, raising, lowering, or a formula. See ui/segments.py. */
+/** Text in pieces: plain, raising, lowering, or a formula. See ui/widgets/segments.py. */
 type Segment = string | { up: string } | { down: string } | { math: MathTree };
 type MathTree = [tag: string, ...children: (string | MathTree)[]];
 
 type Refusal = { fault: string; stored?: string };
 
-/** All components get these. See ui/components.py. */
+/** All components get these. See ui/widgets/components.py. */
 interface SharedData {
   profile: number;
   collection: number;
@@ -14,23 +14,6 @@ interface SharedData {
   /** When the events were last applied. */
   stamp: number;
 }
-
-/** What the reader did. ui/events.py knows the types, and the fields that each has. */
-interface Action {
-  type: string;
-  id?: string;
-  value?: any;
-  profile?: number;
-  /** It changes what is shown, and stores nothing. */
-  isView?: boolean;
-  papers?: string[];
-  changes?: [tag: string, papers: string[]][];
-  /** The text that an edit started from. */
-  base?: string;
-  [field: string]: unknown;
-}
-type SentAction = Action & { uid: string; order: number };
-type Draft = Action & Partial<Refusal> & { name?: string; isAutomatic?: boolean };
 
 interface Component<Data extends SharedData = SharedData> {
   data: Data;
@@ -71,7 +54,7 @@ interface Reasons {
   isMatch?: boolean;
 }
 
-/** See ui/cards.py. */
+/** See ui/widgets/cards.py. */
 interface CardData extends Reasons {
   id: string;
   name: string;
@@ -84,8 +67,8 @@ interface CardData extends Reasons {
   /** By how many places. */
   rose?: number;
   /** The name of its subject, and the key under which a thumb counts. */
-  interest?: string;
   subject?: string;
+  subjectKey?: string;
   /** Its heading in the inbox, which the first card under it `opens`. */
   section?: string;
   opens?: boolean;
@@ -104,7 +87,7 @@ interface ListData extends SharedData {
   cards: CardData[];
   /** Since a mute, for cards that the screen may still hold. */
   reasons: Record<string, Reasons>;
-  ratings: Record<string, Thumb | "imported">;
+  ratings: Record<string, Rating>;
   saved: string[];
   muted: string[];
   follows: string[];
@@ -143,9 +126,9 @@ interface ListData extends SharedData {
   shares?: string;
 }
 
-/** See ui/chips.py. */
+/** See ui/widgets/chips.py. */
 interface Chip {
-  event: string;
+  event: "edit" | "group";
   key: string;
   name: string;
   role: string;

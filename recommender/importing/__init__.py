@@ -1,0 +1,1 @@
+"""Bring files, text and sources into the library. Start at pipeline.py."""

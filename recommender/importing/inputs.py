@@ -1,0 +1,82 @@
+"""What can be added to the library, and where it can go."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, BinaryIO, Union
+
+from recommender.errors import ShortlistError
+from recommender.papers import Paper
+from recommender.storage.collections import Import
+
+if TYPE_CHECKING:  # the readers are slow to load, and ranking needs none
+    from recommender.formats.folders import NamedFile
+    from recommender.formats.reader import Batch
+
+PASTED, ABSTRACTS = "Pasted papers", "Abstracts from OpenAlex"  # the names of those imports
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)  # a header, by field
+    encoding: str = ""
+    titles_may_repeat: bool = False
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    open: Callable[[], BinaryIO]
+    options: ReadOptions = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Folder:
+    name: str
+    files: Sequence["NamedFile"]
+    options: ReadOptions = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Pasted:
+    text: str
+    options: ReadOptions = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str  # such as "icml-2026" or "arxiv:cs.LG"
+    since: date | None = None
+    until: date | None = None
+
+
+@dataclass(frozen=True)
+class Refresh:
+    source: Import
+
+
+@dataclass(frozen=True)
+class MissingAbstracts:
+    papers: Sequence[Paper]
+
+
+# A batch has been read already.
+Input = Union[File, Folder, Pasted, Source, Refresh, MissingAbstracts, "Batch"]
+
+
+@dataclass(frozen=True)
+class Destination:
+    """By default, files that are given together share a collection, and each source has its own."""
+
+    profile: int | None = None  # gets the papers that are added as liked
+    as_liked: bool = False
+    into: str = ""  # the collection that the reader named
+    is_new: bool = False  # without a name, they get a new collection even if theirs is taken
+
+
+class UnclearColumns(ShortlistError):
+    """The reader has to say which of a file's columns holds what."""
+
+    def __init__(self, name: str, message: str, headers: Sequence[str], is_readable: bool) -> None:
+        super().__init__(f"{name}: {message}")
+        self.name, self.headers, self.is_readable = name, list(headers), is_readable

@@ -1,0 +1,108 @@
+"""The one way into the library, for the page, the command and a refresh."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from recommender.background import Progress
+from recommender.errors import ShortlistError
+from recommender.formats.reader import Batch
+from recommender.importing import placing, refreshing
+from recommender.importing.inputs import Destination, Input
+from recommender.importing.reading import read
+from recommender.importing.receipts import Receipt, Undo
+from recommender.index.opener import Opener
+from recommender.papers.cleaning import tidy
+from recommender.papers.labels import counted
+from recommender.storage import collections, records
+from recommender.storage.database import Connection, Database, roomy, set_state
+from recommender.storage.staging import StagedRecords
+
+_PAPERS_SHOWN = 3
+
+
+def add(
+    database: Database,
+    opener: Opener,
+    inputs: Sequence[Input],
+    destination: Destination,
+    progress: Progress,
+    on_stored: Callable[[list[Receipt]], None],
+) -> list[Receipt]:
+    """Add all of the inputs or none. `on_stored` runs in the transaction that stores them."""
+    with refreshing.noting_faults(database, inputs):
+        batches = read(database, inputs, progress)
+        batches = [refreshing.with_stored_revisions(database, batch) for batch in batches]
+        staged = [_stage(batch) for batch in batches]
+        progress("Looking for duplicates", None)
+        with database.writing() as db, roomy(db):
+            destination = placing.named(db, destination, batches)
+            receipts = [
+                _store(db, batch, own, destination, progress)
+                for batch, own in zip(batches, staged, strict=True)
+            ]
+            on_stored(receipts)
+    del batches, staged  # their memory is needed for the index
+    _index(opener, receipts, progress)
+    return receipts
+
+
+def _stage(batch: Batch) -> StagedRecords:
+    """Work out all that needs no lock on the database."""
+    if not batch.complete_until:  # a quiet week is no fault
+        batch.result.require_papers(tidy(batch.name))
+    return StagedRecords.of(batch.result.records)
+
+
+def _store(
+    db: Connection,
+    batch: Batch,
+    staged: StagedRecords,
+    destination: Destination,
+    progress: Progress,
+) -> Receipt:
+    """Store a batch as a new import or as a correction of an earlier one, and merge duplicates."""
+    place, result = placing.place(db, batch, destination), batch.result
+    if place.collection and not (batch.refreshes or batch.is_supplement):
+        set_state(db, "collection", place.collection)
+    origins = {found.id: found.origin for found in collections.all_imports(db)}
+    import_id, earlier = placing.import_for(db, batch, staged, place)
+    missing = collections.count_records(db, import_id) - len(earlier)
+    stored = records.store(db, staged, import_id, earlier, progress)
+    refreshing.note_gap(db, batch)
+
+    undo = None
+    (updated_at,) = (i.updated_at for i in collections.all_imports(db) if i.id == import_id)
+    if import_id not in origins:
+        undo = Undo(import_id, updated_at)
+    elif stored.correction and not batch.origin:  # a source's next refresh would redo it
+        undo = Undo(import_id, updated_at, origins[import_id], stored.correction)
+    warnings = list(result.warnings)
+    if stored.corrected:
+        warnings.append(f"Corrected what it said before of {counted(stored.corrected, 'paper')}.")
+    if missing and not batch.complete_until:
+        warnings.append(f"Kept {counted(missing, 'paper')} that it listed before and now does not.")
+    may_be_misread = not batch.refreshes and (not batch.origin or batch.origin.startswith("http"))
+    merges = [] if batch.is_supplement else stored.merges
+    return Receipt(
+        tidy(batch.name),
+        place.collection,
+        place.name,
+        import_id,
+        read=len(result.records),
+        new=stored.new,
+        title_only=stored.title_only,
+        headings=result.headings,
+        problems=result.problems,
+        warnings=warnings,
+        merges=sorted(merges, key=lambda merge: merge.title == merge.other_title),
+        is_complete=batch.is_complete,
+        first_papers=staged[:_PAPERS_SHOWN] if may_be_misread else [],
+        undo=undo,
+    )
+
+
+def _index(opener: Opener, receipts: Sequence[Receipt], progress: Progress) -> None:
+    with suppress(ShortlistError):  # the papers are stored, and opening them tries again
+        opener.shed()
+        for collection in {receipt.collection for receipt in receipts if receipt.collection}:
+            opener.members(collection, progress)

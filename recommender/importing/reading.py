@@ -1,0 +1,144 @@
+"""Read each kind of input into a batch of clean records."""
+
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import BinaryIO
+
+from recommender import settings, sources
+from recommender.background import Progress
+from recommender.formats import folders, reader
+from recommender.formats.decoding import Piece, pieces
+from recommender.formats.folders import NamedFile
+from recommender.formats.reader import Batch, ReadResult
+from recommender.formats.records import Unreadable
+from recommender.importing import abstracts, refreshing
+from recommender.importing.inputs import (
+    PASTED,
+    File,
+    Folder,
+    Input,
+    MissingAbstracts,
+    Pasted,
+    ReadOptions,
+    Refresh,
+    Source,
+    UnclearColumns,
+)
+from recommender.importing.placing import collection_name
+from recommender.papers.cleaning import without_math
+from recommender.papers.labels import shorten
+from recommender.processes import map_in_helpers
+from recommender.sources import arxiv_search
+from recommender.sources.feeds import Days
+from recommender.storage.collections import SAMPLE_ORIGIN
+from recommender.storage.database import Database
+from recommender.storage.staging import StagedRecord, StagedRecords, renamed, stage
+
+SAMPLE = "Sample"
+_PIECES_WITHOUT_HELPERS = 4  # so few are read before helpers would have started
+
+
+def read(database: Database, inputs: Sequence[Input], progress: Progress) -> list[Batch]:
+    """Read files, PDFs and then all else. The files are marked to share the first's collection."""
+    files = [given for given in inputs if isinstance(given, File | Folder)]
+    pdfs = [file for file in files if isinstance(file, File) and folders.is_pdf(file.name)]
+    batches = [_read(database, file, progress) for file in files if file not in pdfs]
+    batches = _with_pdfs(batches, pdfs, progress)
+    batches = [replace(batch, collection=collection_name(batches[0])) for batch in batches]
+    return batches + [_read(database, given, progress) for given in inputs if given not in files]
+
+
+def sample() -> Batch:
+    paths = sorted((settings.bundle_folder() / "seeds").glob("*.txt"))
+    records = [record for path in paths for record in folders.read_papers(path).records]
+    return Batch(SAMPLE, SAMPLE_ORIGIN, ReadResult(reader.with_distinct_ids(records)))
+
+
+def _read(database: Database, given: Input, progress: Progress) -> Batch:
+    match given:
+        case File(name, open_file, options):
+            with open_file() as file:
+                result = read_staged(file, options, database.path.parent, progress)
+            return _checked(name, result, options)
+        case Folder(name, files, options):
+            result = folders.read_folder(files, options.columns, options.encoding, progress)
+            return _checked(name, result, options)
+        case Pasted():
+            return _read_pasted(database, given, progress)
+        case Source(name, since, until):
+            return sources.fetch(name, progress, Days(since, until))
+        case Refresh(source):
+            return refreshing.fetch_again(database, source, progress)
+        case MissingAbstracts(papers):
+            return abstracts.look_up(papers, progress)
+    return given
+
+
+def _checked(name: str, result: ReadResult, options: ReadOptions) -> Batch:
+    question, is_readable = result.question, bool(result.records)
+    if question and not (is_readable and options.titles_may_repeat):
+        raise UnclearColumns(name, question.message, question.headers, is_readable)
+    result.require_papers(name)
+    return Batch(name, "", result)
+
+
+def _with_pdfs(files: list[Batch], pdfs: Sequence[File], progress: Progress) -> list[Batch]:
+    """Add PDFs as one batch. If all of them fail, that costs no other file."""
+    if not pdfs:
+        return files
+    result = folders.read_together([NamedFile(p.name, p.open) for p in pdfs], {}, "", progress)
+    if result.records or not files:
+        return [*files, _checked(pdfs[0].name if len(pdfs) == 1 else "PDFs", result, ReadOptions())]
+    last = files[-1].result
+    failed = replace(last, problems=[*last.problems, *result.problems])
+    return [*files[:-1], replace(files[-1], result=failed)]
+
+
+def _read_pasted(database: Database, pasted: Pasted, progress: Progress) -> Batch:
+    """Read text as a file, look up its bare ids, and name it by its first title."""
+    if arxiv_search.ids_in(pasted.text):
+        batch = sources.fetch(pasted.text, progress)
+    else:
+        content = partial(io.BytesIO, pasted.text.encode(errors="replace"))
+        file = File(PASTED, content, replace(pasted.options, encoding="utf-8"))
+        batch = abstracts.with_text(_read(database, file, progress), progress)
+    if not batch.result.records:
+        return batch
+    # So that one paste can be told from another, on the page and as a correction.
+    title = shorten(without_math(batch.result.records[0].title), 50)
+    return replace(batch, name=f"Pasted “{title}”", collection=collection_name(batch))
+
+
+def read_staged(
+    file: BinaryIO, options: ReadOptions, folder: Path, progress: Progress
+) -> ReadResult:
+    """Read a file whose records then wait in `folder`. Helpers read a large one, piece by piece."""
+
+    def reported() -> Iterator[Piece]:
+        for piece in pieces(file):
+            progress("Reading the papers", piece.done)
+            yield piece
+
+    staged, results, uses = StagedRecords(str(folder)), [], Counter[str]()
+    read_piece, cut = partial(_read_piece, options), reported()
+    try:
+        first = list(islice(cut, _PIECES_WITHOUT_HELPERS + 1))
+        each = map_in_helpers if len(first) > _PIECES_WITHOUT_HELPERS else map
+        for result, records in each(read_piece, chain(first, cut)):
+            if result.question and not records:
+                return result
+            staged.extend(renamed(record, reader.free_id(record.id, uses)) for record in records)
+            results.append(result)
+    except Unreadable as error:
+        return reader.refusal(str(error))
+    return reader.joined(results, staged)
+
+
+def _read_piece(options: ReadOptions, piece: Piece) -> tuple[ReadResult, list[StagedRecord]]:
+    result = reader.read_piece(piece, options.columns, options.encoding)
+    return replace(result, records=[]), [stage(paper) for paper in result.records]

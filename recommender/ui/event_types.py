@@ -1,0 +1,132 @@
+"""What the reader can do in Shortlist's own components. component/events.d.ts has the same.
+
+Each event sets a value and names its paper, profile and collection, so that one which is sent
+twice or late is neither doubled nor misplaced.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+
+class Stored(BaseModel, strict=True):
+    """An event that changes the library."""
+
+    profile: int
+    collection: int
+
+
+class OnCard(Stored):
+    id: str
+    section: str | None = None  # its heading, in the inbox
+
+
+class Rate(OnCard):
+    type: Literal["rate"]
+    value: Literal[-1, 0, 1, "imported"]
+    subject: str = ""  # the key of the one that the card named
+
+
+class Save(OnCard):
+    type: Literal["save"]
+    value: bool
+    subject: str = ""  # the name of the one that the card named
+
+
+class SaveAll(Stored):
+    type: Literal["save all"]
+    value: bool
+    papers: list[str]
+    subjects: dict[str, str] = {}
+
+
+class SetStatuses(Stored):
+    type: Literal["statuses"]
+    value: dict[str, str]  # by paper
+
+
+class SetTags(Stored):
+    type: Literal["tags"]
+    value: bool
+    changes: list[Annotated[tuple[str, list[str]], Field(strict=False)]]  # a tag, and its papers
+
+
+class SetNote(Stored):
+    type: Literal["note"]
+    id: str
+    value: str
+    base: str  # the text that the edit began from
+
+
+class SetInterests(Stored):
+    type: Literal["interests"]
+    value: str
+    base: str
+
+
+class EditSubject(Stored):
+    type: Literal["edit", "group"]  # one from the text, or from likes
+    id: str
+    value: str | None  # its wording, "" to remove it, or None to have it as at first
+
+
+class Switch(Stored):
+    type: Literal["follow", "mute", "swap"]
+    id: str  # an author, some words or a paper
+    value: bool
+
+
+class Separate(Stored):
+    type: Literal["separate"]
+    value: bool
+    records: list[int]
+    others: list[int]
+
+
+# The others change only what is shown.
+
+
+class Look(BaseModel):
+    type: Literal["look"]  # the drawing that follows is all that it asks for
+
+
+class Return(BaseModel):
+    type: Literal["return"]
+    profile: int
+    collection: int
+
+
+class Choose(BaseModel):
+    type: Literal["only", "more like", "bar"]
+    value: str  # a subject's key, a paper's id or a bar's name; "" for none
+
+
+class ClickMap(BaseModel):
+    type: Literal["topic", "point"]
+    value: int
+
+
+class ChangeView(BaseModel):
+    type: Literal["open", "close", "more", "reordered"]
+    list: str
+    context: str
+    id: str = ""  # of the card that is opened or closed
+    value: int = 0  # how many cards there are, before more
+
+
+StoredEvent = (
+    Rate
+    | Save
+    | SaveAll
+    | SetStatuses
+    | SetTags
+    | SetNote
+    | SetInterests
+    | EditSubject
+    | Switch
+    | Separate
+)
+ViewEvent = Look | Return | Choose | ClickMap | ChangeView
+Event = Annotated[StoredEvent | ViewEvent, Field(discriminator="type")]
+
+EVENT = TypeAdapter[Event](Event)

@@ -1,0 +1,1 @@
+"""The seven pages, and the forms that only one of them has."""

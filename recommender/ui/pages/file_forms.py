@@ -1,0 +1,288 @@
+"""The Library page's forms for files and pasted text, with their columns and encodings."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+
+from recommender.errors import ShortlistError
+from recommender.formats import folders
+from recommender.formats.columns import FIELDS, Columns
+from recommender.formats.reader import Preview, preview
+from recommender.importing import placing
+from recommender.importing.inputs import (
+    PASTED,
+    Destination,
+    File,
+    Folder,
+    Input,
+    Pasted,
+    ReadOptions,
+)
+from recommender.importing.receipts import Receipt
+from recommender.papers.cleaning import tidy
+from recommender.papers.labels import shorten
+from recommender.ui.pages import source_forms
+from recommender.ui.tab import Tab
+from recommender.ui.widgets import controls, jobs
+from recommender.ui.widgets.text import line, table
+
+_NO_COLUMN = "(none)"
+_MAIN_FIELDS = ("title", "abstract", "authors", "year", "venue", "doi")
+_LABELS = {"doi": "DOI", "url": "Link", "pdf": "PDF link", "arxiv": "arXiv id"}
+_ENCODINGS = {
+    "": "Detect it",
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "windows-1252": "Western (Windows-1252)",
+    "mac-roman": "Western (Mac Roman)",
+    "windows-1250": "Central European (Windows-1250)",
+    "iso-8859-2": "Central European (ISO 8859-2)",
+    "windows-1257": "Baltic (Windows-1257)",
+    "windows-1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "windows-1253": "Greek (Windows-1253)",
+    "windows-1254": "Turkish (Windows-1254)",
+    "windows-1255": "Hebrew (Windows-1255)",
+    "windows-1256": "Arabic (Windows-1256)",
+    "gb18030": "Chinese, simplified (GB18030)",
+    "big5": "Chinese, traditional (Big5)",
+    "cp932": "Japanese (Shift-JIS)",
+    "euc-jp": "Japanese (EUC-JP)",
+    "cp949": "Korean (EUC-KR)",
+    "cp874": "Thai (Windows-874)",
+    "windows-1258": "Vietnamese (Windows-1258)",
+}
+
+Contents = list[tuple[str, bytes]]  # of each file, with its name
+
+_AS_LIKED = "Papers I like"
+_NOTHING_GIVEN = {
+    "files": "Choose a file first. If one is listed, remove it and choose it again.",
+    "folder": "Choose a folder first. If files are listed, remove them and choose it again.",
+    "text": "Paste something first.",
+}
+
+
+@dataclass(frozen=True)
+class _ColumnForm:
+    """The controls that were drawn for one file."""
+
+    name: str
+    guess: Columns | None  # None where it has no columns
+    is_asked: bool
+
+    def choices(self) -> ReadOptions:
+        """A guess that stands is no choice, except in answer to a question."""
+        state, columns = st.session_state, {}
+        for field in FIELDS if self.guess is not None else ():
+            guess = (self.guess or {}).get(field, _NO_COLUMN)
+            header = state.get(_key(field, self.name, guess), guess)
+            if header != guess or (self.is_asked and field in ("title", "abstract")):
+                columns[field] = "" if header == _NO_COLUMN else header
+        encoding = state.get(f"encoding of {self.name}", "")
+        return ReadOptions(columns, encoding, state.get(f"repeats of {self.name}", False))
+
+
+def _has_columns(pasted: bytes) -> bool:
+    return bool(_preview(pasted, "utf-8").headers)
+
+
+def _column_form(name: str, content: bytes, *, is_asked: bool, is_file: bool) -> _ColumnForm:
+    top = _preview(content, st.session_state.get(f"encoding of {name}", "") if is_file else "utf-8")
+    with st.container(border=True, gap="small"):
+        line(name, "Which column is which?" if top.headers else "")
+        if top.headers:
+            cells = [[shorten(cell, 70) for cell in row] for row in top.rows]
+            table([shorten(header, 60) for header in top.headers], cells, is_wide=True)
+            _pickers(name, top, _MAIN_FIELDS)
+            with st.expander("Other fields"):
+                _pickers(name, top, tuple(f for f in FIELDS if f not in _MAIN_FIELDS))
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if is_file:
+                st.selectbox(
+                    "Encoding",
+                    list(_ENCODINGS),
+                    format_func=_ENCODINGS.__getitem__,
+                    key=f"encoding of {name}",
+                    width=260,
+                )
+            if top.headers and is_asked:
+                st.checkbox("The titles repeat, and are right", key=f"repeats of {name}")
+    return _ColumnForm(name, top.guess if top.headers else None, is_asked)
+
+
+def _pickers(name: str, top: Preview, fields: tuple[str, ...]) -> None:
+    options = [_NO_COLUMN, *top.headers]
+    with st.container(horizontal=True):
+        for field in fields:
+            guess = top.guess.get(field, _NO_COLUMN)
+            st.selectbox(
+                f"{_LABELS.get(field, field.capitalize())} column",
+                options,
+                options.index(guess),
+                format_func=partial(shorten, length=60),
+                key=_key(field, name, guess),
+                width=260,
+            )
+
+
+def _key(field: str, name: str, guess: str) -> str:
+    """A file that was mended and chosen again starts from its new guess."""
+    return f"{field} of {name}, or {guess}"
+
+
+def _preview(content: bytes, encoding: str) -> Preview:
+    known: dict[object, Preview] = st.session_state.setdefault("previews", {})
+    if (key := (hash(content), encoding)) not in known:
+        known[key] = preview(content, encoding)
+    return known[key]
+
+
+def show_forms(tab: Tab) -> None:
+    files, folder, pasted, *others = st.tabs(["Files", "Folder", "Paste", *source_forms.FORMS])
+    with files:
+        kinds = "PDFs, a sheet, text, or an export of any reference manager or database"
+        st.file_uploader(kinds, accept_multiple_files=True, key="files")
+        _content_form(tab, "files")
+    with folder:
+        kinds = "A folder of PDFs or exports, with its subfolders"
+        st.file_uploader(kinds, accept_multiple_files="directory", key="folder")
+        _content_form(tab, "folder")
+    with pasted:
+        kinds = (
+            "References, abstracts, BibTeX, a table, a Scholar profile, DOIs, arXiv ids or links"
+        )
+        workspace = tab.workspace()
+        box = partial(
+            st.text_area,
+            kinds,
+            workspace.common_preferences.get("pasted", ""),
+            height=160,
+            persist_state="session",
+        )
+        # Not compared with the stored text, so that another tab's never replaces this one's.
+        controls.setting("text", "", partial(workspace.prefer, "pasted", is_common=True), box)
+        _content_form(tab, "text")
+    for place, show in zip(others, source_forms.FORMS.values(), strict=True):
+        with place:
+            show(tab)
+
+
+def _content_form(tab: Tab, kind: str) -> None:
+    library, contents = tab.library, _contents(kind)
+    forms = _choices(tab, kind, contents) if kind != "folder" else []
+    names = [_folder_name(contents)] if kind == "folder" and contents else [n for n, _ in contents]
+    collections = {collection.id: collection.name for collection in library.collections.all()}
+    added_to = [
+        source.collection
+        for source in library.imports.all()
+        if kind != "text" and source.collection in collections and not source.is_source
+        if any(placing.same_file_name(source.name, name) for name in names)
+    ]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        kinds = ["Papers to rank", _AS_LIKED]
+        as_liked = st.radio("Add as", kinds, horizontal=True, key=f"as {kind}") == _AS_LIKED
+        # A file that was added before is most likely a correction, unless a new name is typed.
+        is_named = _typed_name(kind) not in ("", *collections.values())
+        suggested = list(collections).index(added_to[-1]) + 1 if added_to and not is_named else 0
+        into = f"into {kind} {suggested}"
+        places = [None, *collections.values()]
+        # Typing is off, since a select box drops what was typed unless Enter follows.
+        chosen = st.selectbox(
+            "Into",
+            places,
+            suggested,
+            lambda name: name or "A new collection",
+            disabled=as_liked,
+            filter_mode=None,
+            key=into,
+        )
+        if not (chosen or as_liked):
+            hint = "Optional" if kind == "text" else f"As the {kind.removesuffix('s')}"
+            st.text_input("Named", placeholder=hint, key=f"name for {kind}")
+        add = partial(_add, tab, kind, into, forms)
+        controls.button(f"Add the {kind}", add, type="primary")
+
+
+def _typed_name(kind: str) -> str:
+    return tidy(st.session_state.get(f"name for {kind}", ""))
+
+
+def _choices(tab: Tab, kind: str, contents: Contents) -> list[_ColumnForm]:
+    """Each file is asked about in turn, and the earlier answers stay in view."""
+    asked: set[str] = st.session_state.setdefault(f"unclear {kind}", set())
+    asked |= {job.unclear_file for job in tab.library.jobs.all() if job.headers}
+    asked &= {name for name, _ in contents}
+    texts = [(name, content) for name, content in contents if not folders.is_pdf(name)]
+    with st.container():
+        label = "Choose columns or encoding" if kind == "files" else "Choose columns"
+        can_choose = any(
+            name not in asked and (kind == "files" or _has_columns(content))
+            for name, content in texts
+        )
+        wants_all = can_choose and st.toggle(label, key=f"choose for {kind}")
+        return [
+            _column_form(name, content, is_asked=name in asked, is_file=kind == "files")
+            for name, content in dict(texts).items()
+            if wants_all or name in asked
+        ]
+
+
+def _add(tab: Tab, kind: str, into_key: str, forms: list[_ColumnForm]) -> None:
+    state, library, workspace = st.session_state, tab.library, tab.workspace()
+    if not (contents := _contents(kind)):
+        raise ShortlistError(_NOTHING_GIVEN[kind])
+    into, as_liked = state[into_key] or _typed_name(kind), state[f"as {kind}"] == _AS_LIKED
+    is_taken = into.casefold() in (other.name.casefold() for other in library.collections.all())
+    if is_taken and not (state[into_key] or as_liked):
+        raise ShortlistError(f"There is already a collection “{into}”; choose it under Into.")
+    choices = {form.name: form.choices() for form in forms}
+    destination = Destination(workspace.profile.id, as_liked, into, is_new=True)
+
+    def empty_the_box(receipts: list[Receipt]) -> None:
+        with workspace.changing():
+            is_same = workspace.common_preferences.get("pasted") == contents[0][1].decode()
+            if is_same and not receipts[0].problems:
+                workspace.prefer("pasted", "", is_common=True)
+
+    title = _folder_name(contents) if kind == "folder" else ", ".join(n for n, _ in contents)
+    inputs, request = (
+        _inputs(kind, contents, choices),
+        (hash(tuple(contents)), destination, repr(choices)),
+    )
+    on_stored = empty_the_box if kind == "text" else lambda _: None
+    jobs.start(tab, shorten(title, 100), inputs, destination, request, on_stored=on_stored)
+
+
+def _inputs(kind: str, contents: Contents, choices: Mapping[str, ReadOptions]) -> list[Input]:
+    if kind == "text":
+        return [Pasted(contents[0][1].decode(), choices.get(PASTED, ReadOptions()))]
+    if kind == "folder":
+        files = [
+            folders.NamedFile(path.partition("/")[2] or path, partial(io.BytesIO, content))
+            for path, content in sorted(contents)
+        ]
+        return [Folder(_folder_name(contents), files)]
+    return [
+        File(name, partial(io.BytesIO, content), choices.get(name, ReadOptions()))
+        for name, content in contents
+    ]
+
+
+def _folder_name(contents: Contents) -> str:
+    """The browser gives each file's path from the chosen folder on."""
+    folder, slash, _ = contents[0][0].partition("/")
+    return folder if slash else "Folder"
+
+
+def _contents(kind: str) -> Contents:
+    given = st.session_state[kind]
+    if kind == "text":
+        return [(PASTED, given.encode(errors="replace"))] if given.strip() else []
+    # After a restart the browser still shows files that the server no longer has.
+    if not all(hasattr(upload, "getvalue") for upload in given):
+        return []
+    return [(upload.name, upload.getvalue()) for upload in given]
