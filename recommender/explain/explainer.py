@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from rank_bm25 import BM25Plus
 
-from recommender import arrays
+from recommender import arrays, sparse
 from recommender.arrays import Ints, Mask, best
 from recommender.explain.explanation import BY, Explanation, FromThumbs, Part, informative
 from recommender.papers import Paper
@@ -125,7 +125,7 @@ class Explainer:
         if weights.tfidf is not None:
             worth += weights.tfidf * corpus.centre * len(corpus) / np.maximum(frequencies, 1)
         for column, weight in weights.bm25.items():
-            worth[column] += weight * arrays.row(corpus.postings, column)[1].mean()
+            worth[column] += weight * sparse.row(corpus.postings, column)[1].mean()
         text = " ".join(interest.facet.text for interest in result.text.interests)
         as_in = " ".join([text, *(like.paper.text for like in self._liked[:10])])
         typed = frozenset(tokens.content_terms(text))

@@ -32,7 +32,6 @@ class Weighting:
 @dataclass(frozen=True)
 class RankingConfig:
     # Budgets of time
-    search_terms: int = 100
     likes_sampled: int = 64
     # A few seconds of embedding; docs/figures.md compares it with embedding all papers.
     embedded_first: int = 200

@@ -10,12 +10,13 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from recommender.arrays import Arrays, Floats, Ints, Mask, best, row, with_values
+from recommender.arrays import Arrays, Floats, Ints, Mask, best
 from recommender.memo import memo
 from recommender.papers import Paper
 from recommender.papers.lists import PaperList, Papers
 from recommender.ranking import bm25, tfidf
 from recommender.ranking.config import WEIGHTING, Weighting
+from recommender.sparse import row, with_values
 from recommender.text import tokens
 from recommender.text.acronyms import find_acronyms, implied_counts
 from recommender.text.counting import Texts, count_terms, find_vocabulary, tokenize

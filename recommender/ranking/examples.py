@@ -8,15 +8,19 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.arrays import Floats, Ints, stack
+from recommender.arrays import Floats, Ints
 from recommender.papers import Paper
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.features import Features, Weights
+from recommender.sparse import stack
 
 
 class Example(NamedTuple):
     paper: Paper
     row: int | None  # none for a paper from outside the corpus
+
+    def __hash__(self) -> int:
+        return hash((self.paper.id, self.row))  # every thumb hashes all the others
 
 
 @dataclass(frozen=True, eq=False)

@@ -86,8 +86,9 @@ class Features:
         """Without a model, they have no columns."""
         if not self.embeddings:
             return np.zeros((len(rows), 0), np.float32)
-        vectors = self.embeddings.at(rows)
-        return vectors - self._damping[rows, None] * (vectors - self.centre)
+        vectors, bare = self.embeddings.at(rows), np.flatnonzero(self.corpus.is_bare[rows])
+        vectors[bare] -= self._damping[rows[bare], None] * (vectors[bare] - self.centre)
+        return vectors
 
     def meaning_scores(self, direction: Floats) -> Floats:
         """Say how far each paper lies from the centre in this direction."""

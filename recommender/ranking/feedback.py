@@ -131,28 +131,24 @@ def _rocchio(
         text_weight = _between(text_weight, config.doubted_text_weight * borne_out, doubt)
         by_text = text_weight * interest.scores
 
-    # Pseudo-relevance feedback evens out the quirks of a few likes.
-    if doubt and len(rows := _pseudo_likes(features, learned, by_text, unrated, config)):
-        share = doubt * config.pseudo_likes_worth / (config.pseudo_likes_worth + len(liked))
-        each = np.full(len(rows), share / len(rows))
-        learned += Examples.at(features, rows).weighted_sum(each, meaning)
-        learned = (learned + examples.weighted_sum(-share * likes, meaning)).without(text.muted)
-
     scores = learned.scores(features) + by_text
+
+    # Pseudo-relevance feedback: the best unrated papers count as liked, which evens out quirks.
+    count = min(config.pseudo_likes, int(_MOST_PSEUDO_LIKES * len(unrated)))
+    if doubt and len(rows := best_among(scores, unrated, count)):
+        share = doubt * config.pseudo_likes_worth / (config.pseudo_likes_worth + len(liked))
+        change = Examples.at(features, rows).weighted_sum(
+            np.full(len(rows), share / len(rows)), meaning
+        )
+        change = (change + examples.weighted_sum(-share * likes, meaning)).without(text.muted)
+        learned, scores = learned + change, scores + change.scores(features)
+
     top = text_weight if interest else 0  # dislikes alone only lower papers
     if liked and unrated.any():
         top = float(scores[best_among(scores, unrated, config.feedback_papers)].mean())
     scale = 1 / top if top > 1e-6 else 1
     matches = _matches(interest, examples, len(liked), text.muted)
     return Model(interest, scores * scale, matches, features, learned, text_weight, scale)
-
-
-def _pseudo_likes(
-    features: Features, learned: Weights, by_text: Floats, unrated: Mask, config: RankingConfig
-) -> Ints:
-    """Find the best unrated papers, which count as liked too."""
-    count = min(config.pseudo_likes, int(_MOST_PSEUDO_LIKES * len(unrated)))
-    return best_among(learned.scores(features) + by_text, unrated, count)
 
 
 def _between(sure: float, doubted: float, doubt: float) -> float:

@@ -72,7 +72,7 @@ def _clusters(examples: Examples, config: RankingConfig) -> list[list[int]]:
     if len(examples) == 1:
         return [[0]]
     sampled = np.array(evenly_spaced(range(len(examples)), config.likes_sampled))
-    sample = examples.take(sampled.tolist())
+    sample = examples if len(sampled) == len(examples) else examples.take(sampled.tolist())
     pairs = sample.closeness(sample, config)[np.triu_indices(len(sample), 1)].astype(float)
     most = max(1.0, pairs.max())
     labels = fcluster(linkage(most - pairs, "average"), most - 1, "distance")

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Mask, best_among, stack
+from recommender.arrays import Floats, Ints, Mask, best_among
 from recommender.ranking import evidence
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
@@ -24,6 +24,7 @@ from recommender.ranking.matching import (
 )
 from recommender.ranking.query import keyphrases
 from recommender.ranking.query.facets import Facet, Query, wanted_terms
+from recommender.sparse import stack
 
 
 @dataclass(frozen=True, eq=False)

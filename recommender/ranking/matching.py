@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Mask, best, best_among, row
+from recommender.arrays import Floats, Ints, Mask, best, best_among
 from recommender.ranking import bm25, tfidf
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.features import Features, Signal, Weights
 from recommender.ranking.query.facets import Facet, holds, without_muted
+from recommender.sparse import row
 from recommender.text import spelling, tokens
 from recommender.text.languages import language, without_function_words
 

@@ -3,10 +3,11 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.arrays import best, row
+from recommender.arrays import best
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.features import Embeddings, Features
+from recommender.sparse import row
 
 # Commoner words say little, and leaving them out keeps the work linear in the corpus's size.
 _MOST_PAPERS_A_TERM = 200

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.arrays import Floats, Ints, Mask, for_each_value, row_lengths, with_values
+from recommender.arrays import Floats, Ints, Mask
 from recommender.ranking.config import Weighting
+from recommender.sparse import for_each_value, row_lengths, with_values
 from recommender.text.vocabulary import Vocabulary
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from recommender.arrays import Ints, stack
+from recommender.arrays import Ints
+from recommender.sparse import stack
 from recommender.text import tokens
 from recommender.text.counting import Texts
 from recommender.text.vocabulary import Vocabulary
