@@ -39,6 +39,8 @@ class Helper(Generic[Given, Made]):
             [sys.executable, "-P", "-c", _START, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            env=os.environ
+            | {"OPENBLAS_NUM_THREADS": "1"},  # idle ones spin, and each core has a helper
             start_new_session=True,  # Ctrl+C is the parent's to handle
         )
         self._write(function)

@@ -13,7 +13,7 @@ import pytest
 from recommender import read_papers
 from recommender.formats import decoding
 from recommender.formats.reader import Batch, read_file
-from recommender.importing import reading
+from recommender.importing import large_files
 from recommender.importing.inputs import ReadOptions
 from recommender.index import updating
 from recommender.library import Library
@@ -58,7 +58,9 @@ def test_pieces_give_the_same_papers_ids_and_line_numbers(whole, in_pieces, data
 def test_helpers_read_what_one_process_would(whole, in_pieces, tmp_path):
     shares = []
     file = io.BytesIO(TEXT.encode())
-    result = reading.read_staged(file, ReadOptions(), tmp_path, lambda _, done: shares.append(done))
+    result = large_files.read_staged(
+        file, ReadOptions(), tmp_path, lambda _, done: shares.append(done)
+    )
     assert replace(result, records=list(result.records)) == whole
     assert len(shares) > 10 and shares == sorted(shares) and shares[0] == 0 and shares[-1] > 0.8
 
@@ -102,7 +104,7 @@ def test_a_refusal_comes_before_any_record_is_read(tmp_path, limit):
             file.truncate(2**33 + 1)
     steps = []
     with path.open("rb") as file:
-        result = reading.read_staged(
+        result = large_files.read_staged(
             file, ReadOptions(), tmp_path, lambda *step: steps.append(step)
         )
     assert limit in result.problems[0].message and not result.records and not steps
@@ -131,7 +133,7 @@ def test_a_helper_keeps_its_function_from_item_to_item():
 
 
 def test_a_grown_file_adds_only_its_new_papers(in_pieces, shortlist, tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "_PIECES_WITHOUT_HELPERS", 100)
+    monkeypatch.setattr(large_files, "_PIECES_WITHOUT_HELPERS", 100)
     path = write_papers(tmp_path / "snapshot.jsonl", PAPERS[:100])
     assert "100 read, 100 new" in shortlist("add", path)[1]
     assert "120 read, 20 new" in shortlist("add", write_papers(path, PAPERS))[1]

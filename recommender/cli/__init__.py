@@ -1,5 +1,7 @@
 """The `shortlist` command."""
 
+import atexit
+import gc
 import sys
 
 
@@ -15,6 +17,9 @@ def main() -> None:
 
         print(f"Shortlist {version('reading-list-recommender')}")
         sys.exit(0)
+    # A command makes many objects and few cycles. Looking for those takes a quarter of `rank`.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     from recommender.cli.commands import run
 
     run(arguments)

@@ -89,13 +89,13 @@ def load_model(announce: Callable[[str], None] = lambda _: None) -> LanguageMode
     if choice := settings.model_choice():
         return _from_folder(disk.typed_path(choice))
     try:
-        return _from_hub(local_files_only=True)
+        return _from_folder(_in_cache())
     except ModelUnavailable:
         if settings.is_offline():
             message = "The language model is not downloaded, and SHORTLIST_OFFLINE is set."
             raise ModelUnavailable(message) from None
     announce(DOWNLOAD_NOTICE)
-    return _from_hub(force_download=True)  # whatever the cache holds is missing or damaged
+    return _downloaded()
 
 
 def _runtime() -> ModuleType:
@@ -119,22 +119,23 @@ def _from_folder(folder: Path) -> LanguageModel:
     return LanguageModel(network, folder / "tokenizer.json")
 
 
-def _from_hub(local_files_only: bool = False, force_download: bool = False) -> LanguageModel:
+def _in_cache() -> Path:
+    """Find the model's folder by the cache's documented layout. The client is slow to load."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE, f"models--{NAME.replace('/', '--')}", "snapshots", REVISION)
+
+
+def _downloaded() -> LanguageModel:
     from huggingface_hub import constants, hf_hub_download
 
-    # Otherwise the client reports on its surroundings, even when asked for local files only.
+    # Otherwise the client reports on its surroundings.
     constants.HF_HUB_DISABLE_TELEMETRY = True
     constants.HF_HUB_DISABLE_SYMLINKS_WARNING = True  # on Windows, and of no concern to a reader
     try:
         network, tokenizer = (
-            hf_hub_download(
-                NAME,
-                file,
-                revision=REVISION,
-                token=False,
-                local_files_only=local_files_only,
-                force_download=force_download,
-            )
+            # Forced, since whatever the cache holds is damaged.
+            hf_hub_download(NAME, file, revision=REVISION, token=False, force_download=True)
             for file in _FILES
         )
     except Exception as error:  # the client passes on whatever its HTTP layer raises

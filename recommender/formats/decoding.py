@@ -20,7 +20,7 @@ from recommender.formats.records import (
     too_packed,
 )
 
-PIECE_BYTES = 4 * 2**20
+PIECE_BYTES = 2**20
 _MAX_STREAMED_BYTES = MAX_STREAMED_GIGABYTES * 2**30
 
 _SAMPLE = 200_000

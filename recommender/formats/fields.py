@@ -61,7 +61,10 @@ class _Fields:
         return [text for text in texts if text and not _BLANK.fullmatch(text)]
 
     def first(self, field: str) -> str:
-        return next(iter(self.all(field)), "") if field in self._values else ""
+        for value in self._values.get(field, ()):
+            if (text := _text(value, field)) and not _BLANK.fullmatch(text):
+                return text
+        return ""
 
     def has_any(self, fields: frozenset[str]) -> bool:
         return not fields.isdisjoint(self._values)
@@ -177,6 +180,8 @@ def _number(text: str) -> str:
 
 
 def _text(value: Any, field: str) -> str:
+    if isinstance(value, str) and len(value) <= MAX_FIELD_LENGTH:  # as nearly all are
+        return tidy(value)
     if isinstance(value, list):
         value = " ".join(_text(part, field) for part in value)
     elif isinstance(value, dict):  # a CSL date, or a named thing

@@ -1,21 +1,15 @@
 """Read each kind of input into a batch of clean records."""
 
 import io
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
-from pathlib import Path
-from typing import BinaryIO
 
 from recommender import settings, sources
 from recommender.background import Progress
 from recommender.formats import folders, reader
-from recommender.formats.decoding import Piece, pieces
 from recommender.formats.folders import NamedFile
 from recommender.formats.reader import Batch, ReadResult
-from recommender.formats.records import Unreadable
 from recommender.importing import abstracts, refreshing
 from recommender.importing.inputs import (
     PASTED,
@@ -29,18 +23,16 @@ from recommender.importing.inputs import (
     Source,
     UnclearColumns,
 )
+from recommender.importing.large_files import read_staged
 from recommender.importing.placing import collection_name
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
-from recommender.processes import map_in_helpers
 from recommender.sources import arxiv_search
 from recommender.sources.feeds import Days
 from recommender.storage.collections import SAMPLE_ORIGIN
 from recommender.storage.database import Database
-from recommender.storage.staging import StagedRecord, StagedRecords, renamed, stage
 
 SAMPLE = "Sample"
-_PIECES_WITHOUT_HELPERS = 4  # so few are read before helpers would have started
 
 
 def read(database: Database, inputs: Sequence[Input], progress: Progress) -> list[Batch]:
@@ -112,33 +104,3 @@ def _read_pasted(database: Database, pasted: Pasted, progress: Progress) -> Batc
     # So that one paste can be told from another, on the page and as a correction.
     title = shorten(without_math(batch.result.records[0].title), 50)
     return replace(batch, name=f"Pasted “{title}”", collection=collection_name(batch))
-
-
-def read_staged(
-    file: BinaryIO, options: ReadOptions, folder: Path, progress: Progress
-) -> ReadResult:
-    """Read a file whose records then wait in `folder`. Helpers read a large one, piece by piece."""
-
-    def reported() -> Iterator[Piece]:
-        for piece in pieces(file):
-            progress("Reading the papers", piece.done)
-            yield piece
-
-    staged, results, uses = StagedRecords(str(folder)), [], Counter[str]()
-    read_piece, cut = partial(_read_piece, options), reported()
-    try:
-        first = list(islice(cut, _PIECES_WITHOUT_HELPERS + 1))
-        each = map_in_helpers if len(first) > _PIECES_WITHOUT_HELPERS else map
-        for result, records in each(read_piece, chain(first, cut)):
-            if result.question and not records:
-                return result
-            staged.extend(renamed(record, reader.free_id(record.id, uses)) for record in records)
-            results.append(result)
-    except Unreadable as error:
-        return reader.refusal(str(error))
-    return reader.joined(results, staged)
-
-
-def _read_piece(options: ReadOptions, piece: Piece) -> tuple[ReadResult, list[StagedRecord]]:
-    result = reader.read_piece(piece, options.columns, options.encoding)
-    return replace(result, records=[]), [stage(paper) for paper in result.records]

@@ -116,14 +116,13 @@ def clean(text: str, *, bibtex: bool = False) -> str:
 
 def tidy(text: str) -> str:
     """Collapse white space, and drop characters that cannot be seen or stored."""
-    if not text.isprintable():
+    is_printable = text.isprintable()  # and so has no white space but the plain one
+    if not is_printable:
         text = _INVISIBLE.sub("", text)
-    elif text.isascii() and "  " not in text:  # as most text is
-        return text.strip()
     if not text.isascii():
         text = _LIGATURE.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text)
         text = unicodedata.normalize("NFC", text)
-    return " ".join(text.split())
+    return text.strip() if is_printable and "  " not in text else " ".join(text.split())
 
 
 def lines_of(text: str) -> list[str]:

@@ -1,6 +1,6 @@
 """The record that every other part passes around."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from recommender.papers.name_parts import Name, usual_parts, with_initials_last
@@ -17,6 +17,9 @@ class Slot:
     board: str = ""
     start: str = ""
     end: str = ""
+
+    def to_dict(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in self.__slots__}
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,8 +118,10 @@ class Paper:
     def to_dict(self) -> dict[str, Any]:
         """The fields that are set, as JSON can hold them."""
         values = {name: value for name in FIELD_NAMES if (value := getattr(self, name))}
-        values |= {name: asdict(values[name]) for name in _SLOTS if name in values}
-        return values | {n: list(map(asdict, values[n])) for n in _ELSEWHERE if n in values}
+        values |= {name: values[name].to_dict() for name in _SLOTS if name in values}
+        return values | {
+            n: [slot.to_dict() for slot in values[n]] for n in _ELSEWHERE if n in values
+        }
 
     @classmethod
     def from_dict(cls, values: dict[str, Any]) -> Self:

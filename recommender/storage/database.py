@@ -183,6 +183,7 @@ class Database:
 
     def _migrate(self) -> None:
         with closing(self._connect()) as connection:
+            connection.execute("PRAGMA page_size = 16384")  # of a new file; a record takes 2 kB
             _switch_to_wal(connection)
         with self.writing() as connection:
             # Another process may have done the steps while this one waited.

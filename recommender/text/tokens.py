@@ -24,7 +24,10 @@ _GREEK = {
     for code in range(ord("α"), ord("ω") + 1)
 }
 GREEK_LETTERS = frozenset([*map(chr, _GREEK), *_GREEK.values()])  # each as a sign and by its name
-_TOKEN = re.compile(rf"{_SIGNED}|{_WORD}|[{_CJK}]+|\\[a-zA-Z]+|[{_PUNCTUATION}\n，。；：、]")
+_PLAIN_WORD = "[A-Za-z0-9]++(?=[ ,.])"  # what `_WORD` would find, but sooner
+_TOKEN = re.compile(
+    rf"{_PLAIN_WORD}|{_SIGNED}|{_WORD}|[{_CJK}]+|\\[a-zA-Z]+|[{_PUNCTUATION}\n，。；：、]"
+)
 _ARTICLE = re.compile(r"A(?<!\wA)(?<!\w[ -]A)(?= )")  # and not the A of "vitamin A"
 _CAPITALS = re.compile("[A-Z]+")
 _NEVER_ACRONYMS = ("AND", "OR", "NOT", "THE")
@@ -69,7 +72,9 @@ def words(text: str) -> list[str]:
         return text.split()
     has_cjk = _CJK_RUN.search(text)
     found = [text[start:end] for start, end in spans(text)] if has_cjk else _TOKEN.findall(text)
-    return list(map(_without_latex, found)) if any(sign in text for sign in "$_\\") else found
+    if any(sign in text for sign in "$_\\"):
+        return [word if word.isalnum() else _without_latex(word) for word in found]
+    return found
 
 
 def _without_latex(word: str) -> str:
