@@ -4,4 +4,6 @@ import streamlit as st
 
 from recommender.ui import server
 
-app = st.App(server.draw_page, middleware=server.MIDDLEWARE, lifespan=server.lifespan)
+app = st.App(
+    server.draw_page, routes=server.ROUTES, middleware=server.MIDDLEWARE, lifespan=server.lifespan
+)

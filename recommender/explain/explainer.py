@@ -50,7 +50,9 @@ class Explainer:
     def _explanation(self, row: int, paper: Paper, resembles: list[Paper]) -> Explanation:
         result, model, is_match = self.result, self.result.model_at(row), self.result.matches[row]
         terms = result.corpus.terms_at(row)
-        values = self._weights(row).term_parts(terms)
+        from_text = model.by_text(row) if model else Weights()
+        learned = model.by_thumbs.term_parts(terms) if model else np.zeros(len(terms.columns))
+        values = from_text.term_parts(terms) + learned
         order = arrays.best_among(values, values != 0, len(values))
         names = map(result.corpus.names_at(row).__getitem__, order.tolist())
         parts = list(map(Part, names, values[order].tolist()))
@@ -58,11 +60,10 @@ class Explainer:
             if value := float(adds[row]):
                 part = Part(BY + facet.text if facet.is_author else facet.text, value)
                 insort(parts, part, key=lambda part: -part.value)
-        by_text, by_thumbs, learned, thumbs = 0.0, 0.0, 0.0, set()
+        by_text, by_thumbs, thumbs = 0.0, 0.0, set()
         if model:
-            by_text = _meaning_part(model.by_text(row), result.text.features, row)
+            by_text = _meaning_part(from_text, result.text.features, row)
             by_thumbs = _meaning_part(model.by_thumbs, model.features, row)
-            learned = float(model.by_thumbs.term_parts(terms).sum())
             thumbs = {thumb.is_like for subject in model.subjects for thumb in subject.thumbs}
         likes = "that paper" if self.is_of_one_paper else "your likes"
         return Explanation(
@@ -73,7 +74,7 @@ class Explainer:
             subject=self._subject_name(row) if is_match else "",
             resembles=tuple(liked for liked in resembles if liked.id != paper.id)[:3],
             _text=model.interest.facet.text if model and model.interest else "",
-            _thumbs=FromThumbs(learned, by_thumbs, likes if True in thumbs else ""),
+            _thumbs=FromThumbs(float(learned.sum()), by_thumbs, likes if True in thumbs else ""),
             _is_match=bool(is_match),
             _has_aversions=thumbs != {True} or result.text.adjustments[row] < 0,
             _is_among_subjects=len(result.subjects) > 1,

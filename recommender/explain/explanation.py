@@ -82,7 +82,7 @@ class Explanation:
         """The lowering terms that make a difference, but not the common words that likes lower."""
         if not self._has_aversions:
             return []
-        floor = _NOTABLE * abs(sum(part.value for part in self.parts))
+        floor = _NOTABLE * abs(self._by_terms + self.meaning + self.balance + self.no_match)
         lowering = self.leading_terms(2, lowering=True)
         return [part for part in lowering if -part.value > floor and part not in self._typed_terms]
 
@@ -94,8 +94,13 @@ class Explanation:
         return spellings(self._text)
 
     @cached_property
+    def _by_terms(self) -> float:
+        return sum([part.value for part in self.terms])
+
+    @cached_property
     def _typed_terms(self) -> list[Part]:
-        return [part for part in self.terms if self._typed.keys() >= {*_terms_in(part.name)}]
+        is_typed = frozenset(self._typed).issuperset
+        return [part for part in self.terms if is_typed(_terms_in(part.name))]
 
     def __str__(self) -> str:
         """The two main causes in words, the larger first, and what counted against the paper."""
@@ -113,7 +118,7 @@ class Explanation:
     def _causes(self) -> list[Part]:
         """All that raised the paper, each under the words that say it."""
         thumbs = self._thumbs
-        by_words = sum(part.value for part in self.terms if part not in self._authors)
+        by_words = self._by_terms - sum(author.value for author in self._authors)
         subject = f"“{self.subject}”" if self.subject else "its subject"
         causes = [
             *self._authors,
@@ -152,7 +157,7 @@ class Explanation:
 
     @cached_property
     def _authors(self) -> list[Part]:
-        return [part for part in self.terms if part.name.startswith(BY) and abs(part.value) == 1]
+        return [part for part in self.terms if abs(part.value) == 1 and part.name.startswith(BY)]
 
 
 @lru_cache(maxsize=2**14)

@@ -6,7 +6,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from recommender.formats.headers import meaning
-from recommender.formats.records import MAX_NESTING, Entry, Heading, Item, Problem, Row, too_deep
+from recommender.formats.records import (
+    MAX_NESTING,
+    Entry,
+    Heading,
+    Item,
+    Problem,
+    Row,
+    Unreadable,
+    too_deep,
+)
 from recommender.papers.labels import gist
 
 _COMMENT = re.compile(r"^[ \t]*(?://|#|/\*).*", re.M)
@@ -34,11 +43,18 @@ def has_lines(text: str) -> bool:
 
 
 def read(text: str) -> Iterator[Item]:
+    """Read JSON whole or not at all. In JSON Lines, a broken line costs no other."""
     if has_lines(text):
-        return read_lines(text)
+        yield from read_lines(text)
+        return
     text = _COMMENT.sub("", text)
     start = len(text) - len(text.lstrip())
-    return _array(text, start + 1) if text[start] == "[" else _object(text, start)
+    try:
+        yield from _array(text, start + 1) if text[start] == "[" else _object(text, start)
+    except json.JSONDecodeError as error:
+        is_cut_short = error.msg.startswith("Unterminated") or not text[error.pos :].strip()
+        cause = "it is cut short" if is_cut_short else error.msg.removesuffix(" at")
+        raise Unreadable(f"The file is not valid JSON at line {error.lineno} ({cause}).") from None
 
 
 def _decode(text: str, position: int = 0) -> tuple[Any, int]:
@@ -55,41 +71,25 @@ def read_lines(text: str, first_line: int = 1) -> Iterator[Item]:
             try:
                 value, position = _decode(line, position)
             except json.JSONDecodeError as error:
-                yield _invalid(number, error)
+                cause = error.msg.removesuffix(" at")
+                yield Problem(number, f"The record is not valid JSON ({cause}).")
                 break
             yield from _items(number, value)
 
 
 def _array(text: str, position: int) -> Iterator[Item]:
-    """Elements one by one, which gives each its line and lets reading go on after a bad one."""
+    """Read a list's elements one by one, which gives each its line."""
     line, counted = 1, 0
-    while (position := _skip(text, position)) < len(text):
+    while True:
+        position = _skip(text, position)
         line, counted = line + text.count("\n", counted, position), position
-        if text[position] == "]":
-            rest = _skip(text, position + 1)
-            if not text.startswith("[", rest):  # two exports pasted into one file go on
-                return
-            position = rest + 1
-            continue
-        try:
+        if not text.startswith("]", position):
             value, position = _decode(text, position)
             yield from _items(line, value)
-        except json.JSONDecodeError as error:
-            yield _invalid(line, error)
-            position = _next_record(text, position)
-            if position < 0:
-                return
-    yield Problem(line, "The file ends before its list is closed, so it may be cut short.")
-
-
-def _next_record(text: str, broken: int) -> int:
-    """Where the next element starts: at the same indent or, on one long line, the same key."""
-    indent = text[text.rfind("\n", 0, broken) + 1 : broken]
-    if not indent.strip():
-        found = text.find(f"\n{indent}{{", broken)
-        return found + 1 + len(indent) if found >= 0 else -1
-    opening = re.match(r'\{\s*"[^"]{1,50}"', text[broken : broken + 100])
-    return text.find(opening[0], broken + 1) if opening else -1
+        elif text.startswith("[", rest := _skip(text, position + 1)):
+            position = rest + 1  # two exports were pasted into one file
+        else:
+            return
 
 
 def _object(text: str, start: int) -> Iterator[Item]:
@@ -99,11 +99,7 @@ def _object(text: str, start: int) -> Iterator[Item]:
         return
     line = 1
     while start < len(text):
-        try:
-            value, end = _decode(text, start)
-        except json.JSONDecodeError as error:
-            yield _invalid(error.lineno, error)
-            return
+        value, end = _decode(text, start)
         yield from _items(line, value)
         end = _skip(text, end)
         line, start = line + text.count("\n", start, end), end
@@ -159,10 +155,6 @@ def _check_nesting(value: Any, depth: int) -> None:
 def _skip(text: str, position: int) -> int:
     gap = _GAP.match(text, position)
     return gap.end() if gap else position
-
-
-def _invalid(line: int, error: json.JSONDecodeError) -> Problem:
-    return Problem(line, f"The record is not valid JSON ({error.msg.removesuffix(' at')}).")
 
 
 def write(entries: Sequence[Entry]) -> str:

@@ -7,6 +7,7 @@ is what makes a score explain itself: each product is one part of the explanatio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -144,7 +145,8 @@ class Weights:
 
     def term_parts(self, terms: Terms) -> Floats:
         """What each of a paper's terms adds to its score."""
-        parts = terms.bm25 * [self.bm25.get(column, 0.0) for column in terms.columns.tolist()]
+        weights = map(self.bm25.get, terms.columns.tolist(), repeat(0.0))
+        parts = terms.bm25 * np.fromiter(weights, float, len(terms.columns))
         return parts if self.tfidf is None else parts + terms.tfidf * self.tfidf[terms.columns]
 
     def meaning_parts(self, vectors: Floats, centre: Floats) -> Floats:

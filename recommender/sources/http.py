@@ -45,9 +45,12 @@ class Pace:
 
 
 class FetchError(ShortlistError):
-    def __init__(self, cause: str, status: int = 0, body: bytes = b"") -> None:
+    def __init__(
+        self, cause: str, status: int = 0, body: bytes = b"", retry_after: float | None = None
+    ) -> None:
         super().__init__(f"{cause}.")
         self.cause, self.status, self.body = cause, status, body
+        self.retry_after = retry_after  # the least seconds to wait, or None if waiting is no use
 
     def with_advice(self, advice: str) -> Self:
         self.args = (f"{self.cause}, so nothing was added; {advice}.",)
@@ -79,18 +82,21 @@ def get(
     except ValueError:
         raise FetchError("That is not a valid web address", status=400) from None
     progress(doing, None)
-    retries = _retries(host, attempts, progress)
-    try:
-        with _turn(pace) if pace else nullcontext(), _session(host, key) as session:
-            reply, body = _request(session, url, query, retries, lambda done: progress(doing, done))
-    except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
-        raise FetchError(_why_failed(error, host or url)) from None
-    if (status := reply.status_code) != 200:
-        says = {403: "refused access", 404: "has no such page", 429: "is limiting requests"}
-        raise FetchError(
-            f"{host} {says.get(status, 'reported a fault')} (HTTP {status})", status, body
-        )
-    return body
+    with _turn(pace) if pace else nullcontext(), _session(host, key) as session:
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                return _request(session, url, query, lambda done: progress(doing, done))
+            except FetchError as error:
+                if error.retry_after is None or attempt == attempts:
+                    raise
+                if error.retry_after > LONGEST_PAUSE:
+                    cause = f"{host} asks to be left alone for {error.retry_after / 60:.0f} minutes"
+                    raise FetchError(cause, 429) from None
+                pause = max(error.retry_after, PAUSE * 2 ** (attempt - 1))
+            progress(f"Trying {host} again in {pause:.0f} s", None)
+            time.sleep(pause)
 
 
 def get_json(
@@ -109,23 +115,6 @@ def get_json(
         body.lstrip()[:1], "something unreadable in place"
     )
     raise FetchError(f"{urlsplit(url).hostname} sent {sent} of its data")
-
-
-def _retries(host: str, attempts: int, progress: Progress) -> urllib3.Retry:
-    class Announced(urllib3.Retry):
-        def sleep(self, response: Any = None) -> None:
-            asked = 0.0
-            with suppress(urllib3.exceptions.InvalidHeader):
-                asked = (response and self.get_retry_after(response)) or 0
-            if asked > LONGEST_PAUSE:
-                raise FetchError(f"{host} asks to be left alone for {asked / 60:.0f} minutes", 429)
-            pause = max(asked, PAUSE, self.get_backoff_time())
-            progress(f"Trying {host} again in {pause:.0f} s", None)
-            time.sleep(pause)
-
-    return Announced(
-        attempts - 1, status_forcelist=_PASSING, backoff_factor=PAUSE, raise_on_status=False
-    )
 
 
 def _why_failed(error: BaseException, host: str) -> str:
@@ -172,6 +161,7 @@ class _Anonymous(requests.Session):
 
 def _session(host: str, key: str) -> requests.Session:
     session = _Anonymous()
+    session.mount("https://", _SystemTrust())
     session.trust_env = host not in ("localhost", "127.0.0.1")  # no proxy for Zotero
     agent = f"Shortlist/{version('reading-list-recommender')} (personal reading-list recommender)"
     session.headers["User-Agent"] = agent
@@ -181,21 +171,24 @@ def _session(host: str, key: str) -> requests.Session:
 
 
 def _request(
-    session: requests.Session,
-    url: str,
-    query: Query | None,
-    retries: urllib3.Retry,
-    report: Callable[[float | None], None],
-) -> tuple[requests.Response, bytes]:
-    while True:
-        session.mount("http://", HTTPAdapter(max_retries=retries))
-        session.mount("https://", _SystemTrust(max_retries=retries))
+    session: requests.Session, url: str, query: Query | None, report: Callable[[float | None], None]
+) -> bytes:
+    """Ask once. A fault that may pass has a `retry_after`."""
+    host = urlsplit(url).hostname or url
+    try:
         with session.get(url, params=query, timeout=SILENCE_LIMIT, stream=True) as reply:
-            try:
-                return reply, _body(reply, urlsplit(url).hostname or "", report)
-            except urllib3.exceptions.HTTPError as error:  # urllib3's part ends at the headers
-                retries = (reply.raw.retries or retries).increment("GET", url, error=error)
-        retries.sleep()
+            body = _body(reply, host, report)
+    except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
+        is_hopeless = isinstance(error, ValueError | requests.TooManyRedirects)
+        raise FetchError(_why_failed(error, host), retry_after=None if is_hopeless else 0) from None
+    if (status := reply.status_code) == 200:
+        return body
+    asked = 0.0
+    with suppress(urllib3.exceptions.InvalidHeader):
+        asked = urllib3.Retry().get_retry_after(reply.raw) or 0
+    says = {403: "refused access", 404: "has no such page", 429: "is limiting requests"}
+    cause = f"{host} {says.get(status, 'reported a fault')} (HTTP {status})"
+    raise FetchError(cause, status, body, asked if status in _PASSING else None)
 
 
 def _body(reply: requests.Response, host: str, report: Callable[[float | None], None]) -> bytes:

@@ -13,12 +13,17 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
-from starlette.responses import PlainTextResponse
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit.web import cli
 
 from recommender import settings
+
+COMPONENT_FOLDER = Path(__file__).with_name("component")
+MODULES = "shortlist-modules"  # where the browser finds that folder
 
 # They are set for the reader's other apps, and would override .streamlit/config.toml.
 _UNSAFE_VARIABLES = (
@@ -115,4 +120,16 @@ def _is_from_own_page(headers: Headers) -> bool:
     return "origin" not in headers or urlsplit(headers["origin"]).netloc == headers.get("host")
 
 
+async def _module(request: Request) -> Response:
+    """Serve one of the components' JavaScript modules."""
+    files = {file.stem: file for file in COMPONENT_FOLDER.glob("*.js")}
+    if not (file := files.get(request.path_params["name"])):
+        return PlainTextResponse("Not found", 404)
+    # Asked for anew with each page, so that an upgrade never meets an old module.
+    return Response(
+        file.read_bytes(), headers={"Cache-Control": "no-store"}, media_type="text/javascript"
+    )
+
+
 MIDDLEWARE = [Middleware(_OwnPagesOnly)]
+ROUTES = [Route(f"/{{base:path}}{MODULES}/{{name}}.js", _module)]  # under any `baseUrlPath`

@@ -1,5 +1,6 @@
 """What one browser tab remembers between drawings of a page: nothing that the reader would miss."""
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -207,6 +208,7 @@ class Tab:
 @st.cache_resource(show_spinner=False, validate=lambda library: not library.database.was_replaced)
 def _shared_library(folder: Path) -> Library:
     threadpool_limits(1, "blas")  # more threads spin while idle, on a core that the browser needs
+    gc.set_threshold(50_000)  # a drawing makes many objects and few cycles
     library = Library(folder)
     library.snapshots.start_in_background()
     return library

@@ -21,4 +21,4 @@ def draw_page():
     server.draw_page()
 
 
-app = st.App(draw_page, middleware=server.MIDDLEWARE)
+app = st.App(draw_page, routes=server.ROUTES, middleware=server.MIDDLEWARE)

@@ -8,6 +8,11 @@ import { outbox } from "./outbox.js";
 /** @typedef {{text: string, stamp: number}} Fault Of one of Streamlit's own controls. */
 /** @typedef {SharedData & {fault: Fault | null, lost: number}} AlertsData */
 
+/** @type {{text: string, stamp: number} | null} */
+let lastFault = null;
+/** @type {(Owner & {lost: number}) | null} */
+let lastPlace = null;
+
 class Alerts {
   element = el("div", { class: "part-of-page alerts", role: "alert" });
   signature = "";
@@ -20,19 +25,19 @@ class Alerts {
 
   /** @param {AlertsData} data */
   receive(data) {
-    const last = window.shortlistLastFault; // so that another page does not show it again
+    const last = lastFault; // so that another page does not show it again
     if (data.fault && data.fault.stamp !== last?.stamp) outbox.fault = data.fault.text;
     else if (!data.fault && outbox.fault === last?.text) outbox.fault = "";
     this.data = data;
-    window.shortlistLastFault = data.fault;
+    lastFault = data.fault;
     this.returnToPlace();
   }
 
   // A new session that begins with a change of page does not know this tab's choices.
   returnToPlace() {
     const { profile, collection, lost } = this.data;
-    const last = window.shortlistPlace;
-    window.shortlistPlace = { profile, collection, lost };
+    const last = lastPlace;
+    lastPlace = { profile, collection, lost };
     if (last && lost && lost !== last.lost)
       outbox.add({ ...last, type: "return", isView: true }, this);
   }

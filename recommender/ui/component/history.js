@@ -58,5 +58,4 @@ export class UndoHistory {
   }
 }
 
-window.shortlistHistory ??= new UndoHistory();
-export const actions = window.shortlistHistory;
+export const actions = new UndoHistory();

@@ -14,6 +14,9 @@ import { clip } from "./words.js";
 
 const KEYS = "j k move · y n rate · s save · o open · m more like it · u undo";
 
+/** @type {string | null} The card that the reader left for "More like this". */
+let leftAt = null;
+
 export class CardList {
   /** @type {CardData[]} */
   shown = [];
@@ -107,8 +110,8 @@ export class CardList {
 
   // At the card that the reader left for "More like this", or else just far enough to be seen.
   comeIntoView() {
-    const left = !this.data.back && this.built.get(window.shortlistLeftAt ?? "");
-    if (!this.data.back) window.shortlistLeftAt = null;
+    const left = !this.data.back && this.built.get(leftAt ?? "");
+    if (!this.data.back) leftAt = null;
     if (left) return left.element.scrollIntoView({ block: "center" });
     if (!this.data.reveal) return;
     const isAbove = this.head.getBoundingClientRect().top < PAGE_HEADER;
@@ -248,7 +251,7 @@ export class CardList {
    * @param {string} id
    */
   moreLike(id) {
-    if (!this.data.back) window.shortlistLeftAt = id;
+    if (!this.data.back) leftAt = id;
     outbox.add({ type: "more like", value: id, isView: true }, this);
   }
 

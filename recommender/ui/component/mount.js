@@ -27,8 +27,7 @@ function watchPointer() {
   return state;
 }
 
-window.shortlistPointer ??= watchPointer();
-const pointer = window.shortlistPointer;
+const pointer = watchPointer();
 
 /**
  * The function that Streamlit calls for a component of this class.

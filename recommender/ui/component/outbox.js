@@ -3,6 +3,8 @@
 // An event sets a value and has an id, so it can be sent until it is answered, also after a
 // reload. Typed text is a draft until it is sent, and again if the server refuses it.
 
+import { actions } from "./history.js";
+
 const STORAGE_KEY = "shortlist-outbox";
 const ANSWERS_KEPT = 100;
 
@@ -143,7 +145,7 @@ export class Outbox {
    * @param {Refusal} refusal
    */
   refuse({ uid, order, ...event }, refusal) {
-    window.shortlistHistory?.forget(uid);
+    actions.forget(uid);
     if (!("base" in event)) {
       this.fault = refusal.fault;
       return;
@@ -199,5 +201,4 @@ export class Outbox {
   }
 }
 
-window.shortlistOutbox ??= new Outbox();
-export const outbox = window.shortlistOutbox;
+export const outbox = new Outbox();

@@ -159,14 +159,3 @@ interface LeftOut {
   isSubject: boolean;
   isOffered: boolean;
 }
-
-/** Each component is a script of its own, so what they share hangs on the window. */
-interface Window {
-  shortlistOutbox?: import("./outbox.js").Outbox;
-  shortlistHistory?: import("./history.js").UndoHistory;
-  shortlistPointer?: { isDown: boolean; waiting: Map<object, () => void> };
-  shortlistLastFault?: { text: string; stamp: number } | null;
-  shortlistPlace?: { profile: number; collection: number; lost: number };
-  /** The card that the reader left for "More like this". */
-  shortlistLeftAt?: string | null;
-}

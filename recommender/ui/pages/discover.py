@@ -67,8 +67,6 @@ def _papers(tab: Tab, filters: Filters) -> None:
         filtered_out["already saved"] = is_saved
     result = workspace.rank(workspace.request(filtered_out=filtered_out), tab.method)
     subject = chips.chosen(tab, result)
-    with reading:
-        chips.show(tab, result)
     if learned and learned.open:
         with learned:
             _what_it_learned(workspace, result)
@@ -78,6 +76,8 @@ def _papers(tab: Tab, filters: Filters) -> None:
         search_results(tab, workspace, result, search)
     else:
         _ranking(tab, workspace, result, filters, subject)
+    with reading:  # last, so that the browser draws them in one go with the list
+        chips.show(tab, result)
 
 
 def _what_it_learned(workspace: Workspace, result: Result) -> None:

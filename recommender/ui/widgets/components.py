@@ -1,24 +1,20 @@
 """Shortlist's own parts of the page, in plain JavaScript, and the fragments that redraw them."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, wraps
-from pathlib import Path
 from typing import Any, Concatenate, Literal, ParamSpec
 
 import streamlit as st
 
 from recommender import errors
 from recommender.library import Damaged, Workspace, staleness
-from recommender.ui import events
+from recommender.ui import events, server
 from recommender.ui.tab import Tab
 from recommender.ui.widgets.text import notice
 
 Kind = Literal["list", "interests", "chips", "alerts", "downloads", "chart-clicks"]
 
-_FOLDER = Path(__file__).parents[1] / "component"
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";$', re.MULTILINE)
 
 Arguments = ParamSpec("Arguments")
 
@@ -74,20 +70,15 @@ def _made(file: Download) -> dict[str, str]:
 
 @cache
 def _assets(kind: Kind) -> tuple[str, str]:
-    styles = (_read(f"{name}.css") for name in ("base", kind))
-    return _bundled(f"{kind}.js", set()), "\n".join(styles)
-
-
-def _bundled(module: str, included: set[str]) -> str:
-    """Streamlit takes one script, so each import gives way to its module, once."""
-    if module in included:
-        return ""
-    included.add(module)
-    return _IMPORT.sub(lambda found: _bundled(found[1], included), _read(module))
-
-
-def _read(name: str) -> str:
-    return (_FOLDER / name).read_text(encoding="utf-8")
+    """Give a component's script and style. Both go with every answer, so the script only imports."""
+    module = f'new URL("{server.MODULES}/{kind}.js", document.baseURI)'
+    styles = (
+        (server.COMPONENT_FOLDER / f"{name}.css").read_text("utf-8") for name in ("base", kind)
+    )
+    return (
+        f"const {{ default: mount }} = await import({module});\nexport default mount;",
+        "\n".join(styles),
+    )
 
 
 def fragment(
