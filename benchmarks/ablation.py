@@ -20,7 +20,7 @@ from recommender.library.unstored import Unstored
 from recommender.ranking.config import BEST, WEIGHTING, Weighting
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.ranker import Ranker
-from recommender.text.counting import tokenize
+from recommender.text.vocabulary import tokenize
 
 CHANGES = """
     k1=2.0 b=0.4 title_weight=1 phrase_weight=1 same_papers=1 self_contained=99 unrelated_meaning=0

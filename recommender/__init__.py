@@ -32,7 +32,7 @@ _MODULES = ["errors", "papers", "formats.folders", "explain.explanation", "api"]
 
 
 def __getattr__(name: str) -> Any:
-    """Names are loaded when they are first used, so that the command starts at once."""
+    """Load a public name when it is first used, so that the command starts at once."""
     for module in _MODULES if name in __all__ else ():
         if found := getattr(import_module(f"{__name__}.{module}"), name, None):
             return found

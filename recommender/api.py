@@ -56,7 +56,7 @@ class Ranking(list[Recommendation]):
 
     @property
     def subjects(self) -> list[Facet]:
-        """Those read from the interest text, each with a `name`."""
+        """The subjects that were read from the interest text, each with a `name`."""
         return self._result.query.subjects
 
     @property
@@ -65,7 +65,7 @@ class Ranking(list[Recommendation]):
         return " ".join(notices(self._result))
 
     def to_frame(self) -> "pd.DataFrame":
-        """A row for each paper, indexed by its rank from 1."""
+        """Make a table with a row for each paper, indexed by its rank from 1."""
         import pandas as pd  # slow to load
 
         rows = [_table_row(item) for item in self]
@@ -129,7 +129,7 @@ class Recommender:
         method: Method = "best",
         limit: int | None = 20,
     ) -> Ranking:
-        """The best `limit` papers, or all with None, but for the liked and disliked ones."""
+        """Rank the unrated papers, and return the best `limit` of them, or all with None."""
         if limit is not None and limit < 0:
             raise ValueError(f"The limit must be 0 or more, or None, not {limit}.")
         if method not in PRESETS:

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def best(scores: Floats | Ints, count: int) -> Ints:
-    """The positions of the highest scores, best first; of equals, the earlier."""
+    """Return the positions of the highest scores, best first; of equals, the earlier."""
     if 0 < count < len(scores):
         cut = np.partition(scores, -count)[-count]
         above = np.flatnonzero(scores > cut)

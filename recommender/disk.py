@@ -61,7 +61,7 @@ def make_private(path: Path) -> None:
 
 
 def typed_path(text: str) -> Path:
-    """The path with `~` expanded, which a text box and Windows's shells leave undone."""
+    """Expand `~` in a path, which a text box and Windows's shells leave undone."""
     try:
         return Path(text) if Path(text).exists() else Path(text).expanduser()
     except RuntimeError:

@@ -18,7 +18,7 @@ from recommender.ranking.result import Request, Result
 # Every paper's score, given interest text and the rows of the liked and the disliked papers.
 Scorer = Callable[[str, list[int], list[int]], Floats]
 
-Record = TypeVar("Record")
+Converted = TypeVar("Converted")
 
 METRICS = {
     "interest": "nDCG@10",
@@ -63,7 +63,7 @@ class Figure:
 
 
 def load_set(folder: Path) -> LabelledSet:
-    """Papers keep their ids and are not merged, since the labels name each one."""
+    """Load a labelled set. Papers keep their ids and are not merged, since the labels name each."""
     name = folder.resolve().name
     if name.split("-")[0] not in METRICS:
         kinds = ", ".join(f"{kind}-" for kind in METRICS)
@@ -98,7 +98,7 @@ def without_interests(labelled: LabelledSet) -> LabelledSet:
     return replace(labelled, cases=[replace(case, interest="") for case in labelled.cases])
 
 
-def _read_lines(path: Path, convert: Callable[[dict[str, Any]], Record]) -> list[Record]:
+def _read_lines(path: Path, convert: Callable[[dict[str, Any]], Converted]) -> list[Converted]:
     records = []
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         try:
@@ -122,7 +122,7 @@ def shortlist_scorer(papers: Sequence[Paper], rank: Callable[[Request], Result])
 
 
 def evaluate(labelled: LabelledSet, score: Scorer) -> Figure:
-    """The mean over cases; for pairs, each case weighs as much as its grade gaps."""
+    """Average a set's metric over its cases. For pairs, a case weighs as much as its grade gaps."""
     measures = {"pairs": _pair_loss, "subjects": _covered, "thumbs": _found_by_thumbs}
     return _mean(labelled, score, measures.get(labelled.kind, _ndcg))
 
@@ -161,7 +161,7 @@ def _unrated_grades(case: Case) -> list[float]:
 
 
 def _ndcg(case: Case, score: Scorer) -> tuple[float, float]:
-    """Järvelin and Kekäläinen's measure at 10, with the grade as the gain."""
+    """Measure nDCG at 10 (Järvelin and Kekäläinen), with the grade as the gain."""
 
     def gain(grades: Sequence[float]) -> float:
         return float(sum(grade / np.log2(place + 2) for place, grade in enumerate(grades[:10])))
@@ -172,7 +172,7 @@ def _ndcg(case: Case, score: Scorer) -> tuple[float, float]:
 
 
 def _pair_loss(case: Case, score: Scorer) -> tuple[float, float]:
-    """Stelmakh et al.'s loss: the share of grade gaps ordered wrongly; a tie counts half."""
+    """Measure the share of grade gaps ordered wrongly (Stelmakh et al.); a tie counts half."""
     scores = score(case.interest, case.liked, case.disliked)[list(case.grades)]
     grades = np.array(list(case.grades.values()))
     gaps = np.maximum(grades[:, None] - grades, 0)
@@ -181,7 +181,7 @@ def _pair_loss(case: Case, score: Scorer) -> tuple[float, float]:
 
 
 def _covered(case: Case, score: Scorer) -> tuple[float, float]:
-    """The share of the first places that go to a subject which has not had its even share yet."""
+    """Measure the share of the first places that go to a subject still short of its even share."""
     if not case.subjects:
         return 0, 0
     room, counted = [math.ceil(_PLACES / len(case.subjects))] * len(case.subjects), 0
@@ -193,7 +193,7 @@ def _covered(case: Case, score: Scorer) -> tuple[float, float]:
 
 
 def covered_after_thumbs(labelled: LabelledSet, score: Scorer) -> Figure:
-    """A subjects set's figure once the reader has rated 30 papers, up if on any subject."""
+    """Measure a subjects set once the reader has rated 30 papers, up if on any subject."""
     cases = []
     for case in labelled.cases:
         reader = replace(case, liked=list(case.liked), disliked=list(case.disliked))
@@ -206,7 +206,7 @@ def covered_after_thumbs(labelled: LabelledSet, score: Scorer) -> Figure:
 
 
 def _found_by_thumbs(case: Case, score: Scorer) -> tuple[float, float]:
-    """The share found of what could have been found, averaged over rounds of five thumbs."""
+    """Measure the share found of what could have been, averaged over rounds of five thumbs."""
     findable = len(_unrated_grades(case))
     if not findable:
         return 0, 0

@@ -64,6 +64,6 @@ def make_private(home: Path) -> None:
 
 
 def cache_folder() -> Path:
-    """The folder for caches, for work that opens no library."""
+    """Return the folder for caches, for work that opens no library."""
     make_private(home := folder())
     return home / "cache"

@@ -90,7 +90,7 @@ def map_in_helpers(function: Callable[[Given], Made], items: Iterable[Given]) ->
 
 
 def serve() -> None:
-    """Be a helper: read a function and then items from standard input, and write the results."""
+    """Serve as a helper: read a function and items from standard input, and write the results."""
     requests, answers = SimpleQueue[bytes](), SimpleQueue[bytes]()
     output, sys.stdout = sys.stdout.buffer, sys.stderr
 

@@ -15,7 +15,7 @@ def is_offline() -> bool:
 
 
 def model_choice() -> str:
-    """A folder that holds the model, "off", or nothing for the default model."""
+    """Return a folder that holds the model, "off", or nothing for the default model."""
     return os.environ.get("SHORTLIST_MODEL", "")
 
 
@@ -30,7 +30,7 @@ def openalex_key() -> str:
 
 
 def store_openalex_key(key: str) -> None:
-    """An empty one removes it."""
+    """Store the key, or remove it if it is empty."""
     file, key = home.folder() / _KEY_FILE, _checked_key(key)
     try:
         file.unlink(missing_ok=True)
@@ -52,6 +52,6 @@ def _checked_key(key: str) -> str:
 
 
 def bundle_folder() -> Path:
-    """Holds dashboard.py, its settings and the sample: in a wheel, or at a checkout's root."""
+    """Find the folder of dashboard.py, its settings and the sample: in a wheel, or a checkout."""
     package = Path(__file__).parent
     return package / "bundle" if (package / "bundle").is_dir() else package.parent

@@ -11,7 +11,7 @@ SparseVector = tuple[Ints, Floats]  # columns and their values
 
 
 def row(matrix: csr_array, position: int) -> SparseVector:
-    """A view of one row; scipy's own indexing takes a hundred times as long."""
+    """View one row; scipy's own indexing takes a hundred times as long."""
     span = slice(matrix.indptr[position], matrix.indptr[position + 1])
     return matrix.indices[span], matrix.data[span]
 
@@ -23,12 +23,12 @@ def stack(vectors: Sequence[SparseVector], width: int) -> csr_array:
 
 
 def with_values(matrix: csr_array, values: Floats) -> csr_array:
-    """Other values in the same places. The two matrices share the arrays that say where."""
+    """Put other values in the same places. The two matrices share the arrays that say where."""
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def for_each_value(matrix: csr_array, of_rows: Floats) -> Floats:
-    """Each row's number, repeated for every value in that row."""
+    """Repeat each row's number for every value in that row."""
     return np.repeat(of_rows.astype(np.float32), np.diff(matrix.indptr))
 
 

@@ -16,11 +16,12 @@ from recommender.importing.inputs import Destination
 from recommender.library import Workspace
 from recommender.ranking.config import BEST
 from recommender.ranking.ranker import Ranker
+from recommender.storage.encoding import decode, encode
 
 ROOT = Path(__file__).parents[1]
-INPUTS = ROOT / "tests" / "inputs"
-FIELD = ROOT / "tests" / "field"
-PDFS = ROOT / "tests" / "pdfs"
+INPUTS = ROOT / "tests" / "data" / "inputs"
+FIELD = ROOT / "tests" / "data" / "field"
+PDFS = ROOT / "tests" / "data" / "pdfs"
 RELEASED = ROOT / "tests" / "released"
 SERVICES = ["ARXIV", "CONFERENCE", "PMLR", "ZOTERO", "PUBMED", "BIORXIV", "ACL", "OPENALEX"]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -53,6 +54,16 @@ def damaged(draw, data):
     return data
 
 
+def check_sound(data):
+    """Any bytes give papers that can be stored, and problems on lines that the file has."""
+    result = read(data)
+    lines = range(1, len(data.splitlines()) + 2)
+    assert all(problem.line in lines and problem.message for problem in result.problems)
+    assert len({paper.id for paper in result.papers}) == len(result.papers)
+    assert all(paper.title and decode(encode(paper)) == paper for paper in result.papers)
+    assert all(json.dumps(paper.to_dict(), ensure_ascii=False).encode() for paper in result.papers)
+
+
 def titles(result):
     return [paper.title for paper in result.papers]
 
@@ -76,6 +87,11 @@ def made_up_papers(counts, seed=0):
             title = f"On {subject} and {words[0]} of {subject}{seed}x{number}"
             papers.append(Paper(f"{subject}-{number}", title, " ".join(words) + "."))
     return papers
+
+
+def subject(paper):
+    """The subject of one of `made_up_papers`."""
+    return paper.id.split("-")[0]
 
 
 def write_papers(path, papers):

@@ -6,7 +6,7 @@ import sys
 
 
 def main() -> None:
-    """Each branch loads only what it needs."""
+    """Run the command, and load only what that needs."""
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("--") and "." in arguments[0]):
         from recommender.ui import server

@@ -12,13 +12,13 @@ from recommender.errors import ShortlistError
 from recommender.formats.records import MAX_BYTES
 from recommender.library import profile_backups, whole_backups
 
-File = Annotated[Path, Argument(metavar="FILE", parser=disk.typed_path)]
+BackupFile = Annotated[Path, Argument(metavar="FILE", parser=disk.typed_path)]
 All = Annotated[
     bool, Option("--all", help="The whole library: every profile, collection and source.")
 ]
 
 
-def backup(file: File, whole: All = False, profile: options.Profile = "") -> None:
+def backup(file: BackupFile, whole: All = False, profile: options.Profile = "") -> None:
     """Write a profile to one file, or with --all the whole library."""
     if whole and profile:
         raise ShortlistError("--all takes every profile, so it does not go with --profile.")
@@ -29,7 +29,7 @@ def backup(file: File, whole: All = False, profile: options.Profile = "") -> Non
         terminal.tell(profile_backups.write(library, library.profiles.get(profile), file))
 
 
-def restore(file: File, whole: All = False) -> None:
+def restore(file: BackupFile, whole: All = False) -> None:
     """Make a new profile of a backup. With --all, replace the library, which is kept aside."""
     if whole:
         put(f"{whole_backups.restore(home.folder(), file)}\n")

@@ -15,8 +15,7 @@ from recommender.cli import options, terminal
 from recommender.cli.terminal import PROBLEMS_SHOWN, put, tell
 from recommender.errors import ShortlistError
 from recommender.formats import folders
-from recommender.formats.columns import FIELDS
-from recommender.formats.headers import meaning
+from recommender.formats.columns import FIELDS, field_of
 from recommender.importing.inputs import (
     Destination,
     File,
@@ -95,7 +94,7 @@ def _add(library: Library, inputs: Sequence[Input], destination: Destination) ->
 
 def _field_and_header(choice: str) -> tuple[str, str]:
     name, equals, header = choice.partition("=")
-    if not equals or (field := meaning(name)[0]) not in FIELDS:
+    if not equals or (field := field_of(name)[0]) not in FIELDS:
         raise ShortlistError(f"--column takes FIELD=HEADER, with one of: {', '.join(FIELDS)}.")
     return field, header
 
@@ -107,7 +106,10 @@ def _input(path: Path, read_options: ReadOptions) -> Input:
 
 
 def _is_source(item: str) -> bool:
-    """A bare word that is no file is taken for a source, whose error then lists the kinds."""
+    """Tell a source from a file.
+
+    A bare word that is no file is taken for a source, whose error then lists the kinds.
+    """
     is_bare_word = re.fullmatch(r"\w[\w:-]*", item)
     return bool(sources.is_source(item) or is_bare_word) and not os.path.exists(item)  # noqa: PTH110
 

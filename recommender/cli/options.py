@@ -52,7 +52,7 @@ Collection = Annotated[
 
 
 def format_of(output: Path | None, by_ending: Mapping[str, str], usual: str) -> str:
-    """The format that a file's name asks for."""
+    """Choose the format that a file's name asks for."""
     return by_ending.get(output.suffix[1:].lower(), usual) if output else usual
 
 

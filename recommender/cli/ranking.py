@@ -162,7 +162,7 @@ def ranked(
     wait: bool = False,
     tells_reading: bool = False,
 ) -> Result:
-    """Also tells the reader what they should know about the result."""
+    """Rank the papers, and tell the reader what they should know about the result."""
     with terminal.showing_progress() as progress:
         waiting = Waiting(progress, for_all=wait)
         result = source.rank(request, method, by_meaning=not no_model, waiting=waiting)

@@ -20,7 +20,9 @@ from recommender.library.reading_list import ListFilter, Order, ReadingList
 from recommender.papers.labels import counted
 from recommender.papers.retractions import marked_title
 
-Format = Literal["bibtex", "ris", "csv", "markdown", "json", "html", "obsidian", "table", "ids"]
+ExportFormat = Literal[
+    "bibtex", "ris", "csv", "markdown", "json", "html", "obsidian", "table", "ids"
+]
 _FOR_OTHERS = {"html": "the page", "bibtex": "the BibTeX"}  # have no notes by default
 Status = Annotated[str, Option(metavar="S", help="“to read”, reading or done.")]
 
@@ -84,7 +86,7 @@ def save(
 
 
 def export(
-    format: Annotated[Format | None, Option()] = None,
+    format: Annotated[ExportFormat | None, Option()] = None,
     output: options.Output = None,
     profile: options.Profile = "",
     tag: Annotated[list[str] | None, Option(metavar="T", help="Only papers with it.")] = None,
@@ -141,7 +143,7 @@ def _why_empty(saved: ReadingList, entries: Sequence[Entry]) -> str:
 
 
 def _check_known(kind: str, wanted: Sequence[str], known: Iterable[str]) -> None:
-    """A typing error must not pass for a change, or replace an export with an empty one."""
+    """Refuse unknown names, lest a typing error pass for a change or empty an export."""
     names = {name.casefold(): name for name in known if name}
     for name in wanted:
         if name.casefold() not in names:

@@ -63,7 +63,10 @@ def remarks(name: str, problems: Sequence[Problem], warnings: Sequence[str]) -> 
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
-    """A bar on a terminal. Elsewhere, as under cron, only notices about the model are given."""
+    """Show a progress bar on a terminal.
+
+    Elsewhere, as under cron, give only the model's notices.
+    """
     console = Console(stderr=True)
     parts = (
         progress.TextColumn("{task.description}", markup=False),
@@ -88,7 +91,7 @@ def showing_progress() -> Iterator[Progress]:
 
 
 def put(content: str | bytes, output: Path | None = None) -> None:
-    """UTF-8 with the line ends as given, whatever the system's own are."""
+    """Write to a file or standard output, in UTF-8 and with the line ends as given."""
     data = content.encode() if isinstance(content, str) else content
     if output is None:
         sys.stdout.buffer.write(data)

@@ -35,7 +35,7 @@ class ModelUnavailable(ShortlistError):
 
 
 class LanguageModel:
-    """Safe to share between threads."""
+    """Turns text into embeddings. Threads can share it."""
 
     def __init__(self, network: Path, tokenizer_file: Path) -> None:
         from tokenizers import Tokenizer, Truncation  # ranking by keywords never pays for it
@@ -58,7 +58,7 @@ class LanguageModel:
         self.version = f"{hashlib.sha256(files).hexdigest()[:16]}-{_MAX_TOKENS}"
 
     def embed(self, text: str) -> Floats:
-        """A unit vector, or zeros for text that the model cannot read.
+        """Return a unit vector, or zeros for text that the model cannot read.
 
         One text a call: in a batch, an 8-bit model's output depends on the other texts.
         """
@@ -68,7 +68,7 @@ class LanguageModel:
         return vector / np.float32(np.linalg.norm(vector))
 
     def knows(self, text: str) -> bool:
-        """Whether most words are whole words in the model's vocabulary, as gibberish is not."""
+        """Tell whether the model's vocabulary has most words whole, as it has no gibberish."""
         words = [w for w in re.findall(r"\w+", text.lower()) if w not in tokens.STOP_WORDS]
         known = sum(len(w) > 2 and self._tokenizer.token_to_id(w) is not None for w in words)
         return known > len(words) / 2
@@ -82,7 +82,7 @@ class LanguageModel:
 
 
 def load_model(announce: Callable[[str], None] = lambda _: None) -> LanguageModel:
-    """The model from the folder that the user named, from the local cache, or downloaded."""
+    """Load the model from the folder that the user named, the local cache, or the hub."""
     if settings.is_model_off():
         raise ModelUnavailable("The language model is switched off by SHORTLIST_MODEL=off.")
     _runtime()  # without it, nothing is downloaded

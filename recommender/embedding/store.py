@@ -37,24 +37,24 @@ class EmbeddingStore:
         return self._model.knows(text)
 
     def missing(self, papers: Papers, rows: Ints | None = None) -> Ints:
-        """Those of the rows, or of all, that no process has embedded yet."""
+        """Find which of the rows, or of all, no process has embedded yet."""
         rows = np.arange(len(papers)) if rows is None else rows
         digests = papers.digests[rows].tolist()
         present = self._vectors.present(digests)
         return rows[[digest not in present for digest in digests]]
 
     def add(self, papers: Papers, rows: Ints, cores: int = CORES) -> Iterator[int]:
-        """Embeds those that are missing. Before each batch, yields how many rows are done."""
+        """Embed the papers that are missing. Before each batch, yield how many rows are done."""
         for done in range(0, len(rows), BATCH):
             yield done
             self._add(papers.at(self.missing(papers, rows[done : done + BATCH])), cores)
 
     def of_all(self, papers: Papers) -> Embeddings:
-        """Embeds whatever is missing."""
+        """Return every paper's embedding, making those that are missing."""
         return Embeddings.of_all(self, self._matrix(papers, np.arange(len(papers))))
 
     def of_all_stored(self, papers: Papers) -> Embeddings | None:
-        """Embeds nothing, and so gives None if any is missing."""
+        """Return every paper's embedding if all are stored, or else None."""
         digests = papers.digests.tolist()
         found = self._vectors.get(digests)
         if not found.keys() >= set(digests):

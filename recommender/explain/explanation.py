@@ -60,26 +60,26 @@ class Explanation:
 
     @property
     def meaning_share(self) -> float:
-        """Meaning's share of all that raised the paper."""
+        """The embedding's share of all that raised the paper."""
         raised = sum(part.value for part in self.parts if part.value > 0)
         return max(self.meaning, 0) / raised if raised else 0.0
 
     def leading_terms(self, count: int, *, lowering: bool = False) -> list[Part]:
-        """The strongest terms that raise the paper, or lower it, without stop words."""
+        """List the strongest terms that raise the paper, or lower it, without stop words."""
         sign = -1 if lowering else 1
         floor = max(self.terms[0].value, -self.terms[-1].value) / 12 if self.terms else 0
         strong = takewhile(lambda part: sign * part.value > floor, self.terms[::sign])
         return informative(strong, count, self._typed)
 
     def reasons_for(self, count: int) -> list[Part]:
-        """The raising terms worth naming: the reader's own, and others where those say little."""
+        """Choose the raising terms to name: the reader's own, and others where those say little."""
         typed = self._raising_typed(count)
         if typed and not self._thumbs.likes:
             return typed
         return list(dict.fromkeys(typed + self.leading_terms(count)))[:count]
 
     def reasons_against(self) -> list[Part]:
-        """The lowering terms that make a difference, but not the common words that likes lower."""
+        """Choose the lowering terms that matter, but not the common words that likes lower."""
         if not self._has_aversions:
             return []
         floor = _NOTABLE * abs(self._by_terms + self.meaning + self.balance + self.no_match)
@@ -103,7 +103,7 @@ class Explanation:
         return [part for part in self.terms if is_typed(_terms_in(part.name))]
 
     def __str__(self) -> str:
-        """The two main causes in words, the larger first, and what counted against the paper."""
+        """Word the two main causes, the larger first, and what counted against the paper."""
         if not self._is_match:
             return NO_MATCH
         causes = sorted(self._causes(), key=lambda cause: -cause.value)
@@ -116,7 +116,7 @@ class Explanation:
         return line[:1].upper() + line[1:] if line else NO_MATCH
 
     def _causes(self) -> list[Part]:
-        """All that raised the paper, each under the words that say it."""
+        """List all that raised the paper, each under the words that say it."""
         thumbs = self._thumbs
         by_words = self._by_terms - sum(author.value for author in self._authors)
         subject = f"“{self.subject}”" if self.subject else "its subject"
@@ -147,7 +147,7 @@ class Explanation:
         return f"shares {shared} with {likes}" if shared else f"close to {likes}"
 
     def _phrases(self, parts: Sequence[Part]) -> str:
-        """In the reader's own spelling, where they wrote the word."""
+        """Word the parts as phrases, in the reader's own spelling where they wrote the word."""
         known = {part.name for part in self.terms if part.value > 0}
         phrases = map(tokens.words, as_phrases(parts, known)[:4])
         spelled = (
@@ -167,13 +167,13 @@ def _terms_in(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def spellings(text: str) -> Mapping[str, str]:
-    """The text's terms, each with the word that first stands for it."""
+    """Map each of a text's terms to the word that first stands for it."""
     wanted, located = set(tokens.content_terms(text)), reversed(tokens.located_terms(text))
     return {term: text[start:end] for start, end, term in located if term in wanted}
 
 
 def informative(parts: Iterable[Part], count: int, typed: Iterable[str]) -> list[Part]:
-    """The first parts that name a subject. A stock word does so only if the reader typed it."""
+    """Choose the first parts that name a subject. A stock word does so only if it was typed."""
     dull = tokens.STOP_WORDS | tokens.STOCK_TERMS.difference(typed)
 
     def tells(part: Part) -> bool:
@@ -184,7 +184,7 @@ def informative(parts: Iterable[Part], count: int, typed: Iterable[str]) -> list
 
 
 def as_phrases(parts: Sequence[Part], phrases: Container[str]) -> list[str]:
-    """Their names with no word twice, and joined where they form one of the known phrases."""
+    """Name the parts with no word twice, joined where they form one of the known phrases."""
     runs: list[list[str]] = []
     for words in (tokens.words(part.name) for part in parts):
         said = {word for run in runs for word in run}

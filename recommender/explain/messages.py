@@ -22,7 +22,7 @@ _ROLES: dict[Kind, str] = {
 
 
 def why_none(result: Result, wanted: Mask) -> str:
-    """Why none of the wanted papers is listed; nothing if there are none, or one is."""
+    """Say why none of the wanted papers is listed; nothing if there are none, or one is."""
     if not wanted.any() or (wanted & result.listed).any():
         return ""
     if (allowed := wanted & result.text.allowed).any():  # +/- words are part of the wish
@@ -42,7 +42,7 @@ def why_none(result: Result, wanted: Mask) -> str:
 
 
 def why_unranked(result: Result, paper: Paper) -> str:
-    """Why a paper of the collection has no place in the list; nothing if it has one."""
+    """Say why a paper of the collection has no place in the list; nothing if it has one."""
     if (row := result.papers.row_of(paper.id)) is None:
         return "too far down to be ranked"
     if not result.listed[row]:
@@ -64,7 +64,7 @@ def left_out_as_retracted(result: Result) -> str:
 
 
 def muted_in(result: Result, subjects: Iterable[Facet]) -> list[str]:
-    """The muted words and phrases that would find papers for these subjects."""
+    """List the muted words and phrases that would find papers for these subjects."""
     texts = [subject.text for subject in subjects]
     known = (
         w for w in result.request.muted if all(map(result.corpus.has, tokens.content_terms(w)))
@@ -73,7 +73,7 @@ def muted_in(result: Result, subjects: Iterable[Facet]) -> list[str]:
 
 
 def quoted(words: list[str]) -> str:
-    """With their verb."""
+    """Quote some words, and add the verb that agrees with their number."""
     return " and ".join(f"“{word}”" for word in words) + (" are" if len(words) > 1 else " is")
 
 
@@ -89,7 +89,7 @@ def _causes(result: Result) -> dict[str, Mask]:
 
 
 def understood(result: Result) -> list[str]:
-    """A line for each facet, and one for the sentences that gave none."""
+    """Say what was understood: a line for each facet, and one for the sentences that gave none."""
     lines = []
     for facet in result.query.facets if len(result.papers) else ():
         said = "; ".join(_remarks(result, facet))
@@ -100,7 +100,7 @@ def understood(result: Result) -> list[str]:
 
 
 def _remarks(result: Result, facet: Facet) -> list[str]:
-    """How it came about, and whether it finds anything."""
+    """Say how a facet came about, and whether it finds anything."""
     if facet.is_removed:
         return ["removed"]
     found = [f"{facet.change} from “{shorten(facet.written, 60)}”"] if facet.change else []
@@ -119,7 +119,7 @@ def _role(facet: Facet) -> str:
 
 
 def notices(result: Result, *, with_chips: bool = False) -> list[str]:
-    """Why the result is empty, if it is, and what is odd about the interest text.
+    """Say why the result is empty, if it is, and what is odd about the interest text.
 
     With `with_chips`, it leaves out what those say.
     """
@@ -143,7 +143,7 @@ def notices(result: Result, *, with_chips: bool = False) -> list[str]:
 
 
 def search_notices(result: Result) -> list[str]:
-    """For a search that found nothing."""
+    """Say why a search found nothing."""
     return [
         why_none(result, result.matches) or "No paper matches that search.",
         *notices(result)[1:],
@@ -151,7 +151,7 @@ def search_notices(result: Result) -> list[str]:
 
 
 def has_typing_error(result: Result) -> bool:
-    """One that was not corrected."""
+    """Tell whether the text has a typing error that was not corrected."""
     typed = (subject.text for subject in result.query.subjects if not subject.is_author)
     return any(any(unknown_words(text, result.corpus.usage).values()) for text in typed)
 

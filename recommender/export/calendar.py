@@ -12,7 +12,7 @@ _EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def calendar(schedule: Schedule) -> bytes:
-    """One event for each poster session and each talk."""
+    """Write an iCalendar file, with an event for each poster session and each talk."""
     result = icalendar.Calendar()
     result.add("prodid", "-//Shortlist//Reading list//EN")
     result.add("version", "2.0")

@@ -51,7 +51,7 @@ def kind_of_backup(path: Path) -> Literal["profile", "whole library", ""]:
 
 
 def has_content(output: Path | None) -> bool:
-    """Whether there is a file that an empty result must not replace."""
+    """Tell whether there is a file that an empty result must not replace."""
     return bool(output and output.is_file() and output.stat().st_size)
 
 

@@ -46,7 +46,10 @@ class Report:
 
 
 def export(entries: Sequence[Entry], folder: Path, current_id: Callable[[str], str]) -> Report:
-    """`current_id` gives the id that a paper has now, since a merge may change it."""
+    """Write each entry as a note in an Obsidian folder.
+
+    `current_id` gives the id that a paper has now, since a merge may change it.
+    """
     files.check(folder)
     if folder.exists() and not folder.is_dir():
         raise ShortlistError(f"Nothing was written, because {folder} is a file and no folder.")
@@ -75,7 +78,7 @@ def export(entries: Sequence[Entry], folder: Path, current_id: Callable[[str], s
 
 
 def note(entry: Entry) -> str:
-    """The reader's own note stands as it was typed, so that its links and tags work."""
+    """Write an entry as Markdown. The reader's note stays as typed, so its links and tags work."""
     paper = entry.paper
     properties = {
         "title": _unlinked(without_math(paper.title)),
@@ -110,7 +113,7 @@ def note(entry: Entry) -> str:
 
 
 def _is_note(path: Path, folder: Path) -> bool:
-    """Deleted notes lie in a hidden folder."""
+    """Tell whether a file is a note in use. Deleted notes lie in a hidden folder."""
     return path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
 
 
@@ -130,12 +133,12 @@ def _name(paper: Paper) -> str:
 
 
 def _folded(name: str) -> str:
-    """As the file systems of Windows and macOS compare names."""
+    """Fold a name as the file systems of Windows and macOS do to compare it."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
 def _tag(tag: str) -> str:
-    """Obsidian's tags have no spaces, and are not all digits."""
+    """Spell a tag for Obsidian, whose tags have no spaces and are not all digits."""
     tag = re.sub(r"[\s!-,.:-@\[-^`{-~]+", "-", tag.replace("+", "p").replace("#", "sharp")).strip(
         "-"
     )
@@ -147,7 +150,7 @@ def _unlinked(text: str) -> str:
 
 
 def _inert(text: str) -> str:
-    """Beyond Markdown, Obsidian has comments, highlights, block ids and its plugins' fields."""
+    """Escape Markdown, and Obsidian's comments, highlights, block ids and plugins' fields."""
     return "".join(
         _unlinked(piece) if is_math else re.sub(r"(?<=[%=~:])([%=~:])|(\^)", r"\\\1\2", piece)
         for piece, is_math in split_math(escape(text))

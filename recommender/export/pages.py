@@ -22,7 +22,7 @@ def schedule_page(schedule: Schedule) -> str:
 
 
 def schedule_body(schedule: Schedule) -> str:
-    """The same content with its style, to set inside another page."""
+    """Write the schedule with its style, to set inside another page."""
     return _templates().get_template("sessions.html").render(schedule=schedule)
 
 
@@ -32,7 +32,7 @@ def digest_page(title: str, remark: str, sections: Mapping[str, Sequence[Entry]]
 
 
 def list_page(title: str, entries: Sequence[Entry]) -> str:
-    """For others to read, so it has no statuses or ratings."""
+    """Write a reading list as a page for others to read, so without statuses or ratings."""
     template = _templates().get_template("list.html")
     return template.render(title=title, remark=counted(len(entries), "paper"), entries=entries)
 

@@ -41,7 +41,7 @@ _IBERIAN_SURNAME = re.compile(
 
 
 def split_list(text: str) -> list[str]:
-    """Each name as it is written."""
+    """Split a list of authors into names, each as it is written."""
     if text.startswith(("['", '["')):  # a Python list, as pandas writes it
         return [single or double for single, double in re.findall(r"'(.*?)'|\"(.*?)\"", text)]
     if re.search(r", (?:MSc|MPH|MBBS|Ph\.?D)\b", text):  # "MD" alone may be initials
@@ -63,14 +63,14 @@ def split_list(text: str) -> list[str]:
 
 
 def has_surnames_first(lists: Iterable[str]) -> bool:
-    """Whether most of the lists that show it are written "Surname, Given"."""
+    """Tell whether most of the lists that show it are written "Surname, Given"."""
     telling = (text for text in lists if "," in text and not _EITHER.fullmatch(text))
     votes = ["," in names[0] for names in map(split_list, telling) if names]
     return 2 * sum(votes) > len(votes)
 
 
 def read_names(people: Sequence[str | Name]) -> tuple[tuple[str, ...], tuple[Name, ...]]:
-    """The names with the surname last, and the parts of those that this order does not show."""
+    """Read names with the surname last, and the parts of those that this order does not show."""
     texts = [person for person in people if isinstance(person, str)]
     if len(texts) == len(people) and all(map(_PLAIN_NAME.fullmatch, texts)):
         return tuple(texts), ()  # as most are
@@ -95,13 +95,16 @@ def parts(people: Sequence[str | Name]) -> list[Name]:
 
 
 def written(name: Name) -> str:
-    """Surname first. A last comma keeps an organisation whole, as in EndNote."""
+    """Write a name surname first. A last comma keeps an organisation whole, as in EndNote."""
     text = name.surname_first
     return text if name.given or parts([text]) == [name] else f"{text},"
 
 
 def as_line(names: Sequence[str], name_parts: Sequence[Name] = ()) -> str:
-    """A last semicolon tells one name from two, where it holds "and" or a comma."""
+    """Write names on one line.
+
+    A last semicolon tells one name from two, where it holds "and" or a comma.
+    """
     unusual = {str(name): written(name) for name in name_parts}
     names = [unusual.get(name, name) for name in names]
     line = "; ".join(names)
@@ -109,7 +112,7 @@ def as_line(names: Sequence[str], name_parts: Sequence[Name] = ()) -> str:
 
 
 def _may_go_on(name: str) -> bool:
-    """As "Ministry of Rivers" may, after a comma or an "and"."""
+    """Tell whether a name may go on after a comma or an "and", as "Ministry of Rivers" may."""
     return is_organisation(name) and bool(_PREPOSITION.search(name))
 
 
@@ -153,7 +156,7 @@ def _split_at_commas(text: str) -> Iterator[str]:
 
 
 def _is_one_person(first: str, second: str) -> bool:
-    """Whether "first, second" is a surname and given names."""
+    """Tell whether "first, second" is a surname and given names."""
     family, given = (re.sub(rf",? {SUFFIX}$", "", text).split() for text in (first, second))
     if any(map(is_initials, family)):
         return False

@@ -89,7 +89,7 @@ def recognises(start: str) -> bool:
 
 
 def read(text: str) -> Iterator[Item]:
-    """Each entry is parsed alone, so that a broken one cannot swallow its neighbours."""
+    """Read BibTeX, each entry alone, so that a broken one cannot swallow its neighbours."""
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # its faults become Problems
     macros = _Macros(len(text))
     volume: dict[str, Any] = {}
@@ -113,7 +113,7 @@ def read(text: str) -> Iterator[Item]:
 
 
 def _within(volume: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
-    """PMLR's files name the conference once, above all the papers."""
+    """Add the volume's fields to a paper's: PMLR names the conference once, above all papers."""
     is_bare = fields.keys().isdisjoint({"booktitle", "year", "date", "crossref"})
     if not (is_bare and fields["entry type"] == "inproceedings"):
         return fields
@@ -166,7 +166,7 @@ def _names(value: str) -> list[str | Name]:
 
 
 def _name(written: str) -> str | Name:
-    """Braces hold an organisation or a surname together. Other names are read as in any file."""
+    """Read one name, in which braces hold an organisation or a surname together."""
     braced = re.fullmatch(r"([^{},]* )?\{(?!\\)(.*)\}", " ".join(written.split()))
     if braced and _is_balanced(braced[2]):
         return Name(_plain(braced[2]), _plain(braced[1] or ""))
@@ -178,7 +178,7 @@ def _plain(value: str) -> str:
 
 
 def _resolve(source: str, macros: _Macros) -> tuple[str, str]:
-    """A value with its macros and # joins resolved, and whatever follows the value."""
+    """Resolve a value's macros and # joins. Also return whatever follows the value."""
     parts: list[str] = []
     depth, quoted, expects_part = 0, False, True
     for found in _VALUE_TOKEN.finditer(source):
@@ -208,7 +208,7 @@ def write(entries: Sequence[Entry]) -> str:
 
 
 def _preamble(papers: list[Paper]) -> list[str]:
-    """Stand-ins that keep LaTeX running where the document defines nothing better.
+    """Define stand-ins that keep LaTeX running where the document defines nothing better.
 
     Titles use commands from the AMS packages, and signs that pdfLaTeX lacks.
     """
@@ -273,7 +273,7 @@ def _entry(entry: Entry, key: str) -> str:
 
 
 def _address(text: str) -> str:
-    """Styles print a DOI or link without escaping it."""
+    """Make a DOI or link safe for styles, which print it without escaping it."""
     return re.sub(r"[\\{}^$]", lambda sign: quote(sign[0]), text)
 
 
@@ -286,7 +286,7 @@ def _written(name: Name) -> str:
 
 
 def _keys(papers: list[Paper]) -> list[str]:
-    """A paper's own key goes before any that is made up. BibTeX ignores their case."""
+    """Give each paper a citation key: its own, or else a new one. BibTeX ignores their case."""
     keys, taken = [""] * len(papers), set[str]()
     has_own = [bool(CITATION_KEY.fullmatch(paper.citation_key)) for paper in papers]
     for position in sorted(range(len(papers)), key=has_own.__getitem__, reverse=True):
@@ -330,7 +330,7 @@ def _is_balanced(formula: str) -> bool:
 
 
 def _letter(character: str) -> str:
-    """A character as a LaTeX command where that reads back as the same character."""
+    """Write a character as a LaTeX command, where that reads back as the same character."""
     if character.isascii():
         return character
     latex = unicode_to_latex(

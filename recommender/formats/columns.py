@@ -1,12 +1,70 @@
-"""Which of a table's columns holds what, and when to ask."""
+"""What exporters and people call a paper's fields, which column holds what, and when to ask."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from recommender.formats import authors
-from recommender.formats.headers import meaning
 from recommender.formats.records import Item, Row
+
+# Spellings without case, spaces or punctuation, the most trusted first.
+_SYNONYMS = {
+    "title": "title papertitle articletitle documenttitle itemtitle primarytitle titleprimary ti t1"
+    " titles titel titre titulo título 标题 题目 题名 论文标题 篇名 papername paper name",
+    "abstract": "abstract abstractnote paperabstract abstracttext abstracts ab n2 notesabstract"
+    " summary résumé resumen zusammenfassung 摘要 description",
+    "id": "id paperid key uid recordid",
+    "authors": "authors author af authorfullnames au a1 creators creator authornames"
+    " authorsprimary speakersauthors contributors autor autoren auteurs autores 作者",
+    "editors": "editors editor",
+    "name parts": "nameparts",
+    "year": "year publicationyear publishedyear yearpublished py pubyear yr y1 jahr année año 年份",
+    "date": "date published publicationdate dateofpublication issued da coverdate",
+    "venue": "venue journal journaltitle journalname booktitle containertitle publicationtitle"
+    " sourcetitle periodicalfull proceedingstitle journalbook conference conferencename t2 jf jo"
+    " so source",
+    "volume": "volume journalvolume vol vl vo",
+    "issue": "issue journalissue is",
+    "pages": "pages page pagination",
+    "first page": "startpage pagestart firstpage sp bp",
+    "last page": "endpage pageend lastpage otherpages ep",
+    "article number": "articlenumber artno ar c7",
+    "publisher": "publisher pb pu",
+    "entry type": "itemtype documenttype dt entrytype referencetype publicationtype contenttype"
+    " doctype",
+    "citation key": "citationkey citekey bibtexkey",
+    "url": "url paperurl link ur articleurl html virtualsiteurl links oralurl fulltextlink plink",
+    "pdf": "pdfurl pdf pdflink paperpdfurl l1",
+    "doi": "doi itemdoi do di doilink",
+    "arxiv": "arxivid arxiv eprint archiveid",
+    "remarks": "extra note notes n1 number howpublished m1 an",
+    "openreview": "openreviewid forum",
+    "topic": "topic primaryarea area category",
+    "decision": "decision",
+    "retracted": "retracted isretracted",
+    "preprint version": "preprintversion",
+    "presentation": "presentation eventtype type",
+    "session": "session postersession",
+    "room": "room roomname",
+    "board": "posterposition board",
+    "start": "starttime start",
+    "end": "endtime end",
+    "oral session": "oralsession",
+    "oral room": "oralroom",
+    "oral start": "oralstarttime",
+    "oral end": "oralendtime",
+    "derived": "titlederived",
+    "poster": "poster",
+    "oral": "oral",
+    "posters elsewhere": "posterselsewhere",
+    "orals elsewhere": "oralselsewhere",
+}
+_MEANINGS = {
+    spelling: (field, trust)
+    for field, spellings in _SYNONYMS.items()
+    for trust, spelling in enumerate(spellings.split())
+}
 
 # The header above each field, such as "title" or "abstract"; "" says that there is none.
 Columns = Mapping[str, str]
@@ -30,22 +88,28 @@ _RANK = re.compile(
 _NAMES_A_TITLE = re.compile(r"tit|t[ií]tulo|标题|题目|题名|篇名|^t[i1]$", re.I)
 
 
+@lru_cache(maxsize=4096)
+def field_of(header: str) -> tuple[str, int]:
+    """Find the field that a header names, and its place among the spellings; ("", 0) if none."""
+    return _MEANINGS.get(re.sub(r"\(s\)|[\W_]", "", header[:200].casefold()), ("", 0))
+
+
 def headers_of(rows: Sequence[Row]) -> list[str]:
     return list(dict.fromkeys(header for row in rows for header in row.fields))
 
 
 def guessed(rows: Sequence[Row], *, is_sheet: bool) -> dict[str, str]:
-    """The most trusted column for each field that has one."""
+    """Choose the most trusted column for each field that has one."""
     guess: dict[str, str] = {}
-    for header in sorted(headers_of(rows), key=meaning):
-        field = meaning(header)[0]
+    for header in sorted(headers_of(rows), key=field_of):
+        field = field_of(header)[0]
         if field in FIELDS and not (is_sheet and _is_no_title(header, rows)):
             guess.setdefault(field, header)
     return guess
 
 
 def suggested(rows: Sequence[Row], guess: Columns) -> dict[str, str]:
-    """Where the reader will be asked: a likely answer, by the length of the texts."""
+    """Suggest columns to a reader who will be asked, by the length of their texts."""
     answer = dict(guess)
     if why_unclear(rows, {}, guess):
         for field, words in (("abstract", _LONG_TEXT), ("title", 3)):
@@ -56,12 +120,15 @@ def suggested(rows: Sequence[Row], guess: Columns) -> dict[str, str]:
 
 
 def _unexplained(headers: Sequence[str]) -> list[str]:
-    return [h for h in headers if not (meaning(h)[0] or _REMARK.search(h) or _NOT_PROSE.search(h))]
+    return [h for h in headers if not (field_of(h)[0] or _REMARK.search(h) or _NOT_PROSE.search(h))]
 
 
 def _is_no_title(header: str, rows: Sequence[Row]) -> bool:
-    """ "Name" is as often a person, "Paper" a link, and "Title" on a form "Dr"."""
-    if meaning(header)[0] != "title":
+    """Tell whether a column only sounds like the title.
+
+    "Name" is as often a person, "Paper" a link, and "Title" on a form "Dr".
+    """
+    if field_of(header)[0] != "title":
         return False
     if _NAMES_A_TITLE.search(header):
         titles = _texts(rows, header)
@@ -78,7 +145,7 @@ def _may_be_person(words: list[str]) -> bool:
 
 
 def why_unclear(rows: Sequence[Row], columns: Columns, guess: Columns) -> str:
-    """Why the columns cannot be told without asking, if they cannot."""
+    """Say why the columns cannot be told without asking, if they cannot."""
     headers = headers_of(rows)
     if missing := [header for header in columns.values() if header and header not in headers]:
         return f"There is no column “{missing[0]}”"
@@ -87,7 +154,7 @@ def why_unclear(rows: Sequence[Row], columns: Columns, guess: Columns) -> str:
     if any(re.match(r"(title|abstract) \(column \d+\)", header, re.I) for header in headers):
         return "Two columns have the same name, so pick the one to use"
     others = [header for header in _unexplained(headers) if header not in columns.values()]
-    is_named = any(meaning(header)[0] == "title" for header in headers)
+    is_named = any(field_of(header)[0] == "title" for header in headers)
     if "title" not in guess and (
         is_named or "abstract" not in guess or any(_holds_text(rows, h, 3) for h in others)
     ):
@@ -103,7 +170,7 @@ def _texts(rows: Sequence[Row], header: str) -> list[str]:
 
 
 def _holds_text(rows: Sequence[Row], header: str, words: int) -> bool:
-    """In half of the cells that are filled. Chinese has about two characters to a word."""
+    """Tell whether half of a column's filled cells are that long. A Chinese word has two signs."""
 
     def is_text(text: str) -> bool:
         length = len(re.findall(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+", text[:1000]))
@@ -119,7 +186,7 @@ def with_columns(item: Item, columns: Columns) -> Item:
     others = {
         header: value
         for header, value in item.fields.items()
-        if meaning(header)[0] not in columns and header not in columns.values()
+        if field_of(header)[0] not in columns and header not in columns.values()
     }
     chosen = {field: item.fields.get(header) for field, header in columns.items()}
     is_untitled = {"title derived": "yes"} if columns.get("title") == "" else {}
@@ -127,7 +194,7 @@ def with_columns(item: Item, columns: Columns) -> Item:
 
 
 def with_whole_names(items: list[Item], header: str) -> list[Item]:
-    """In a column of "Surname, Given", "Lloyd Quell, Mara Jane" is one person too."""
+    """Keep "Lloyd Quell, Mara Jane" as one person, in a column of "Surname, Given"."""
     if not authors.has_surnames_first(_texts([i for i in items[:100] if type(i) is Row], header)):
         return items
 
@@ -140,13 +207,13 @@ def with_whole_names(items: list[Item], header: str) -> list[Item]:
 
 
 def unused_text(rows: Sequence[Row], columns: Columns) -> str:
-    """A warning that names the columns of long text that no field is read from."""
+    """Warn of the columns of long text that no field is read from."""
     used = [rows[0].fields.get(header) for header in columns.values()] if rows else []
     unused = [
         f"“{header[:40]}”"
         for header in headers_of(rows[:1])
         if header not in columns.values()
-        and meaning(header)[0] in ("", "title", "abstract", "remarks")
+        and field_of(header)[0] in ("", "title", "abstract", "remarks")
         and not _NOT_PROSE.search(header)
         and not (rows[0].fields.get(header) and rows[0].fields[header] in used)  # a copy
         and _holds_text(rows, header, _LONG_TEXT)
@@ -155,7 +222,7 @@ def unused_text(rows: Sequence[Row], columns: Columns) -> str:
 
 
 def repeated_titles(rows: Sequence[Row], header: str) -> str:
-    """A warning if the title column looks like one of presenters or topics, which repeat.
+    """Warn if the title column looks like one of presenters or topics, which repeat.
 
     Exports repeat titles too, where they list a paper twice or two papers share one.
     """

@@ -9,7 +9,7 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 
 
 def read_day(text: str, warnings: list[str]) -> str:
-    """YYYY-MM-DD, or nothing if the text does not name one day."""
+    """Read a day as YYYY-MM-DD, or as nothing if the text does not name one day."""
     if re.fullmatch(r"[2-5]\d{4}", text):  # Excel's count of days
         return (_EXCEL_EPOCH + timedelta(int(text))).isoformat()
     days = set()
@@ -38,7 +38,7 @@ def _readings(text: str) -> list[tuple[int, int, int]]:
 
 
 def read_moment(text: str, warnings: list[str]) -> str:
-    """ISO 8601, with the offset that the text has, if any."""
+    """Read a time as ISO 8601, with the offset that the text has, if any."""
     if not text:
         return ""
     with suppress(ValueError):

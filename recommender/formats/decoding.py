@@ -43,7 +43,10 @@ class Piece(NamedTuple):
 
 
 def pieces(file: BinaryIO) -> Iterator[Piece]:
-    """Raises Unreadable past a limit: before the first piece, unless the file is a pipe."""
+    """Cut a file into pieces that can be read apart.
+
+    Raises Unreadable past a limit: before the first piece, unless the file is a pipe.
+    """
     if not file.seekable():
         yield from _cut(file, 0)
         return
@@ -125,7 +128,7 @@ class _Unpacking(_Counting):
 
 
 def _is_json_lines(start: bytes) -> bool:
-    """In an encoding that is safe to cut at a line feed, which UTF-16 is not."""
+    """Tell whether this is JSON Lines that can be cut at a line feed, as UTF-16 cannot."""
     text = start[:1_000_000].decode("utf-8-sig", errors="replace")
     return "\0" not in text and jsonfile.recognises(text[:100_000]) and jsonfile.has_lines(text)
 

@@ -1,4 +1,4 @@
-"""Sheets and JSON whose exporter needs more than its header spellings in `headers`.
+"""Sheets and JSON whose exporter needs more than its header spellings in `columns`.
 
 For each, `is_NAME` tells its records by their keys, and `NAME_fields` adds fields under the usual
 names.
@@ -46,7 +46,7 @@ _KEPT_AS_TEXT = re.compile(r'="(.*)"')  # from Excel, which would make a date or
 
 
 def value_at(record: Mapping[str, Any], path: str) -> Any:
-    """None where the path leads nowhere. A list on the way gives a list."""
+    """Follow a path into a record. A list on the way gives a list, and a dead end None."""
     if path in record:
         return record[path]
     key, _, rest = path.partition(".")
@@ -76,7 +76,7 @@ def arxiv_snapshot_fields(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _arxiv_author(parts: Any) -> Name | str:
-    """Affiliations may follow the surname, given names and suffix."""
+    """Read arXiv's surname, given names and suffix, and drop the affiliations that follow."""
     return Name(*map(str, parts[:3])) if isinstance(parts, list) and parts else ""
 
 
@@ -90,7 +90,7 @@ def conference_site_fields(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def conference_links(record: Mapping[str, Any], site: str) -> dict[str, Any]:
-    """A row's `url` may be a project page, so the paper's own addresses go before it."""
+    """Gather a paper's links, its own first, since a row's `url` may be a project page."""
     page = record.get("virtualsite_url")
     page = site + page if isinstance(page, str) and page.startswith("/") else page
     return {"url": None, "virtualsite_url": page, "links": record.get("url")}
@@ -116,7 +116,7 @@ def openalex_fields(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _words_in_order(index: Any) -> str:
-    """OpenAlex gives an abstract as the positions of each of its words."""
+    """Rebuild an abstract, which OpenAlex gives as the positions of each of its words."""
     places = [
         (float(position), word)
         for word, positions in (index.items() if isinstance(index, dict) else ())
@@ -159,7 +159,7 @@ def springer_fields(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _springer_authors(text: str) -> list[str]:
-    """Nothing stands between two names: "Mara QuellIvo McBrandt" is two people."""
+    """Split names that have nothing between them: "Mara QuellIvo McBrandt" is two people."""
     names = [text[:1]]
     for before, letter in pairwise(text):
         name = names[-1][-100:]

@@ -38,7 +38,7 @@ _BY_NAME = {
 
 
 def entry_type(name: str) -> str:
-    """BibTeX's name for a kind under any exporter's name, or nothing."""
+    """Return BibTeX's name for a kind under any exporter's name, or nothing."""
     return _BY_NAME.get(re.sub(r"[\W_]", "", name.partition(";")[0].lower()), "")
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import quote
 
 from recommender.formats import authors
+from recommender.formats.columns import field_of
 from recommender.formats.dates import read_day, read_moment
 from recommender.formats.entry_types import entry_type
-from recommender.formats.headers import meaning
 from recommender.formats.records import MAX_FIELD_LENGTH, Unreadable
 from recommender.papers import Paper, Slot, identity, retractions
 from recommender.papers.boilerplate import without_boilerplate
@@ -47,8 +47,8 @@ class _Fields:
 
     def __init__(self, record: Mapping[str, Any]) -> None:
         self._values: dict[str, list[Any]] = {}
-        for header in sorted(record, key=meaning):
-            if (field := meaning(header)[0]) and record[header] not in (None, "", []):
+        for header in sorted(record, key=field_of):
+            if (field := field_of(header)[0]) and record[header] not in (None, "", []):
                 self._values.setdefault(field, []).append(record[header])
 
     def raw(self, field: str) -> Any:
@@ -71,7 +71,7 @@ class _Fields:
 
 
 def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
-    """Raises Unreadable if this is no paper; lesser faults are added to `warnings`."""
+    """Make a paper of a record, or raise Unreadable. Lesser faults are added to `warnings`."""
     fields = _Fields(record)
     marked_title, abstract = clean(fields.first("title")), _abstract(fields)
     title = retractions.without_mark(marked_title)
@@ -174,7 +174,7 @@ def _citation(fields: _Fields) -> dict[str, Any]:
 
 
 def _number(text: str) -> str:
-    """pandas writes 4 as 4.0 in a column with gaps, and some programs write a gap as 0."""
+    """Tidy a number: pandas writes 4 as 4.0 in a column with gaps, and others a gap as 0."""
     text = re.sub(r"\s*[-–—]+\s*", "-", re.sub(r"(?<=\d)\.0\b", "", clean(text)))
     return "" if text == "0" else text.strip("-")
 
@@ -198,7 +198,7 @@ def _text(value: Any, field: str) -> str:
 
 
 def _links(texts: list[str]) -> list[str]:
-    """Web addresses only: any other scheme could run a script when clicked."""
+    """Keep web addresses only: any other scheme could run a script when clicked."""
     found = re.findall(r"(?<![^\s;,])https?://\S+?(?=[;,]?(?:\s|$)|[;,]http)", " ".join(texts))
     return list(dict.fromkeys(quote(link, safe="%/:?#@!$&'*+,;=~") for link in found))
 
@@ -241,7 +241,7 @@ def _people(value: Any, role: str) -> list[str | Name]:
 
 
 def _person(person: Any, role: str) -> str | Name:
-    """From text, or from the parts that CSL and Zotero give."""
+    """Read a person from text, or from the parts that CSL and Zotero give."""
     if isinstance(person, Name):
         return Name(*(clean(_text(part, role)) for part in person))
     if not isinstance(person, dict):
@@ -262,7 +262,7 @@ def _person(person: Any, role: str) -> str | Name:
 
 
 def _stated_parts(value: Any) -> dict[str, Name]:
-    """As Shortlist's own JSON gives them."""
+    """Read the parts of names, as Shortlist's own JSON gives them."""
     listed = value if isinstance(value, list) else []
     triples = (parts for parts in listed if isinstance(parts, list) and len(parts) == 3)
     stated = (Name(*(_text(part, "author") for part in triple)) for triple in triples)
@@ -270,7 +270,7 @@ def _stated_parts(value: Any) -> dict[str, Name]:
 
 
 def _slots(fields: _Fields, warnings: list[str]) -> tuple[Slot | None, Slot | None]:
-    """The poster's slot and the talk's, from flat columns or from nested objects."""
+    """Read the poster's slot and the talk's, from flat columns or from nested objects."""
     poster, oral = (
         _slot(_Fields(nested), warnings) if isinstance(nested := fields.raw(kind), dict) else None
         for kind in ("poster", "oral")

@@ -34,7 +34,7 @@ def read_papers(
 
 
 def files_in(folder: Path) -> list[NamedFile]:
-    """With those of its subfolders."""
+    """List the files of a folder and its subfolders."""
     paths = sorted(path for path in folder.rglob("*") if path.is_file())
     return [file_at(path, path.relative_to(folder).as_posix()) for path in paths]
 
@@ -50,7 +50,7 @@ def is_pdf(name: str) -> bool:
 def read_folder(
     files: Sequence[NamedFile], columns: Columns, encoding: str, progress: Progress = silently
 ) -> ReadResult:
-    """A folder holds much else, so here a file's ending says whether it is read."""
+    """Read a folder's files. It holds much else, so a file's ending says whether it is read."""
     shown = [file for file in files if not _is_hidden(file.name)]
     has_pdfs = any(is_pdf(file.name) for file in shown)
     endings = registry.ENDINGS - (registry.NOTE_ENDINGS if has_pdfs else set())
@@ -67,7 +67,10 @@ def read_folder(
 def read_together(
     files: Sequence[NamedFile], columns: Columns, encoding: str, progress: Progress = silently
 ) -> ReadResult:
-    """A file that fails is named among the problems, and costs no other."""
+    """Read several files as one.
+
+    A file that fails is named among the problems, and costs no other.
+    """
     results: list[ReadResult] = []
     pool = ThreadPoolExecutor(HELPERS)  # each PDF is read by a helper of its own
     try:

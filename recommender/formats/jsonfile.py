@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from recommender.formats.headers import meaning
+from recommender.formats.columns import field_of
 from recommender.formats.records import (
     MAX_NESTING,
     Entry,
@@ -36,7 +36,7 @@ def recognises(start: str) -> bool:
 
 
 def has_lines(text: str) -> bool:
-    """Whether it is JSON Lines, and not one list or object."""
+    """Tell whether it is JSON Lines, and not one list or object."""
     text = _COMMENT.sub("", text)
     is_lined = re.match(r"\s*\S.*\n\s*?^\{", text, re.M) or re.search(r"\}[ \t\r]*\n\{\"", text)
     return bool(is_lined) and not re.match(r"\s*\[", text)
@@ -47,12 +47,10 @@ def read(text: str) -> Iterator[Item]:
     if has_lines(text):
         yield from read_lines(text)
         return
-    text = _COMMENT.sub("", text)
-    start = len(text) - len(text.lstrip())
     try:
-        yield from _array(text, start + 1) if text[start] == "[" else _object(text, start)
+        yield from _values(_COMMENT.sub("", text))
     except json.JSONDecodeError as error:
-        is_cut_short = error.msg.startswith("Unterminated") or not text[error.pos :].strip()
+        is_cut_short = error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip()
         cause = "it is cut short" if is_cut_short else error.msg.removesuffix(" at")
         raise Unreadable(f"The file is not valid JSON at line {error.lineno} ({cause}).") from None
 
@@ -77,32 +75,27 @@ def read_lines(text: str, first_line: int = 1) -> Iterator[Item]:
             yield from _items(number, value)
 
 
-def _array(text: str, position: int) -> Iterator[Item]:
-    """Read a list's elements one by one, which gives each its line."""
-    line, counted = 1, 0
-    while True:
-        position = _skip(text, position)
-        line, counted = line + text.count("\n", counted, position), position
-        if not text.startswith("]", position):
+def _values(text: str) -> Iterator[Item]:
+    """Read records one by one, which gives each its line. Exports may be pasted together."""
+    envelope, is_in_list = _envelope(text), False
+    position, line, counted = 0, 1, 0
+    while (position := _skip(text, position)) < len(text) or is_in_list:
+        if text.startswith("]" if is_in_list else "[", position):
+            position, is_in_list = position + 1, not is_in_list
+        elif envelope and not is_in_list:
+            if (position := text.find(envelope, position)) < 0:
+                return
+            position += len(envelope) - 1  # to its bracket
+        else:
+            line, counted = line + text.count("\n", counted, position), position
             value, position = _decode(text, position)
             yield from _items(line, value)
-        elif text.startswith("[", rest := _skip(text, position + 1)):
-            position = rest + 1  # two exports were pasted into one file
-        else:
-            return
 
 
-def _object(text: str, start: int) -> Iterator[Item]:
-    envelope = _ENVELOPE.search(text)
-    if envelope and not re.search(r'"abstract"\s*:', text[: envelope.start()]):
-        yield from _array(text, envelope.end())
-        return
-    line = 1
-    while start < len(text):
-        value, end = _decode(text, start)
-        yield from _items(line, value)
-        end = _skip(text, end)
-        line, start = line + text.count("\n", start, end), end
+def _envelope(text: str) -> str:
+    """Find how an object opens its list of records, as with `"results": [`, if it has one."""
+    found = _ENVELOPE.search(text) if re.match(r"\s*\{", text) else None
+    return found[0] if found and not re.search(r'"abstract"\s*:', text[: found.start()]) else ""
 
 
 def _items(line: int, value: Any) -> Iterator[Item]:
@@ -138,7 +131,7 @@ def flatten(record: dict[str, Any]) -> dict[str, Any]:
 
 def _names_paper(record: dict[str, Any], by_name: bool = True) -> bool:
     keys = (key for key in record if by_name or key != "name")
-    has_text = any(meaning(key)[0] in ("title", "abstract") for key in keys)
+    has_text = any(field_of(key)[0] in ("title", "abstract") for key in keys)
     return has_text or not _OF_PAPERS.isdisjoint(record)
 
 

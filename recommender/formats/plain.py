@@ -126,7 +126,7 @@ def _sections(text: str) -> list[_Section]:
 
 
 def _part_label(piece: _Piece) -> str:
-    """Such as "Methods:", where it is a part of a structured abstract."""
+    """Return a label such as "Methods:", where it starts a part of a structured abstract."""
     label = re.match(r"[\w ,/&]{3,40}:(?=.*\.$)", piece.text)
     is_text = piece.kind in ("prose", "short") and not piece.level
     return label[0] if is_text and label and ABSTRACT_PART.match(label[0]) else ""
@@ -215,7 +215,7 @@ def _unmarked(run: list[tuple[int, str]]) -> Iterator[_Piece]:
 
 
 def _wrapped_from(lines: list[str]) -> int:
-    """The line at which a hard-wrapped paragraph starts, or the count of lines if there is none."""
+    """Find the line at which a hard-wrapped paragraph starts, or else count the lines."""
     width = max(map(len, lines), default=0)
     if len(lines) < 2:
         return len(lines)
@@ -291,7 +291,7 @@ def _markdown(entry: Entry) -> str:
 
 
 def _with_breaks(note: str) -> str:
-    """As further lines of its item in the list, none of which may start a block of its own."""
+    """Write a note as further lines of its list item, none of which may start a block."""
     first, *others = map(escape, lines_of(note) or [""])
     return "<br>\n  ".join([first, *map(_as_continuation, others)]).replace("\n  <br>", "<br>")
 
@@ -302,7 +302,7 @@ def _as_continuation(line: str) -> str:
 
 
 def escape(text: str) -> str:
-    """Nothing in the text may become a tag, link, image or emphasis. Math stays math."""
+    """Escape text, so that nothing becomes a tag, link, image or emphasis. Math stays math."""
 
     def as_entities(signs: str, piece: str) -> str:
         return re.sub(signs, lambda sign: f"&#{ord(sign[0])};", piece)

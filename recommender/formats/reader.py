@@ -12,6 +12,7 @@ from recommender.errors import ShortlistError
 from recommender.formats import jsonfile, registry
 from recommender.formats.columns import (
     Columns,
+    field_of,
     guessed,
     headers_of,
     repeated_titles,
@@ -23,7 +24,6 @@ from recommender.formats.columns import (
 )
 from recommender.formats.decoding import Piece, decode, pieces
 from recommender.formats.fields import to_paper
-from recommender.formats.headers import meaning
 from recommender.formats.records import (
     MAX_RECORDS,
     Heading,
@@ -108,7 +108,7 @@ def read_file(file: BinaryIO, columns: Columns | None = None, encoding: str = ""
 
 
 def read_piece(piece: Piece, columns: Columns, encoding: str = "") -> ReadResult:
-    """Its ids may repeat. Raises Unreadable where the whole file is to be refused."""
+    """Read a piece's papers, whose ids may repeat. Raise Unreadable to refuse the whole file."""
     items, naming, warnings = parse(piece, encoding)
     if naming == "format":
         result = _converted(items)
@@ -120,7 +120,7 @@ def read_piece(piece: Piece, columns: Columns, encoding: str = "") -> ReadResult
 
 
 def parse(piece: Piece, encoding: str = "") -> Parsed:
-    """Its records, with their fields under the file's own names."""
+    """Parse a piece into records, with their fields under the file's own names."""
     if piece.first_line > 1:
         text, warnings = decode(piece.data, encoding)
         return Parsed(map(_adapted, jsonfile.read_lines(text, piece.first_line)), "keys", warnings)
@@ -148,7 +148,7 @@ def _adapted(item: Item) -> Item:
 
 
 def joined(results: Sequence[ReadResult], records: Sequence[Paper]) -> ReadResult:
-    """One account of all the pieces, whose papers are `records`."""
+    """Join the pieces' results into one, whose papers are `records`."""
     problems = [problem for result in results for problem in result.problems]
     return ReadResult(
         records,
@@ -170,7 +170,7 @@ def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> Re
     used = {field: h for field, h in guess.items() if h not in columns.values()} | dict(columns)
     warnings = []
     if is_sheet:
-        if sum(meaning(header)[0] == "title" for header in headers) > 1 and "title" in used:
+        if sum(field_of(header)[0] == "title" for header in headers) > 1 and "title" in used:
             columns = {**columns, "title": used["title"]}  # or "Name" would fill its gaps
         items = with_whole_names(items, used.get("authors", ""))
         warnings.append(unused_text(rows, used))
@@ -190,7 +190,7 @@ def collect(items: Iterable[Item]) -> ReadResult:
 
 
 def _listed(items: Iterable[Item]) -> list[Item]:
-    """Counting before converting refuses an oversized file quickly."""
+    """List the items, and refuse too many before any is converted."""
     listed = list(islice(items, MAX_RECORDS + 1))
     if len(listed) > MAX_RECORDS:
         raise too_many()
@@ -218,7 +218,7 @@ def _converted(items: Iterable[Item]) -> ReadResult:
 
 
 def with_distinct_ids(papers: Iterable[Paper]) -> list[Paper]:
-    """Papers from several files, which may all count their rows from 1."""
+    """Give distinct ids to papers from several files, which may all count their rows from 1."""
     uses: Counter[str] = Counter()
     named = ((paper, free_id(paper.id, uses)) for paper in papers)
     return [paper if name == paper.id else replace(paper, id=name) for paper, name in named]
@@ -239,7 +239,7 @@ def refusal(message: str) -> ReadResult:
 
 @dataclass(frozen=True)
 class Preview:
-    """It is empty for a format that leaves nothing to choose."""
+    """A sheet's first rows, for choosing its columns. Other formats have none."""
 
     headers: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)

@@ -81,7 +81,7 @@ def too_big(what: str = "The file is") -> Unreadable:
 
 
 def most_unpacked(size: int) -> int:
-    """How large the content of a packed or abbreviated file may be. A tiny one gets some slack."""
+    """Return how large a packed or abbreviated file's content may be. A tiny one gets slack."""
     return MAX_GROWTH * size + MAX_FIELD_LENGTH
 
 

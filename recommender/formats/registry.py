@@ -7,7 +7,6 @@ from typing import Generic, Literal, TypeVar
 from recommender.formats import (
     bibtex,
     dialects,
-    excel,
     jsonfile,
     plain,
     ris,
@@ -44,7 +43,7 @@ class Format:
 # The first that recognises a file reads it.
 BINARY_READERS: list[Reader[bytes]] = [
     Reader(pdf.recognises, pdf.read),
-    Reader(excel.recognises, excel.read, "headers"),
+    Reader(table.is_workbook, table.read_workbook, "headers"),
 ]
 TEXT_READERS: list[Reader[str]] = [
     Reader(unknown.is_backup, unknown.read),

@@ -31,7 +31,7 @@ def _is_ris(start: str) -> bool:
 
 
 def read(text: str) -> Iterator[Item]:
-    """Records are cut out and respelled first, since rispy drops untidy ones without a word."""
+    """Read RIS. Records are cut out and respelled first, since rispy drops untidy ones silently."""
     tag_line, opener = (_RIS_TAG, "TY") if _is_ris(text[:100_000]) else (_WOS_TAG, "PT")
     record: list[str] = []
     first_line = 0

@@ -1,21 +1,31 @@
-"""CSV, TSV and other separated values, and the rows of any sheet."""
+"""Sheets: CSV and its kin, and Excel workbooks."""
 
 import csv
 import io
 import re
+import warnings
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
+from typing import Any
 
 from recommender.formats import authors
-from recommender.formats.headers import meaning
+from recommender.formats.columns import field_of
 from recommender.formats.records import (
+    MAX_BYTES,
     MAX_COLUMNS,
+    MAX_LINES,
+    MAX_RECORDS,
     Entry,
     Heading,
     Item,
     Problem,
     Row,
     Unreadable,
+    most_unpacked,
+    too_big,
+    too_long,
+    too_packed,
     too_wide,
 )
 from recommender.papers import Slot
@@ -31,13 +41,16 @@ _QUESTION = re.compile(
 )  # of a form
 _FORMULA = re.compile(r"\s*'*[=+\-@＝＋－＠]")
 
+_COLUMNS_READ = 200
+_LAST_ROW = 2**20  # of a sheet in Excel
+
 
 def recognises(start: str) -> bool:
     return bool(_separator(start)[0])
 
 
 def has_header(start: str) -> bool:
-    """One with several columns, that names the title, the abstract or the DOI."""
+    """Tell whether the first row has several columns, and names the title, abstract or DOI."""
     return _separator(start)[1] > 1
 
 
@@ -76,7 +89,7 @@ def rows(table: Iterable[Cells | Problem]) -> Iterator[Item]:
 
 
 def _named(row: Cells, headers: list[str], *, is_padded: bool) -> Item:
-    """The first rows are padded, so that they show every header."""
+    """Name a row's cells by the headers. The first rows are padded, to show every header."""
     line, cells = row
     if len(headers) == 1:
         cells = [",".join(cells).rstrip(",")]
@@ -100,7 +113,7 @@ def _distinct(cells: list[str]) -> list[str]:
 
 
 def _known_fields(cells: list[str]) -> set[str]:
-    return {meaning(cell)[0] for cell in set(cells)} - {""}
+    return {field_of(cell)[0] for cell in set(cells)} - {""}
 
 
 def _header_fitness(cells: list[str]) -> tuple[int, bool]:
@@ -118,7 +131,7 @@ def _is_header_like(cells: list[str]) -> bool:
 
 
 def _separator(start: str) -> tuple[str, int]:
-    """The one that reveals a known header, with that header's width, or else even columns."""
+    """Find the separator that reveals a known header, or else even columns, and the width."""
     lines = start.split("\n")[:200]
     best, best_fitness = "", (0, 0)
     for separator in _SEPARATORS:
@@ -156,7 +169,7 @@ def _has_even_columns(table: list[list[str]], separator: str, lines: list[str]) 
 
 
 def _cells(lines: list[str], separator: str) -> Iterator[Cells | Problem]:
-    """Strict parsing, resumed on the next line after a fault: a stray quote costs one row."""
+    """Parse rows strictly, and go on at the line after a fault: a stray quote costs one row."""
     csv.field_size_limit(_CELL_LIMIT)
     position = 0
     while position < len(lines):
@@ -239,3 +252,67 @@ def _columns(entry: Entry) -> dict[str, str]:
         "title_derived": "yes" if paper.title_derived else "",
         "id": paper.id,
     }
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def read_workbook(data: bytes) -> Iterator[Item]:
+    """Read each sheet that names a title or abstract column, or else the first with cells."""
+    sheets = [sheet for sheet in _sheets(data) if sheet]
+    for sheet in [sheet for sheet in sheets if _names_papers(sheet)] or sheets[:1]:
+        yield from rows(sheet)
+
+
+def _sheets(data: bytes) -> list[list[Cells]]:
+    import openpyxl  # slow to load, and seldom needed
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which we do not read
+            unpacked = sum(member.file_size for member in archive.infolist())
+            if unpacked > MAX_BYTES:
+                raise too_big("Unpacked, the file is")
+            if unpacked > most_unpacked(len(data)):
+                raise too_packed()
+            if "xl/workbook.xml" not in archive.namelist():
+                raise Unreadable("This is a zip archive or document, not an Excel workbook.")
+            workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            return _all_cells(workbook.worksheets, min(MAX_BYTES, most_unpacked(len(data))))
+    except Unreadable:
+        raise
+    except Exception:  # openpyxl passes on whatever its zip and XML layers raise
+        raise Unreadable("The Excel file is damaged; save it again, or save it as CSV.") from None
+
+
+def _all_cells(sheets: list[Any], most_text: int) -> list[list[Cells]]:
+    """Read the cells of all sheets, within limits.
+
+    A few bytes can name a far row, or repeat a long text, so both count as they are read.
+    """
+    found, lines, text = [], 0, 0
+    for sheet in sheets:
+        sheet.reset_dimensions()  # some writers state a size that cuts rows off
+        rows: list[Cells] = []
+        number = 0
+        for number, row in enumerate(islice(sheet.iter_rows(values_only=True), _LAST_ROW + 1), 1):
+            if row and any(cells := ["" if v is None else str(v) for v in row[:_COLUMNS_READ]]):
+                rows.append((number, cells))
+                if (text := text + sum(map(len, cells))) > most_text:
+                    raise too_packed()
+                if len(rows) > MAX_RECORDS + 100:
+                    break
+        if number > _LAST_ROW:
+            raise Unreadable(
+                f"The workbook has a cell past row {_LAST_ROW:,}, which is Excel's last."
+            )
+        if (lines := lines + number) > MAX_LINES:
+            raise too_long()
+        width = max((len(cells) for _, cells in rows), default=0)
+        found.append([(number, cells + [""] * (width - len(cells))) for number, cells in rows])
+    return found
+
+
+def _names_papers(sheet: list[Cells]) -> bool:
+    return any(field_of(c)[0] in ("title", "abstract") for _, cells in sheet[:30] for c in cells)

@@ -42,12 +42,15 @@ class Tags:
         return [value for _, value in self.items(*tags) if value]
 
     def first(self, *tags: str) -> str:
-        """The value of the earliest of these tags that has one."""
+        """Return the value of the earliest of these tags that has one."""
         return next((value for tag in tags for value in self.all(tag)), "")
 
 
 def split_records(text: str, tag_line: re.Pattern[str], opener: str, title: str) -> Iterator[Tags]:
-    """`tag_line` has a tag and a value. A second title starts a record that lost its opener."""
+    """Cut tagged text into records.
+
+    `tag_line` has a tag and a value. A second title starts a record that lost its opener.
+    """
     record, has_title = None, False
     for number, line in enumerate(textwrap.dedent(text).split("\n"), 1):
         found = tag_line.match(line)

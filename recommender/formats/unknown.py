@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from recommender.formats import plain
-from recommender.formats.headers import meaning
+from recommender.formats.columns import field_of
 from recommender.formats.records import BACKUP_FORMAT, Item, Unreadable
 from recommender.papers.labels import ABSTRACT_PART
 
@@ -74,14 +74,17 @@ def _cause(start: str) -> str:
 
 
 def _unknown_tags(lines: list[str]) -> list[str]:
-    """Titles also start with "BERT:", but do not repeat it, nor stand beside "Author:"."""
+    """List the tags of a tagged format that we do not know.
+
+    Titles also start with "BERT:", but do not repeat it, nor stand beside "Author:".
+    """
     tags = Counter(filter(None, (_tag(*pair) for pair in pairwise([*lines, ""]))))
     unknown = [tag for tag, _ in tags.most_common() if not plain.is_label(tag)]
     repeated = sum(tags[tag] > 1 for tag in unknown)
-    names_fields = any(meaning(tag)[0] for tag in tags)
+    names_fields = any(field_of(tag)[0] for tag in tags)
     is_coded = sum(len(tag) < (3 if tag.isalpha() else 5) for tag in unknown) > 3
     is_mostly_tagged = 2 * tags.total() > len(lines) and len(unknown) > 1
-    has_other_fields = len(unknown) > 1 and any(meaning(tag)[0] for tag in unknown)
+    has_other_fields = len(unknown) > 1 and any(field_of(tag)[0] for tag in unknown)
     is_tagged = has_other_fields or repeated > (1 if names_fields else 2)
     if is_tagged and 5 * tags.total() > len(lines):
         return unknown

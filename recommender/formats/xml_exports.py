@@ -17,7 +17,7 @@ _PUBMED_RECORD = "PubmedArticle|PubmedBookArticle"
 
 
 def xml_rows(text: str, tag: str, fields: Callable[[Element], dict[str, object]]) -> Iterator[Item]:
-    """Each record is parsed alone, so that a broken one costs no other. `tag` is a pattern."""
+    """Read each record alone, so that a broken one costs no other. `tag` is a pattern."""
     starts = [found.start() for found in re.finditer(rf"<(?:{tag})[\s>]", text)]
     closing, line, counted = re.compile(rf"</(?:{tag})\s*>"), 1, 0
     for start, following in pairwise([*starts, len(text)]):
@@ -34,7 +34,7 @@ def xml_rows(text: str, tag: str, fields: Callable[[Element], dict[str, object]]
 
 
 def start_lines(text: str, opening: str) -> Iterator[int]:
-    """The line of each match of this pattern, which a parser does not tell."""
+    """Yield the line of each match of this pattern, which a parser does not tell."""
     line, counted = 1, 0
     for found in re.finditer(opening, text):
         line, counted = line + text.count("\n", counted, found.start()), found.start()
@@ -42,7 +42,7 @@ def start_lines(text: str, opening: str) -> Iterator[int]:
 
 
 def texts(parent: Element, path: str) -> list[str]:
-    """With the text of any markup inside them."""
+    """Return the text of each element at a path, with that of any markup inside it."""
     return ["".join(element.itertext()).strip() for element in parent.iterfind(path)]
 
 
@@ -106,7 +106,7 @@ def _pubmed_author(person: Element) -> Name:
 
 
 def _pubmed_date(parts: list[str]) -> str:
-    """The month is a number or a name."""
+    """Read a PubMed date, whose month is a number or a name."""
     return ("-" if all(map(str.isdigit, parts)) else " ").join(parts)
 
 

@@ -90,7 +90,7 @@ def read_oai(text: str) -> Iterator[Item]:
 
 
 def oai_page(text: str) -> OaiPage:
-    """Errors come as an ordinary reply. So does a quiet day, which is none."""
+    """Read a page of an OAI-PMH reply. Errors come as ordinary replies, and so does a quiet day."""
     if "</OAI-PMH>" not in text:
         sent = "only a part" if "<OAI-PMH" in text else "a web page in place"
         raise Unreadable(f"arXiv sent {sent} of its list.")

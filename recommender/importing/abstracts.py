@@ -21,7 +21,7 @@ _TELLING_TITLE_WORDS = 4
 
 
 def with_text(pasted: Batch, progress: Progress) -> Batch:
-    """A list of ids and links, with each paper that is known by its arXiv id or DOI."""
+    """Fill a list of ids and links with each paper that is known by its arXiv id or DOI."""
     bare = [paper for paper in pasted.result.records if not paper.text]
     ids = [paper.arxiv_id for paper in bare if paper.arxiv_id]
     dois = [paper.doi for paper in bare if paper.doi and not paper.arxiv_id]
@@ -66,7 +66,7 @@ def look_up(wanted: Sequence[Paper], progress: Progress) -> Batch:
 
 
 def _matches(papers: Sequence[Paper], progress: Progress) -> Iterator[tuple[Paper, Paper]]:
-    """Each paper that OpenAlex has more of, with OpenAlex's record."""
+    """Yield each paper that OpenAlex has more of, with OpenAlex's record."""
     by_doi = {paper.doi or f"10.48550/arxiv.{paper.arxiv_id}": paper for paper in papers}
     by_doi.pop("10.48550/arxiv.", None)
     for found in openalex.by_dois(list(by_doi), progress):

@@ -66,7 +66,7 @@ Input = Union[File, Folder, Pasted, Source, Refresh, MissingAbstracts, "Batch"]
 
 @dataclass(frozen=True)
 class Destination:
-    """By default, files that are given together share a collection, and each source has its own."""
+    """Where papers go. By default, files given together share a collection, and sources do not."""
 
     profile: int | None = None  # gets the papers that are added as liked
     as_liked: bool = False

@@ -19,12 +19,12 @@ class Undo:
     correction: Correction | None = None  # what that changed
 
     def is_possible(self, source: Import) -> bool:
-        """Not after a refresh or a correction, which it would take back too."""
+        """Tell whether an import can be undone: not after a refresh or a correction."""
         return source.updated_at == self.updated_at
 
 
 def undo(db: Connection, step: Undo) -> None:
-    """A collection goes with its last import."""
+    """Take back an import or a correction. A collection goes with its last import."""
     imports = collections.all_imports(db)
     if not (own := next((found for found in imports if found.id == step.import_id), None)):
         return

@@ -60,7 +60,10 @@ def with_stored_revisions(database: Database, batch: Batch) -> Batch:
 
 
 def _concerns(db: Connection, imports: list[int], revision: Paper) -> bool:
-    """A retraction concerns the paper wherever it came from, and a new version only this feed's."""
+    """Tell whether a revision is of a stored paper.
+
+    A retraction concerns the paper wherever it came from, and a new version only this feed's.
+    """
     if revision.retracted and papers.matching(db, revision):
         return True
     return any(papers.in_import(db, number, revision.id) for number in imports)

@@ -22,7 +22,7 @@ from recommender.storage import changes, collections
 from recommender.storage.cache import ArrayCache, retrying
 from recommender.storage.database import Database
 from recommender.storage.index import Index, Members
-from recommender.text.counting import Texts
+from recommender.text.vocabulary import Texts
 
 EVERYTHING = 0  # in place of a collection: the papers of all
 

@@ -18,7 +18,7 @@ from recommender.planning.schedule import venue_zone
 from recommender.storage import changes, papers
 from recommender.storage.database import Database
 from recommender.storage.index import Index, Members
-from recommender.text.counting import Texts
+from recommender.text.vocabulary import Texts
 
 _KEPT = 10_000  # papers in memory
 
@@ -81,7 +81,7 @@ class StoredPapers(Papers):
 
     @cached_property
     def _collections(self) -> list[int]:
-        """One, unless these are the papers of all."""
+        """The collections of these papers: one, unless they are the papers of all."""
         return np.flatnonzero(np.bincount(self.members["collection"])).tolist()[::-1]
 
     def locate(self, paper: Paper) -> int | None:
@@ -93,7 +93,7 @@ class StoredPapers(Papers):
         return [row for row, paper in papers if names.matching(name, paper.authors)]
 
     def possibly_by(self, name: str) -> list[int]:
-        """Also those that give only the initials, whoever else is here under the whole name."""
+        """Find the rows of an author's papers, also where only the initials are given."""
         filed = (self._with_surname(surname) for surname in names.surnames(name))
         rows = [
             r for f in filed for author in f if names.matching(name, [author]) for r in f[author]
@@ -102,7 +102,7 @@ class StoredPapers(Papers):
         return [row for row, paper in papers if names.matching(name, paper.authors)]
 
     def keys(self, rows: Ints) -> list[str]:
-        """Their ids, without reading them."""
+        """Return the ids of some rows, without reading their papers."""
         records = self._records[rows].tolist()
         with self._database.reading() as db:
             found = changes.keys_of(db, records)
@@ -122,7 +122,7 @@ class StoredPapers(Papers):
 
     @cached_property
     def labels(self) -> dict[int, Labels]:
-        """By their numbers in `members`."""
+        """The labels, by their numbers in `members`."""
         numbers = np.unique(self.members["labels"])
         strings = zip(numbers.tolist(), self.index.strings(numbers), strict=True)
         return {number: Labels(*json.loads(string)) for number, string in strings}
@@ -141,7 +141,7 @@ class StoredPapers(Papers):
 
     @cached_property
     def cities(self) -> dict[str, str]:
-        """With their time zones, if it meets in several."""
+        """The conference's cities with their time zones, if it meets in several."""
         named = {city_of(s) for labels in self.labels.values() for s in labels.sessions} - {""}
         return {city: CITY_ZONES[city] for city in sorted(named)} if len(named) > 1 else {}
 

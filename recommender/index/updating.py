@@ -64,7 +64,7 @@ def _catch_up(
 
 
 def combined(of_collections: Sequence[Members]) -> Members:
-    """The papers of several collections, each text once."""
+    """Combine the papers of several collections, each text once."""
     members = np.concatenate([np.zeros(0, MEMBER), *reversed(of_collections)])
     members = members[np.unique(members["digest"], return_index=True)[1]]
     return members[np.argsort(members["record"])]

@@ -21,7 +21,7 @@ VERSION = 3
 
 
 def _checked_by(check: Any) -> AfterValidator:
-    """`check` raises for a wrong value, and an empty one passes."""
+    """Make a validator of `check`, which raises for a wrong value. An empty value passes."""
 
     def validate(value: Value) -> Value:
         try:
@@ -46,60 +46,60 @@ def _check_printable(text: str) -> None:
 
 _STRICT = with_config(ConfigDict(strict=True, extra="forbid", allow_inf_nan=False))
 Text = Annotated[str, Field(max_length=MAX_FIELD_LENGTH)]
-Line = Annotated[str, _checked_by(_check_printable)]
-Link = Annotated[str, Field(pattern=r"^https?://[^\s<>\"\\{}()]+$")]
+OneLine = Annotated[str, _checked_by(_check_printable)]
+Url = Annotated[str, Field(pattern=r"^https?://[^\s<>\"\\{}()]+$")]
 Day = Annotated[str, _checked_by(date.fromisoformat)]
 Moment = Annotated[str, _checked_by(datetime.fromisoformat)]
 Time = Annotated[float, Field(ge=0)]
 
 
 @_STRICT
-class Slot(TypedDict, total=False):
-    session: Line
-    room: Line
-    board: Line
+class SlotEntry(TypedDict, total=False):
+    session: OneLine
+    room: OneLine
+    board: OneLine
     start: Moment
     end: Moment
 
 
 @_STRICT
-class Paper(TypedDict):
-    id: Annotated[Line, Field(min_length=1)]
-    title: Line
-    abstract: NotRequired[Line]
-    authors: NotRequired[list[Line]]
+class PaperEntry(TypedDict):
+    id: Annotated[OneLine, Field(min_length=1)]
+    title: OneLine
+    abstract: NotRequired[OneLine]
+    authors: NotRequired[list[OneLine]]
     year: NotRequired[Annotated[int, Field(ge=1500, le=2099)]]
     date: NotRequired[Day]
-    venue: NotRequired[Line]
-    url: NotRequired[Link]
-    pdf_url: NotRequired[Link]
+    venue: NotRequired[OneLine]
+    url: NotRequired[Url]
+    pdf_url: NotRequired[Url]
     links: NotRequired[list[Annotated[str, Field(pattern=r"^https?://\S+$")]]]
     doi: NotRequired[Annotated[str, Field(pattern=r"^10\.\d+/\S*$")]]
     arxiv_id: NotRequired[Annotated[str, Field(pattern=r"^[\w./-]+$")]]
     openreview_id: NotRequired[Annotated[str, Field(pattern=r"^[\w-]+$")]]
-    topic: NotRequired[Line]
-    decision: NotRequired[Line]
+    topic: NotRequired[OneLine]
+    decision: NotRequired[OneLine]
     presentation: NotRequired[Literal["oral", "spotlight", "poster"]]
-    poster: NotRequired[Slot]
-    oral: NotRequired[Slot]
-    posters_elsewhere: NotRequired[list[Slot]]
-    orals_elsewhere: NotRequired[list[Slot]]
+    poster: NotRequired[SlotEntry]
+    oral: NotRequired[SlotEntry]
+    posters_elsewhere: NotRequired[list[SlotEntry]]
+    orals_elsewhere: NotRequired[list[SlotEntry]]
     title_derived: NotRequired[bool]
-    citation_key: NotRequired[Line]
-    entry_type: NotRequired[Line]
-    volume: NotRequired[Line]
-    issue: NotRequired[Line]
-    pages: NotRequired[Line]
-    publisher: NotRequired[Line]
-    editors: NotRequired[list[Line]]
-    name_parts: NotRequired[list[Annotated[list[Line], Field(min_length=3, max_length=3)]]]
+    citation_key: NotRequired[OneLine]
+    entry_type: NotRequired[OneLine]
+    volume: NotRequired[OneLine]
+    issue: NotRequired[OneLine]
+    pages: NotRequired[OneLine]
+    publisher: NotRequired[OneLine]
+    editors: NotRequired[list[OneLine]]
+    name_parts: NotRequired[list[Annotated[list[OneLine], Field(min_length=3, max_length=3)]]]
     # Since version 3.
     retracted: NotRequired[bool]
     preprint_version: NotRequired[Annotated[int, Field(ge=1, le=999)]]
 
 
 @_STRICT
-class Listing(TypedDict):
+class ListingEntry(TypedDict):
     saved: bool
     status: Literal["to read", "reading", "done"]
     note: Text
@@ -108,34 +108,34 @@ class Listing(TypedDict):
 
 
 @_STRICT
-class Rated(TypedDict):
+class RatingEntry(TypedDict):
     subject: Text
     changed_at: Time
 
 
 @_STRICT
-class Shown(TypedDict):
-    place: Line
+class ShownEntry(TypedDict):
+    place: OneLine
     subject: Text
     shown_at: Time
 
 
 @_STRICT
 class LikedImport(TypedDict):
-    name: Line
-    origin: Line
+    name: OneLine
+    origin: OneLine
     until: Day
     papers: list[str]
 
 
 @_STRICT
-class Follow(TypedDict):
-    author: Line
+class FollowEntry(TypedDict):
+    author: OneLine
     changed_at: Time
 
 
 @_STRICT
-class Subject(TypedDict):
+class SubjectEntry(TypedDict):
     name: Text
     origin: Literal["text", "likes", "added"]
     wording: Text
@@ -145,7 +145,7 @@ class Subject(TypedDict):
 
 @_STRICT
 class Preferences(TypedDict, total=False):
-    """A profile's for one collection."""
+    """A profile's settings for one collection."""
 
     method: Method
     picks: Annotated[int, Field(ge=1, le=MAX_PICKS)]
@@ -168,7 +168,7 @@ class Preferences(TypedDict, total=False):
 
 @_STRICT
 class Backup(TypedDict):
-    """Papers are named by their ids in `papers`."""
+    """One profile's backup. Papers are named by their ids in `papers`."""
 
     format: str
     version: Annotated[int, Field(ge=1)]
@@ -176,18 +176,18 @@ class Backup(TypedDict):
     interests: Annotated[str, _checked_by(check_length)]
     muted: list[Text]
     ratings: dict[str, Annotated[int, _checked_by(_check_thumb)]]  # the latest last
-    reading_list: dict[str, Listing]
+    reading_list: dict[str, ListingEntry]
     libraries: list[LikedImport]
-    papers: list[Paper]
+    papers: list[PaperEntry]
     # Since version 2.
     interests_changed_at: NotRequired[Time]
-    rated: NotRequired[dict[str, Rated]]
+    rated: NotRequired[dict[str, RatingEntry]]
     cleared: NotRequired[list[str]]  # imported likes that no longer count
-    tags: NotRequired[dict[str, list[Line]]]
+    tags: NotRequired[dict[str, list[OneLine]]]
     swaps: NotRequired[dict[str, Time]]
-    shown: NotRequired[dict[str, Shown]]
-    follows: NotRequired[list[Follow]]
-    subjects: NotRequired[list[Subject]]
+    shown: NotRequired[dict[str, ShownEntry]]
+    follows: NotRequired[list[FollowEntry]]
+    subjects: NotRequired[list[SubjectEntry]]
     preferences: NotRequired[dict[str, Preferences]]  # by the collection's name
 
 

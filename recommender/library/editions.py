@@ -22,7 +22,7 @@ class Edition:
 
 
 def past(workspace: Workspace) -> list[Edition]:
-    """The latest first."""
+    """List the closed editions, the latest first."""
     editions: dict[float, Edition] = {}
     with workspace.library.database.reading() as db:
         for key, (shown, *_) in marks.rows(db, "shown", workspace.profile.id).items():
@@ -33,7 +33,10 @@ def past(workspace: Workspace) -> list[Edition]:
 
 
 def start(workspace: Workspace, collection: Collection, interests: str) -> float:
-    """Papers that arrived after this are new. New text starts where the latest trial did."""
+    """Return the time after which a paper's arrival is new.
+
+    Papers that arrived after this are new. New text starts where the latest trial did.
+    """
     windows = _windows(workspace, collection)
     if own := windows.get(digest(interests)):
         return own[1]
@@ -41,7 +44,7 @@ def start(workspace: Workspace, collection: Collection, interests: str) -> float
 
 
 def keep(workspace: Workspace, paper: str, heading: str) -> None:
-    """A paper that is rated or saved leaves the inbox, and still belongs to its week."""
+    """Keep a paper in its week's edition when a rating or a save takes it from the inbox."""
     with workspace.changing() as db:
         marks.show(db, {workspace.place(db, paper): heading}, marks.OPEN_INBOX, time.time())
 
@@ -74,7 +77,7 @@ def close(
 
 
 def _windows(workspace: Workspace, collection: Collection) -> Windows:
-    """For each interest text, the arrival times that its last edition covered. The latest last."""
+    """Map each interest text to the arrival times that its last edition covered, latest last."""
     with workspace.library.database.reading() as db:
         return dict(
             profiles.preferences(db, workspace.profile.id, collection.name).get("digests", {})

@@ -17,7 +17,7 @@ from recommender.topics.finder import Topics
 
 @dataclass(frozen=True)
 class Filters:
-    """A paper must pass every filter that is set, by any one of its values."""
+    """The sidebar's filters. A paper must pass each that is set, by any one of its values."""
 
     topics: tuple[str, ...] = ()  # Shortlist's own labels
     areas: tuple[str, ...] = ()  # the source's
@@ -36,7 +36,7 @@ class Filters:
         return [value for value in (*values, only_new) if value]
 
     def filtered_out(self, papers: StoredPapers, topics: Topics | None) -> dict[str, Mask]:
-        """The papers that each filter keeps out, by words that describe them."""
+        """Mark the papers that each filter keeps out, under words that describe them."""
         passes: dict[str, Mask] = {}
         if self.topics and topics:
             passes["Topic"] = np.isin(topics.labels, self.topics)[topics.of_paper]

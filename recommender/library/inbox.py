@@ -56,7 +56,10 @@ class Inbox:
         return sum(len(section.papers) for section in self.sections)
 
     def best(self, per_subject: int = PER_SUBJECT, in_all: int | None = None) -> list[Section]:
-        """With `in_all`, the subjects take turns. Followed authors' papers are never left out."""
+        """Choose the papers to list.
+
+        With `in_all`, the subjects take turns. Followed authors' papers are never left out.
+        """
         ranked = [section for section in self.sections if section.heading != FOLLOWED]
         turns = sorted((n, i) for i, s in enumerate(ranked) for n in range(len(s.papers)))
         taken = turns[:in_all] if in_all else [turn for turn in turns if turn[0] < per_subject]
@@ -75,12 +78,12 @@ class Inbox:
 
 
 def headings(sections: Sequence[Section]) -> dict[str, str]:
-    """By the papers' ids."""
+    """Map each listed paper's id to its section's heading."""
     return {listed.paper.id: section.heading for section in sections for listed in section.papers}
 
 
 def covered(library: Library) -> list[Collection]:
-    """Every collection, so that nothing done on a page changes what a scheduled digest is about."""
+    """List the collections to cover: all, so that no page changes a scheduled digest."""
     every = library.collections.all()
     return [collection for collection in every if not collection.is_sample] or every
 
@@ -93,7 +96,10 @@ def gather(
     only: Collection | None = None,
     by_meaning: bool = True,
 ) -> Inbox:
-    """It ranks only the new papers and a few earlier ones, so years of them cost little."""
+    """Gather the inbox.
+
+    It ranks only the new papers and a few earlier ones, so years of them cost little.
+    """
     library = workspace.library
     text = workspace.profile.interests if interests is None else interests
     collections = [only] if only else covered(library)
@@ -137,7 +143,7 @@ def with_mutes(inbox: Inbox, muted: Sequence[str]) -> Inbox:
 def _seen(workspace: Workspace) -> set[str]:
     marks = workspace.marks
     shown = (key for edition in editions.past(workspace) for key in edition.headings)
-    return {*marks.ratings, *marks.library, *marks.saved, *marks.swapped, *shown}
+    return {*marks.ratings, *marks.imported_likes, *marks.saved, *marks.swapped, *shown}
 
 
 def _sections(
@@ -162,12 +168,12 @@ def _without_repeats(sections: list[Section], seen: list[Paper]) -> list[Section
 
 
 def troubles(library: Library, inbox: Inbox) -> list[str]:
-    """Why papers may be missing from it."""
+    """Say why papers may be missing from the inbox."""
     return library.refresher.troubles(_sources(library, inbox))
 
 
 def why_empty(library: Library, inbox: Inbox) -> str:
-    """What is known of why nothing has arrived, where no source is in trouble."""
+    """Say why nothing has arrived, where no source is in trouble."""
     return "" if troubles(library, inbox) else refresher.why_quiet(_sources(library, inbox))
 
 

@@ -22,7 +22,7 @@ RESTORED_AT = "restored at"  # in the table of state
 
 
 class Library:
-    """One for each process, shared by its threads."""
+    """The library and its parts. A process has one, which its threads share."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or home.folder()

@@ -18,7 +18,7 @@ _TAG_LENGTH = 60
 
 
 def read_tags(typed: Iterable[str]) -> list[str]:
-    """Commas part tags, as they do among an export's keywords."""
+    """Split typed tags at commas, as an export's keywords are."""
     parts = (tidy(part).lstrip("# ") for text in typed for part in re.split("[,;，；]", text))
     tags = list(dict.fromkeys(filter(None, parts)))
     if long := next((tag for tag in tags if len(tag) > _TAG_LENGTH), ""):
@@ -34,7 +34,7 @@ def read_status(typed: str) -> str:
 
 
 def tag(workspace: Workspace, papers: Iterable[str], tags: Sequence[str], tagged: bool) -> None:
-    """A tag that is in use keeps its spelling, whatever the case in which it is typed."""
+    """Add or remove tags. One that is in use keeps its spelling, in whatever case it is typed."""
     with workspace.changing() as db:
         known = {own.casefold(): own for each in workspace.tags.values() for own in each}
         spelled = [known.setdefault(own.casefold(), own) for own in read_tags(tags)]
@@ -76,7 +76,7 @@ def save(
     saved: bool = True,
     subjects: Mapping[str, str] | None = None,
 ) -> None:
-    """`subjects` has the names of those that the papers were listed for."""
+    """Save papers or take them off the list. `subjects` names what they were listed for."""
     with workspace.changing() as db:
         now = time.time()
         for name in names:
@@ -92,7 +92,7 @@ def annotate(
     note: str | None = None,
     replacing: str | None = None,
 ) -> None:
-    """With `replacing`, only if that is still the stored note."""
+    """Set a paper's status or note; with `replacing`, only if that is still the stored note."""
     if note and len(note) > MAX_FIELD_LENGTH:
         raise ShortlistError(
             f"The note is longer than the limit of {MAX_FIELD_LENGTH:,} characters."
@@ -114,7 +114,10 @@ def add_to_note(workspace: Workspace, name: str, text: str) -> None:
 
 
 def meant_by(workspace: Workspace, name: str) -> str:
-    """An id from the command line. If `rank FILE` printed it, it means the paper printed."""
+    """Resolve an id from the command line.
+
+    If `rank FILE` printed it, it means the paper printed.
+    """
     if not (shown := cache.printed_under(workspace.library.cache_folder, name.strip())):
         return name
     with workspace.library.database.reading() as db:

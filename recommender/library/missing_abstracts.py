@@ -24,7 +24,9 @@ def to_add(workspace: Workspace, *, liked: bool) -> tuple[list[MissingAbstracts]
 
 
 def _likes(workspace: Workspace) -> list[Paper]:
-    return [paper for paper in workspace.anywhere(workspace.marks.library) if not paper.abstract]
+    return [
+        paper for paper in workspace.anywhere(workspace.marks.imported_likes) if not paper.abstract
+    ]
 
 
 def _rows(workspace: Workspace) -> Ints:

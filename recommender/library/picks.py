@@ -40,7 +40,7 @@ class Proposal(BaseModel, frozen=True):
 def current(
     workspace: Workspace, count: int, long_shots: int, method: Method
 ) -> tuple[Proposal, Result]:
-    """The stored proposal while its basis holds, or else a new one. Thumbs on it leave it be."""
+    """Return the stored proposal until it is stale, or else a new one. Thumbs on it leave it be."""
     result = workspace.rank(workspace.request(), method)
     by_meaning = result.embeddings is not None
 
@@ -111,7 +111,7 @@ def forget_swaps(workspace: Workspace) -> None:
 
 
 def _result(workspace: Workspace, proposal: Proposal) -> Result | None:
-    """The ranking that it was made from, unless one of its papers is gone or retracted."""
+    """Repeat the ranking behind a proposal, unless one of its papers is gone or retracted."""
     request = workspace.request(ignoring=proposal.keys)
     result = workspace.rank(request, proposal.method, by_meaning=proposal.by_meaning)
     if not all(map(result.papers.has, proposal.keys)):
@@ -149,6 +149,6 @@ def _store(workspace: Workspace, proposal: Proposal) -> None:
 
 
 def unsaved_likes(workspace: Workspace) -> list[str]:
-    """This collection's papers that have a thumb up but are not on the reading list."""
+    """List this collection's papers that have a thumb up but are not on the reading list."""
     liked = (key for key, value in workspace.marks.ratings.items() if value == 1)
     return [key for key in workspace.papers.unretracted(liked) if not workspace.marks.is_saved(key)]

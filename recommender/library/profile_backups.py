@@ -39,7 +39,7 @@ from recommender.storage.profiles import Profile
 
 
 def back_up(library: Library, profile: int) -> bytes:
-    """Raises Damaged unless all that it reads is sound."""
+    """Write a profile's backup. Raise Damaged unless all that it reads is sound."""
     with library.database.reading() as db:
         checks.check_marks(db, "main")
         checks.check_records(db, "main")
@@ -104,7 +104,7 @@ def _content(db: Connection, number: int) -> dict[str, Any]:
         "rated": {key: origin(ratings[key]) for key in own.ratings},
         "reading_list": {key: vars(own.listings[key]) for key in listed},
         "libraries": libraries,
-        "cleared": [key for key in imported if key not in own.library],
+        "cleared": [key for key in imported if key not in own.imported_likes],
         "tags": {key: list(dict.fromkeys(row["tag"] for row in tags[key])) for key in tags},
         "swaps": {key: marks.latest(swaps[key])["changed_at"] for key in swaps},
         "shown": {key: shown[key][0] for key in shown},

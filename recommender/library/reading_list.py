@@ -29,7 +29,7 @@ Order = Literal["saved", "changed", "title", "author", "year"]
 
 @dataclass(frozen=True)
 class ListFilter:
-    """A paper must pass all that is set."""
+    """Which saved papers to show, and in what order. A paper must pass all that is set."""
 
     search: str = ""
     tags: Sequence[str] = ()
@@ -40,7 +40,7 @@ class ListFilter:
 
 
 class ReadingList:
-    """Like its workspace, it is made for one command or one drawing of a page."""
+    """The saved papers, as they are during one command or one drawing of a page."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._marks = workspace, workspace.marks
@@ -52,7 +52,7 @@ class ReadingList:
 
     @cached_property
     def subjects(self) -> dict[str, str]:
-        """Each paper's: the one that it was saved under, or else the interest that it is on."""
+        """Each paper's subject: the one it was saved under, or else the interest it is on."""
         own, workspace = self._marks, self._workspace
         stated = {key: own.listings[key].subject for key in own.saved}
         if all(stated.values()):
@@ -90,7 +90,7 @@ class ReadingList:
         return keys[order]
 
     def for_export(self, wanted: ListFilter) -> list[Entry]:
-        """With session times as they are at the venue."""
+        """List the entries to export, with session times as they are at the venue."""
         zones = {
             c.id: c.time_zone for c in self._workspace.library.collections.all() if c.time_zone
         }
@@ -130,7 +130,10 @@ def _entries(workspace: Workspace) -> list[Entry]:
 
 
 def without_notes(entries: Sequence[Entry], format: str) -> list[Entry]:
-    """BibTeX goes to co-authors and publishers, so it also loses ratings and statuses."""
+    """Drop the notes from entries.
+
+    BibTeX goes to co-authors and publishers, so it also loses ratings and statuses.
+    """
     if format == "bibtex":
         return [replace(entry, note="", rating="", status="") for entry in entries]
     return [replace(entry, note="") for entry in entries]

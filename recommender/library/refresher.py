@@ -20,16 +20,16 @@ _DAY = 24 * _HOUR
 _FEED_LASTS, _LIST_LASTS = 12 * _HOUR, 7 * _DAY
 _BEFORE_ANOTHER_TRY, _BEHIND_AFTER = _HOUR, 2 * _DAY
 
-Add = Callable[[Sequence[Input]], object]
+AddInputs = Callable[[Sequence[Input]], object]
 
 
 def followed(imports: Sequence[Import]) -> list[Import]:
-    """Not those of liked papers, which change only when the reader asks."""
+    """List the imports to refresh. Those of liked papers change only when the reader asks."""
     return [source for source in imports if source.is_source and source.collection]
 
 
 def why_quiet(sources: Sequence[Import]) -> str:
-    """What is known of why nothing has arrived from them."""
+    """Say what is known of why nothing has arrived from these sources."""
     from recommender.sources import arxiv  # slow to load
 
     refreshed = max((source.updated_at for source in sources), default=time.time())
@@ -46,7 +46,7 @@ def _day(at: float) -> str:
 class Refresher:
     """Refreshes sources in the background, and tells which are in trouble. Threads can share it."""
 
-    def __init__(self, database: Database, background: Background, add: Add) -> None:
+    def __init__(self, database: Database, background: Background, add: AddInputs) -> None:
         self._database, self._background, self._add = database, background, add
         self._tried_at: dict[int, float] = {}
 
@@ -65,7 +65,7 @@ class Refresher:
             self._background.start(_KEY, partial(self._refresh, sources))
 
     def troubles(self, sources: Sequence[Import]) -> list[str]:
-        """A sentence on each that failed last time, and on each feed that is behind."""
+        """Say which sources failed last time, and which feeds are behind."""
         found = []
         for source in sources:
             if fault := self._fault(source):

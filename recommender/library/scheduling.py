@@ -18,7 +18,7 @@ def set_time_zone(workspace: Workspace, zone: str) -> None:
 
 
 def city(workspace: Workspace, zone: str) -> str:
-    """Where a conference meets in several cities, the time zone says which the reader is in."""
+    """Tell by the time zone which city the reader is in, where a conference meets in several."""
     return next((city for city, own in workspace.papers.cities.items() if own == zone), "")
 
 

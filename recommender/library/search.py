@@ -46,7 +46,7 @@ def search(
     by_meaning: bool = True,
     waiting: Waiting | None = None,
 ) -> Search:
-    """Papers whose title has the words in this order come first, and then all other matches."""
+    """Search all papers. Titles with the words in this order come first, then all other matches."""
     opened = _open_everything(library, waiting.progress if waiting else silently)
     text, by_meaning = _completed(text, opened), by_meaning and library.uses_meaning()
     request = Request(text, with_retracted=True)
@@ -75,7 +75,7 @@ def search(
 
 
 def papers_by(library: Library, name: str, limit: int) -> list[Paper]:
-    """From every collection."""
+    """Find an author's papers in every collection."""
     papers = _open_everything(library, silently).papers
     return list({paper.id: paper for paper in papers.at(papers.by_author(name)[:limit])}.values())
 
@@ -86,7 +86,7 @@ def _open_everything(library: Library, progress: Progress) -> Opened:
 
 
 def _completed(text: str, opened: Opened) -> str:
-    """The start of a word finds the word, if it is no word or name itself."""
+    """Complete the start of a word, if it is no word or name itself."""
     start, _, last = text.strip().rpartition(" ")
     if len(last) < 4 or not last.isalpha() or opened.corpus.has(tokens.term(last)):
         return text
@@ -97,7 +97,10 @@ def _completed(text: str, opened: Opened) -> str:
 
 
 def _by_title(text: str, opened: Opened) -> list[tuple[Paper, bool]]:
-    """With whether the text is all of the title. It is taken as it stands: "Less is More"."""
+    """Find titles that have the text, and tell whether it is all of each.
+
+    With whether the text is all of the title. It is taken as it stands: "Less is More".
+    """
     if terms := tokens.content_terms(text):
         scores = opened.corpus.search(dict.fromkeys(terms, 1))
         rows = best_among(scores, scores > 0, _TITLES_READ)
@@ -112,7 +115,7 @@ def _by_title(text: str, opened: Opened) -> list[tuple[Paper, bool]]:
 
 
 def has_words(search: str, texts: Iterable[str]) -> bool:
-    """Whether the texts have all its words, or words that start so."""
+    """Tell whether the texts have all the words of a search, or words that start so."""
     if not (starts := plain_words(search)):
         return True
     words = "".join(map(_spaced, texts))
@@ -121,5 +124,5 @@ def has_words(search: str, texts: Iterable[str]) -> bool:
 
 @lru_cache(maxsize=2**15)
 def _spaced(text: str) -> str:
-    """Its plain words, each between spaces, so that a search can ask for whole ones."""
+    """Put each plain word between spaces, so that a search can ask for whole ones."""
     return " ".join(["", *plain_words(text), ""])

@@ -57,7 +57,7 @@ def exist(home: Path) -> bool:
 
 
 def _files(home: Path) -> list[tuple[Path, datetime]]:
-    """The latest first. One from the future is from a clock that has been set back since."""
+    """List the snapshots, the latest first. One from the future is from a clock since set back."""
     found, now = [], datetime.now(UTC)
     for path in (home / "backups").glob("snapshot-*.db"):
         with suppress(ValueError):
@@ -90,7 +90,7 @@ def _rotate(home: Path) -> None:
 
 
 class Snapshots:
-    """Takes one after the library has changed: as a command ends, or beside the pages."""
+    """Takes a snapshot after the library has changed: as a command ends, or beside the pages."""
 
     def __init__(self, database: Database, background: Background) -> None:
         self._database, self._home = database, database.path.parent
@@ -125,7 +125,7 @@ class Snapshots:
             self.take()
 
     def take(self) -> None:
-        """An empty library gets none."""
+        """Take a snapshot, unless the library is empty."""
         self._is_due.clear()
         with self._database.reading() as db:
             if count_holdings(db).is_empty:

@@ -10,7 +10,7 @@ from recommender.papers.identity import digest
 from recommender.storage import changes
 
 # Fields of `Marks`.
-THUMBS = frozenset({"ratings", "filed_under", "rated_at", "library"})
+THUMBS = frozenset({"ratings", "filed_under", "rated_at", "imported_likes"})
 SAVES = frozenset({"listings", "swapped"})
 CARD_ACTIONS = THUMBS | SAVES | {"muted", "follows"}  # after which a list holds still
 

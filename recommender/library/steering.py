@@ -22,7 +22,7 @@ _NAME_LENGTH = 200
 
 
 def follow(workspace: Workspace, name: str) -> str:
-    """Returns the name under which they are followed."""
+    """Follow an author, and return the name under which they are followed."""
     name = tidy(name)
     if openalex.recognises(name):
         raise ShortlistError("Authors are followed by name. Add an ORCID or a DOI as a source.")
@@ -37,7 +37,7 @@ def follow(workspace: Workspace, name: str) -> str:
 
 
 def unfollow(workspace: Workspace, name: str) -> str:
-    """Returns the name under which they were followed, if they were."""
+    """Stop following an author, and return the name under which they were followed, if any."""
     with workspace.changing() as db:
         name = as_followed(workspace, tidy(name))
         profiles.set_followed(db, workspace.profile.id, name, False)
@@ -45,7 +45,7 @@ def unfollow(workspace: Workspace, name: str) -> str:
 
 
 def as_followed(workspace: Workspace, name: str) -> str:
-    """The spelling under which this name is followed, or nothing."""
+    """Return the spelling under which this name is followed, or nothing."""
     follows = workspace.marks.follows
     return name if name in follows else next((f for f in follows if names.is_same(f, name)), "")
 
@@ -55,7 +55,7 @@ def is_surname(name: str) -> bool:
 
 
 def marks_on(paper: Paper, follows: Sequence[str]) -> list[str]:
-    """Those of them who may be among its authors.
+    """List the followed names that may be among a paper's authors.
 
     Initials may be someone else's, so they are shown where the paper gives no more.
     """
@@ -71,7 +71,7 @@ def marks_on(paper: Paper, follows: Sequence[str]) -> list[str]:
 
 
 def set_interests(workspace: Workspace, text: str, replacing: str | None = None) -> None:
-    """With `replacing`, only if that is still the stored text."""
+    """Store the interest text; with `replacing`, only if that is still the stored text."""
     check(text)
     with workspace.changing() as db:
         own = (p.interests for p in profiles.all_profiles(db) if p.id == workspace.profile.id)
@@ -93,7 +93,7 @@ def edit(workspace: Workspace, key: str, wording: str | None) -> None:
 
 
 def remove_group(workspace: Workspace, key: str, removed: bool = True) -> None:
-    """Its likes stay, and steer nothing."""
+    """Remove a group of likes, or bring it back. Its likes stay, and steer nothing."""
     with workspace.changing() as db:
         profiles.remove_group(db, workspace.profile.id, key, removed)
 

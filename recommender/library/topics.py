@@ -14,7 +14,7 @@ from recommender.topics.finder import Topics, topics_name
 
 
 def mappable(workspace: Workspace) -> Workspace:
-    """A collection that is too large for memory is shown by a sample of it."""
+    """Return the workspace to map: of a sample, if the collection is too large for memory."""
     if isinstance(workspace.opened.corpus, Corpus):
         return workspace
     return Workspace(workspace.library, workspace.profile, workspace.collection, MAP_SIZE)
@@ -25,7 +25,7 @@ def topics_of(workspace: Workspace) -> Topics | None:
 
 
 def prepare_topics(workspace: Workspace, *, awaited: bool = False) -> None:
-    """Those of a large collection are worked out only if they are `awaited`."""
+    """Start to work out the topics; those of a large collection only if they are `awaited`."""
     library, size = workspace.library, len(workspace.papers)
     if size and (awaited or size <= MOST_PREPARED):
         place = library.folder, workspace.collection.id, workspace.sample
@@ -38,7 +38,7 @@ def _name(workspace: Workspace) -> str:
 
 
 def _model_version(workspace: Workspace) -> str:
-    """Nothing unless every paper is embedded."""
+    """Return the model's version if every paper is embedded, or else nothing."""
     embedder = workspace.library.embedder
     is_ready = workspace.library.uses_meaning() and embedder.complete(workspace.papers)
     return embedder.store.version if is_ready and embedder.store else ""

@@ -21,7 +21,7 @@ from recommender.papers.lists import PaperList
 from recommender.ranking.result import Request
 from recommender.storage import cache
 from recommender.storage.cache import ArrayCache
-from recommender.text.counting import tokenize
+from recommender.text.vocabulary import tokenize
 
 
 class Unstored:
@@ -68,7 +68,7 @@ def parse_once(
 
 
 def _fingerprint(files: Sequence[Path]) -> str:
-    """Of the files and of the code that reads them. Pipes and huge files have none."""
+    """Fingerprint the files and the code that reads them. Pipes and huge files have none."""
     if not all(path.is_file() and str(path) != "-" for path in files):
         return ""
     if sum(path.stat().st_size for path in files) > MAX_BYTES:

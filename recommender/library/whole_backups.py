@@ -129,7 +129,7 @@ def _restore(folder: Path, backup: Path, scratch: Path) -> Restored:
 
 
 def _replace_content(path: Path, draft: Path) -> Path | None:
-    """In one transaction, so that open pages and commands see either library, whole."""
+    """Replace the library's rows in one transaction, so that all see either library, whole."""
     database, set_aside = Database(path), None
     try:
         with database.replacing_from(draft) as db:

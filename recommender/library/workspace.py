@@ -25,12 +25,12 @@ from recommender.storage.profiles import Profile
 
 
 class Workspace:
-    """Made for one command or one drawing of a page, so what it reads is never stale for long."""
+    """A profile on a collection. It lasts for one command or one drawing, so it is never stale."""
 
     def __init__(
         self, library: Library, profile: Profile, collection: Collection, sample: int = 0
     ) -> None:
-        """With `sample`, it sees only so many of the collection's papers."""
+        """Open a profile on a collection; with `sample`, on only so many of its papers."""
         self.library, self.profile, self.collection = library, profile, collection
         self.sample = sample
 
@@ -49,7 +49,7 @@ class Workspace:
 
     @cached_property
     def tags(self) -> dict[str, list[str]]:
-        """Each paper's. They are apart from the marks, which every thumb reads."""
+        """Each paper's tags. They are apart from the marks, which every thumb reads."""
         with self.library.database.reading() as db:
             return marks.tags(db, self.profile.id)
 
@@ -60,13 +60,13 @@ class Workspace:
 
     @cached_property
     def preferences(self) -> dict[str, Any]:
-        """This profile's for this collection; `backup_format.Preferences` lists them."""
+        """This profile's settings for this collection; `backup_format.Preferences` lists them."""
         with self.library.database.reading() as db:
             return profiles.preferences(db, self.profile.id, self.collection.name)
 
     @contextmanager
     def changing(self) -> Iterator[Connection]:
-        """One transaction, in and after which this workspace reads afresh."""
+        """Open one transaction, in and after which this workspace reads afresh."""
         self._forget()
         try:
             with self.library.database.writing() as db:
@@ -97,7 +97,7 @@ class Workspace:
         return [Edit(*edit) for edit in self.marks.edits]
 
     def place(self, db: Connection, name: str) -> Place:
-        """Where a mark goes. `name` is any id that the paper has ever had."""
+        """Find where a mark goes. `name` is any id that the paper has ever had."""
         keys = papers.resolve(db, name.strip())
         if len(keys) > 1:  # files count their rows alike; the collection at hand settles it
             keys = [k for k in keys if collections.holds(db, self.collection.id, k)] or keys
@@ -112,11 +112,11 @@ class Workspace:
         return Place(self.profile.id, keys[0], papers.record_seen(db, keys[0], self.collection.id))
 
     def anywhere(self, keys: Iterable[str]) -> list[Paper]:
-        """Papers as the profile knows them, whatever their collection."""
+        """Read papers as the profile knows them, whatever their collection."""
         return self.library.papers(keys, self.profile.id)
 
     def papers_of(self, keys: Sequence[str]) -> list[Paper]:
-        """As this collection has them; after those, the ones from elsewhere."""
+        """Read papers as this collection has them, and after those the ones from elsewhere."""
         outside = self.anywhere(key for key in keys if not self.papers.has(key))
         return self.papers.at(self.papers.rows_of(keys)) + outside
 
@@ -128,7 +128,7 @@ class Workspace:
         filtered_out: FilteredOut | None = None,
         ignoring: Container[str] = (),
     ) -> Request:
-        """What the profile asks for, but for the ratings of the papers in `ignoring`.
+        """Gather what the profile asks for, but for the ratings of the papers in `ignoring`.
 
         `interest` stands in for its text, and papers from files add to its ratings.
         """
@@ -151,7 +151,7 @@ class Workspace:
             own.filed_under,
             order=[key for key in own.ratings if self.papers.has(key)],
             older_than_text={
-                k for k in own.library | own.ratings if own.rated_at.get(k, 0) < written_at
+                k for k in own.imported_likes | own.ratings if own.rated_at.get(k, 0) < written_at
             },
             removed=own.removed_groups,
         )

@@ -1,4 +1,4 @@
-"""The Paper record, text cleaning, identity and merging."""
+"""The Paper record, text cleaning, names, identity and duplicates."""
 
 from recommender.papers.paper import Paper, Slot
 

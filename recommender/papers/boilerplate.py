@@ -54,7 +54,7 @@ _SIGNS = ("©", "Ⓒ", "(c)", "copyright", "rights reserved", "published", "this
 
 
 def without_boilerplate(abstract: str) -> str:
-    """Only what the authors wrote, which may be nothing."""
+    """Drop publishers' notices, and keep what the authors wrote, which may be nothing."""
     while (shorter := _stripped_once(abstract)) != abstract:
         abstract = shorter
     return "" if _PLACEHOLDER.fullmatch(abstract) else abstract

@@ -126,13 +126,13 @@ def tidy(text: str) -> str:
 
 
 def lines_of(text: str) -> list[str]:
-    """Each tidied but for its indent, and with the blank ones between them."""
+    """Split text into lines, each tidied but for its indent, and with the blank ones between."""
     lines = text.strip().expandtabs(4).splitlines()
     return [(" " * (len(line) - len(line.lstrip())) + tidy(line)).rstrip() for line in lines]
 
 
 def with_powers(markup: str) -> str:
-    """Without its tags, 10<sup>6</sup> would be 106."""
+    """Keep the powers in markup: without its tags, 10<sup>6</sup> would be 106."""
     return _POWER.sub(r"^\1", markup) if "sup>" in markup else markup
 
 
@@ -146,7 +146,7 @@ def split_math(text: str) -> list[tuple[str, bool]]:
 
 
 def without_math(text: str) -> str:
-    """The text with its formulas spelled in Unicode, for places that cannot typeset them."""
+    """Spell a text's formulas in Unicode, for places that cannot typeset them."""
     if "$" not in text:
         return text
     return "".join(clean(p[1:-1], bibtex=True) if math else p for p, math in split_math(text))
@@ -205,7 +205,7 @@ def _unwrap_latex(text: str, drop_braces: bool) -> str:
 
 
 def _command(name: str, has_argument: bool) -> tuple[str, str]:
-    """What stands for a command, and for the brace that closes its argument."""
+    """Return what stands for a command, and for the brace that closes its argument."""
     if _STYLE_COMMAND.fullmatch(name):
         return "", ""
     if has_argument and _ASIDE_COMMAND.fullmatch(name):
@@ -220,7 +220,7 @@ def _accented(latex: str) -> str:
 
 
 def _symbol(name: str) -> str:
-    """The character that a command stands for, if it takes no arguments."""
+    """Return the character that a command stands for, if it takes no arguments."""
     spec = _converter().latex_context.get_macro_spec(name)
     symbol = spec and spec.simplify_repl
     return symbol.strip() if isinstance(symbol, str) and "%" not in symbol else ""
@@ -232,7 +232,10 @@ def _converter() -> LatexNodes2Text:
 
 
 def is_mathematics(formula: str) -> bool:
-    """Whether it uses known commands only. TeX reads ^^5c as a backslash, so that is none."""
+    """Tell whether a formula uses known commands only.
+
+    TeX reads ^^5c as a backslash, so not that.
+    """
     names = re.findall(r"\\([a-zA-Z]+|.?)", formula, re.S)
     return "^^" not in formula and all(
         name in _MATH_COMMANDS or name in _MATH_SIGNS for name in names

@@ -42,7 +42,10 @@ _TRANSLATION = re.compile(r"(?<=[^\s\[])\s*\[([^\[\]]+)\]\.?$")
 
 
 def find_arxiv_id(text: str, *, bare: bool = False) -> str:
-    """The arXiv id in a link or note, without version. With `bare`, the id alone counts too."""
+    """Find the arXiv id in a link or note, without version.
+
+    With `bare`, the id alone counts too.
+    """
     found = _ARXIV_MENTION.search(text)
     if bare and not found:
         found = re.fullmatch(rf"{_ARXIV_ID}(?: \[[\w.-]+\])?", text.strip(), re.I)
@@ -63,14 +66,14 @@ def find_openreview_id(text: str) -> str:
 
 
 def is_openreview_id(text: str) -> bool:
-    """They are random strings. A column called "forum" as often holds a venue's name."""
+    """Recognise OpenReview's random ids. A column called "forum" as often holds a venue's name."""
     runs = re.findall(r"[a-z]+|[A-Z]+|\d+", text)
     is_random = len(runs) > 3 and not re.search(r"(?:19|20)\d\d|[a-z]{6}", text)
     return is_random and bool(re.fullmatch(r"[\w-]{8,40}", text, re.ASCII))
 
 
 def plain_words(text: str) -> list[str]:
-    """Words without case, accents or punctuation."""
+    """Split text into words without case, accents or punctuation."""
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     elif "+" not in text and "#" not in text:  # the same, but quicker
@@ -83,7 +86,7 @@ def digest(text: str, length: int = 16) -> str:
 
 
 def integer_digest(text: str) -> int:
-    """One that fits SQLite's and numpy's 64 bits."""
+    """Hash text to a number that fits SQLite's and numpy's 64 bits."""
     return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:8], signed=True)
 
 
@@ -105,7 +108,7 @@ def identifiers(paper: Paper) -> dict[str, str]:
 
 
 def text_alias(paper: Paper, title: list[str]) -> str:
-    """The name that its text gives a paper; none for a generic title with nothing beside it."""
+    """Name a paper by its text; not if it has a generic title with nothing beside it."""
     if not is_generic(title):
         # Many works are called "Deep Learning": a short title needs the first author too.
         author = _surname(paper) if len(title) < _TELLING_TITLE_WORDS else ""

@@ -83,7 +83,7 @@ def sentences(text: str) -> list[str]:
 
 
 def derive_label(abstract: str) -> str:
-    """A stand-in for a title: "Name: what it is" where the abstract names its method."""
+    """Make a stand-in for a title: "Name: what it is" where the abstract names its method."""
     parts = sentences(without_math(abstract))
     announced = [s[m.end() :] for s in parts if (m := _ANNOUNCEMENT.search(s))]
     for statement in announced:
@@ -114,7 +114,7 @@ def shorten(text: str, length: int) -> str:
 
 
 def glance(paper: Paper) -> tuple[str, str, str]:
-    """Enough of its title, its citation and its abstract to see whether it was read right."""
+    """Return enough of a paper's title, citation and abstract to see whether it was read right."""
     people = shorten("; ".join(paper.authors), 70)
     source = [people, str(paper.year or ""), shorten(paper.venue, 50), paper.doi]
     return (
@@ -129,7 +129,10 @@ def counted(number: int, noun: str) -> str:
 
 
 def gist(abstract: str) -> str:
-    """As it stands there. Without any sign of one, it is the last, which most often concludes."""
+    """Find the sentence that says what a paper contributes.
+
+    As it stands there. Without any sign of one, it is the last, which most often concludes.
+    """
     parts = [part.strip() for part in sentences(abstract[:5000])]
     telling = [part for part in parts if len(part) > 30 and "://" not in part] or parts
     fitting = (part for sign in _GIST_SIGNS for part in telling if sign.search(part))
@@ -137,7 +140,7 @@ def gist(abstract: str) -> str:
 
 
 def without_lead_in(sentence: str) -> str:
-    """Words such as "To address this" point back to sentences that a card does not show."""
+    """Drop words such as "To address this", which point back to sentences that a card lacks."""
     rest = _LEAD_IN.sub("", sentence)
     return rest if rest == sentence else rest[0].upper() + rest[1:]
 

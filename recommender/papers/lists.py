@@ -14,7 +14,7 @@ from recommender.papers.paper import Paper
 
 
 def text_digest(paper: Paper) -> int:
-    """Stands for a paper's title and abstract, in the index and among the embeddings."""
+    """Hash a paper's title and abstract, as its key in the index and among the embeddings."""
     return integer_digest(f"{paper.own_title}\n{paper.abstract}")
 
 
@@ -28,11 +28,11 @@ class Papers(ABC):
 
     @abstractmethod
     def row_of(self, key: str) -> int | None:
-        """The row of the paper with this id, if there is one."""
+        """Return the row of the paper with this id, if there is one."""
 
     @abstractmethod
     def locate(self, paper: Paper) -> int | None:
-        """Its row, if it is one of these."""
+        """Find a paper's row, if it is one of these."""
 
     @cached_property
     def retracted(self) -> Mask:
@@ -40,10 +40,10 @@ class Papers(ABC):
 
     @abstractmethod
     def _with_surname(self, surname: str) -> names.ByName:
-        """The rows of each author who has it."""
+        """Map each author who has this surname to the rows of their papers."""
 
     def by_author(self, name: str) -> list[int]:
-        """The rows of the papers by someone of this name, or of this surname if it is only that."""
+        """Find the rows of the papers by someone of this name, which may be only a surname."""
         rows: names.ByName = {}
         for surname in names.surnames(name):
             rows |= self._with_surname(surname)
@@ -53,7 +53,7 @@ class Papers(ABC):
         return self.row_of(key) is not None
 
     def rows_of(self, keys: Iterable[str]) -> list[int]:
-        """Of those that are here."""
+        """Find the rows of those ids that are here."""
         return [row for row in map(self.row_of, keys) if row is not None]
 
     def mask_of(self, keys: Iterable[str]) -> Mask:
@@ -73,11 +73,11 @@ class Papers(ABC):
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with any title or abstract, and with their order."""
+        """A digest that changes with any title or abstract, and with their order."""
         return hashlib.sha256(self.digests.tobytes()).hexdigest()[:24]
 
     def sample(self, count: int) -> Ints:
-        """Rows as if drawn at random. They stay nearly the same as papers are added."""
+        """Draw rows as if at random. They stay nearly the same as papers are added."""
         if count not in self._samples:
             self._samples[count] = np.sort(best(self.digests, count))
         return self._samples[count]
@@ -97,7 +97,10 @@ class PaperList(Papers):
         return self._row_of_id.get(key)
 
     def locate(self, paper: Paper) -> int | None:
-        """A paper from outside may share an id by chance, or have the text under another id."""
+        """Find a paper's row, if it is one of these.
+
+        A paper from outside may share an id by chance, or have the text under another id.
+        """
         if (row := self._row_of_id.get(paper.id)) is not None:
             own = self._papers[row]
             same_abstract = paper.abstract and own.abstract == paper.abstract

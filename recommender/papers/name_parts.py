@@ -18,7 +18,7 @@ _JOINING_WORD = re.compile(r"\s(?:of|for|the|and|&)\s|^The\s")
 
 
 class Name(NamedTuple):
-    """An organisation, or a person with one name, has only `family`."""
+    """A name in parts. An organisation, or a person with one name, has only `family`."""
 
     family: str
     given: str = ""
@@ -37,18 +37,18 @@ def is_organisation(text: str) -> bool:
 
 
 def is_phrase(text: str) -> bool:
-    """As "Friends of the Coast" is, and no person's name."""
+    """Tell whether text is a phrase, as "Friends of the Coast" is, and no person's name."""
     return bool(_JOINING_WORD.search(text))
 
 
 def is_initials(text: str) -> bool:
-    """As in "M.", "M. R.", "J.-P." and "MR"."""
+    """Recognise initials, such as "M.", "M. R.", "J.-P." and "MR"."""
     pattern = r"(?:\w{1,2}\.[ -]?|\w[ -]){0,4}\w{0,3}"
     return text.isupper() and bool(re.fullmatch(pattern, text)) and not re.search(r"\d", text)
 
 
 def usual_parts(written: str) -> Name:
-    """The most likely parts of a name that has its surname last."""
+    """Split a name that has its surname last into its most likely parts."""
     if is_organisation(written) or is_phrase(written):
         return Name(written)
     words = written.split()
@@ -63,7 +63,7 @@ def usual_parts(written: str) -> Name:
 
 
 def with_initials_last(written: str) -> Name | None:
-    """The parts of "Quell M.R." or "Quell MR", if it is written so."""
+    """Split a name such as "Quell M.R." or "Quell MR", if it is written so."""
     words = re.sub(rf"(?<=[A-Z.]) {SUFFIX}$", "", written).split()
     last_few = range(max(1, len(words) - 5), len(words))
     start = next((n for n in last_few if is_initials(" ".join(words[n:]))), 0)

@@ -17,7 +17,7 @@ ByName = dict[str, list[int]]
 
 
 def by_surname(authors: Iterable[tuple[int, Iterable[str]]]) -> dict[str, ByName]:
-    """The numbers of each author's papers, filed under the last word of the name."""
+    """File the numbers of each author's papers under the last word of the name."""
     numbers: ByName = defaultdict(list)
     for number, names in authors:
         for name in names:
@@ -36,14 +36,17 @@ def surnames(name: str) -> set[str]:
 
 
 def matching(wanted: str, names: Iterable[str]) -> list[str]:
-    """Those that are this name as a whole. "Y. Li" stands in only where no "Yang Li" is found."""
+    """Find the names that are the wanted one.
+
+    "Y. Li" stands in only where no "Yang Li" is found.
+    """
     names = list(names)
     exact = [name for name in names if _is_called(name, wanted)]
     return exact or [name for name in names if " " in name and _is_called(wanted, name)]
 
 
 def is_same(first: str, second: str) -> bool:
-    """Whether they differ only in case, accents or the order of their parts."""
+    """Tell whether two names differ only in case, accents or the order of their parts."""
     return not _spellings(first).isdisjoint(_spellings(second))
 
 
@@ -75,7 +78,7 @@ def _stands_for(short: str, full: str) -> bool:
 
 @lru_cache(maxsize=2**14)
 def _spellings(name: str) -> set[tuple[str, ...]]:
-    """Its parts, given names first, without case or accents: Schölkopf is also Schoelkopf."""
+    """Spell a name's parts, given names first, without case or accents; ö is also oe."""
     written = _in_order(name).lower()
     spellings = set()
     for text in {written.translate(_PLAIN), written.translate(_GERMAN)}:

@@ -73,7 +73,7 @@ class Paper:
             object.__setattr__(self, "name_parts", tuple(Name(*n) for n in self.name_parts or ()))
 
     def parts_of(self, name: str) -> Name:
-        """The surname, given names and suffix of one of its authors or editors."""
+        """Return the surname, given names and suffix of one of its authors or editors."""
         stated = next((parts for parts in self.name_parts if str(parts) == name), None)
         return stated or (name.endswith(".") and with_initials_last(name)) or usual_parts(name)
 
@@ -116,7 +116,7 @@ class Paper:
         return [slot.session for slot in (*self.posters, *self.orals) if slot.session]
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields that are set, as JSON can hold them."""
+        """Return the fields that are set, as JSON can hold them."""
         values = {name: value for name in FIELD_NAMES if (value := getattr(self, name))}
         values |= {name: values[name].to_dict() for name in _SLOTS if name in values}
         return values | {

@@ -70,17 +70,17 @@ def without_mark(title: str) -> str:
 
 
 def is_in_text(title: str, abstract: str) -> bool:
-    """Whether the title has a publisher's mark, or a notice stands in the abstract's place."""
+    """Tell whether the title has a publisher's mark, or a notice stands in the abstract's place."""
     return without_mark(title) != title or bool(_NOTICE.match(abstract))
 
 
 def is_status(text: str) -> bool:
-    """Whether a publication type or a note is just that, as in "Article; Retracted Publication"."""
+    """Recognise a retraction as a type or a note, as in "Article; Retracted Publication"."""
     return bool(_STATUS.search(text))
 
 
 def is_in_comment(comment: str) -> bool:
-    """Whether the comments on an arXiv paper, which are free text, withdraw the paper itself."""
+    """Tell whether an arXiv paper's free-text comments withdraw the paper itself."""
     text = " ".join(comment[:2000].split())
     if _WITHDRAWAL.search(text):
         return True

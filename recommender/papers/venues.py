@@ -49,7 +49,7 @@ def is_preprint_server(venue: str) -> bool:
 
 
 def with_conference(paper: Paper) -> Paper:
-    """A conference's own files do not repeat its name and year in every row."""
+    """Add a conference's name and year, which its own files do not repeat in every row."""
     for link in (paper.url, *paper.links):
         if (page := _CONFERENCE_PAGE.match(link)) and page[1] in _CONFERENCES:
             return replace(
@@ -67,19 +67,19 @@ def city_of(session: str) -> str:
 
 
 def venue_of(paper: Paper) -> str:
-    """Such as "icml 2026", or nothing."""
+    """Name a paper's conference, such as "icml 2026", or return nothing."""
     if site := _SITE.search(" ".join([paper.url, *paper.links])):
         return " ".join(site.groups())
     return f"{paper.venue} {paper.year}".lower() if paper.venue or paper.year else ""
 
 
 def zone_of(paper: Paper, slot: Slot) -> str:
-    """The time zone in which it is presented, or nothing if that is not known."""
+    """Return the time zone in which it is presented, or nothing if that is not known."""
     return CITY_ZONES.get(city_of(slot.session)) or _VENUE_ZONES.get(venue_of(paper), "")
 
 
 def in_other_cities(slot: Slot | None, slots: Iterable[Slot]) -> tuple[Slot, ...]:
-    """The first of the slots in each city but that of `slot`."""
+    """Return the first of the slots in each city but that of `slot`."""
     by_city: dict[str, Slot] = {}
     for other in slots:
         by_city.setdefault(city_of(other.session), other)
@@ -88,7 +88,7 @@ def in_other_cities(slot: Slot | None, slots: Iterable[Slot]) -> tuple[Slot, ...
 
 
 def in_city(paper: Paper, city: str) -> Paper:
-    """The paper as it is presented there. A session that names no city may be in any."""
+    """Return the paper as a city presents it. A session that names no city may be in any."""
 
     def there(slots: list[Slot]) -> Slot | None:
         found = (s for wanted in (city, "") for s in slots if city_of(s.session) == wanted)
@@ -104,7 +104,10 @@ def in_city(paper: Paper, city: str) -> Paper:
 
 
 def at_venue(paper: Paper, chosen_zone: str = "") -> Paper:
-    """With its session times in the venue's zone. A session's city outweighs the chosen one."""
+    """Put a paper's session times in the venue's zone.
+
+    A session's city outweighs the chosen one.
+    """
 
     def local(slot: Slot) -> Slot:
         zone = CITY_ZONES.get(city_of(slot.session)) or chosen_zone or zone_of(paper, slot)
@@ -123,6 +126,6 @@ def at_venue(paper: Paper, chosen_zone: str = "") -> Paper:
 
 
 def in_zone(text: str, zone: ZoneInfo) -> datetime:
-    """A time without an offset is taken to be local already."""
+    """Read a time in a zone. One without an offset is taken to be local already."""
     moment = datetime.fromisoformat(text)
     return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)

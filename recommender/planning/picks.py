@@ -25,7 +25,7 @@ class Pick:
 def pick(
     result: Result, count: int, long_shots: int = 0, passed: Collection[int] = ()
 ) -> list[Pick]:
-    """The list's own balanced order, with near-twins folded. Rows in `passed` are never picked.
+    """Pick papers in the list's balanced order, with near-twins folded, and none of `passed`.
 
     Long shots are among the `count`: good matches from further down, least like the other picks.
     """
@@ -69,7 +69,7 @@ def spare(
 
 
 def varied(result: Result, count: int) -> Ints:
-    """Papers from all over the collection, for a reader who has not said yet what they want."""
+    """Pick papers from all over the collection, for a reader who has not said what they want."""
     corpus, relevance = result.corpus, result.relevance
     rows = np.flatnonzero(result.listed)
     if len(rows) > 2 * count:  # away from what was turned down, and with something to read

@@ -44,7 +44,7 @@ class Session:
         return ", ".join(self.rooms)
 
     def place(self, visit: Visit) -> str:
-        """Its board, with its hall where the session has several."""
+        """Name a poster's board, with its hall where the session has several."""
         return f"{visit.room} {visit.board}".strip() if len(self.rooms) > 1 else visit.board
 
     @property
@@ -69,7 +69,7 @@ def has_times(papers: Iterable[Paper]) -> bool:
 
 
 def venue_zone(papers: Sequence[Paper]) -> str:
-    """The time zone of the conference that these papers are from, if we know it."""
+    """Return the time zone of the conference that these papers are from, if we know it."""
     zones = {
         venues.zone_of(paper, slot)
         for paper in papers
@@ -95,7 +95,7 @@ def plan(
     elsewhere: Sequence[Paper] = (),
     city: str = "",
 ) -> Schedule:
-    """Saved papers get their slots, and `suggestions`, best first, fill poster sessions up.
+    """Plan a schedule: saved papers get their slots, and `suggestions` fill poster sessions up.
 
     `elsewhere` are saved papers that this conference does not have. With `city`, only the
     sessions there count.
@@ -135,7 +135,7 @@ def _session(kind: str, slot: Slot, zone: ZoneInfo) -> Session:
 
 
 def _same_session(found: Session, posters: list[Session]) -> Session:
-    """A poster whose session has no name belongs to the named one that starts with it."""
+    """Find a poster's session. One without a name is the named one that starts with it."""
     for session in posters:
         if session.start == found.start and len({session.name, found.name} - {""}) < 2:
             session.name = session.name or found.name
@@ -145,12 +145,12 @@ def _same_session(found: Session, posters: list[Session]) -> Session:
 
 
 def _board_order(board: str) -> tuple[bool, list[str]]:
-    """#912 comes before #1003, and posters without a board come last."""
+    """Order boards so that #912 comes before #1003, and posters without a board come last."""
     return not board, [part.zfill(9) for part in re.findall(r"\d+|[^\W\d]+", board.lower())]
 
 
 def _clash(talk: Session, sessions: list[Session], zone: ZoneInfo) -> str:
-    """What else is planned during a talk, and where its poster can be seen instead."""
+    """Say what else is planned during a talk, and where its poster can be seen instead."""
     rivals = [s for s in sessions if s is not talk and s.start < talk.end and talk.start < s.end]
     if not rivals:
         return ""

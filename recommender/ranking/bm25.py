@@ -24,7 +24,7 @@ class Statistics(NamedTuple):
 
 
 def idf(papers: int, frequency: Any) -> Any:
-    """A term says more the fewer papers have it (Lv and Zhai 2011).
+    """Weigh a term by how few papers have it (Lv and Zhai 2011).
 
     Okapi's own form is negative for a term in most papers, so that a match would lose.
     """
@@ -32,7 +32,7 @@ def idf(papers: int, frequency: Any) -> Any:
 
 
 def saturation(count: Any, relative_length: Any, weighting: Weighting) -> Any:
-    """Grows with the count, but never past k1 + 1. A long paper needs more uses for as much."""
+    """Weigh a term's count, up to k1 + 1. A long paper needs more uses for as much."""
     k1, b = weighting.k1, weighting.b
     return count * (k1 + 1) / (count + k1 * (1 - b + b * relative_length))
 
@@ -50,7 +50,7 @@ def weigh(
     statistics: Statistics,
     weighting: Weighting,
 ) -> csr_array:
-    """What each term and phrase (columns) scores in each paper (rows)."""
+    """Compute what each term and phrase (columns) scores in each paper (rows)."""
     lengths = counts @ vocabulary.is_keyword.astype(np.float32) / statistics.average_length
     lengths[is_bare] = np.maximum(lengths[is_bare], weighting.bare_title_length)
     saturated = saturation(counts.data, for_each_value(counts, lengths), weighting)
@@ -58,7 +58,10 @@ def weigh(
 
 
 def query_weights(uses: Counter[int], vocabulary: Vocabulary, phrase: float) -> dict[int, float]:
-    """Two words typed together are a phrase; in a page of prose, most neighbours are chance."""
+    """Weigh a query's terms and phrases.
+
+    Two words typed together are a phrase; in a page of prose, most neighbours are chance.
+    """
     words = sum(count for column, count in uses.items() if vocabulary.is_keyword[column])
     return {
         column: count if vocabulary.is_keyword[column] else count * phrase / max(2, words)

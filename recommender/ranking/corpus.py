@@ -19,9 +19,15 @@ from recommender.ranking.config import WEIGHTING, Weighting
 from recommender.sparse import row, with_values
 from recommender.text import tokens
 from recommender.text.acronyms import find_acronyms, implied_counts
-from recommender.text.counting import Texts, count_terms, find_vocabulary, tokenize
 from recommender.text.languages import language
-from recommender.text.vocabulary import Usage, Vocabulary
+from recommender.text.vocabulary import (
+    Texts,
+    Usage,
+    Vocabulary,
+    count_terms,
+    find_vocabulary,
+    tokenize,
+)
 
 VERSION = 7  # raise it when what is indexed or weighted changes, so that caches are made again
 
@@ -102,7 +108,7 @@ class Corpus:
 
     @cached_property
     def languages(self) -> list[str]:
-        """Those of a sample of the papers, the commonest first."""
+        """The languages of a sample of the papers, the commonest first."""
         sample = self.papers.at(self.papers.sample(200))
         counts = Counter(language(paper.text[:400]) or "English" for paper in sample)
         return [name for name, count in counts.most_common() if count > len(sample) / 20]
@@ -135,14 +141,14 @@ class Corpus:
         )
 
     def bm25_scores(self, weights: Mapping[int, float]) -> Floats:
-        """For every paper, the sum of some columns' BM25 scores, each times its weight."""
+        """Score every paper by the sum of some columns' BM25 scores, each times its weight."""
         if not weights:
             return np.zeros(len(self), np.float32)
         factors = np.array(list(weights.values()), np.float32)
         return np.asarray(self.postings[:, list(weights)] @ factors)
 
     def with_any_column(self, columns: Ints) -> Mask:
-        """Which papers have at least one of these columns, stop words aside."""
+        """Mark the papers that have at least one of these columns, stop words aside."""
         # The commonest few settle nearly every paper, and only the rest are looked into.
         common = columns[best(self.frequencies[columns], 12)]
         found = self.bm25_scores(dict.fromkeys(common.tolist(), 1)) > 0

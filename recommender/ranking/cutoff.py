@@ -32,7 +32,7 @@ def worth_a_look(result: Result) -> dict[Subject, list[int]]:
 
 
 def _has_evidence(features: Features, subject: Subject, rows: Ints, config: RankingConfig) -> Mask:
-    """It has the subject's words or its meaning, or is on the subject of a liked paper."""
+    """Mark the papers that have a subject's words or meaning, or are close to a liked paper."""
     found, examples = np.zeros(len(rows), bool), evenly_spaced(subject.liked, config.likes_sampled)
     vectors = features.vectors(rows)
     if subject.interest:
@@ -55,7 +55,10 @@ def _has_evidence(features: Features, subject: Subject, rows: Ints, config: Rank
 
 
 def _share_of_words(features: Features, text: str, rows: Ints) -> Floats:
-    """A rare word counts for more, and one that no paper has for most."""
+    """Measure how much of a text's words each paper has.
+
+    A rare word counts for more, and one that no paper has for most.
+    """
     corpus = features.corpus
     weights = {term: corpus.idf(term) for term in tokens.content_terms(text)}
     had = sum(weight * (corpus.search({term: 1})[rows] > 0) for term, weight in weights.items())

@@ -55,13 +55,13 @@ class Examples:
         return Weights(tfidf=votes @ self.tfidf, direction=meaning * votes @ self.vectors)
 
     def centres(self, groups: Sequence[Sequence[int]]) -> Self:
-        """The average of each group of these."""
+        """Average each group of these papers."""
         members = [(np.array(g, np.int32), np.full(len(g), 1 / len(g), np.float32)) for g in groups]
         mixes = stack(members, len(self))
         return replace(self, tfidf=mixes @ self.tfidf, vectors=mixes @ self.vectors)
 
     def closeness(self, others: Self, config: RankingConfig) -> Floats:
-        """Of each of these (rows) to each other (columns). From 1, two are on one subject.
+        """Measure how close these (rows) are to others (columns). From 1, two are on one subject.
 
         It is not relative to the collection, all of which may be on that subject.
         """
@@ -70,7 +70,7 @@ class Examples:
         return np.asarray(np.maximum(by_words, by_meaning))
 
     def resemblance(self, others: Self, config: RankingConfig) -> Floats:
-        """Of each of these (rows) to each other (columns), beyond what any two papers share."""
+        """Measure how these (rows) resemble others (columns), beyond what any two papers share."""
         corpus = self.features.corpus
         ours, theirs = self.tfidf @ corpus.centre, others.tfidf @ corpus.centre
         by_words = self.word_cosines(others) - ours[:, None] - theirs + corpus.centre_square
@@ -79,7 +79,7 @@ class Examples:
 
     @cached_property
     def centred_vectors(self) -> Floats:
-        """Text that the model cannot read has zeros, and keeps them."""
+        """The embeddings less their centre. Text that the model cannot read keeps its zeros."""
         is_read = self.vectors.any(axis=1, keepdims=True)
         return np.where(is_read, self.vectors - self.features.centre, 0)
 

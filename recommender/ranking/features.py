@@ -11,25 +11,34 @@ from itertools import repeat
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from recommender.arrays import Floats, Ints
+from recommender import sparse
+from recommender.arrays import Floats, Ints, best
 from recommender.papers import Paper
+from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus, Terms
+
+# Commoner words say little, and leaving them out keeps the work linear in the corpus's size.
+_MOST_PAPERS_A_TERM = 200
+_BLOCK = 500
+_MOST_ESTIMATED = 20_000  # papers; it is done again whenever more are embedded
+_RIDGE = 0.3  # Without any estimate: pairs −0.009, while only the first papers are embedded
 
 
 class Encoder(Protocol):
     def embed(self, text: str) -> Floats:
-        """A unit vector, or zeros for text that the model cannot read."""
+        """Return a unit vector, or zeros for text that the model cannot read."""
 
     def embed_paper(self, paper: Paper) -> Floats: ...
 
     def knows(self, text: str) -> bool:
-        """Tells words from gibberish."""
+        """Tell words from gibberish."""
 
 
 @dataclass(frozen=True, eq=False)
 class Embeddings:
-    """Those of a corpus. A paper that is not embedded yet counts as the average paper."""
+    """A corpus's embeddings. A paper that is not embedded yet counts as the average paper."""
 
     encoder: Encoder
     vectors: Floats  # the last is the centre: the average paper's
@@ -39,7 +48,10 @@ class Embeddings:
     def of_some(
         cls, encoder: Encoder, vectors: Floats, rows: Ints, ordinary: Ints, papers: int
     ) -> Self:
-        """`vectors` are those of `rows`. The `ordinary` rows among them give the centre."""
+        """Hold the `vectors` of some `rows` only.
+
+        The `ordinary` rows among them give the centre.
+        """
         slots = np.full(papers, len(rows))
         slots[rows] = np.arange(len(rows))
         centre = vectors[slots[ordinary]].sum(axis=0) / max(1, len(ordinary))
@@ -75,7 +87,7 @@ class Features:
     def of_papers(
         self, papers: Sequence[Paper], rows: Sequence[int | None]
     ) -> tuple[list[Terms], Floats]:
-        """Their terms and embeddings. A paper from outside has no row."""
+        """Return some papers' terms and embeddings. A paper from outside has no row."""
         terms, vectors = [], self.vectors(np.array([row or 0 for row in rows]))
         for place, (paper, row) in enumerate(zip(papers, rows, strict=True)):
             terms.append(self.corpus.terms_of(paper) if row is None else self.corpus.terms_at(row))
@@ -84,7 +96,7 @@ class Features:
         return terms, vectors
 
     def vectors(self, rows: Ints) -> Floats:
-        """Without a model, they have no columns."""
+        """Return the embeddings of some rows. Without a model, they have no columns."""
         if not self.embeddings:
             return np.zeros((len(rows), 0), np.float32)
         vectors, bare = self.embeddings.at(rows), np.flatnonzero(self.corpus.is_bare[rows])
@@ -98,7 +110,7 @@ class Features:
 
     @cached_property
     def _damping(self) -> Floats:
-        """Bare titles move towards the centre, since any short text is close to a short query."""
+        """How far bare titles move to the centre, as any short text is close to a short query."""
         return self.corpus.is_bare * np.float32(1 - self.corpus.weighting.bare_title_meaning)
 
     @property
@@ -135,7 +147,7 @@ class Weights:
         return replace(self, tfidf=tfidf)
 
     def scores(self, features: Features) -> Floats:
-        """Of every paper."""
+        """Score every paper."""
         scores = features.corpus.bm25_scores(self.bm25)
         if self.tfidf is not None:
             scores += features.corpus.tfidf @ self.tfidf
@@ -144,9 +156,9 @@ class Weights:
         return scores
 
     def term_parts(self, terms: Terms) -> Floats:
-        """What each of a paper's terms adds to its score."""
+        """Compute what each of a paper's terms adds to its score."""
         weights = map(self.bm25.get, terms.columns.tolist(), repeat(0.0))
-        parts = terms.bm25 * np.fromiter(weights, float, len(terms.columns))
+        parts: Floats = terms.bm25 * np.fromiter(weights, float, len(terms.columns))
         return parts if self.tfidf is None else parts + terms.tfidf * self.tfidf[terms.columns]
 
     def meaning_parts(self, vectors: Floats, centre: Floats) -> Floats:
@@ -184,3 +196,47 @@ class Signal(NamedTuple):
     def blended(self, other: "Signal", share: float) -> "Signal":
         """Add the other, with each scaled to its share of the spread."""
         return self.standardised().scaled(1 - share).plus(other.standardised().scaled(share))
+
+
+def with_neighbours(features: Features, config: RankingConfig) -> Features:
+    """Mix each paper's embedding with its neighbours', or estimate it from them if it has none."""
+    corpus, embeddings = features.corpus, features.embeddings
+    if embeddings and embeddings.is_complete:
+        return Features(corpus, _smoothed(corpus, embeddings, config))
+    if embeddings and len(corpus) <= _MOST_ESTIMATED:
+        return Features(corpus, _estimated(corpus, embeddings))
+    return features
+
+
+def _smoothed(corpus: Corpus, embeddings: Embeddings, config: RankingConfig) -> Embeddings:
+    """Mix each embedding with those of the papers that share most of its uncommon terms."""
+    terms = _uncommon_terms(corpus)
+    transposed, vectors, centre = terms.T.tocsr(), embeddings.vectors, embeddings.centre
+    mixed = vectors.copy()
+    for start in range(0, len(corpus), _BLOCK):
+        products = terms[start : start + _BLOCK] @ transposed
+        for paper in range(start, start + products.shape[0]):
+            others, shared = sparse.row(products, paper - start)
+            closest = others[best(shared, 1 + config.neighbours)]
+            near = vectors[closest[closest != paper][: config.neighbours]]
+            if vectors[paper].any():  # text that the model cannot read stays without meaning
+                closeness = np.maximum((near - centre) @ (vectors[paper] - centre), 0)
+                mixed[paper] += config.neighbour_weight * closeness @ near
+    mixed[:-1] /= np.maximum(np.linalg.norm(mixed[:-1], axis=1, keepdims=True), 1e-6)
+    return Embeddings(embeddings.encoder, mixed, embeddings.slots)
+
+
+def _estimated(corpus: Corpus, embeddings: Embeddings) -> Embeddings:
+    """Estimate the embeddings that are not ready from the papers' terms, by ridge regression."""
+    rows, centre = np.flatnonzero(embeddings.slots < len(embeddings.vectors) - 1), embeddings.centre
+    terms, known = _uncommon_terms(corpus), embeddings.at(rows)
+    likeness = (terms @ terms[rows].T).toarray()
+    ridged = likeness[rows] + _RIDGE * np.eye(len(rows), dtype=np.float32)
+    vectors = centre + likeness @ np.linalg.solve(ridged, known - centre)
+    vectors[rows] = known
+    return Embeddings(embeddings.encoder, np.vstack([vectors, centre]), np.arange(len(corpus)))
+
+
+def _uncommon_terms(corpus: Corpus) -> csr_array:
+    is_uncommon = (corpus.frequencies > 1) & (corpus.frequencies <= _MOST_PAPERS_A_TERM)
+    return corpus.tfidf[:, np.flatnonzero(is_uncommon)]

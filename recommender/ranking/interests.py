@@ -7,10 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask, best_among
-from recommender.ranking import evidence
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.evidence import Weighed
 from recommender.ranking.examples import Example
 from recommender.ranking.features import Embeddings, Features, Signal, Weights
 from recommender.ranking.matching import (
@@ -22,6 +20,7 @@ from recommender.ranking.matching import (
     match_passage,
     papers_with,
 )
+from recommender.ranking.passages import Weighed, context, in_context, weigh
 from recommender.ranking.query import keyphrases
 from recommender.ranking.query.facets import Facet, Query, wanted_terms
 from recommender.sparse import stack
@@ -81,15 +80,15 @@ def score_text(
         if not subject.is_author
     ]
     withdrawn = [match_passage(features, facet, muted, config) for facet in query.withdrawn]
-    whole = evidence.context(features, passages, config)
-    subjects, others = evidence.weigh(passages, withdrawn, whole, config)
+    whole = context(features, passages, config)
+    subjects, others = weigh(passages, withdrawn, whole, config)
     renamed = _renamed([subject.facet for subject in subjects], corpus)
     # The items of one typed line have each other as siblings, and no further context.
     wanted = (passage.facet for passage in passages if passage.facet.standing != "doubted")
     has_context = len({facet.line if facet.is_typed else facet for facet in wanted}) > 1
     interests = []
     for subject in subjects:
-        signal = evidence.in_context(subject, whole, config) if has_context else subject.signal
+        signal = in_context(subject, whole, config) if has_context else subject.signal
         if interest := _interest(subject, signal, muted, config):
             interests.append(replace(interest, facet=renamed[interest.facet]))
     # A subject that no paper is on would fill its share with whatever has one of its words.

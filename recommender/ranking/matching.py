@@ -152,7 +152,7 @@ def expanded(found: Match, muted: Muted, config: RankingConfig) -> Signal:
 
 
 def _has_most_words(corpus: Corpus, text: str) -> bool:
-    """Whether one paper has more than half of a few words."""
+    """Tell whether one paper has more than half of a few words."""
     if len(terms := set(tokens.content_terms(text))) > FEW_WORDS:
         return True
     columns = [column for column in map(corpus.vocabulary.column, terms) if column]

@@ -49,7 +49,7 @@ class SubjectName:
 
 @dataclass
 class _Uses:
-    """Of a phrase, in titles."""
+    """How titles use a phrase."""
 
     count: int = 0
     within_a_word: int = 0  # as "time scaling" is in "test-time scaling"
@@ -63,7 +63,7 @@ class _Uses:
 
 
 def terminology(corpus: Corpus, rows: Ints | None = None) -> list[SubjectName]:
-    """From these papers' titles, or else from all."""
+    """Collect the names of subjects from these papers' titles, or else from all."""
     rows = corpus.papers.sample(_TITLES_READ) if rows is None else rows
     runs = [
         (run, [tokens.terms(unit) for unit in run])
@@ -127,7 +127,7 @@ def _subject_name(
 
 
 def as_in_prose(name: SubjectName, corpus: Corpus, papers: Iterable[Paper]) -> str:
-    """Titles capitalise every word. Only those stay so that these papers' abstracts do too."""
+    """Drop a name's title case, but for the words that these papers' abstracts capitalise too."""
     vocabulary, prose = corpus.vocabulary, " ".join(paper.abstract for paper in papers)
 
     def usual(word: re.Match[str]) -> str:
@@ -138,7 +138,7 @@ def as_in_prose(name: SubjectName, corpus: Corpus, papers: Iterable[Paper]) -> s
 
 
 def distinctive_terms(corpus: Corpus, terms: Iterable[str]) -> frozenset[str]:
-    """The terms that tell one name from another, with acronyms spelled out."""
+    """Return the terms that tell one name from another, with acronyms spelled out."""
     spelled_out = (
         part for t in terms if t not in _EMPTY_TERMS for part in corpus.acronyms.get(t, [t])
     )
@@ -146,7 +146,7 @@ def distinctive_terms(corpus: Corpus, terms: Iterable[str]) -> frozenset[str]:
 
 
 def name_weights(tfidf: csr_array, names: list[SubjectName]) -> Floats:
-    """How much each paper (rows) uses each name (columns); 0 if it does not."""
+    """Measure how much each paper (rows) uses each name (columns); 0 if it does not."""
     columns = [column for name in names for column in name.columns]
     starts = np.cumsum([0, *(len(name.columns) for name in names[:-1])])
     return np.minimum.reduceat(tfidf[:, columns].toarray(), starts, axis=1)

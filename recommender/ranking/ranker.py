@@ -13,12 +13,11 @@ from recommender.ranking.config import BEST, RankingConfig
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.diversify import diversify
 from recommender.ranking.examples import Example
-from recommender.ranking.features import Embeddings
+from recommender.ranking.features import Embeddings, with_neighbours
 from recommender.ranking.feedback import Learner, Model
 from recommender.ranking.grouping import Grouping
 from recommender.ranking.interests import TextScores, score_text
 from recommender.ranking.naming import name_group
-from recommender.ranking.neighbours import with_neighbours
 from recommender.ranking.query.facets import Edit, Query
 from recommender.ranking.query.parser import parse
 from recommender.ranking.result import NONE, Request, Result

@@ -167,7 +167,10 @@ class Result:
         return found, likeness
 
     def has_papers_left(self, subject: Subject, among: Mask) -> bool:
-        """Whether any of these is on a subject's own text. Thumbs alone would always find more."""
+        """Tell whether any of these papers is on a subject's own text.
+
+        Thumbs would always find more.
+        """
         if not (interest := subject.interest):
             return True
         is_on = interest.facet.is_author or interest.scores >= self.config.on_subject
@@ -178,7 +181,7 @@ class Result:
         return not (has_left and (self.papers_on(subject) & self.listed).any())
 
     def has_papers(self, facet: Facet) -> bool:
-        """Whether any paper is on this subject, or has these words."""
+        """Tell whether any paper is on this subject, or has these words."""
         if facet.kind == "subject":
             return any(i.facet == facet and not i.is_far for i in self.text.interests)
         if facet.kind == "refusal" and not facet.is_author:

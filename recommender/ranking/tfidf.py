@@ -24,12 +24,12 @@ class Statistics(NamedTuple):
 
 
 def tf(count: Any) -> Any:
-    """The tenth use of a term says less than the first."""
+    """Dampen a count: the tenth use of a term says less than the first."""
     return 1 + np.log(count)
 
 
 def idf(papers: int, frequency: Any) -> Any:
-    """A term says more the fewer papers have it. One that all have still counts once."""
+    """Weigh a term by how few papers have it. One that all have still counts once."""
     return 1 + np.log((1 + papers) / (1 + frequency))
 
 
@@ -45,7 +45,7 @@ def fit(
 def weigh(
     counts: csr_array, is_bare: Mask, statistics: Statistics, weighting: Weighting
 ) -> csr_array:
-    """Each paper's vector (rows)."""
+    """Compute each paper's TF-IDF vector (rows)."""
     vectors = _unscaled(counts, statistics.idf)
     lengths = row_lengths(vectors)
     shortest = weighting.bare_title_norm * statistics.average_length
@@ -54,7 +54,7 @@ def weigh(
 
 
 def query_vector(uses: Counter[int], statistics: Statistics) -> Floats:
-    """Not scaled, since that would change every paper's cosine alike."""
+    """Compute a query's vector. Scaling it would only change every paper's cosine alike."""
     vector, columns = np.zeros_like(statistics.idf), list(uses)
     vector[columns] = tf(list(uses.values())) * statistics.idf[columns]
     return vector

@@ -31,7 +31,7 @@ def is_source(text: str) -> bool:
 
 
 def grouped(names: list[str]) -> list[str]:
-    """The same sources, with all arXiv ids as one and all DOIs as one, which saves requests."""
+    """Join all arXiv ids into one source and all DOIs into another, which saves requests."""
     ids = [name for name in names if arxiv_search.ids_in(name)]
     dois = [name for name in names if name not in ids and openalex.dois_in(name)]
     others = [name for name in names if name not in ids + dois]

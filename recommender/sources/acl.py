@@ -20,7 +20,7 @@ def recognises(source: str) -> bool:
 
 
 def fetch(source: str, progress: Progress) -> Batch:
-    """ "emnlp-2025" is a conference with its Findings, and "acl:wmt-2025" any other venue."""
+    """Fetch a conference with its Findings ("emnlp-2025"), or any other venue ("acl:wmt-2025")."""
     found = _SOURCE.fullmatch(source.lower())
     assert found
     venue, year = found[1] or found[2], found[3]

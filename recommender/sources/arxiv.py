@@ -91,7 +91,10 @@ def _by_announcement(categories: list[str], days: Days, progress: Progress) -> H
 
 
 def _is_new(row: Row, since: date, until: date | None) -> bool:
-    """Old papers that were revised are listed too. One that was held gets its id when released."""
+    """Tell whether a listed paper is new.
+
+    Old papers that were revised are listed too. One that was held gets its id when released.
+    """
     submitted = date.fromisoformat(row.fields["date"] or since.isoformat())
     if until and submitted > until:
         return False

@@ -10,7 +10,7 @@ _GROUPS = {"cs", "econ", "eess", "math", "q-bio", "q-fin", "stat"}
 
 @cache
 def names() -> dict[str, str]:
-    """Of every category and archive."""
+    """Name every category and archive."""
     lines = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()
     return dict(line.split(" ", 1) for line in lines)
 
@@ -24,7 +24,7 @@ def has_subjects(category: str) -> bool:
 
 
 def pattern(category: str) -> str:
-    """What to search for. A whole archive, such as cs, matches only with a wildcard."""
+    """Spell a category for a search. A whole archive, such as cs, matches only with a wildcard."""
     return f"{category}.*" if has_subjects(category) else category
 
 
@@ -36,7 +36,7 @@ def oai_set(category: str) -> str:
 
 
 def unknown_among(categories: Iterable[str]) -> str:
-    """A sentence on those that do not exist, or nothing."""
+    """Say which categories do not exist, if any."""
     if not (unknown := [category for category in categories if not exists(category)]):
         return ""
     alike = [known for known in names() if known.endswith(f".{unknown[0].partition('.')[2]}")]

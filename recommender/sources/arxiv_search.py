@@ -23,7 +23,7 @@ def recognises(source: str) -> bool:
 
 
 def ids_in(text: str) -> list[str]:
-    """The ids, if the text is nothing but ids and links to arXiv."""
+    """Return the ids, if the text is nothing but ids and links to arXiv."""
     words = re.findall(r"[^\s,;]+", re.sub(r"(?i)arxiv:\s+", "arxiv:", text[:100_000]))
     ids = [find_arxiv_id(word, bare=True) for word in words]
     return list(dict.fromkeys(ids)) if all(ids) else []
@@ -47,7 +47,7 @@ def fetch(source: str, progress: Progress) -> Batch:
 def submitted(
     categories: list[str], since: date, until: date, progress: Progress
 ) -> Iterator[list[Item]]:
-    """Day by day, since one query gives only so many."""
+    """Fetch the submitted papers day by day, since one query gives only so many."""
     days = [since + timedelta(days=n) for n in range((until - since).days + 1)]
     wanted = " OR ".join(f"cat:{arxiv_categories.pattern(category)}" for category in categories)
     for done, day in enumerate(days):

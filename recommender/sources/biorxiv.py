@@ -39,7 +39,7 @@ _PACE = http.Pace("bioRxiv", seconds=1)  # it publishes no limit
 _FLOAT = re.compile(r"O_(FIG|TBL)\b.*?(?:C_\1|$)", re.S)
 _MARK = re.compile(r"[OC]_(?:LI|ST_ABS|TEXTBOX|QD|SCPCAP|SCPLOW)")
 
-Version = dict[str, Any]
+Preprint = dict[str, Any]
 
 
 def recognises(source: str) -> bool:
@@ -47,12 +47,12 @@ def recognises(source: str) -> bool:
 
 
 def fetch(source: str, progress: Progress, days: Days) -> Batch:
-    """ "biorxiv:cell biology,genomics" is two categories, and "biorxiv" all of them."""
+    """Fetch some categories ("biorxiv:cell biology,genomics"), or all of them ("biorxiv")."""
     name, _, listed = source.lower().partition(":")
     server = next(server for server in CATEGORIES if server.lower() == name)
     wanted = sorted({_known(server, words) for words in map(_words, listed.split(",")) if words})
     harvest = Harvest(*days.span(usual=7, overlap=2))
-    latest: dict[str, Version] = {}
+    latest: dict[str, Preprint] = {}
     with harvest.until_a_fault():
         for category in wanted or [""]:
             for version in _versions(server, category, harvest, progress):
@@ -71,7 +71,7 @@ def _words(category: object) -> str:
 
 
 def _known(server: str, category: str) -> str:
-    """The API answers an unknown category with an empty list, as on a quiet day."""
+    """Check a category, since the API answers an unknown one as it does a quiet day."""
     if category in CATEGORIES[server]:
         return category
     alike = get_close_matches(category, CATEGORIES[server], 2)
@@ -79,7 +79,7 @@ def _known(server: str, category: str) -> str:
     raise ShortlistError(f"{server} has no category “{category[:40]}”; {advice}")
 
 
-def _versions(server: str, category: str, days: Harvest, progress: Progress) -> Iterator[Version]:
+def _versions(server: str, category: str, days: Harvest, progress: Progress) -> Iterator[Preprint]:
     base = http.base_url("BIORXIV", "https://api.biorxiv.org")
     query = {"category": category.replace(" ", "_")} if category else None
     offset, earlier = 0, None
@@ -108,11 +108,11 @@ def _page(server: str, reply: dict[str, Any]) -> tuple[list[Any], float]:
     return rows, int(total) if total.isdecimal() else float("inf")
 
 
-def _number(version: Version) -> str:
+def _number(version: Preprint) -> str:
     return str(version.get("version")).zfill(3)
 
 
-def _row(server: str, line: int, version: Version) -> Row:
+def _row(server: str, line: int, version: Preprint) -> Row:
     doi, published = version.get("doi"), str(version.get("published"))
     abstract = _MARK.sub(" ", _FLOAT.sub(" ", str(version.get("abstract") or "")))
     links = [f"https://www.{server.lower()}.org/content/{doi}"] if doi else []

@@ -20,7 +20,7 @@ _FEWEST_TITLES = 0.8  # for each row. Orals repeat a title, and made it 0.93 at 
 _SOURCE = re.compile(rf"({'|'.join(SITES)})[-: ]?(20\d\d)", re.I)
 _TALK_FIELDS = ("session", "room_name", "starttime", "endtime")
 
-Event = dict[str, Any]
+SiteEvent = dict[str, Any]
 
 
 def recognises(source: str) -> bool:
@@ -69,8 +69,8 @@ def fetch(source: str, progress: Progress) -> Batch:
     return Batch(title, origin, result, is_complete=not gap)
 
 
-def _abstracts(events: list[Event], url: str, progress: Progress) -> dict[str, Any]:
-    """Since 2026 they are in a file of their own."""
+def _abstracts(events: list[SiteEvent], url: str, progress: Progress) -> dict[str, Any]:
+    """Fetch the abstracts, which since 2026 are in a file of their own."""
     if sum(bool(event.get("abstract")) for event in events) >= len(events) / 2:
         return {}
     try:
@@ -81,8 +81,8 @@ def _abstracts(events: list[Event], url: str, progress: Progress) -> dict[str, A
         return {}
 
 
-def _why_incomplete(listing: dict[str, Any], events: list[Event]) -> str:
-    """Its link to the next page is of no use, since that refuses visitors."""
+def _why_incomplete(listing: dict[str, Any], events: list[SiteEvent]) -> str:
+    """Say why a listing is incomplete. Its link to the next page refuses visitors."""
     sent = len(listing["results"])
     if isinstance(count := listing.get("count"), int) and count > sent:
         return f"the site sent {sent:,} of its {count:,} rows"
@@ -92,11 +92,11 @@ def _why_incomplete(listing: dict[str, Any], events: list[Event]) -> str:
     return f"{untitled:,} of its {sent:,} rows have no title" if untitled > sent / 100 else ""
 
 
-def _papers(events: list[Any], site: str, common: Event) -> list[Item]:
-    """One row for each poster, with its talk in the same city; other talks stand alone."""
+def _papers(events: list[Any], site: str, common: SiteEvent) -> list[Item]:
+    """Make one row for each poster, with its talk in the same city; other talks stand alone."""
     items: list[Item] = []
-    talks: list[tuple[int, Event]] = []
-    posters: dict[tuple[str, str], Event] = {}  # by city, and by id, related id or title
+    talks: list[tuple[int, SiteEvent]] = []
+    posters: dict[tuple[str, str], SiteEvent] = {}  # by city, and by id, related id or title
     for number, event in enumerate(events, 1):
         if not isinstance(event, dict):
             items.append(Problem(number, "The row is not a JSON object."))
@@ -124,14 +124,14 @@ def _papers(events: list[Any], site: str, common: Event) -> list[Item]:
     return items
 
 
-def _city(event: Event) -> str:
+def _city(event: SiteEvent) -> str:
     return city_of(str(event.get("session")))
 
 
-def _related(event: Event) -> list[Any]:
+def _related(event: SiteEvent) -> list[Any]:
     related = event.get("related_events_ids")
     return related if isinstance(related, list) else []
 
 
-def _title(event: Event) -> str:
+def _title(event: SiteEvent) -> str:
     return "".join(plain_words(clean(str(event.get("name") or "")[:1000])))

@@ -26,12 +26,15 @@ class Days:
 
     @classmethod
     def after(cls, complete_until: str) -> Self:
-        """After a long pause, each refresh catches up by as much as one fetch may cover."""
+        """Choose the days to fetch.
+
+        After a long pause, each refresh catches up by one fetch's worth.
+        """
         since = min(date.fromisoformat(complete_until), today())
         return cls(since, since + _LONGEST_RANGE, is_refresh=True)
 
     def span(self, usual: int, overlap: int) -> tuple[date, date]:
-        """The first and the last day: by default, the `usual` number up to today.
+        """Return the first and the last day: by default, the `usual` number up to today.
 
         A refresh starts `overlap` days early, for what the service lists late.
         """
@@ -59,7 +62,7 @@ class Harvest:
 
     @contextmanager
     def until_a_fault(self) -> Iterator[None]:
-        """After one, nothing more is asked: the service is down or throttling."""
+        """End the block at a fault and ask nothing more: the service is down or throttling."""
         try:
             yield
         except FetchError as error:

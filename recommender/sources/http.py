@@ -33,12 +33,12 @@ _PASSING = {406, 429, 500, 502, 503, 504}  # arXiv throttles with 406 too
 _turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
 _next_turn: dict[str, float] = {}
 
-Query = Mapping[str, str | int]
+Parameters = Mapping[str, str | int]
 
 
 @dataclass(frozen=True)
 class Pace:
-    """A service gets one request at a time, and this long between two."""
+    """Gives a service one request at a time, with a pause between two."""
 
     service: str
     seconds: float
@@ -69,12 +69,12 @@ def get(
     url: str,
     progress: Progress,
     doing: str,
-    query: Query | None = None,
+    query: Parameters | None = None,
     pace: Pace | None = None,
     attempts: int = ATTEMPTS,
     key: str = "",
 ) -> bytes:
-    """The body of a successful reply. A key goes in a header, where no error or log shows it."""
+    """Fetch the body of a reply. A key goes in a header, where no error or log shows it."""
     if settings.is_offline():
         raise ShortlistError("Nothing was fetched, because SHORTLIST_OFFLINE is set.")
     try:
@@ -103,7 +103,7 @@ def get_json(
     url: str,
     progress: Progress,
     doing: str,
-    query: Query | None = None,
+    query: Parameters | None = None,
     pace: Pace | None = None,
     key: str = "",
 ) -> dict[str, Any]:
@@ -140,7 +140,7 @@ def _turn(pace: Pace) -> Iterator[None]:
 
 
 class _SystemTrust(HTTPAdapter):
-    """On a network that inspects TLS, only the system's own certificates will do."""
+    """Trusts the system's certificates, as is needed on a network that inspects TLS."""
 
     def build_connection_pool_key_attributes(self, *arguments: Any, **options: Any) -> Any:
         address, tls = super().build_connection_pool_key_attributes(*arguments, **options)
@@ -171,7 +171,10 @@ def _session(host: str, key: str) -> requests.Session:
 
 
 def _request(
-    session: requests.Session, url: str, query: Query | None, report: Callable[[float | None], None]
+    session: requests.Session,
+    url: str,
+    query: Parameters | None,
+    report: Callable[[float | None], None],
 ) -> bytes:
     """Ask once. A fault that may pass has a `retry_after`."""
     host = urlsplit(url).hostname or url

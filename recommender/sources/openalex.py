@@ -32,7 +32,7 @@ def recognises(source: str) -> bool:
 
 
 def dois_in(text: str) -> list[str]:
-    """The DOIs, if the text is nothing but DOIs and links to them."""
+    """Return the DOIs, if the text is nothing but DOIs and links to them."""
     words = re.sub(r"(?i)doi:\s+", "doi:", text).split()
     dois = [find_doi(word) if _DOI.fullmatch(word) else "" for word in words]
     return list(dict.fromkeys(dois)) if all(dois) else []
@@ -52,13 +52,13 @@ def advice(error: FetchError) -> str:
 
 
 def by_dois(dois: Sequence[str], progress: Progress) -> Iterator[Paper]:
-    """Those that OpenAlex has."""
+    """Fetch those papers that OpenAlex has."""
     for batch in _works_of(dois, progress):
         yield from _papers(batch)
 
 
 def by_title(title: str, progress: Progress, doing: str) -> list[Paper]:
-    """Papers with its words in their titles. In a filter, punctuation would be syntax."""
+    """Fetch papers with these words in their titles. In a filter, punctuation would be syntax."""
     words = " ".join(plain_words(re.sub(r"[+#]", " ", title))[:40])
     query = {"filter": f"title.search:{words}", "per_page": "25"}
     return _papers(_results(_get("works", progress, doing, query)))
@@ -79,7 +79,10 @@ def _works_of(dois: Sequence[str], progress: Progress) -> Iterator[list[Work]]:
 
 
 def _batches(dois: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each with the number before it. A DOI with a sign that filters use goes alone."""
+    """Yield batches, each with the count before it.
+
+    A DOI with a sign that filters use goes alone.
+    """
     batch: list[str] = []
     for done, doi in enumerate(dois):
         joined = "|".join([*batch, doi])
@@ -148,8 +151,8 @@ def _results(reply: dict[str, Any]) -> list[Work]:
     return [work for work in results if isinstance(work, dict)]
 
 
-def _get(path: str, progress: Progress, doing: str, query: http.Query | None = None) -> Work:
-    """Its own words for an error are never passed on, since they may repeat the key."""
+def _get(path: str, progress: Progress, doing: str, query: http.Parameters | None = None) -> Work:
+    """Ask OpenAlex. Its own words for an error are never passed on, as they may repeat the key."""
     url = f"{http.base_url('OPENALEX', 'https://api.openalex.org')}/{path}"
     key = settings.openalex_key()
     try:

@@ -46,7 +46,7 @@ def retractions(source: str, is_wanted: Callable[[str], bool], progress: Progres
 
 
 def _ids(search: dict[str, str], progress: Progress) -> tuple[list[str], dict[str, Any]]:
-    """All that a search reaches, with its last reply."""
+    """Fetch all the ids that a search reaches, with its last reply."""
     query, ids = _COMMON | search | {"retmode": "json"}, dict[str, None]()
     while True:
         page = {"retstart": str(len(ids)), "retmax": str(MOST_REACHED - len(ids))}
@@ -58,7 +58,7 @@ def _ids(search: dict[str, str], progress: Progress) -> tuple[list[str], dict[st
 
 
 def _search(term: str, harvest: Harvest, progress: Progress) -> list[str]:
-    """The papers that entered PubMed on those days, whenever they were published."""
+    """Find the papers that entered PubMed on those days, whenever they were published."""
     days = {"mindate": f"{harvest.since:%Y/%m/%d}", "maxdate": f"{harvest.until:%Y/%m/%d}"}
     ids, result = _ids(days | {"term": term, "datetype": "edat"}, progress)
     if int(result["count"]) > len(ids):

@@ -36,7 +36,7 @@ def recognises(source: str) -> bool:
 
 
 def fetch(source: str, progress: Progress) -> Batch:
-    """ "zotero" is the reader's own library, and "zotero:Name" a collection or a group."""
+    """Fetch the reader's own library ("zotero"), or a collection or group ("zotero:Name")."""
     wanted = source.partition(":")[2].strip()
     lists = _find(wanted, progress).lists if wanted else [f"{_OWN}/items/top"]
     items = {json.dumps(item): None for path in lists for item in _list(path, progress)}
@@ -46,7 +46,7 @@ def fetch(source: str, progress: Progress) -> Batch:
 
 
 def _find(wanted: str, progress: Progress) -> _Folder:
-    """The reader's own collections go before those of their groups."""
+    """Find a collection by name, the reader's own before those of their groups."""
     folders = _collections(_OWN, "", progress)
     if not any(folder.is_called(wanted) for folder in folders):
         folders += _in_groups(progress)

@@ -20,7 +20,7 @@ def end_job(db: Connection, job: int, report: dict[str, Any]) -> bool:
 
 
 def jobs(db: Connection) -> list[tuple[int, str, bool]]:
-    """Each with its title, and whether it has ended."""
+    """List the jobs, each with its title and whether it has ended."""
     return db.execute("SELECT id, title, report IS NOT NULL FROM jobs ORDER BY id").fetchall()
 
 
@@ -34,7 +34,7 @@ def dismiss_job(db: Connection, job: int) -> None:
 
 
 def claim_event(db: Connection, event: str) -> bool:
-    """False if it was stored before."""
+    """Store an event's id, and return False if it was stored before."""
     if db.execute("SELECT 1 FROM events WHERE id = ?", (event,)).fetchone():
         return False
     number = insert_row(db, "INSERT INTO events (id) VALUES (?)", event)
@@ -43,7 +43,7 @@ def claim_event(db: Connection, event: str) -> bool:
 
 
 def note_fault(db: Connection, source: int, fault: str) -> None:
-    """Why a source's refresh failed or was only a part."""
+    """Note why a source's refresh failed or was only a part."""
     value = json.dumps([time.time(), fault])
     db.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (f"fault of {source}", value))
 

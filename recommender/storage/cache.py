@@ -56,7 +56,7 @@ class ArrayCache:
         return arrays
 
     def save(self, name: str, arrays: Arrays) -> None:
-        """Written whole or not at all; on a full disk, the cache just stays empty."""
+        """Write arrays whole or not at all. On a full disk, the cache just stays empty."""
         with contextlib.suppress(OSError):
             self._folder.parent.mkdir(0o700, exist_ok=True)
             self._folder.mkdir(exist_ok=True)
@@ -137,7 +137,7 @@ def retrying(action: Callable[[], T]) -> T:
 
 
 def checksummed(data: bytes) -> bytes:
-    """With a checksum, which SQLite lacks. `zlib.decompress` checks it."""
+    """Add a checksum, which SQLite lacks. `zlib.decompress` checks it."""
     return zlib.compress(data, level=0)
 
 

@@ -43,7 +43,7 @@ def trim(db: Connection) -> None:
 
 
 def records_touched(db: Connection, since: Revision) -> list[int]:
-    """Those that changed, and the others of their papers."""
+    """List the records that changed, and the others of their papers."""
     query = f"""SELECT record FROM changes WHERE number > :since
         UNION SELECT id FROM records WHERE {_CHANGED}"""
     return [record for (record,) in db.execute(query, {"since": since.number})]
@@ -52,7 +52,7 @@ def records_touched(db: Connection, since: Revision) -> list[int]:
 def members(
     db: Connection, collection: int, since: Revision | None, batch: int
 ) -> Iterator[list[Member]]:
-    """The collection's papers in their order; with `since`, only those that have changed."""
+    """Yield the collection's papers in their order; with `since`, only those that have changed."""
     # The plus keeps SQLite from walking the whole collection to find a few changes.
     which = f"{_CHANGED} AND +{_IN_COLLECTION}" if since else _IN_COLLECTION
     found = db.execute(

@@ -116,7 +116,7 @@ def keys_of_import(db: Connection, import_id: int) -> list[str]:
 
 
 def keys_only_in(db: Connection, source: Import) -> list[str]:
-    """Its papers that no other import gives to the same collection or profile."""
+    """List an import's papers that no other import gives to the same collection or profile."""
     found = db.execute(
         """SELECT paper FROM records WHERE import = :id EXCEPT
         SELECT paper FROM records WHERE import IN (
@@ -140,7 +140,7 @@ def holds(db: Connection, collection: int, key: str) -> bool:
 
 
 def holding(db: Connection, keys: Iterable[str]) -> dict[str, set[int]]:
-    """The collections that have each paper."""
+    """Find the collections that have each paper."""
     found: dict[str, set[int]] = {key: set() for key in keys}
     query = """SELECT paper, collection FROM json_each(?) AS wanted
         CROSS JOIN records ON paper = wanted.value

@@ -55,7 +55,7 @@ class Holdings:
         return not (self.marks or self.wishes or self.collections or self.profiles > 1)
 
     def would_blank(self, earlier: "Holdings") -> bool:
-        """Whether a backup of these would lose most of what an earlier one is kept for."""
+        """Tell whether a backup of these would lose most of what an earlier one is kept for."""
         return (self.is_empty and not earlier.is_empty) or 2 * self.marks < earlier.marks
 
     def lost_in(self, later: Sequence["Holdings"]) -> int:

@@ -36,12 +36,12 @@ class Damaged(StorageError):
         self.path = path
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
-        """A helper process may be the one to find it."""
+        """Pickle the error, which a helper process may be the one to raise."""
         return Damaged, (self.path,)
 
 
 class Database:
-    """A transaction borrows a connection, so no two threads ever share one.
+    """The library's file. A transaction borrows a connection, so no two threads share one.
 
     Whatever a thread reads or writes inside its own `writing` block is part of that transaction.
     """
@@ -65,7 +65,7 @@ class Database:
                 self._migrate()
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
-        """A helper process opens the same file."""
+        """Pickle by path, so that a helper process opens the same file."""
         return Database, (self.path,)
 
     @property
@@ -78,7 +78,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """Everything in the block is on disk when it ends, or nothing is."""
+        """Open a transaction: all of the block is on disk when it ends, or none of it."""
         if connection := getattr(self._writer, "connection", None):
             yield connection
             return
@@ -256,7 +256,7 @@ def _steps_from(version: int) -> list[str | Callable[[Connection], None]]:
 
 
 def file_uri(path: PurePath) -> str:
-    """SQLite refuses a host in it, so the server of a Windows share stays a part of the path."""
+    """Write a path as a URI. SQLite refuses a host, so a share's server stays in the path."""
     written = quote(os.fsencode(path.as_posix()), safe="/:")
     return f"file://{written}" if written.startswith("/") else f"file:///{written}"
 
@@ -275,7 +275,7 @@ def _switch_to_wal(connection: Connection) -> None:
 
 @contextmanager
 def roomy(connection: Connection) -> Iterator[None]:
-    """For an import, which comes back to the same pages many times."""
+    """Enlarge the page cache for an import, which comes back to the same pages many times."""
     (usual,) = connection.execute("PRAGMA cache_size").fetchone()
     connection.execute(f"PRAGMA cache_size = -{_ROOM}")
     try:

@@ -15,5 +15,5 @@ def decode(text: str) -> Paper:
 
 
 def listed(values: Iterable[object]) -> str:
-    """For `IN (SELECT value FROM json_each(?))`, which takes any number of values."""
+    """Encode values for `IN (SELECT value FROM json_each(?))`, which takes any number of them."""
     return json.dumps(list(values))

@@ -26,7 +26,7 @@ from recommender.storage.cache import CacheDatabase, checksummed
 from recommender.storage.changes import Revision
 from recommender.storage.database import insert_row
 from recommender.storage.encoding import listed
-from recommender.text.counting import Texts, count_terms, find_vocabulary, tokenize
+from recommender.text.vocabulary import Texts, count_terms, find_vocabulary, tokenize
 
 SEGMENT = 10_000  # texts added at a time, at most; a posting has 16 bits for its place among them
 _READ_AT_ONCE = 2000  # texts, after which other threads get their turn
@@ -74,11 +74,11 @@ class Index:
                 (cache_folder / f"index-{earlier}.db").unlink()
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
-        """A helper process opens the same file."""
+        """Pickle by path, so that a helper process opens the same file."""
         return Index, (self._folder,)
 
     def add(self, papers: Sequence[Paper]) -> list[tuple[int, int, int]]:
-        """Each paper's digest, text number and length. Only texts not seen before cost work."""
+        """Index new texts, and return each paper's digest, text number and length."""
         digests = [text_digest(paper) for paper in papers]
         with self.database.transaction() as db:
             known = _known(db, digests)
@@ -100,7 +100,7 @@ class Index:
         return self.add(papers)
 
     def size(self) -> int:
-        """How many papers were indexed. One that has changed counts again."""
+        """Count the papers that were indexed. One that has changed counts again."""
         with self.database.transaction() as db:
             return int(db.execute("SELECT total(size) FROM batches").fetchone()[0])
 
@@ -122,7 +122,7 @@ class Index:
         return Texts(self.strings(np.flatnonzero(is_used)), renumbered[stream], lengths)
 
     def postings(self, term: str) -> tuple[Ints, Ints]:
-        """The texts that have a term, and how often."""
+        """Read the texts that have a term, and how often."""
         query = """SELECT first, texts FROM segments
             CROSS JOIN postings ON segment = first AND term = ?"""
         with self.database.transaction() as db:

@@ -12,7 +12,7 @@ from recommender.arrays import Ints, Mask
 from recommender.papers import identity
 from recommender.papers.duplicates import minhash
 from recommender.papers.duplicates.evidence import Evidence
-from recommender.papers.duplicates.grouping import MOST_NAMESAKES
+from recommender.papers.duplicates.merging import MOST_NAMESAKES
 from recommender.storage.encoding import decode, listed
 
 _ALIASES = 4  # three identifiers and the text
@@ -30,7 +30,7 @@ def key(alias: str) -> int:
 
 
 def own_id_key(own_id: str) -> int:
-    """A file's own id names a record for `rate` and in the same file again, but merges nothing."""
+    """Hash a file's own id. It names a record for `rate` and in that file, but merges nothing."""
     return key(f"id:{own_id}")
 
 
@@ -69,7 +69,7 @@ def replace(db: Connection, record: int, old: Evidence, new: Evidence) -> None:
 
 
 def is_missing(db: Connection) -> bool:
-    """Whether there are records and no lookup, as in a snapshot."""
+    """Tell whether there are records and no lookup, as in a snapshot."""
     query = "SELECT EXISTS (SELECT 1 FROM records) AND NOT EXISTS (SELECT 1 FROM sketches)"
     return bool(db.execute(query).fetchone()[0])
 
@@ -86,7 +86,7 @@ def remove(db: Connection, records: Iterable[int]) -> None:
 
 
 def near(db: Connection, wanted: Iterable[Evidence]) -> set[int]:
-    """The stored records that may be duplicates of any of these."""
+    """Find the stored records that may be duplicates of any of these."""
     distinct = {(*record.aliases, record.sketch): record for record in wanted}.values()
     return {record for _, found in _look_alikes(db, _keys_of(distinct)) for record in found}
 
@@ -125,7 +125,7 @@ def _look_alikes(db: Connection, wanted: Keys) -> Iterator[tuple[Ints, list[int]
 
 
 def _all_keys_if_fewer(db: Connection, records: int) -> Ints | None:
-    """A small library is read sooner than it is asked for each key of a large file."""
+    """Read all keys of a small library, which is quicker than asking for each of a large file."""
     if db.execute("SELECT 1 FROM sketches LIMIT 1 OFFSET ?", (records // 4,)).fetchone():
         return None
     return np.fromiter(
@@ -134,7 +134,7 @@ def _all_keys_if_fewer(db: Connection, records: int) -> Ints | None:
 
 
 def _in_order(table: Ints, among: Ints | None = None) -> Iterator[tuple[Ints, Ints]]:
-    """The keys in a table and their rows. SQLite is several times as fast with sorted keys."""
+    """Yield a table's keys in order, with their rows. SQLite is several times as fast that way."""
     step = max(1, 20 * _AT_ONCE // max(1, len(table)))  # columns, which bounds memory
     for first in range(0, table.shape[1], step):
         columns = table[:, first : first + step]
@@ -150,13 +150,13 @@ def _in_order(table: Ints, among: Ints | None = None) -> Iterator[tuple[Ints, In
 
 
 def records(db: Connection, wanted: Iterable[int]) -> list[tuple[str, str]]:
-    """Each one's paper and fields."""
+    """Read each wanted record's paper id and fields."""
     query = f"SELECT DISTINCT paper, fields FROM {_FOUND}"
     return db.execute(query, (listed(wanted),)).fetchall()
 
 
 def in_import(db: Connection, wanted: Iterable[int], import_id: int) -> dict[int, str]:
-    """The fields of that import's records that share most keys."""
+    """Read the fields of that import's records that share most keys."""
     query = f"""SELECT record, fields FROM {_FOUND} WHERE import = ?
         GROUP BY record ORDER BY count(*) DESC LIMIT {MOST_NAMESAKES}"""
     return dict(db.execute(query, (listed(wanted), import_id)))

@@ -10,9 +10,9 @@ from typing import Any, Literal, get_args
 from recommender.storage import profiles
 from recommender.storage.database import Connection
 
-Table = Literal["ratings", "reading_list", "tags", "swaps", "shown"]
+MarkTable = Literal["ratings", "reading_list", "tags", "swaps", "shown"]
 
-TABLES: tuple[Table, ...] = get_args(Table)
+TABLES: tuple[MarkTable, ...] = get_args(MarkTable)
 STATUSES = ("to read", "reading", "done")
 OPEN_INBOX = "open inbox"  # where a paper was shown, until that edition ends
 _OF_PAPER = "profile = :profile AND record IN (SELECT id FROM records WHERE paper = :key)"
@@ -38,13 +38,13 @@ class Listing:
 
 @dataclass(frozen=True)
 class Marks:
-    """By the papers' ids."""
+    """A profile's ratings and listings, by the papers' ids."""
 
     ratings: dict[str, int]  # 1 or -1, the latest last
     filed_under: dict[str, str]  # the subject that a thumb's card named, if it named one
     rated_at: dict[str, float]
     listings: dict[str, Listing]
-    library: dict[str, str]  # imported as liked and not cleared since, with the import's name
+    imported_likes: dict[str, str]  # not cleared since, with the import's name
     swapped: list[str]
     muted: list[str]
     follows: list[str]
@@ -64,12 +64,16 @@ class Marks:
         return [*self.saved, *self.swapped]
 
     def rated(self, value: int) -> list[str]:
-        """A paper in the library is liked unless a thumb says otherwise."""
-        return [k for k, v in (dict.fromkeys(self.library, 1) | self.ratings).items() if v == value]
+        """List the papers with this thumb. An imported like counts unless a thumb overrules it."""
+        return [
+            k
+            for k, v in (dict.fromkeys(self.imported_likes, 1) | self.ratings).items()
+            if v == value
+        ]
 
 
-def rows(db: Connection, table: Table, profile: int) -> dict[str, list[dict[str, Any]]]:
-    """One table's marks for each paper, in the order in which they were first made."""
+def rows(db: Connection, table: MarkTable, profile: int) -> dict[str, list[dict[str, Any]]]:
+    """Read one table's marks for each paper, in the order in which they were first made."""
     found = db.execute(
         f"""SELECT paper, {table}.* FROM {table} CROSS JOIN records ON records.id = record
         WHERE profile = ? ORDER BY {table}.rowid""",
@@ -102,7 +106,9 @@ def read(db: Connection, profile: int) -> Marks:
         filed_under={key: mark["subject"] for key, mark in in_order if mark["subject"]},
         rated_at={key: mark["changed_at"] for key, mark in in_order if mark["value"]},
         listings={key: _listing(own) for key, own in rows(db, "reading_list", profile).items()},
-        library={key: name for key, name, arrived in imported if arrived > cleared.get(key, 0)},
+        imported_likes={
+            key: name for key, name, arrived in imported if arrived > cleared.get(key, 0)
+        },
         swapped=list(rows(db, "swaps", profile)),
         muted=[words for (words,) in muted],
         follows=[author for (author,) in follows],
@@ -117,7 +123,7 @@ def tags(db: Connection, profile: int) -> dict[str, list[str]]:
 
 
 def _listing(marks: Sequence[dict[str, Any]]) -> Listing:
-    """Where listed papers were merged, the latest status counts and the notes are joined."""
+    """Join the listings of merged papers: the latest status counts, and the notes are joined."""
     notes = list(dict.fromkeys(mark["note"] for mark in marks if mark["note"]))
     whole = (note for note in notes if sum(note in other for other in notes) == 1)
     subject = next(filter(None, (mark["subject"] for mark in marks)), "")
@@ -125,18 +131,18 @@ def _listing(marks: Sequence[dict[str, Any]]) -> Listing:
     return Listing(is_saved, last["status"], "\n\n".join(whole), subject, last["changed_at"])
 
 
-def put(db: Connection, table: Table, place: Place, /, **values: object) -> None:
+def put(db: Connection, table: MarkTable, place: Place, /, **values: object) -> None:
     values |= {"profile": place.profile, "record": place.record}
     names = ", ".join(f":{name}" for name in values)
     db.execute(f"INSERT OR REPLACE INTO {table} ({', '.join(values)}) VALUES ({names})", values)
 
 
-def remove(db: Connection, table: Table, place: Place) -> None:
+def remove(db: Connection, table: MarkTable, place: Place) -> None:
     db.execute(f"DELETE FROM {table} WHERE {_OF_PAPER}", vars(place))
 
 
 def rate(db: Connection, place: Place, value: int | None, subject: str = "") -> None:
-    """0 also clears an imported like. None only takes the thumb back, so the import counts."""
+    """Store a rating. 0 also clears an imported like; None only takes the thumb back."""
     if not value:
         remove(db, "ratings", place)
     is_imported = db.execute(
@@ -189,7 +195,7 @@ def set_tags(db: Connection, place: Place, names: Sequence[str], tagged: bool) -
 
 
 def show(db: Connection, subjects: Mapping[Place, str], where: str, now: float) -> None:
-    """A paper stays in the edition that first listed it."""
+    """Record that papers were listed. A paper stays in the edition that first listed it."""
     for place, subject in subjects.items():
         values = vars(place) | {"open": OPEN_INBOX}
         db.execute(f"DELETE FROM shown WHERE {_OF_PAPER} AND place = :open", values)

@@ -9,7 +9,7 @@ from recommender.errors import ShortlistError
 from recommender.papers import identity
 from recommender.papers.duplicates import minhash
 from recommender.papers.duplicates.evidence import Evidence, likeness
-from recommender.papers.duplicates.grouping import group
+from recommender.papers.duplicates.merging import group
 from recommender.storage.database import Connection
 from recommender.storage.encoding import decode, listed
 
@@ -24,10 +24,10 @@ class Record:
     is_kept: bool
 
 
-Group = list[Record]
+PaperRecords = list[Record]
 
 
-def load(db: Connection, papers: Iterable[str]) -> list[Group]:
+def load(db: Connection, papers: Iterable[str]) -> list[PaperRecords]:
     rows = db.execute(
         """SELECT id, paper, fields, import IS NULL OR restored FROM records
         WHERE paper IN (SELECT value FROM json_each(?)) ORDER BY id""",
@@ -40,8 +40,8 @@ def load(db: Connection, papers: Iterable[str]) -> list[Group]:
 
 
 def join(
-    db: Connection, papers: Sequence[Group], changed: Collection[int], scope: str = ""
-) -> list[Group]:
+    db: Connection, papers: Sequence[PaperRecords], changed: Collection[int], scope: str = ""
+) -> list[PaperRecords]:
     """Merge the papers wherever a `changed` record is another's duplicate."""
     groups = arrange(db, papers, changed)
     _name(db, groups, scope)
@@ -49,7 +49,7 @@ def join(
 
 
 def merged(db: Connection, papers: Iterable[str]) -> list[str]:
-    """Those that have several records."""
+    """Find which of these papers have several records."""
     found = db.execute(
         """SELECT paper FROM records WHERE paper IN (SELECT value FROM json_each(?))
         GROUP BY paper HAVING count(*) > 1""",
@@ -69,7 +69,7 @@ def keep_apart(db: Connection, pairs: Iterable[tuple[int, int]]) -> None:
 
 
 def separate(db: Connection, records: Sequence[int], others: Sequence[int]) -> None:
-    """The reader says that these records are not the same paper as the others."""
+    """Record that these records are not the same paper as the others."""
     together = papers_of(db, [*records, *others])
     if len(together) < len(records) + len(others):
         raise ShortlistError("Nothing was changed, because one of those imports was removed.")
@@ -90,7 +90,9 @@ def papers_of(db: Connection, records: Iterable[int]) -> list[str]:
     return [paper for (paper,) in db.execute(query, (listed(records),))]
 
 
-def arrange(db: Connection, papers: Sequence[Group], changed: Collection[int]) -> list[Group]:
+def arrange(
+    db: Connection, papers: Sequence[PaperRecords], changed: Collection[int]
+) -> list[PaperRecords]:
     query = "SELECT record, other FROM apart WHERE record IN (SELECT value FROM json_each(?))"
     apart = set(db.execute(query, (listed(record.id for record in chain(*papers)),)))
     records = [record for record in chain(*papers) if not record.is_kept]
@@ -116,20 +118,20 @@ def arrange(db: Connection, papers: Sequence[Group], changed: Collection[int]) -
 
 
 def _with_kept(
-    groups: list[Group],
-    kept: Sequence[Group],
+    groups: list[PaperRecords],
+    kept: Sequence[PaperRecords],
     changed: Collection[int],
     apart: set[tuple[int, int]],
-) -> list[Group]:
-    """Each paper of kept records goes with the one group that is most like it, if there is one."""
+) -> list[PaperRecords]:
+    """Put each paper of kept records with the one group that is most like it, if there is one."""
     holders: dict[object, set[int]] = defaultdict(set)
 
-    def clues(records: Group) -> Iterator[object]:
+    def clues(records: PaperRecords) -> Iterator[object]:
         for record in records:
             yield from (record.paper, *record.evidence.aliases)
             yield from minhash.bands(record.evidence.sketch)
 
-    def fit(paper: Group, other: Group) -> tuple[int, bool]:
+    def fit(paper: PaperRecords, other: PaperRecords) -> tuple[int, bool]:
         pairs = [(a, b) for a in paper for b in other]
         if any((a.id, b.id) in apart or (b.id, a.id) in apart for a, b in pairs):
             return 0, False
@@ -155,7 +157,7 @@ def _with_kept(
     return groups
 
 
-def _name(db: Connection, groups: Sequence[Group], scope: str) -> None:
+def _name(db: Connection, groups: Sequence[PaperRecords], scope: str) -> None:
     for records in filter(None, groups):
         found = db.execute(
             """SELECT id FROM ids WHERE record IN (SELECT value FROM json_each(?))
@@ -167,7 +169,7 @@ def _name(db: Connection, groups: Sequence[Group], scope: str) -> None:
         db.executemany("UPDATE records SET paper = ? WHERE id = ?", moved)
 
 
-def _new_id(db: Connection, records: Group, scope: str) -> str:
+def _new_id(db: Connection, records: PaperRecords, scope: str) -> str:
     paper = natural_id(natural_name([record.evidence for record in records]), scope)
     while not give_id(db, paper, min(record.id for record in records)):
         paper = f"p{identity.digest(paper, 12)}"
@@ -179,7 +181,10 @@ def natural_name(records: Sequence[Evidence]) -> str:
 
 
 def natural_id(name: str, scope: str) -> str:
-    """The same file gives the same ids in every library. `scope` is the file's digest."""
+    """Derive a paper's id.
+
+    The same file gives the same ids in every library. `scope` is the file's digest.
+    """
     return f"p{identity.digest(name + scope if name.startswith('id:') else name, 12)}"
 
 
@@ -189,6 +194,6 @@ def taken_ids(db: Connection, papers: Iterable[str]) -> set[str]:
 
 
 def give_id(db: Connection, paper: str, record: int) -> bool:
-    """False if that id is taken."""
+    """Give a paper an id, and return False if that is taken."""
     query = "INSERT OR IGNORE INTO ids (id, record) VALUES (?, ?)"
     return bool(db.execute(query, (paper, record)).rowcount)

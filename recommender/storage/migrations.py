@@ -267,7 +267,7 @@ _NOTICE = re.compile(
 
 
 def implies_retraction(fields: Mapping[str, Any]) -> bool:
-    """Whether a record from before version 3, which had no such field, is of a retracted paper."""
+    """Tell whether a record from before version 3, which had no such field, is retracted."""
     title, abstract = fields.get("title", ""), fields.get("abstract", "")
     is_marked = _BEFORE_TITLE.match(title) or _AFTER_TITLE.search(title) or _NOTICE.match(abstract)
     return bool(is_marked) or fields.get("decision") == "Retracted"

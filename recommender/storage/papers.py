@@ -26,7 +26,7 @@ class Version:
 
 
 def versions(db: Connection, keys: Iterable[str]) -> dict[str, list[Version]]:
-    """Each paper's records, the latest statement first."""
+    """Read each paper's records, the latest statement first."""
     rows = db.execute(
         """SELECT paper, records.id, name, collection, import IS NULL OR restored, fields
         FROM json_each(?) AS wanted CROSS JOIN records ON paper = wanted.value
@@ -55,7 +55,10 @@ def in_collection(db: Connection, collection: int, keys: Sequence[str]) -> list[
 
 
 def as_in(collection: int, records: Sequence[Version]) -> Paper:
-    """What the collection says. Other imports fill its blanks, but lend it no session times."""
+    """Derive a paper as a collection has it.
+
+    Other imports fill its blanks, but not session times.
+    """
     if len(records) == 1:
         return records[0].paper
     own = merging.combine([r.paper for r in records if r.collection == collection])
@@ -67,12 +70,15 @@ def as_in(collection: int, records: Sequence[Version]) -> Paper:
 
 
 def by_keys(db: Connection, keys: Iterable[str], profile: int) -> list[Paper]:
-    """Papers as a profile knows them, whatever their collection."""
+    """Read papers as a profile knows them, whatever their collection."""
     return [_as_known_to(db, profile, records) for records in versions(db, keys).values()]
 
 
 def _as_known_to(db: Connection, profile: int, records: Sequence[Version]) -> Paper:
-    """What imports say, then what the profile kept. Times are from where it marked the paper."""
+    """Derive a paper from imports, then what the profile kept.
+
+    Times are from where it was marked.
+    """
     if len(records) == 1:
         return records[0].paper
     query = """SELECT 1 FROM marks WHERE record = :record AND profile = :profile
@@ -93,7 +99,7 @@ def _as_known_to(db: Connection, profile: int, records: Sequence[Version]) -> Pa
 
 
 def resolve(db: Connection, name: str) -> list[str]:
-    """The papers that an id may mean: one past or present, a DOI, an arXiv id, a file's own id."""
+    """Find the papers that an id may mean: past or present, a DOI, an arXiv id, a file's own id."""
     query = "SELECT paper FROM ids JOIN records ON records.id = record WHERE ids.id = ?"
     if found := db.execute(query, (name,)).fetchone():
         return [found[0]]
@@ -114,7 +120,7 @@ def resolve(db: Connection, name: str) -> list[str]:
 
 
 def matching(db: Connection, paper: Paper) -> set[str]:
-    """The stored papers that are most like this one from a file."""
+    """Find the stored papers that are most like this one from a file."""
     wanted = Evidence(paper)
     near = lookup.records(db, [lookup.own_id_key(paper.id), *lookup.keys(wanted)])
     scores = [(likeness(Evidence(decode(fields)), wanted) or 0, key) for key, fields in near]
@@ -123,13 +129,13 @@ def matching(db: Connection, paper: Paper) -> set[str]:
 
 
 def in_import(db: Connection, import_id: int, own_id: str) -> list[Paper]:
-    """The records that one import gave under this id of its own."""
+    """Read the records that one import gave under this id of its own."""
     near = lookup.in_import(db, [lookup.own_id_key(own_id)], import_id).values()
     return [paper for paper in map(decode, near) if paper.id == own_id]
 
 
 def record_seen(db: Connection, key: str, collection: int) -> int:
-    """The record that a reader of this collection has before them, and so leaves a mark on."""
+    """Find the record that a reader of this collection sees, and so leaves a mark on."""
     records = versions(db, [key])[key]
     seen = max(
         records,

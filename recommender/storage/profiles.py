@@ -8,7 +8,7 @@ from typing import Any, Literal
 from recommender.storage import records
 from recommender.storage.database import Connection, insert_row
 
-Table = Literal["follows", "subjects", "preferences"]
+ProfileTable = Literal["follows", "subjects", "preferences"]
 
 _NEW_VISIT_AFTER = 30 * 60  # seconds; a reload is not a new visit
 
@@ -58,7 +58,7 @@ def set_followed(db: Connection, profile: int, author: str, followed: bool) -> N
 
 
 def subject_edits(db: Connection, profile: int) -> list[tuple[str, str]]:
-    """Each with its wording, which is empty if the subject was removed."""
+    """List the edited subjects, each with its wording, which is empty if it was removed."""
     query = """SELECT name, iif(removed, '', wording) FROM subjects
         WHERE profile = ? AND origin = 'text' ORDER BY name"""
     return db.execute(query, (profile,)).fetchall()
@@ -82,13 +82,13 @@ def remove_group(db: Connection, profile: int, name: str, removed: bool) -> None
         put(db, "subjects", profile, name=name, origin="likes", removed=1, changed_at=time.time())
 
 
-def rows(db: Connection, table: Table, profile: int) -> list[dict[str, Any]]:
+def rows(db: Connection, table: ProfileTable, profile: int) -> list[dict[str, Any]]:
     found = db.execute(f"SELECT * FROM {table} WHERE profile = ? ORDER BY rowid", (profile,))
     names = [column[0] for column in found.description[1:]]
     return [dict(zip(names, values, strict=True)) for _, *values in found]
 
 
-def put(db: Connection, table: Table, profile: int, /, **values: object) -> None:
+def put(db: Connection, table: ProfileTable, profile: int, /, **values: object) -> None:
     values["profile"] = profile
     names = ", ".join(f":{name}" for name in values)
     db.execute(f"INSERT OR REPLACE INTO {table} ({', '.join(values)}) VALUES ({names})", values)

@@ -49,7 +49,7 @@ class Stored:
 
 
 def predecessors(db: Connection, staged: StagedRecords, import_id: int) -> dict[int, int]:
-    """For each position, the record in which that import said the same or what is now mended."""
+    """Map each position to the record in which that import said the same, or what is now mended."""
     found: dict[int, int] = {}
     if not db.execute("SELECT 1 FROM records WHERE import = ?", (import_id,)).fetchone():
         return found
@@ -78,7 +78,7 @@ def predecessors(db: Connection, staged: StagedRecords, import_id: int) -> dict[
 
 
 def count_recognised(db: Connection, staged: StagedRecords, earlier: Mapping[int, int]) -> int:
-    """The predecessors that their content alone shows. Any two files may both have a row 1."""
+    """Count the predecessors that content alone shows. Any two files may both have a row 1."""
     return len(earlier) - sum(
         likeness(Evidence(replace(old, id="")), Evidence(new)) is None
         for _, old, new in _differing(db, staged, earlier)
@@ -89,7 +89,7 @@ def count_recognised(db: Connection, staged: StagedRecords, earlier: Mapping[int
 def _differing(
     db: Connection, staged: StagedRecords, earlier: Mapping[int, int]
 ) -> Iterator[tuple[int, Paper, Paper]]:
-    """Each record that is stated anew, with its old and its new paper."""
+    """Yield each record that is stated anew, with its old and its new paper."""
     query = "SELECT fields FROM records WHERE id = ? AND (fields <> ? OR restored)"
     for position, record in earlier.items():
         fields, _ = staged.stated(position)
@@ -138,7 +138,7 @@ def store(
 
 
 def take_back_correction(db: Connection, correction: Correction) -> None:
-    """A record that was corrected again since then stays as it is."""
+    """Take back a correction, but for the records that were corrected again since."""
     query = "UPDATE records SET fields = ? WHERE id = ? AND stated_at = ?"
     restored = []
     for record, fields in correction.replaced:
@@ -233,7 +233,7 @@ def _correct(db: Connection, record: int, paper: Paper, now: float) -> bool:
 
 
 def _merges(db: Connection, records: Sequence[Record], added: range) -> Iterator[tuple[int, Merge]]:
-    """Each newcomer to a paper, beside the paper's first record."""
+    """Yield each newcomer to a paper, beside the paper's first record."""
     first, *others = sorted(records, key=lambda record: record.id)
     seen = {first.paper}
     for record in others:
@@ -259,7 +259,7 @@ def hand_on_retractions(db: Connection, imports: Sequence[int]) -> None:
 
 @contextmanager
 def taking_back(db: Connection, imports: Sequence[int]) -> Iterator[None]:
-    """Around whatever deletes these imports: papers become what they would be without them."""
+    """Wrap the deletion of imports, so that papers become what they would be without them."""
     query = "SELECT DISTINCT paper FROM records WHERE import IN (SELECT value FROM json_each(?))"
     touched = [paper for (paper,) in db.execute(query, (listed(imports),))]
     yield

@@ -66,7 +66,7 @@ class StagedRecords(Sequence[Paper]):
 
     @property
     def digest(self) -> str:
-        """Of all the records, in their order."""
+        """A digest of all the records, in their order."""
         return self._digest.hexdigest()[:16]
 
     @property
@@ -74,14 +74,14 @@ class StagedRecords(Sequence[Paper]):
         return np.frombuffer(self._keys, lookup.KEYS)
 
     def stated(self, position: int) -> tuple[str, str]:
-        """A record's fields, and the id that its paper has if it is alone."""
+        """Return a record's fields, and the id that its paper has if it is alone."""
         self._file.seek(start := self._ends[position])
         line = self._file.read(self._ends[position + 1] - start).decode()
         fields, _, name = line.partition("\n")
         return fields, merges.natural_id(name, self.digest)
 
     def are_alike(self) -> Mask:
-        """Which may be duplicates of one another."""
+        """Mark the records that may be duplicates of one another."""
         aliases, found = self.keys["aliases"], np.zeros(len(self), bool)
         values, counts = np.unique(aliases, return_counts=True)
         found[np.isin(aliases, values[(counts > 1) & (values != 0)]).any(axis=1)] = True

@@ -10,15 +10,14 @@ from scipy.sparse import csr_array
 from recommender.arrays import Ints
 from recommender.sparse import stack
 from recommender.text import tokens
-from recommender.text.counting import Texts
-from recommender.text.vocabulary import Vocabulary
+from recommender.text.vocabulary import Texts, Vocabulary
 
 _ACRONYM = re.compile(r"[A-Za-z]?[A-Z][A-Za-z0-9]{0,5}[A-Z]s?")
 _LONGEST_FORM = 14  # words
 
 
 def find_acronyms(texts: Texts, vocabulary: Vocabulary) -> dict[str, list[str]]:
-    """Each acronym's term, with the terms of the long form that most of its definitions give."""
+    """Map each acronym's term to the terms of the long form that most of its definitions give."""
     definitions: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for acronym, before in sorted(_bracketed(texts)):
         if long_form := _spelling_out(acronym.removesuffix("s"), before):
@@ -37,7 +36,7 @@ def find_acronyms(texts: Texts, vocabulary: Vocabulary) -> dict[str, list[str]]:
 def implied_counts(
     counts: csr_array, acronyms: dict[str, list[str]], vocabulary: Vocabulary
 ) -> csr_array:
-    """One use of the other form, for each paper that has only an acronym or only its long form."""
+    """Count one use of the other form, for a paper with only an acronym or only its long form."""
     if not acronyms:
         return csr_array(counts.shape, dtype=np.float32)
 
@@ -58,7 +57,7 @@ def implied_counts(
 
 
 def _bracketed(texts: Texts) -> Iterator[tuple[str, list[str]]]:
-    """Each acronym that stands in brackets, with the words before it in its sentence."""
+    """Yield each acronym that stands in brackets, with the words before it in its sentence."""
     words, stream = texts.words, texts.stream
     if "(" not in words or ")" not in words:
         return
@@ -70,7 +69,7 @@ def _bracketed(texts: Texts) -> Iterator[tuple[str, list[str]]]:
 
 
 def _spelling_out(acronym: str, words: list[str]) -> list[str]:
-    """The last words, if their initials spell the acronym; small words may be passed over."""
+    """Return the last words if their initials spell the acronym, small words aside."""
     letters = list(acronym.lower())
     for taken, word in enumerate(reversed(words), 1):
         if word[0].lower() == letters[-1]:

@@ -133,12 +133,12 @@ class Translation(NamedTuple):
 
 
 def is_in(text: str) -> bool:
-    """Japanese has the same signs, among its own."""
+    """Tell whether text is Chinese. Japanese has the same signs, among its own."""
     return bool(_HAN.search(text)) and not _KANA.search(text)
 
 
 def translate(text: str, usage: Usage, *, keep_words: bool = False) -> Translation:
-    """With `keep_words`, for papers in Chinese, only the grammar is translated."""
+    """Translate into English; with `keep_words`, for papers in Chinese, only the grammar."""
     sources: dict[str, str] = {}
 
     def phrase(words: list[_Word]) -> str:
@@ -198,12 +198,12 @@ def _without_titles(words: list[_Word]) -> list[_Word]:
 
 
 def has_research_term(text: str) -> bool:
-    """Whether it has a word of the glossary, whose translation is in no doubt."""
+    """Tell whether text has a word of the glossary, whose translation is in no doubt."""
     return any(word.simplified in dictionary().glossary for word in _words(text))
 
 
 def _in_english_order(parts: list[str], clause: re.Match[str]) -> list[str]:
-    """对视频不感兴趣 has the subject first, and "not interested in video" has it last."""
+    """Reorder a clause: 对视频不感兴趣 has its subject first, "not interested in video" last."""
     if _REFUSED in parts and re.match(r"\s*除了.*[还也還]", clause.string[clause.start() :]):
         parts = [part for part in parts if part != _REFUSED]  # "besides", and not "except"
     for cue in (_REFUSED, _WANTED):  # 不要推荐… and 研究方向是… may have two cues in a row
@@ -237,7 +237,10 @@ def _words(text: str) -> Iterator[_Word]:
 
 
 def _segmented(signs: str) -> list[int]:
-    """The lengths of the fewest words that make up the text. Terms and grammar count for less."""
+    """Cut text into the fewest words, and return their lengths.
+
+    Terms and grammar count for less.
+    """
     known, best = dictionary(), [(0.0, list[int]())]
     for end in range(1, len(signs) + 1):
         choices = []
@@ -253,7 +256,7 @@ def _segmented(signs: str) -> list[int]:
 
 
 def _senses(words: list[_Word], usage: Usage) -> list[str]:
-    """For each word, the sense that papers put beside its neighbours' senses, or else use most."""
+    """Choose for each word the sense that papers put beside its neighbours', or else use most."""
     known = (
         dictionary().senses(w.simplified) if _HAN.match(w.written) else [w.written] for w in words
     )

@@ -22,7 +22,7 @@ _SCRIPTS = {"CJK": "Chinese", "HIRAGANA": "Japanese", "KATAKANA": "Japanese", "H
 
 
 def language(text: str) -> str:
-    """A language's or script's name, or nothing where a few keywords do not tell."""
+    """Name a text's language or script, or nothing where a few keywords do not tell."""
     if not text.isascii():
         scripts = Counter(unicodedata.name(c, "?").split()[0] for c in text[:2000] if c.isalpha())
         # A Chinese sign says about as much as three letters.
@@ -40,6 +40,6 @@ def language(text: str) -> str:
 
 
 def without_function_words(text: str, language_name: str) -> str:
-    """French "par" is no match for "on par with"."""
+    """Drop a language's function words: French "par" is no match for "on par with"."""
     common = _FUNCTION_WORDS.get(language_name, "").split()
     return " ".join(word for word in text.split() if word.lower() not in common)

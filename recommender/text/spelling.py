@@ -17,7 +17,7 @@ _EVIDENT_FROM = 7  # letters. A shorter word is often one letter away from anoth
 
 
 def respelled(text: str, usage: Usage) -> str:
-    """The same words, as the papers write them: "covid19" as "covid 19", "t cell" as "T cell"."""
+    """Spell words as the papers do: "covid19" as "covid 19", and "t cell" as "T cell"."""
     forms = usage.vocabulary.forms
 
     def rejoined(found: re.Match[str]) -> str:
@@ -43,7 +43,7 @@ def respelled(text: str, usage: Usage) -> str:
 
 
 def variants(text: str, usage: Usage) -> list[str]:
-    """Other spellings that papers use: "finetuning" for "fine-tuning", and the other way round."""
+    """List other spellings that papers use: "finetuning" for "fine-tuning", and the reverse."""
     words = tokens.words(text)
     hyphenated = set(re.findall(r"([^\W_]+)-(?=([^\W_]+))", text))
     whole = (a + b for a, b in pairwise(words) if (a, b) in hyphenated or b.isdigit())
@@ -52,7 +52,7 @@ def variants(text: str, usage: Usage) -> list[str]:
 
 
 def corrected(text: str, usage: Usage, is_known: Callable[[str], bool]) -> str:
-    """With evident typing errors mended. `is_known` tells whether any paper has a term."""
+    """Mend evident typing errors. `is_known` tells whether any paper has a term."""
 
     def correct(word: str, before: str, after: str) -> str:
         if not _may_be_mistyped(word):
@@ -80,7 +80,7 @@ def corrected(text: str, usage: Usage, is_known: Callable[[str], bool]) -> str:
 
 
 def unknown_words(text: str, usage: Usage) -> dict[str, str]:
-    """Those that no paper has, each with what may have been meant, or nothing."""
+    """Map each word that no paper has to what may have been meant, or to nothing."""
     if len(text.split()) > 40:  # in a page of prose, a few unknown words are no news
         return {}
     unknown = [
@@ -105,7 +105,7 @@ def _likely_meant(word: str, usage: Usage) -> Iterator[str]:
 
 
 def _each_word(text: str, change: Callable[[str, str, str], str]) -> str:
-    """`change` gets each word with its two neighbours, of which punctuation is one."""
+    """Apply `change` to each word with its two neighbours, of which punctuation is one."""
 
     def changed(found: re.Match[str]) -> str:
         before = re.search(r"[^\W_]+(?=[ -]$)", text[max(0, found.start() - 30) : found.start()])
@@ -118,7 +118,7 @@ def _each_word(text: str, change: Callable[[str, str, str], str]) -> str:
 
 
 def _support(word: str, before: str, after: str, usage: Usage) -> int:
-    """How many papers have the word beside one of these neighbours."""
+    """Count the papers that have the word beside one of these neighbours."""
     first, term, last = map(tokens.term, (before, word, after))
     return (usage.papers_with(first, term) if first not in tokens.STOP_WORDS else 0) + (
         usage.papers_with(term, last) if last not in tokens.STOP_WORDS else 0
@@ -126,7 +126,7 @@ def _support(word: str, before: str, after: str, usage: Usage) -> int:
 
 
 def _with_its_case(word: str, before: str, after: str, usage: Usage) -> str:
-    """A single letter is a term in "vitamin a" and "type I", and grammar in "I study a model"."""
+    """Choose a single letter's case: a term in "vitamin a", and grammar in "I study a model"."""
     if len(word) > 1 or before == after == ".":
         return word
     if word in ("A", "S", "T"):
@@ -138,7 +138,7 @@ def _with_its_case(word: str, before: str, after: str, usage: Usage) -> str:
 
 
 def _cuts(word: str, usage: Usage) -> Iterator[str]:
-    """The word as two that papers have side by side."""
+    """Cut a word into two that papers have side by side."""
     forms, lower = usage.vocabulary.forms, word.lower()
     for place in range(1, len(word)):
         head, tail = lower[:place], lower[place:]
@@ -155,7 +155,7 @@ def _may_be_mistyped(word: str) -> bool:
 
 
 def _near(word: str, usage: Usage, most: int) -> list[str]:
-    """Written words within so many edits, one for every four letters; the likeliest first."""
+    """List written words within so many edits, one for every four letters; the likeliest first."""
     vocabulary, word = usage.vocabulary, word.lower()
     found = process.extract(
         word,

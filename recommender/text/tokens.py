@@ -63,7 +63,7 @@ STOP_WORDS = frozenset([*_FUNCTION_WORDS.split(), BREAK])
 
 
 def words(text: str) -> list[str]:
-    """Words and punctuation. Chinese has no spaces, so each two neighbouring signs are a word."""
+    """Split text into words and punctuation. In Chinese, each two neighbouring signs are a word."""
     text = with_grammar_in_lower_case(text)
     if text.isascii() and not any(sign in text for sign in "\\\n+#*$_"):  # the same, but quicker
         text = text.encode().translate(_ASCII_TOKENS).decode()
@@ -95,13 +95,13 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def located_terms(text: str) -> list[tuple[int, int, str]]:
-    """Each term, with the start and the end of its word."""
+    """List each term, with the start and the end of its word."""
     text = with_grammar_in_lower_case(text)
     return [(start, end, term(text[start:end])) for start, end in spans(text)]
 
 
 def with_grammar_in_lower_case(text: str) -> str:
-    """What stays in capitals is a term, though it looks like a stop word: WHO, IT, vitamin A."""
+    """Put grammar in lower case. What stays in capitals is a term: WHO, IT, vitamin A."""
     if text.isupper() and " " in text:
         return _CAPITALS.sub(lambda w: w[0].lower() if w[0].lower() in STOP_WORDS else w[0], text)
     return _ARTICLE.sub("a", text)
@@ -109,7 +109,7 @@ def with_grammar_in_lower_case(text: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def term(word: str) -> str:
-    """A word's stem, without case or accents. Stop words stay whole, to be told from stems."""
+    """Stem a word, without case or accents. Stop words stay whole, to be told from stems."""
     if word[-1] in "+#*∗":
         return re.sub(r"[$^{]", "", word.lower().replace("∗", "*"))
     if not (word := _without_latex(word))[0].isalnum():
@@ -144,7 +144,7 @@ def is_cjk(text: str) -> bool:
 
 
 def joined(neighbours: Sequence[str]) -> str:
-    """Neighbouring words as they were written; Chinese ones overlap by a sign."""
+    """Join neighbouring words as they were written; Chinese ones overlap by a sign."""
     text = neighbours[0]
     for word in neighbours[1:]:
         if text[-1] == word[0] and is_cjk(word):

@@ -9,5 +9,5 @@ MAP_SIZE = 8000  # more points slow the browser, and add nothing that the eye ca
 
 
 def sample(papers: int) -> Ints:
-    """The rows that topics are fitted on and that the map shows."""
+    """Choose the rows that topics are fitted on and that the map shows."""
     return np.sort(np.random.default_rng(0).permutation(papers)[:MAP_SIZE])

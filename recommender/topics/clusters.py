@@ -47,7 +47,7 @@ def topic_count(papers: int) -> int:
 
 
 def positions(corpus: Corpus, embeddings: Floats | None) -> Floats:
-    """A short unit vector for each paper, averaged with those of its nearest neighbours."""
+    """Make a short unit vector for each paper, averaged with those of its nearest neighbours."""
     columns = np.flatnonzero(corpus.frequencies >= max(2, len(corpus) // 1500))
     dimensions = min(_WORD_DIMENSIONS, len(columns) - 1, len(corpus) - 1)
     if dimensions < 2:
@@ -67,7 +67,7 @@ def positions(corpus: Corpus, embeddings: Floats | None) -> Floats:
 
 
 def _points(words: csr_array, dimensions: int, embeddings: Floats | None) -> Floats:
-    """The reduced words beside the embeddings, each centred and scaled to its share."""
+    """Put the reduced words beside the embeddings, each centred and scaled to its share."""
     with np.errstate(all="ignore"):  # identical papers have no variance to explain
         reduction = TruncatedSVD(dimensions, random_state=0).fit(words[sample(words.shape[0])])
     others = [] if embeddings is None else [embeddings]
@@ -80,7 +80,7 @@ def _points(words: csr_array, dimensions: int, embeddings: Floats | None) -> Flo
 
 
 def _links(points: Floats, words: csr_array, count: int) -> csr_array:
-    """Joins each paper, both ways, to its `count` nearest among the sample."""
+    """Link each paper, both ways, to its `count` nearest among the sample."""
     fitted, papers, wide = sample(len(points)), len(points), 3 * count
     anchors, anchor_words = points[fitted].T, words[fitted].T.tocsr()
     candidates, closeness = np.zeros((papers, wide), int), np.zeros((papers, wide))
@@ -98,7 +98,7 @@ def _links(points: Floats, words: csr_array, count: int) -> csr_array:
 
 
 def cluster(points: Floats) -> Ints:
-    """Each paper's topic; topic 0 is the largest."""
+    """Assign each paper a topic; topic 0 is the largest."""
     fitted = points[sample(len(points))]
     count = min(topic_count(len(points)), len(np.unique(fitted.round(4), axis=0)))
     topics = KMeans(count, n_init=8, random_state=0).fit(fitted).predict(points)
@@ -129,7 +129,7 @@ def lay_out(points: Floats) -> Floats:
 
 
 def _spaced(places: Floats) -> Floats:
-    """t-SNE may put two similar papers on one spot, where one would hide the other."""
+    """Move apart the papers that t-SNE put on one spot, where one would hide the other."""
     gap = np.ptp(places, axis=0).max() / len(places) ** 0.5 / 10
     for _ in range(5):
         first, second = KDTree(places).query_pairs(gap, output_type="ndarray").T
@@ -147,7 +147,7 @@ class _Candidate(NamedTuple):
 
 
 def label_topics(corpus: Corpus, topics: Ints) -> list[str]:
-    """No name is in two labels. The larger topic gets it."""
+    """Label each topic. No name is in two labels: the larger topic gets it."""
     labels: list[str] = []
     taken: set[frozenset[str]] = set()
     names = terminology(corpus)
@@ -163,7 +163,7 @@ def label_topics(corpus: Corpus, topics: Ints) -> list[str]:
 
 
 def _names(corpus: Corpus, names: list[SubjectName], rows: Ints) -> Iterator[_Candidate]:
-    """From the titles' terminology, the strongest first."""
+    """Yield names for a topic from the titles' terminology, the strongest first."""
     if not names:
         return
     read = rows[:_PAPERS_READ]
@@ -178,7 +178,7 @@ def _names(corpus: Corpus, names: list[SubjectName], rows: Ints) -> Iterator[_Ca
 
 
 def _terms(corpus: Corpus, rows: Ints) -> Iterator[_Candidate]:
-    """Words and phrases of any kind, for a collection whose few titles share no names."""
+    """Yield words and phrases of any kind, for a collection whose few titles share no names."""
     vocabulary, vectors = corpus.vocabulary, corpus.tfidf[rows[:_PAPERS_READ]]
     inside = np.bincount(vectors.indices, minlength=len(vocabulary))
     strength = np.ones(vectors.shape[0]) @ vectors * inside / (corpus.frequencies + 1)
@@ -193,7 +193,7 @@ def _terms(corpus: Corpus, rows: Ints) -> Iterator[_Candidate]:
 
 
 def _first_and_second(names: list[_Candidate]) -> list[_Candidate]:
-    """The second only if it is strong too, and says something else."""
+    """Choose the first name, and a second only if it is strong too and says something else."""
     for first in names[:1]:
         for second in names[1:]:
             fits = len(f"{first.text} · {second.text}") <= _LONGEST

@@ -88,7 +88,7 @@ def _in_helper(cache: ArrayCache, name: str, open_corpus: OpenCorpus) -> None:
 
 
 def work_out(cache: ArrayCache, name: str, corpus: Corpus, embeddings: Floats | None) -> None:
-    """The topics are stored first, so that they can be read before the slower map is ready."""
+    """Work out the topics and then the slower map, and store each as soon as it is ready."""
     # Here, so that no page or command waits for scikit-learn to load.
     from threadpoolctl import threadpool_limits
 

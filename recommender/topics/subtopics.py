@@ -30,7 +30,7 @@ class Subtopic:
 
 
 def core_of(result: Result, subject: Subject) -> Ints:
-    """The papers that are clearly on it, and those rated under it."""
+    """Find the papers that are clearly on a subject, and those rated under it."""
     if interest := subject.interest:  # by its text, so that thumbs move no bar
         is_core = interest.matches & (interest.facet.is_author | (interest.scores >= _CORE))
     else:
@@ -44,7 +44,7 @@ def core_of(result: Result, subject: Subject) -> Ints:
 def subtopics(
     corpus: Corpus, terminology: list[SubjectName], rows: Ints, subject: str
 ) -> list[Subtopic]:
-    """Of the subject with this name and these papers, the largest first. No two share a paper."""
+    """Divide a subject's papers into subtopics, the largest first. No two share a paper."""
     own = distinctive_terms(corpus, tokens.terms(subject))
     narrower = (n for n in terminology if n.papers <= max(len(rows), _NARROW))
     names = [name for name in narrower if not name.meaning <= own]

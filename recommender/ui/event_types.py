@@ -9,14 +9,14 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter
 
 
-class Stored(BaseModel, strict=True):
+class Change(BaseModel, strict=True):
     """An event that changes the library."""
 
     profile: int
     collection: int
 
 
-class OnCard(Stored):
+class OnCard(Change):
     id: str
     section: str | None = None  # its heading, in the inbox
 
@@ -33,50 +33,50 @@ class Save(OnCard):
     subject: str = ""  # the name of the one that the card named
 
 
-class SaveAll(Stored):
+class SaveAll(Change):
     type: Literal["save all"]
     value: bool
     papers: list[str]
     subjects: dict[str, str] = {}
 
 
-class SetStatuses(Stored):
+class SetStatuses(Change):
     type: Literal["statuses"]
     value: dict[str, str]  # by paper
 
 
-class SetTags(Stored):
+class SetTags(Change):
     type: Literal["tags"]
     value: bool
     changes: list[Annotated[tuple[str, list[str]], Field(strict=False)]]  # a tag, and its papers
 
 
-class SetNote(Stored):
+class SetNote(Change):
     type: Literal["note"]
     id: str
     value: str
     base: str  # the text that the edit began from
 
 
-class SetInterests(Stored):
+class SetInterests(Change):
     type: Literal["interests"]
     value: str
     base: str
 
 
-class EditSubject(Stored):
+class EditSubject(Change):
     type: Literal["edit", "group"]  # one from the text, or from likes
     id: str
     value: str | None  # its wording, "" to remove it, or None to have it as at first
 
 
-class Switch(Stored):
+class Switch(Change):
     type: Literal["follow", "mute", "swap"]
     id: str  # an author, some words or a paper
     value: bool
 
 
-class Separate(Stored):
+class Separate(Change):
     type: Literal["separate"]
     value: bool
     records: list[int]
@@ -114,7 +114,7 @@ class ChangeView(BaseModel):
     value: int = 0  # how many cards there are, before more
 
 
-StoredEvent = (
+ChangeEvent = (
     Rate
     | Save
     | SaveAll
@@ -127,6 +127,6 @@ StoredEvent = (
     | Separate
 )
 ViewEvent = Look | Return | Choose | ClickMap | ChangeView
-Event = Annotated[StoredEvent | ViewEvent, Field(discriminator="type")]
+Event = Annotated[ChangeEvent | ViewEvent, Field(discriminator="type")]
 
 EVENT = TypeAdapter[Event](Event)

@@ -48,7 +48,7 @@ def answers(tab: Tab) -> dict[str, Any]:
 def _answer(tab: Tab, sent: Sent) -> dict[str, str] | None:
     try:
         event = _parsed(sent)
-        if not isinstance(event, types.Stored):
+        if not isinstance(event, types.Change):
             _change_what_is_shown(tab, event)
             return None
         workspace = _workspace(tab, event)
@@ -70,7 +70,7 @@ def _parsed(sent: Sent) -> types.Event:
         raise ShortlistError(f"Nothing was done, because {cause}; reload the page.") from None
 
 
-def _workspace(tab: Tab, event: types.Stored) -> Workspace:
+def _workspace(tab: Tab, event: types.Change) -> Workspace:
     library = tab.library
     if not (profile := library.profiles.with_id(event.profile)):
         raise ShortlistError("Nothing was stored, because that profile was deleted.")
@@ -78,7 +78,7 @@ def _workspace(tab: Tab, event: types.Stored) -> Workspace:
     return Workspace(library, profile, collection)
 
 
-def _store(tab: Tab, workspace: Workspace, event: types.StoredEvent) -> None:
+def _store(tab: Tab, workspace: Workspace, event: types.ChangeEvent) -> None:
     match event:
         case types.Rate(id=paper, value=thumb):
             marking.rate(workspace, paper, None if thumb == "imported" else thumb, event.subject)

@@ -52,7 +52,7 @@ def draw_page() -> None:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    """Runs before the server answers its first request."""
+    """Check the server's settings before it answers its first request."""
     _restart_unless_protected()
     if not st.get_option("server.headless"):
         address = f"http://{st.get_option('browser.serverAddress')}:{st.get_option('server.port')}"
@@ -88,7 +88,7 @@ def _script() -> Path:
 
 
 def _drop_unsafe_variables() -> bool:
-    """Returns whether any was set."""
+    """Drop the variables that would open the server, and return whether any was set."""
     return any([os.environ.pop(name, "") for name in _UNSAFE_VARIABLES])  # noqa: C419
 
 

@@ -129,7 +129,7 @@ class Reports:
 
 @dataclass
 class Tab:
-    """A plain object, since Streamlit may stop a run wherever it touches the session state."""
+    """A tab's memory: a plain object, as Streamlit may stop a run that touches its own state."""
 
     profile: int | None = None
     collection: int | None = None

@@ -252,7 +252,8 @@ def test_a_new_order_waits_for_a_list_that_comes_after_the_answer(url, open_tab,
             document.dispatchEvent(new KeyboardEvent("keydown", { key: "f" }));
         }"""
     )
-    wait_until(page, lambda: held and page.evaluate("!shortlistOutbox.events.length"))
+    unanswered = "JSON.parse(sessionStorage['shortlist-outbox']).events.length"
+    wait_until(page, lambda: held and not page.evaluate(unanswered))
     is_slow.clear()
     for send in held:
         send()

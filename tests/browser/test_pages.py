@@ -130,4 +130,4 @@ def test_picking_columns_liking_a_library_and_deleting(url, open_tab, library, t
     page.get_by_role("button", name="Delete").last.click()
     expect(page.get_by_role("dialog")).to_contain_text("2 imported likes")
     page.keyboard.press("Escape")
-    assert len(workspace_of(library).marks.library) == 2
+    assert len(workspace_of(library).marks.imported_likes) == 2

@@ -66,6 +66,11 @@ def test_the_readers_other_settings_let_nobody_in(tmp_path, monkeypatch, start):
         assert reply(url, "/").headers["X-Frame-Options"] == "DENY"
 
 
+def test_the_components_modules_are_served_by_name(url):
+    statuses = {name: reply(url, f"/shortlist-modules/{name}.js").status for name in ("card", "x")}
+    assert statuses == {"card": 200, "x": 404}
+
+
 @linux_only
 @pytest.mark.slow
 def test_the_whole_journey_tries_no_outside_address(model_folder, tmp_path, monkeypatch):

@@ -38,7 +38,7 @@ _BODY = re.compile(r"([^.()“\"]{2,150}?)(?:\. |, (?=[“\"])| (?=\())")
 
 
 def split_off(text: str, date: re.Pattern[str]) -> tuple[str, str]:
-    """The longest list of names at the start, or an organisation, and what follows it."""
+    """Split the longest list of names, or an organisation, from the start of a text."""
     lists = [found for pattern in _LISTS if (found := re.match(pattern, text))]
     if longest := max(lists, key=lambda found: found.end(), default=None):
         names = re.sub(r"(?:\. ?\. ?\.|…) |,? (?:et al\.?|等)$", "", longest[1])

@@ -49,7 +49,7 @@ _PUBLISHER = re.compile(r"(?:.*: )?(.*\b(?:Press|Publish\w+|Springer|Wiley|Routl
 
 
 def starts_with_authors(line: str) -> bool:
-    """A line of a wrapped reference may start with "Sleep Notes, 4(2)", which are none."""
+    """Tell whether a line starts with authors, and not with such as "Sleep Notes, 4(2)"."""
     authors, rest = bylines.split_off(line[:MAX_LENGTH] + " ", _DATE)
     is_source = re.match(r"\d|vol\.|pp\.|http|$", rest) and not _DATE.match(rest)
     if not authors or re.match(r"In:? ", line):
@@ -62,7 +62,7 @@ def has_date(text: str) -> bool:
 
 
 def parse(reference: str) -> dict[str, Any] | None:
-    """Its fields, or None if this is no reference."""
+    """Read a reference's fields, or return None if this is no reference."""
     if len(reference) > MAX_LENGTH or not has_date(reference):
         return None
     addresses = [found[1].rstrip(">.") for found in _ADDRESS.finditer(reference) if found[1]]
@@ -88,7 +88,7 @@ def parse(reference: str) -> dict[str, Any] | None:
 
 
 def source_fields(source: str) -> dict[str, Any]:
-    """From "Sleep Notes, 4(2), 11–19", "Sleep Notes. 2019;4(2):11-9" and the like."""
+    """Read the fields of "Sleep Notes, 4(2), 11–19", "Sleep Notes. 2019;4(2):11-9" and the like."""
     part_of = _PART_OF.match(source)
     source = source[part_of.end() :] if part_of else source
     numbers = next(filter(None, (re.search(pattern, source) for pattern in _NUMBERS)), None)

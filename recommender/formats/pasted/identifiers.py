@@ -16,7 +16,7 @@ _PAGE_ENDING = re.compile(
 
 
 def recognises(start: str) -> bool:
-    """A title with its link on the line below is plain text."""
+    """Recognise a list of ids and links. A title with its link on the line below is plain text."""
     lines = [line for line in start.split("\n")[:200] if line.strip()]
     listed = [bool(_papers(line)) for line in lines]
     if len(lines) == 2 and len(lines[0].split()) < 3:  # under a header, such as "DOI"
@@ -37,7 +37,7 @@ def read(text: str) -> Iterator[Item]:
 
 
 def _papers(line: str) -> list[dict[str, str]]:
-    """One for each word, if every word names a paper."""
+    """Read a paper from each word of a line, if every word names one."""
     line = _LABEL.sub(r"\1:", _MARK.sub("", line))
     papers = []
     for word in re.split(r"[\s\"]+|[,;](?=\s|$|10\.\d|http|\d{4}\.)", line):

@@ -48,7 +48,7 @@ def read(text: str) -> Iterator[Item]:
 
 
 def _is_annotation(text: str) -> bool:
-    """Sentences, without the numbers that a reference would have."""
+    """Tell whether text is sentences, without the numbers that a reference would have."""
     words = text.split()
     is_prose = text[0].isupper() and 3 * sum(map(str.islower, words)) > 2 * len(words) > 16
     return is_prose and (len(words) > 60 or not re.search(r"\d[–:(-]\d|\(\d{4}|10\.\d+/", text))
@@ -77,7 +77,10 @@ def _entries(text: str) -> Iterator[_Entry]:
 
 
 def _continues(entry: _Entry, line: str, is_marked: bool, is_wrapped: bool) -> bool:
-    """A wrapped line may start with a number, or with what could be a name."""
+    """Tell whether a line continues a reference.
+
+    A wrapped line may start with a number, or with what could be a name.
+    """
     if len(entry.text) > citation.MAX_LENGTH:
         return False
     is_whole = citation.has_date(entry.text) and _ENDED.search(entry.text[-200:])

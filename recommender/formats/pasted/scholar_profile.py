@@ -12,7 +12,7 @@ from recommender.formats.pasted import citation
 from recommender.formats.records import Heading, Item, Row
 from recommender.papers.name_parts import is_initials
 
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
 
 _HEADER = re.compile(
     r"^[ \t]*title\s+(?:sort\b.*\s+)*cited by\s+(?:sort\b.*\s+)*year\s*$", re.I | re.M
@@ -44,15 +44,15 @@ def read(text: str) -> Iterator[Item]:
         yield Row(number, fields | {"year": years[-1]} if years else fields)
 
 
-def _lines(text: str) -> list[Line]:
-    """Those below the table's header, since the profile's own name and co-authors stand above."""
+def _lines(text: str) -> list[NumberedLine]:
+    """Return the lines below the table's header; the profile's name and co-authors stand above."""
     header = _HEADER.search(text[:100_000])
     skipped = text.count("\n", 0, header.end()) + 1 if header else 0
     numbered = list(enumerate(text.split("\n"), 1))[skipped:]
     return [(number, line[:1000].rstrip()) for number, line in numbered if line.strip()]
 
 
-def _starts(lines: list[Line]) -> list[int]:
+def _starts(lines: list[NumberedLine]) -> list[int]:
     starts = [-2]
     for position, ((_, title), (_, below)) in enumerate(pairwise(lines)):
         is_title = _without_numbers(title) == title.strip()
@@ -66,7 +66,7 @@ def _without_numbers(line: str) -> str:
 
 
 def _is_authors(line: str) -> bool:
-    """As in "M Quell, IA van Brandt, ...". One of them may be a team, or in another script."""
+    """Recognise "M Quell, IA van Brandt, ...". One author may be a team, or in another script."""
     names = [name.split() for name in line.split(", ") if name.strip(".… ")]
     fitting = sum(1 < len(n) < 6 and is_initials(n[0]) and n[-1][0].isupper() for n in names)
     return fitting > 0 and 2 * fitting >= len(names) and not re.search(r"[\d:]", line)

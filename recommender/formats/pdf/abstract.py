@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from recommender.formats.pdf import byline
+from recommender.formats.pdf import front_matter
 from recommender.formats.pdf.lines import Line
 from recommender.papers.labels import ABSTRACT_PART
 
@@ -42,7 +42,7 @@ def is_prose(text: str) -> bool:
 
 
 def find(lines: Sequence[Line]) -> tuple[int, list[str]]:
-    """Its place among the lines below the title, and its text, line by line.
+    """Find the abstract: its place among the lines below the title, and its text, line by line.
 
     Where there is no heading, as in physics journals, it is the first paragraph.
     """
@@ -62,7 +62,11 @@ def find(lines: Sequence[Line]) -> tuple[int, list[str]]:
     for position, line in enumerate(lines[:_BYLINE_LINES]):
         if line.page > lines[0].page:
             break
-        if is_prose(line.plain) and line.plain[0].isupper() and not byline.is_address(line.plain):
+        if (
+            is_prose(line.plain)
+            and line.plain[0].isupper()
+            and not front_matter.is_address(line.plain)
+        ):
             texts = [each.plain for each in _section(lines[position:], is_headed=False)]
             if _FEWEST_WORDS <= len(" ".join(texts).split()) <= _MOST_WORDS:
                 return position, texts
@@ -70,12 +74,12 @@ def find(lines: Sequence[Line]) -> tuple[int, list[str]]:
 
 
 def _under(heading: Line, lines: Sequence[Line]) -> list[Line]:
-    """Without a column of keywords to its left."""
+    """Return the lines under a heading, without a column of keywords to its left."""
     return list(dropwhile(lambda n: n.right < heading.left and not is_prose(n.plain), lines))
 
 
 def _section(lines: Sequence[Line], *, is_headed: bool = True) -> list[Line]:
-    """Up to what follows an abstract, or to a sentence's end where the setting changes."""
+    """Take lines up to what follows an abstract, or to a full stop where the setting changes."""
     section, words = list(lines[:1]), 0
     for line in lines[1:]:
         last, gap = section[-1], line.distance_below(section[-1])

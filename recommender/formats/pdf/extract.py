@@ -61,7 +61,7 @@ def first_pages(data: bytes) -> dict[str, Any]:
 
 
 def _glyphs(page: Any) -> Iterator[Glyph]:
-    """In the order in which they were set, which is that of reading, column by column."""
+    """Yield a page's glyphs as they were set, which is the order of reading, column by column."""
     page.set_rotation(0)
     text = page.get_textpage()
     matrix, font = raw.FS_MATRIX(), ctypes.create_string_buffer(200)
@@ -104,7 +104,7 @@ def _starts_line(glyph: Glyph, last: Glyph) -> bool:
 
 
 def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
-    """LaTeX sets an accent as a sign of its own, which may turn up anywhere in the line."""
+    """Put accents on their letters. LaTeX sets one as a sign of its own, anywhere in the line."""
     kept = list(glyphs)
     for accent in (glyph for glyph in glyphs if glyph.text in _ACCENTS):
         middle = (accent.left + accent.right) / 2
@@ -122,7 +122,7 @@ def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _line(glyphs: list[Glyph]) -> dict[str, Any]:
-    """A tab stands for a wide gap, and braces hold what is raised, such as footnote marks."""
+    """Join glyphs into a line, with a tab for a wide gap and braces around what is raised."""
     inked = [glyph for glyph in glyphs if not glyph.is_space]
     letters = [glyph for glyph in inked if glyph.text.isalpha()] or inked
     baseline = Counter(round(glyph.baseline) for glyph in letters).most_common(1)[0][0]

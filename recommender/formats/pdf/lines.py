@@ -44,12 +44,12 @@ class Line:
         return abs(self.size - other.size) <= 0.04 * other.size
 
     def distance_below(self, other: "Line") -> float:
-        """In units of its size. It is negative at the top of another column."""
+        """Measure the way down from another line, in font sizes; negative at a new column's top."""
         return (other.baseline - self.baseline) / max(self.size, 1)
 
 
 def without_line_numbers(lines: Sequence[Line]) -> list[Line]:
-    """A manuscript under review counts its lines in one margin or both."""
+    """Drop the numbers that a manuscript under review has in one margin or both."""
     for margin in (r"^(\d{1,4})(?:\s+|$)", r"\s(\d{1,4})$"):
         found = [re.search(margin, line.text) for line in lines]
         numbers = {int(number[1]) for number in found if number}
@@ -64,7 +64,7 @@ def without_line_numbers(lines: Sequence[Line]) -> list[Line]:
 
 
 def joined(texts: Sequence[str], context: str) -> str:
-    """`context` is the text of the pages, in lower case."""
+    """Join lines, mending broken words by `context`, the text of the pages in lower case."""
     result = ""
     for text in filter(None, texts):
         if broken := re.search(r"([\w-]*\w)[-\xad‐]$", result[-60:]):
@@ -77,7 +77,7 @@ def joined(texts: Sequence[str], context: str) -> str:
 
 
 def _is_one_word(first: str, second: str, context: str) -> bool:
-    """Whether a hyphen between them was put there only to break the line."""
+    """Tell whether a hyphen between two parts was put there only to break the line."""
     if not second[:1].islower() or "-" in first + second:
         return False
     if first + second in context:

@@ -19,7 +19,7 @@ _FEWEST_LETTERS = 20  # a scan may have a library's stamp
 
 
 def recognises(data: bytes) -> bool:
-    """Some servers put a blank line or a byte-order mark first."""
+    """Recognise a PDF. Some servers put a blank line or a byte-order mark first."""
     return data[:1024].lstrip(b"\xef\xbb\xbf\0 \t\r\n").startswith(b"%PDF-")
 
 

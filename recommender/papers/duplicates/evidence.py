@@ -58,7 +58,7 @@ class Evidence:
 
     @cached_property
     def sole_ids(self) -> dict[str, str]:
-        """Those that a paper has only one of. It gets a new OpenReview id at each venue."""
+        """The ids that a paper has only one of. It gets a new OpenReview id at each venue."""
         ids = {kind: value for kind, value in self.ids.items() if kind != "openreview"}
         if _PREPRINT_DOI.match(ids.get("doi", "")):
             ids["preprint doi"] = _DOI_VERSION.sub("", ids.pop("doi"))
@@ -75,7 +75,7 @@ class Evidence:
 
     @cached_property
     def numbers(self) -> set[str]:
-        """Those of its title, with the letter in "Part B"."""
+        """The numbers in its title, with the letter in "Part B"."""
         words = plain_words(self.paper.own_title)
         parts = {b for a, b in pairwise(words) if a == "part" and len(b) == 1}
         numbers = parts | {word for word in words if word.isdigit() or word in _NUMERALS}
@@ -102,7 +102,7 @@ def link(a: Evidence, b: Evidence) -> Link | None:
 
 
 def conflict(a: Evidence, b: Evidence) -> bool:
-    """Whether they cannot be one paper, whatever else they share."""
+    """Tell whether two records cannot be one paper, whatever else they share."""
     if _ids(a, b) < 0:
         return True
     shared = {kind for kind, _ in a.ids.items() & b.ids.items()}
@@ -124,7 +124,7 @@ def conflict(a: Evidence, b: Evidence) -> bool:
 
 
 def likeness(old: Evidence, new: Evidence) -> int | None:
-    """Agreements less disagreements, or None if `new` cannot be `old` with its values mended.
+    """Count agreements less disagreements; None if `new` cannot be `old` with its values mended.
 
     This forgives more than `conflict`, since a correction is what disagrees with the old record.
     """
@@ -143,7 +143,7 @@ def likeness(old: Evidence, new: Evidence) -> int | None:
 
 
 def is_retitled(old: Evidence, new: Evidence) -> bool:
-    """Whether all but the title is the same. That also holds for a book's chapters."""
+    """Tell whether all but the title is the same. That also holds for a book's chapters."""
     are_parts = old.numbers and new.numbers and old.numbers != new.numbers
     retitled = replace(old.content, title=new.paper.title, title_derived=new.paper.title_derived)
     return bool(old.sketch) and retitled == new.content and not are_parts
@@ -179,7 +179,7 @@ def _abstracts(a: Evidence, b: Evidence) -> int:
 
 
 def _is_one_person(a: set[str], b: set[str]) -> bool:
-    """ "Quell M" may be "Mara Quell", but not "Ivo Quell"."""
+    """Tell whether two names may be one person: "Quell M" may be "Mara Quell", not "Ivo Quell"."""
     if not any(len(word) > 1 or not word.isascii() for word in a & b):
         return False
     own, other = ({word[0] for word in name} for name in (a - b, b - a))
@@ -194,7 +194,10 @@ def _is_retyped(a: Evidence, b: Evidence) -> bool:
 
 
 def _titles_allow_revision(a: Evidence, b: Evidence) -> bool:
-    """Like abstracts also come from a book's blurb, a publisher's notice or a study's parts."""
+    """Tell whether the titles fit two versions of one paper.
+
+    Like abstracts also come from a book's blurb, a publisher's notice or a study's parts.
+    """
     if not (a.title and b.title) or _is_retyped(a, b):
         return True
     first, second = a.title_terms, b.title_terms
@@ -212,5 +215,5 @@ def _titles_allow_revision(a: Evidence, b: Evidence) -> bool:
 
 
 def _long(words: set[str]) -> set[str]:
-    """Short words are mostly grammar, which all texts share."""
+    """Keep the long words. Short ones are mostly grammar, which all texts share."""
     return {word for word in words if len(word) > 3 or not word.isascii()}

@@ -27,7 +27,7 @@ class Earlier:
             self._add(paper)
 
     def admit(self, paper: Paper) -> bool:
-        """Whether it is none of them. From then on, it is one."""
+        """Add a paper and return True, unless it is a version of one that was seen."""
         namesakes = (other for name in _surnames(paper) for other in self._by_first_author[name])
         if self._ids & _ids(paper) or any(are_versions(paper, other) for other in namesakes):
             return False
@@ -41,7 +41,7 @@ class Earlier:
 
 
 def are_versions(first: Paper, second: Paper) -> bool:
-    """A preprint and a publication with one first author, one subject and much the same words."""
+    """Recognise a preprint and its publication, by first author, subject and shared words."""
     if _is_preprint(first) == _is_preprint(second):
         return False
     if not _is_among(first.authors[0], second.authors[:1]):
@@ -58,7 +58,7 @@ def _is_among(name: str, authors: Sequence[str]) -> bool:
 
 
 def _title_fit(paper: Paper, other: Paper) -> float:
-    """The share of its title's words that the other has anywhere."""
+    """Measure the share of a paper's title words that the other has anywhere."""
     title = _long_words(paper.title) - _JOINING
     return len(title & _long_words(other.text)) / max(1, len(title))
 
@@ -68,7 +68,7 @@ def _long_words(text: str) -> set[str]:
 
 
 def shared_words(first: Paper, second: Paper) -> float:
-    """Where either lacks an abstract, only the titles are compared."""
+    """Measure the words that two papers share; if either lacks an abstract, in their titles."""
     has_abstracts = first.abstract and second.abstract
     texts = (paper.text if has_abstracts else paper.own_title for paper in (first, second))
     ours, theirs = map(_long_words, texts)
@@ -77,7 +77,7 @@ def shared_words(first: Paper, second: Paper) -> float:
 
 
 def _is_preprint(paper: Paper) -> bool:
-    """A published paper may have an arXiv id too."""
+    """Tell whether a record is of a preprint. A published paper may have an arXiv id too."""
     return is_preprint_server(paper.venue) if paper.venue else Evidence(paper).is_preprint
 
 
@@ -86,6 +86,6 @@ def _surnames(paper: Paper) -> set[str]:
 
 
 def _ids(paper: Paper) -> set[str]:
-    """A preprint server links to the DOI under which a paper was published."""
+    """Gather a paper's ids, with the DOI of its publication, to which a preprint server links."""
     dois = (find_doi(link) for link in paper.links if "doi.org/" in link)
     return {paper.id, paper.doi, *dois} - {""}

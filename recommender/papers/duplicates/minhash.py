@@ -20,7 +20,7 @@ _BUCKET_REACH = 12  # stock phrases make huge buckets; a bounded reach keeps the
 
 
 def sketch(abstract: str) -> bytes:
-    """A fingerprint of the abstract's word triples, or nothing if it is too short to tell."""
+    """Fingerprint an abstract's word triples, or return nothing if it is too short to tell."""
     words = plain_words(abstract)
     if len(words) < _MIN_WORDS:
         return b""
@@ -30,19 +30,19 @@ def sketch(abstract: str) -> bytes:
 
 
 def bands(sketch: bytes) -> list[int]:
-    """Numbers of which two revisions very likely share one, and two strangers none."""
+    """Hash a sketch to numbers, of which two revisions very likely share one and strangers none."""
     numbers: list[int] = np.frombuffer(sketch, "<i8").tolist()
     return numbers
 
 
 def candidate_pairs(sketches: Sequence[bytes]) -> Iterator[tuple[int, int]]:
-    """Positions (i, j) of similar sketches, with i < j."""
+    """Yield positions (i, j) of similar sketches, with i < j."""
     padded = b"".join(sketch.ljust(8 * BANDS, b"\0") for sketch in sketches)
     return map(tuple, alike(np.frombuffer(padded, "<i8").reshape(-1, BANDS)).tolist())
 
 
 def alike(table: Ints) -> Ints:
-    """Pairs of rows, the lower first. A row holds a sketch's bands, or zeros for none."""
+    """Pair the rows that share a band, the lower first. A row of zeros has no sketch."""
     found = np.zeros(0, np.int64)
     for band in table.T:
         order = np.argsort(band, kind="stable")
@@ -59,12 +59,12 @@ def alike(table: Ints) -> Ints:
 
 
 def agree(first: Ints, second: Ints) -> Mask:
-    """For each row of bands, whether the two are of revisions."""
+    """Tell for each row of bands whether the two are of revisions."""
     return np.asarray((first.view("<u4") == second.view("<u4")).mean(axis=1) >= _MIN_AGREEMENT)
 
 
 def share_most(first: set[str], second: set[str]) -> bool:
-    """Whether two abstracts' words are those of revisions. Sketches can only suggest it."""
+    """Tell whether two abstracts' words are those of revisions. Sketches can only suggest it."""
     return len(first & second) >= _REVISED * len(first | second)
 
 

@@ -81,7 +81,7 @@ class Facet:
         return [replace(self, text=side) for side in sides] if is_crossing else []
 
     def typed(self, words: str) -> str:
-        """How to ask for a facet of this kind."""
+        """Write words as one would type them to ask for a facet of this kind."""
         is_phrase = self.kind in ("required", "excluded") and " " in words
         return _SIGNS[self.kind] + (f'"{words}"' if is_phrase else words)
 
@@ -94,7 +94,7 @@ class Edit:
     wording: str = ""  # nothing removes the facet, and its own key confirms it
 
     def outlasts(self, old: str, new: str) -> bool:
-        """Whether the new text still has a sentence that the facet may have been read from."""
+        """Tell whether the new text still has a sentence that the facet may have been read from."""
         written = self.key.partition(PART_OF)[0].removeprefix(_SIGNS["refusal"])
         words = set(re.findall(r"\w+", written.lower()))
         parts = (part.strip() for part in re.split(r"\n|[.!?](?:\s|$)|。", old))
@@ -131,7 +131,7 @@ def wanted_terms(subjects: Iterable[Facet]) -> set[str]:
 
 
 def holds(text: str, words: str) -> bool:
-    """Whether the text has these words in a row, in any of their forms."""
+    """Tell whether the text has these words in a row, in any of their forms."""
     return bool(wanted := _spaced_terms(words).strip()) and f" {wanted} " in _spaced_terms(text)
 
 
@@ -141,7 +141,7 @@ def _spaced_terms(text: str) -> str:
 
 
 def without_muted(text: str, muted: Sequence[str]) -> str:
-    """The text with gaps for muted words, which must not act through its embedding either."""
+    """Leave gaps for muted words, which must not act through the text's embedding either."""
     for unwanted in filter(None, map(tokens.terms, muted)):
         located = tokens.located_terms(text)
         terms = [term for _, _, term in located]
@@ -153,7 +153,7 @@ def without_muted(text: str, muted: Sequence[str]) -> str:
 
 
 def with_their_words(muted: Sequence[str], text: str) -> list[str]:
-    """A muted phrase takes its words with it, but for those that the text also uses elsewhere."""
+    """Add the words of muted phrases, but for those that the text also uses elsewhere."""
     still_wanted = (
         {*tokens.terms(without_muted(text, muted)), *tokens.STOP_WORDS} if muted else set()
     )

@@ -23,7 +23,7 @@ _COHESIVE = 0.15  # an abstract typically has 0.35, and a statement of interests
 
 
 def is_abstract(passage: str) -> bool:
-    """Whether it is an abstract, or other impersonal prose on one subject."""
+    """Tell whether a passage is an abstract, or other impersonal prose on one subject."""
     parts = list(filter(lists.trimmed, sentences(passage)))
     if len(parts) < 2 or not any(map(is_statement, parts)):
         return False
@@ -43,7 +43,7 @@ def questions(passages: list[str]) -> list[str]:
 
 
 def is_question(passages: list[str], corpus: Corpus) -> bool:
-    """Whether all of the text is one question, with whatever leads up to it."""
+    """Tell whether all of the text is one question, with whatever leads up to it."""
     telling = [passage for passage in passages if len(tokens.content_terms(passage)) > 1]
     parts = [part for passage in telling for part in sentences(passage)]
     asking = questions(passages)
@@ -62,13 +62,13 @@ def is_question(passages: list[str], corpus: Corpus) -> bool:
 
 
 def _is_impersonal(parts: list[str]) -> bool:
-    """As in older abstracts, where systems "are compared" and costs "are given"."""
+    """Recognise older abstracts, where systems "are compared" and costs "are given"."""
     has_verbs = sum(bool(FINITE_VERB.search(part)) for part in parts) > len(parts) / 2
     return has_verbs and not any(_ADDRESS.search(part) or PERSON.search(part) for part in parts)
 
 
 def _cohesion(parts: list[str]) -> float:
-    """The share of terms that another sentence has too. One such pair is chance."""
+    """Measure the share of terms that another sentence has too. One such pair is chance."""
     uses = Counter(term for part in parts for term in set(tokens.content_terms(part)))
     return (sum(count for count in uses.values() if count > 1) - 2) / max(1, uses.total())
 
@@ -80,7 +80,7 @@ def is_title_of(line: str, abstract: str) -> bool:
 
 
 def is_page(passages: list[str], *, is_translated: bool = False) -> bool:
-    """Whether it says more than what the reader wants, as a home page or a CV does."""
+    """Tell whether text says more than what the reader wants, as a home page or a CV does."""
     text = "\n".join(passages)
     if is_translated and "; " in text:  # which has no small words, and so is short
         return bool(PERSON.search(text)) or any(map(is_statement, passages))
@@ -92,7 +92,7 @@ def is_page(passages: list[str], *, is_translated: bool = False) -> bool:
 
 
 def is_statement(text: str) -> bool:
-    """A claim, a question or a title, whose commas make no list."""
+    """Recognise a claim, a question or a title, whose commas make no list."""
     parts = [tokens.terms(part.strip(" .")) for part in lists.SEPARATOR.split(text)]
     if any(len(set(terms) - tokens.STOP_WORDS) > _ITEM for terms in parts):
         return True

@@ -42,7 +42,7 @@ class Passage:
 
 
 def sentences(passage: str) -> list[str]:
-    """People do not always begin one with a capital, as papers do."""
+    """Split a passage into sentences, which people do not always begin with a capital."""
     return [sentence for sentence in _SENTENCE_END.split(passage) if sentence.strip()]
 
 
@@ -98,7 +98,10 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _with_spaced_bullets(lines: list[str], lead: str, has_only_dashes: bool) -> list[str]:
-    """A dash without its space excludes a word, unless such lines are evidently a list."""
+    """Put the missing space after bullets.
+
+    A dash without its space excludes a word, unless such lines are evidently a list.
+    """
     dashed = {line for line in lines if _DASH.match(line) and len(OPERATOR.findall(line)) <= 1}
     has_heading = lead or any(line.rstrip()[-1] == ":" or stance.is_heading(line) for line in lines)
     are_several = len(dashed) > 1 and (has_only_dashes or all(" " in d.strip() for d in dashed))
@@ -113,7 +116,7 @@ def _with_spaced_bullets(lines: list[str], lead: str, has_only_dashes: bool) -> 
 
 
 def _unwrapped(lines: list[str]) -> list[str]:
-    """Text from a PDF or an email breaks off in mid-sentence, at about the same width."""
+    """Rejoin text from a PDF or an email, which breaks off in mid-sentence at about one width."""
     width = max(map(len, lines), default=0)
     # Whether the next word did not fit on the line, give or take a font's uneven widths.
     is_full = [len(a) + len(b.split()[0]) > max(30, 0.8 * width) for a, b in pairwise(lines)]

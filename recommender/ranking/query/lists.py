@@ -110,12 +110,12 @@ def _pieces(text: str, separator: re.Pattern[str]) -> Iterator[tuple[str, int]]:
 
 
 def is_known_subject(text: str, corpus: Corpus) -> bool:
-    """Whether it has a word or a phrase that papers are about."""
+    """Tell whether text has a word or a phrase that papers are about."""
     return topicality(text, corpus.usage) >= _CLEAR
 
 
 def is_bare(item: str) -> bool:
-    """Whether it is only a name, as "bandits" and "design of auctions" are."""
+    """Tell whether an item is only a name, as "bandits" and "design of auctions" are."""
     terms = tokens.terms(item)
     small = tokens.STOP_WORDS.intersection(terms)
     is_short = sum(term not in small for term in terms) <= _BARE
@@ -136,13 +136,13 @@ def refused_items(text: str) -> tuple[list[str], bool]:
 
 
 def trimmed(item: str) -> str:
-    """Nothing, if it names nothing."""
+    """Trim a list's item to what it names, which may be nothing."""
     text = " ".join(_FILLER.sub("", item).split())
     return text if tokens.content_terms(text) else ""
 
 
 def _are_apart(first: str, second: str, corpus: Corpus, config: RankingConfig) -> bool:
-    """Whether the words on either side of a typed "and" are two subjects."""
+    """Tell whether the words on either side of a typed "and" are two subjects."""
     first, second = trimmed(first), trimmed(second)
     left, right = tokens.content_terms(first), tokens.content_terms(second)
     if not left or not right or _are_one(first, second, corpus, config):
@@ -156,7 +156,7 @@ def _are_apart(first: str, second: str, corpus: Corpus, config: RankingConfig) -
 
 
 def _are_one(first: str, second: str, corpus: Corpus, config: RankingConfig) -> bool:
-    """Whether they share a word, as in "image and video generation", or most of their papers."""
+    """Tell whether two sides share a word ("image and video generation"), or most papers."""
     usage = corpus.usage
     left, right = tokens.content_terms(first), tokens.content_terms(second)
     if len(left) == 1 and any(usage.papers_with(left[0], head) for head in right[1:]):

@@ -48,7 +48,7 @@ def _row(row: re.Match[str]) -> str:
 
 
 def is_boolean_query(line: str) -> bool:
-    """Whether it has operators in capitals, and is not simply written in capitals."""
+    """Tell whether a line has operators in capitals, and is not simply written in capitals."""
     operators = _OPERATOR.findall(line)
     is_formal = len(operators) > 1 or "(" in line or operators != [" NOT "]
     is_prose = line.isupper() or line.endswith((".", "?"))

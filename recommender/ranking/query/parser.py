@@ -35,7 +35,7 @@ def check_length(text: str) -> None:
 
 
 def check(text: str) -> None:
-    """Raises ShortlistError where the text is past a limit. A person's page may have any lines."""
+    """Refuse text that is past a limit. A person's page may have any number of lines."""
     check_length(text)
     if text.count("\n") < MAX_SUBJECTS or cues.PERSON.search(text):
         return

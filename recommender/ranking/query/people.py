@@ -15,7 +15,7 @@ _LONGEST, _TERSE = 4, 6  # words in a name; words of a text that is not expected
 
 
 def take_names(text: str, papers: Papers, usage: Usage) -> tuple[list[str], str]:
-    """The names of the collection's authors in it, and the text without them."""
+    """Take the collection's authors' names out of a text, and return them and the rest."""
     if _is_surname(alone := text.strip(" .,;"), papers, usage):
         return [alone], ""
     names = list(dict.fromkeys(_full_names(text, papers, usage)))
@@ -25,7 +25,7 @@ def take_names(text: str, papers: Papers, usage: Usage) -> tuple[list[str], str]
 
 
 def _is_surname(text: str, papers: Papers, usage: Usage) -> bool:
-    """Alone, or as in "Li, Yang" and "van der Schaar"."""
+    """Tell whether text is a surname, alone or as in "Li, Yang" and "van der Schaar"."""
     words = _WORD.findall(text)
     if not 0 < len(words) <= _LONGEST or (len(words) > 1 and _is_phrase(words, usage)):
         return False
@@ -36,7 +36,7 @@ def _is_surname(text: str, papers: Papers, usage: Usage) -> bool:
 
 
 def _is_word(word: str, usage: Usage) -> bool:
-    """Papers write "song" in lower case, and "Bengio" with a capital."""
+    """Tell a word from a name: papers write "song" in lower case, and "Bengio" with a capital."""
     column = usage.vocabulary.forms.get(word)
     return column is not None and not usage.vocabulary.spellings[column].istitle()
 

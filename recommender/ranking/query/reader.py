@@ -185,7 +185,7 @@ class FacetReader:
             yield from (replace(facet, passage=written) for facet in found)
 
     def _is_remark(self, text: str) -> bool:
-        """Whether it names a subject, and then only says something about it."""
+        """Tell whether text names a subject, and then only says something about it."""
         remark, usage = cues.REMARK.match(text), self._usage
         return bool(
             remark
@@ -292,7 +292,7 @@ class FacetReader:
 
 
 def _is_instruction(sentence: str, only_against: bool = False) -> bool:
-    """Whether the reader says it, and not a paper's authors."""
+    """Tell whether the reader says a sentence, and not a paper's authors."""
     if not (cue := cues.CUE.match(sentence)):
         return bool(layout.OPERATOR.match(sentence))
     if cue.lastgroup == "doubt":

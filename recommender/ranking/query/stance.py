@@ -78,7 +78,7 @@ class Span(NamedTuple):
 
 
 def is_heading(line: str, has_bullets: bool = False) -> bool:
-    """Whether it says how to take the lines below, as "Not interested in:" or "Interests" do."""
+    """Tell whether a line says how to take those below, as "Not interested in:" does."""
     label = f"{line.strip().rstrip(':')}:"
     if len(label) > _HEADING or not (
         cues := [c for c in CUE.finditer(label) if c.lastgroup in _STANCES]
@@ -92,19 +92,22 @@ def is_heading(line: str, has_bullets: bool = False) -> bool:
 
 
 def is_negative(label: str) -> bool:
-    """Whether a label turns down what it heads: "Outside my scope", and not "Negative sampling"."""
+    """Tell whether a label refuses what it heads: "Outside my scope", not "Negative sampling"."""
     rest, found = _NEGATIVE.subn(" ", label.strip())
     return bool(found) and (_OF_A_LABEL | _POINTING).issuperset(tokens.content_terms(rest))
 
 
 def has_label(line: str, kind: str = "") -> bool:
-    """Whether it starts with a cue of this kind, or of any, and a colon: "Not relevant: …"."""
+    """Tell whether a line starts with a cue (of this kind) and a colon: "Not relevant: …"."""
     cue = CUE.match(line)
     return bool(cue and line.startswith(":", cue.end()) and kind in ("", cue.lastgroup))
 
 
 def spans(sentence: str, usage: Usage, is_personal: bool) -> list[Span]:
-    """A sentence that is not `is_personal` makes a claim, and says nothing about its writer."""
+    """Cut a sentence into wanted, refused and doubtful spans.
+
+    A sentence that is not `is_personal` makes a claim, and says nothing about its writer.
+    """
     found: list[Span] = []
     stance: Stance = "mentioned"
     before: Stance = "mentioned"  # what holds again after a refusal
@@ -186,7 +189,7 @@ def _takes_effect(
 
 
 def _starts_anew(cue: re.Match[str]) -> bool:
-    """Whether the writer speaks again, or another label follows."""
+    """Tell whether the writer speaks again, or another label follows."""
     return bool(_WRITER.match(cue[0])) or cue.string.startswith(":", cue.end())
 
 
@@ -217,7 +220,7 @@ def _scope_end(sentence: str, cue: re.Match[str]) -> int:
 
 
 def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
-    """Whether a small word such as "no" or "without" turns down what follows it."""
+    """Tell whether a small word such as "no" or "without" turns down what follows it."""
     sentence = cue.string
     scope = sentence[cue.end() : _item_end(cue).start()]
     scope = re.split(r"\b(?:but|and|or|nor|please)\b|\(", scope)[0]
@@ -238,10 +241,13 @@ def _refuses(cue: re.Match[str], usage: Usage, is_personal: bool) -> bool:
 
 
 def _papers_say(word: str, term: str, usage: Usage) -> bool:
-    """Nobody writes "avoid video" in a paper, and many write "avoid forgetting"."""
-    having = usage.papers_with(term)
+    """Tell whether papers put this word before a term.
+
+    Nobody writes "avoid video" in a paper, and many write "avoid forgetting".
+    """
+    frequency = usage.papers_with(term)
     if word not in _AVOIDING:
-        return usage.papers_with(word, term) > (having / 30 if word in _ANYWHERE else 1)
+        return usage.papers_with(word, term) > (frequency / 30 if word in _ANYWHERE else 1)
     alike = _AVOIDING if word == "avoid" else [word]
     said = sum(usage.papers_with(cue, term) for cue in alike) + usage.papers_with(term, "free")
-    return said > having / 100
+    return said > frequency / 100

@@ -3,7 +3,7 @@
 type Rating = 1 | 0 | -1 | "imported";
 
 /** These change the library. */
-type StoredAction =
+type ChangeAction =
   | { type: "rate"; id: string; value: Rating; subject?: string; section?: string }
   | { type: "save"; id: string; value: boolean; subject?: string; section?: string }
   | { type: "save all"; value: boolean; papers: string[]; subjects?: Record<string, string> }
@@ -28,10 +28,10 @@ type ViewAction =
 /** Whose it is. */
 type Owner = { profile: number; collection: number };
 
-type Action = (StoredAction & Owner & { isView?: undefined }) | (ViewAction & { isView: true });
+type Action = (ChangeAction & Owner & { isView?: undefined }) | (ViewAction & { isView: true });
 type SentAction = Action & { uid: string; order: number };
 
-type Setting = Extract<StoredAction | ViewAction, { value: unknown }>;
+type Setting = Extract<ChangeAction | ViewAction, { value: unknown }>;
 
 /** The action of one type, among those that set a value. */
 type ActionOf<Type extends Setting["type"], All = Setting> = All extends {

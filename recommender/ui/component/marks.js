@@ -242,8 +242,8 @@ export class Marks {
   }
 
   /**
-   * @template {StoredAction["type"]} Type
-   * @param {StoredAction & {type: Type}} fields
+   * @template {ChangeAction["type"]} Type
+   * @param {ChangeAction & {type: Type}} fields
    * @param {ActionOf<Type>["value"]} before The value that Undo sets.
    * @param {string} verb
    * @param {string} description

@@ -1,6 +1,6 @@
 // What the Python side sends to the components. events.d.ts has what they send back.
 
-/** Text in pieces: plain, raising, lowering, or a formula. See ui/widgets/segments.py. */
+/** Text in pieces: plain, raising, lowering, or a formula. See ui/widgets/cards.py. */
 type Segment = string | { up: string } | { down: string } | { math: MathTree };
 type MathTree = [tag: string, ...children: (string | MathTree)[]];
 

@@ -18,7 +18,7 @@ from recommender.ui.tab import Tab
 from recommender.ui.widgets import controls
 from recommender.ui.widgets.text import line, notice
 
-Source = TypeVar("Source")
+Origin = TypeVar("Origin")
 
 _TARGET, _UPLOAD, _PATH, _SNAPSHOT = (f"backup {key}" for key in ("to", "file", "path", "snapshot"))
 _REPORT = "backup report"
@@ -95,7 +95,7 @@ def _restore_profile(tab: Tab, data: bytes) -> str:
     return f"Restored as the profile “{name}”."
 
 
-def _restore(tab: Tab, restore: Callable[[Path, Source], Restored], source: Source) -> str:
+def _restore(tab: Tab, restore: Callable[[Path, Origin], Restored], source: Origin) -> str:
     tab.release_library()  # Windows moves no file that is open
     restored = restore(home.folder(), source)
     tab.start_afresh()

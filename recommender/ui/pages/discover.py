@@ -165,7 +165,7 @@ def _ranking(
 
 
 def _already_in_library(workspace: Workspace) -> None:
-    known = [key for key in workspace.marks.library if workspace.papers.has(key)]
+    known = [key for key in workspace.marks.imported_likes if workspace.papers.has(key)]
     if known:
         with st.expander(
             f"Already in your library, and so not recommended: {counted(len(known), 'paper')}"

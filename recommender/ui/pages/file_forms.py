@@ -75,7 +75,10 @@ class _ColumnForm:
     is_asked: bool
 
     def choices(self) -> ReadOptions:
-        """A guess that stands is no choice, except in answer to a question."""
+        """Return what the reader chose.
+
+        A guess that stands is no choice, unless they were asked.
+        """
         state, columns = st.session_state, {}
         for field in FIELDS if self.guess is not None else ():
             guess = (self.guess or {}).get(field, _NO_COLUMN)
@@ -130,7 +133,7 @@ def _pickers(name: str, top: Preview, fields: tuple[str, ...]) -> None:
 
 
 def _key(field: str, name: str, guess: str) -> str:
-    """A file that was mended and chosen again starts from its new guess."""
+    """Make an input's key, so that a file that was mended starts from its new guess."""
     return f"{field} of {name}, or {guess}"
 
 
@@ -212,7 +215,7 @@ def _typed_name(kind: str) -> str:
 
 
 def _choices(tab: Tab, kind: str, contents: Contents) -> list[_ColumnForm]:
-    """Each file is asked about in turn, and the earlier answers stay in view."""
+    """Ask about each file's columns in turn, with the earlier answers in view."""
     asked: set[str] = st.session_state.setdefault(f"unclear {kind}", set())
     asked |= {job.unclear_file for job in tab.library.jobs.all() if job.headers}
     asked &= {name for name, _ in contents}
@@ -273,7 +276,7 @@ def _inputs(kind: str, contents: Contents, choices: Mapping[str, ReadOptions]) -
 
 
 def _folder_name(contents: Contents) -> str:
-    """The browser gives each file's path from the chosen folder on."""
+    """Name the chosen folder, with which the browser starts each file's path."""
     folder, slash, _ = contents[0][0].partition("/")
     return folder if slash else "Folder"
 

@@ -133,7 +133,7 @@ def _new(tab: Tab, last_at: float | None, *, has_sources: bool) -> None:
 
 
 def _held(tab: Tab, workspace: Workspace) -> HeldInbox:
-    """Once the reader has begun on it, it stays as it is until they ask or leave the page."""
+    """Hold the inbox still once the reader has begun on it, until they ask or leave the page."""
     held, marks, library = tab.inbox, workspace.marks, workspace.library
     text = workspace.profile.interests
     starts = [editions.start(workspace, each, text) for each in inbox.covered(library)]

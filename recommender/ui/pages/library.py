@@ -100,7 +100,7 @@ def removal_effect(workspace: Workspace, found: Import) -> str:
     total, lost = workspace.library.imports.size(found.id), workspace.library.imports.only_in(found)
     if found.profile:
         marks = workspace.marks
-        lost = [key for key in lost if key in marks.library and key not in marks.ratings]
+        lost = [key for key in lost if key in marks.imported_likes and key not in marks.ratings]
         effect, others = "stop counting as liked", "count as before, by a thumb or another import"
     else:
         effect, others = "leave this collection", "stay, since another import has them too"
@@ -117,7 +117,7 @@ def _profile(tab: Tab, workspace: Workspace) -> None:
     with st.container(border=True, gap="small"):
         with st.container(horizontal=True, vertical_alignment="center"):
             line(profile.name, holdings)
-            if marks.library:
+            if marks.imported_likes:
                 _missing_abstracts(tab, workspace, liked=True)
             rename = partial(library.profiles.rename, profile.id)
             _name_form(f"profile {profile.id}", "Rename", profile.name, rename)
@@ -129,7 +129,7 @@ def _profile(tab: Tab, workspace: Workspace) -> None:
                 f"profile {profile.id}",
                 lambda: (
                     f"“{profile.name}” goes for good, with its interests, {holdings},"
-                    f" its notes and {counted(len(marks.library), 'imported like')}."
+                    f" its notes and {counted(len(marks.imported_likes), 'imported like')}."
                     " Collections stay."
                 ),
                 partial(library.profiles.delete, profile.id),

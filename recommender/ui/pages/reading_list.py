@@ -64,7 +64,10 @@ def _search_box(label: str, hint: str) -> str:
 
 
 def _selection(tab: Tab, workspace: Workspace, saved: ReadingList) -> ListFilter:
-    """The filters last while the page is open, so that none hides a paper that is saved later."""
+    """Draw the list's filters.
+
+    The filters last while the page is open, so that none hides a paper that is saved later.
+    """
     if not workspace.marks.listings:
         return ListFilter()
     search = _search_box("Search the list", "Search titles, authors, notes and tags")
@@ -125,14 +128,14 @@ def _saved(
 
 
 def _in_held_order(view: View, keys: list[str]) -> list[str]:
-    """Newcomers go first. The others keep their places, though a change makes them the latest."""
+    """Put newcomers first, and keep the others' places, though a change makes them the latest."""
     known, present = set(view.listed), set(keys)
     view.listed[:0] = [key for key in keys if key not in known]
     return [key for key in view.listed if key in present]
 
 
 def _status_control() -> str:
-    """Like the other filters, it ends with the page, so that it hides no later save."""
+    """Draw the status filter. Like the others it ends with the page, and so hides no later save."""
     return st.segmented_control(
         "Show",
         ["all", *STATUSES, "ratings"],
@@ -148,7 +151,7 @@ def _ratings(tab: Tab, workspace: Workspace, search: str) -> None:
     marks = workspace.marks
     view = tab.view("reading-list", "ratings", search)
     # The latest first. A row keeps its place when its thumb is changed or taken back.
-    rated, listed = [*reversed(marks.ratings), *marks.library], set(view.listed)
+    rated, listed = [*reversed(marks.ratings), *marks.imported_likes], set(view.listed)
     view.listed[:0] = [key for key in dict.fromkeys(rated) if key not in listed]
     papers = workspace.anywhere(view.listed)
     papers = [paper for paper in papers if has_words(search, [paper.title, *paper.authors])]
@@ -156,7 +159,7 @@ def _ratings(tab: Tab, workspace: Workspace, search: str) -> None:
     summary = "No ratings yet. Give some thumbs under Discover."
     if view.listed:
         summary = f"{len(marks.rated(1)):,} liked, {len(marks.rated(-1)):,} disliked"
-        if marks.library:
+        if marks.imported_likes:
             summary += ", with those you added as liked"
         if not papers:
             summary = f"No rated paper has “{search}” in its title or among its authors."
@@ -167,7 +170,7 @@ def _ratings(tab: Tab, workspace: Workspace, search: str) -> None:
 
 
 def _export_menu(tab: Tab, workspace: Workspace, wanted: ListFilter, keys: list[str]) -> None:
-    """It exports the papers that the filters leave, in the order of `keys`."""
+    """Draw the menu that exports the papers which the filters leave, in the order of `keys`."""
 
     def listed() -> list[Entry]:
         saved = ReadingList(Workspace(workspace.library, workspace.profile, workspace.collection))

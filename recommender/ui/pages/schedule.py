@@ -60,7 +60,7 @@ def show() -> None:
 
 
 def _zone_control(workspace: Workspace) -> str | None:
-    """Where a conference meets in several cities, choosing one chooses its zone."""
+    """Draw the choice of time zone, or of city where a conference meets in several."""
     known, cities = scheduling.time_zone(workspace), workspace.papers.cities
     label = "Your city" if cities else "The venue's time zone"
     zones = sorted({*(cities.values() or _zones()), known} - {""})

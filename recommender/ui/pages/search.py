@@ -25,7 +25,7 @@ _POPOVER = "own papers"
 
 
 def search_box(tab: Tab, workspace: Workspace) -> str:
-    """New interests empty it, so that their list is seen."""
+    """Draw the search box. New interests empty it, so that their list is seen."""
     asked = tab.discover.fresh_starts, workspace.profile.interests
     if st.session_state.get("before search") != asked:
         st.session_state.update({"before search": asked, "search": ""})
@@ -40,7 +40,7 @@ def search_box(tab: Tab, workspace: Workspace) -> str:
 
 
 def search_results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
-    """`own` is the profile's ranking, which only lends each paper its place there."""
+    """Draw a search's papers. `own` is the profile's ranking, which gives each its place there."""
     view = tab.view("discover", "search", text)
     with st.spinner("Searching…"):
         found = search(tab.library, text, view.length, tab.method)
@@ -65,10 +65,10 @@ def search_results(tab: Tab, workspace: Workspace, own: Result, text: str) -> No
 
 
 def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool) -> None:
-    """Among the papers of this collection that are left to read."""
+    """Draw the papers most like one, among those of this collection that are left to read."""
     view = tab.ranked_view("like", workspace, paper.id, shows_saved)
     marks = workspace.marks
-    seen = [*marks.ratings, *marks.library, *(() if shows_saved else marks.saved)]
+    seen = [*marks.ratings, *marks.imported_likes, *(() if shows_saved else marks.saved)]
     request = Request(
         liked=[paper], muted=marks.muted, filtered_out={"seen": workspace.papers.mask_of(seen)}
     )
@@ -83,7 +83,7 @@ def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool
 
 
 def _place_in(workspace: Workspace, own: Result, paper: Paper) -> list[tuple[str, str]]:
-    """Its place in the reader's own list, or why it has none."""
+    """Say a paper's place in the reader's own list, or why it has none."""
     if not own.is_guided:
         return []
     if not workspace.papers.has(paper.id):

@@ -126,7 +126,7 @@ def _chosen(key: str) -> list[str]:
 
 
 def _typed(key: str, request: str, pattern: str = r"[\s\S]+") -> str:
-    """What is in a box. If that does not fit the pattern, the request is the error."""
+    """Return what is in a box. If that does not fit the pattern, raise the request as an error."""
     if not (found := re.fullmatch(pattern, st.session_state[key].strip(), re.IGNORECASE)):
         raise ShortlistError(request)
     return found[0]
@@ -162,7 +162,7 @@ def _orcid(tab: Tab) -> None:
 
 
 def _openalex_key() -> None:
-    """It is typed into a hidden field, and never sent back to the page."""
+    """Draw the key's hidden field. The key is never sent back to the page."""
 
     def store() -> None:
         settings.store_openalex_key(_typed("key for OpenAlex", "Paste the key first."))

@@ -17,8 +17,7 @@ from recommender.library.topics import mappable, prepare_topics, topics_of
 from recommender.papers.labels import counted
 from recommender.topics.finder import Topics
 from recommender.topics.subtopics import Subtopic, core_of, subtopics
-from recommender.ui.pages import topic_bars
-from recommender.ui.pages.topic_map import topic_map
+from recommender.ui.pages.topic_charts import how_much_seen, shares, topic_map
 from recommender.ui.tab import ON_MAP, Selection, Tab
 from recommender.ui.widgets import charts, chips, components, sidebar
 from recommender.ui.widgets.cards import plain_card, ranked_cards, show_cards
@@ -148,14 +147,14 @@ def _whole_collection(tab: Tab, workspace: Workspace, topics: Topics, best: Ints
 
 
 def _in_order(groups: Ints, best: Ints) -> list[int]:
-    """Those with most of the reader's best matches first, and then the largest."""
+    """Order the groups by how many of the reader's best matches they have, and then by size."""
     of_paper = pd.Series(groups)
     counts = pd.DataFrame({"best": of_paper[best].value_counts(), "all": of_paper.value_counts()})
     return list(counts.fillna(0).sort_values(["best", "all"], ascending=False).index)
 
 
 def _select_box(tab: Tab, label: str, found: list[Subtopic]) -> None:
-    """The same as a click on a bar, for the keyboard."""
+    """Draw a box that does what a click on a bar does, for the keyboard."""
     rows = {subtopic.name: subtopic.rows for subtopic in found}
     clicked, tab.topics.clicked_bar = tab.topics.clicked_bar, ""
     if clicked in rows:
@@ -174,7 +173,7 @@ def _select_box(tab: Tab, label: str, found: list[Subtopic]) -> None:
 
 
 def _map(tab: Tab, workspace: Workspace, topics: Topics, best: Ints, size: int) -> list[int]:
-    """Returns the topic of each name on it."""
+    """Draw the map, and return the topic of each name on it."""
     liked = np.array(workspace.papers.rows_of(workspace.marks.rated(1)), int)
     shown = f"A sample of {len(topics.mapped):,} papers. " if len(topics.mapped) < size else ""
     line(quiet=f"{shown}Similar papers lie close. Click a name or a point, or draw around some.")
@@ -195,7 +194,7 @@ def _map(tab: Tab, workspace: Workspace, topics: Topics, best: Ints, size: int) 
 
 @fragment
 def _bars_and_papers(tab: Tab, bars: Bars) -> None:
-    """The bars are drawn with the list, since a thumb there changes how much is seen."""
+    """Draw the bars with the list, since a thumb there changes how much is seen."""
     workspace = mappable(tab.workspace())
     others = ~np.isin(np.arange(len(workspace.papers)), tab.topics.selection.rows)
     result = workspace.rank(workspace.request(filtered_out={"not selected": others}), tab.method)
@@ -205,11 +204,11 @@ def _bars_and_papers(tab: Tab, bars: Bars) -> None:
         if subject:
             marks = workspace.marks
             line(quiet=f"{subject.progress}. {chips.hint(subject)}")
-            liked, seen = marks.rated(1), [*marks.ratings, *marks.library, *marks.saved]
+            liked, seen = marks.rated(1), [*marks.ratings, *marks.imported_likes, *marks.saved]
             masks = workspace.papers.mask_of(liked), workspace.papers.mask_of(seen)
-            figure = topic_bars.how_much_seen(bars.shown, *masks, chosen)
+            figure = how_much_seen(bars.shown, *masks, chosen)
         else:
-            figure = topic_bars.shares(bars.shown, len(workspace.papers), bars.best, chosen)
+            figure = shares(bars.shown, len(workspace.papers), bars.best, chosen)
         st.plotly_chart(figure, key="bars", config={"staticPlot": True})
     if tab.topics.selection.rows:
         is_within = tab.topics.selection.name != ON_MAP

@@ -1,10 +1,16 @@
-"""The list of paper cards: one component, and the data that it is drawn from."""
+"""The list of paper cards: one component, and the data that it is drawn from.
 
-from collections.abc import Sequence
+Text is cut into plain, highlighted and math segments, which the page inserts as text nodes.
+"""
+
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import numpy as np
+from defusedxml import ElementTree
+from latex2mathml.converter import convert
 
 from recommender.arrays import Ints
 from recommender.explain.explainer import Explainer
@@ -13,13 +19,12 @@ from recommender.formats.records import Entry
 from recommender.formats.registry import FORMATS
 from recommender.library import Result, Version, Workspace, steering
 from recommender.papers import Paper
-from recommender.papers.cleaning import without_math
+from recommender.papers.cleaning import split_math, without_math
 from recommender.papers.labels import gist, sentences, shorten, without_lead_in
 from recommender.papers.retractions import marked_title
 from recommender.text import tokens
 from recommender.ui.tab import Tab, View
 from recommender.ui.widgets import components
-from recommender.ui.widgets.segments import segments
 from recommender.ui.widgets.sidebar import area_name
 
 Card = dict[str, Any]
@@ -27,6 +32,13 @@ Card = dict[str, Any]
 _SNIPPET_LENGTH, _NAME_ONLY = 520, 90  # letters
 _AUTHORS_SHOWN, _AUTHORS_TO_FOLLOW = 6, 28
 _HIGHLIGHTED = 6
+
+Segment = str | dict[str, Any]  # text, {"up": text}, {"down": text} or {"math": tree}
+
+_MATH_TAGS = set(
+    "math mrow mi mn mo mtext msub msup msubsup mfrac msqrt mroot mover munder munderover".split()  # noqa: SIM905
+)
+_located_terms = lru_cache(256)(tokens.located_terms)  # most cards stay from one thumb to the next
 
 
 def show_cards(
@@ -44,7 +56,7 @@ def show_cards(
         if merged := versions.get(card["id"]):
             card["versions"] = [_version(version) for version in merged]
     in_sight = {card["id"] for card in cards}
-    imported = (key for key in marks.library if key in in_sight)
+    imported = (key for key in marks.imported_likes if key in in_sight)
     data = {
         "name": name,
         "context": view.context,
@@ -64,7 +76,7 @@ def show_cards(
 
 
 def _reasons_since_a_mute(result: Result, view: View, cards: list[Card]) -> dict[str, Card]:
-    """For every ranked card that the screen may hold still, even one that has left the top."""
+    """Renew the reasons of each card that the screen may hold still, even one that left the top."""
     view.drawn = drawn = view.drawn | {card["id"] for card in cards if "subjectKey" in card}
     view.mutes.add(tuple(result.request.muted))
     if len(view.mutes) == 1:
@@ -75,7 +87,7 @@ def _reasons_since_a_mute(result: Result, view: View, cards: list[Card]) -> dict
 
 
 def _reasons(paper: Paper, explanation: Explanation | None) -> Card:
-    """The paper's text with the words that counted, and the line that says why."""
+    """Make the paper's text with the words that counted, and the line that says why."""
     raising, lowering = _highlights(explanation)
     return {
         "title": segments(paper.title, raising),
@@ -87,7 +99,7 @@ def _reasons(paper: Paper, explanation: Explanation | None) -> Card:
 
 
 def _tools(workspace: Workspace, paper: Paper) -> dict[str, Any]:
-    """Of a long list of authors, the first and the last can be followed."""
+    """List a card's tools. Of a long list of authors, the first and the last can be followed."""
     authors = dict.fromkeys([*paper.authors[:_AUTHORS_TO_FOLLOW], *paper.authors[-2:]])
     return {
         "authors": [(name, steering.as_followed(workspace, name) or name) for name in authors],
@@ -96,7 +108,7 @@ def _tools(workspace: Workspace, paper: Paper) -> dict[str, Any]:
 
 
 def _meaning_level(result: Result | None) -> int:
-    """0 for keywords only, 1 where the best papers are embedded, and 2 where all are."""
+    """Return 0 for keywords only, 1 where the best papers are embedded, and 2 where all are."""
     if not (result and result.embeddings):
         return 0
     return 2 if result.embeddings.is_complete else 1
@@ -141,7 +153,7 @@ def ranked_cards(
     *,
     is_of_one_paper: bool = False,
 ) -> list[Card]:
-    """Cards with their rank, match and reasons. With a view, those that rose in it say so."""
+    """Make cards with their rank, match and reasons. With a view, those that rose in it say so."""
     earlier = view.earlier_order if view else None  # read once: a newer run may clear it meanwhile
     order = result.papers.digests[result.top()]
     # Against the whole collection's best, or a filter would make poor matches look good.
@@ -185,7 +197,7 @@ def _highlights(explanation: Explanation | None) -> tuple[set[str], set[str]]:
 
 @lru_cache(maxsize=256)
 def _snippet(abstract: str) -> str:
-    """The gist. One that only names a method runs on into the next sentence."""
+    """Return the gist. One that only names a method runs on into the next sentence."""
     sentence = gist(abstract)
     if len(without_lead_in(sentence)) < _NAME_ONLY:
         sentence = " ".join(sentences(abstract[abstract.find(sentence) :][:1000])[:2])
@@ -193,7 +205,7 @@ def _snippet(abstract: str) -> str:
 
 
 def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
-    """Each with its kind: "strong" ones stand out, and an "alarm" more so."""
+    """List a card's badges, each with its kind: "strong" ones stand out, and an "alarm" more so."""
     poster = paper.poster
     where = " ".join([poster.session, poster.board]).strip() if poster else ""
     published = paper.date or " ".join(
@@ -202,7 +214,7 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     strong = [
         *(f"by {name}" for name in steering.marks_on(paper, workspace.marks.follows)),
         paper.presentation if paper.presentation != "poster" else "",
-        "in your library" if paper.id in workspace.marks.library else "",
+        "in your library" if paper.id in workspace.marks.imported_likes else "",
     ]
     plain = [
         area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1],
@@ -240,3 +252,50 @@ def linked(paper: Paper) -> dict[str, Any]:
         "title": segments(marked_title(paper) if paper.retracted else paper.title),
         "url": paper.link,
     }
+
+
+def segments(
+    text: str, raising: Collection[str] = (), lowering: Collection[str] = ()
+) -> list[Segment]:
+    """Cut text into plain, highlighted and math segments, by the `raising` and `lowering` terms."""
+    result: list[Segment] = []
+    for piece, is_math in split_math(text):
+        if is_math:
+            tree = _math_tree(piece[1:-1])
+            result.append({"math": tree} if tree else piece)
+        else:
+            result += _highlighted_segments(piece, raising, lowering)
+    return result
+
+
+def _highlighted_segments(
+    text: str, raising: Collection[str], lowering: Collection[str]
+) -> list[Segment]:
+    runs: list[list[Any]] = []  # start, end, kind
+    for start, end, term in _located_terms(text) if raising or lowering else ():
+        if kind := "up" if term in raising else "down" if term in lowering else "":
+            if runs and runs[-1][2] == kind and text[runs[-1][1] : start] in ("", " ", "-"):
+                runs[-1][1] = end
+            else:
+                runs.append([max(start, runs[-1][1]) if runs else start, end, kind])
+    result: list[Segment] = []
+    position = 0
+    for start, end, kind in runs:
+        result += [text[position:start], {kind: text[start:end]}]
+        position = end
+    return [segment for segment in (*result, text[position:]) if segment]
+
+
+@lru_cache(maxsize=4096)
+def _math_tree(formula: str) -> list[Any] | None:
+    try:
+        return _without_attributes(ElementTree.fromstring(convert(formula)))
+    except Exception:  # latex2mathml has many error types with no common base; the source is shown
+        return None
+
+
+def _without_attributes(element: Element) -> list[Any]:
+    tag = element.tag.rpartition("}")[2]
+    children = [_without_attributes(child) for child in element]
+    text = (element.text or "").lstrip("\\")
+    return [tag if tag in _MATH_TAGS else "mrow", *(children if children else [text])]

@@ -13,7 +13,7 @@ from recommender.ui import events, server
 from recommender.ui.tab import Tab
 from recommender.ui.widgets.text import notice
 
-Kind = Literal["list", "interests", "chips", "alerts", "downloads", "chart-clicks"]
+ComponentName = Literal["list", "interests", "chips", "alerts", "downloads", "chart-clicks"]
 
 
 Arguments = ParamSpec("Arguments")
@@ -26,7 +26,7 @@ class Download:
     make: Callable[[], str | bytes]
 
 
-def mount(tab: Tab, kind: Kind, key: str, data: Mapping[str, Any], **layout: Any) -> None:
+def mount(tab: Tab, kind: ComponentName, key: str, data: Mapping[str, Any], **layout: Any) -> None:
     script, style = _assets(kind)
     component = st.components.v2.component(f"shortlist_{kind}", js=script, css=style)
     tab.events.components.add(key)
@@ -47,7 +47,7 @@ def alerts(tab: Tab) -> None:
 
 
 def downloads(tab: Tab, key: str, files: Mapping[str, Download]) -> None:
-    """A button for each label. Its file is sent for as long as the browser asks for it."""
+    """Draw a button for each label. Its file is sent for as long as the browser asks for it."""
 
     def wanted() -> dict[str, Any] | None:
         return (st.session_state.get(key) or {}).get("wanted")
@@ -69,8 +69,8 @@ def _made(file: Download) -> dict[str, str]:
 
 
 @cache
-def _assets(kind: Kind) -> tuple[str, str]:
-    """Give a component's script and style. Both go with every answer, so the script only imports."""
+def _assets(kind: ComponentName) -> tuple[str, str]:
+    """Give a component's script and style. They go with every answer, so the script is short."""
     module = f'new URL("{server.MODULES}/{kind}.js", document.baseURI)'
     styles = (
         (server.COMPONENT_FOLDER / f"{name}.css").read_text("utf-8") for name in ("base", kind)
@@ -84,7 +84,10 @@ def _assets(kind: Kind) -> tuple[str, str]:
 def fragment(
     draw: Callable[Concatenate[Tab, Arguments], None],
 ) -> Callable[Concatenate[Tab, Arguments], None]:
-    """The whole page is drawn after all if anything has changed that the rest of it shows."""
+    """Let a part of the page be drawn alone.
+
+    The whole page is drawn after all if anything has changed that the rest of it shows.
+    """
 
     @wraps(draw)
     def run(tab: Tab, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> None:

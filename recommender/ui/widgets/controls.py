@@ -26,7 +26,7 @@ _DOUBLE_CLICK = 0.5  # seconds
 
 
 def act_on_queue(tab: Tab) -> bool:
-    """Returns whether there was anything to do."""
+    """Run the queued actions, and return whether there were any."""
     with tab.lock:
         queued = list(tab.controls.queue.items())
         for key, action in queued:
@@ -43,7 +43,10 @@ def act_on_queue(tab: Tab) -> bool:
 def button(
     label: str, action: Action, key: str = "", draw: Callable[..., bool] = st.button, **options: Any
 ) -> None:
-    """`action` reads other inputs from the session state, since they may have changed just now."""
+    """Draw a button that queues `action`.
+
+    `action` reads other inputs from the session state, since they may have changed just now.
+    """
     tab, key = Tab.current(), key or label
 
     def enqueue() -> None:
@@ -70,7 +73,7 @@ def dismissible(
 def setting(
     key: str, stored: Value, store: Callable[[Value], object], draw: Callable[..., Any]
 ) -> Value:
-    """`draw(key=, on_change=)` draws an input that starts at the stored value."""
+    """Draw an input with `draw(key=, on_change=)`, which starts at the stored value."""
     tab = Tab.current()
 
     def enqueue() -> None:
@@ -87,14 +90,17 @@ def setting(
 
 
 def preference(workspace: Workspace, name: str, usual: Value, draw: Callable[..., Any]) -> Value:
-    """A size or filter of this profile for this collection. `draw` takes the stored value too."""
+    """Draw a size or filter that is stored for this profile and collection.
+
+    `draw` gets its value.
+    """
     stored: Value = workspace.preferences.get(name, usual)
     key = preference_key(workspace, name)
     return setting(key, stored, partial(workspace.prefer, name), partial(draw, stored))
 
 
 def whole_path(key: str, example: str) -> Path:
-    """The path in a text box. A relative one would lie wherever the server was started."""
+    """Read the path in a text box. A relative one would lie wherever the server was started."""
     typed = st.session_state[key].strip().strip("\"'")  # Windows copies a path in quotes
     if not typed or not (path := disk.typed_path(typed)).is_absolute():
         raise ShortlistError(f"Give the whole path, such as {example}.")

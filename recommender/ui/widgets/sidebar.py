@@ -61,7 +61,7 @@ def _choose(
 
 
 def ranking_controls(tab: Tab, workspace: Workspace) -> None:
-    """The method and the language model."""
+    """Draw the choice of method, and the language model's switch."""
     with st.spinner("Opening the collection…"):
         workspace.opened  # noqa: B018
     with st.sidebar.expander("Ranking"):
@@ -79,7 +79,7 @@ def ranking_controls(tab: Tab, workspace: Workspace) -> None:
 
 
 def meaning_status(tab: Tab) -> None:
-    """After the page, since its ranking decides which papers are embedded first."""
+    """Show the model's progress, after the page, whose ranking decides what is embedded first."""
     if tab.drawing.meaning_place is None:
         return
     workspace = tab.workspace()
@@ -118,7 +118,7 @@ def _meaning_progress(tab: Tab) -> None:
 
 
 def filter_controls(workspace: Workspace, topics: Topics | None) -> Filters:
-    """Only those that the collection has values for."""
+    """Draw the filters that the collection has values for."""
     available = choices(workspace.papers)
     with st.sidebar.expander("Filters"):
         own_topics = _several(workspace, "Topic", "topics", sorted(topics.labels) if topics else [])
@@ -161,7 +161,7 @@ def _days(workspace: Workspace, days: list[str]) -> tuple[date, ...]:
 
 
 def _only_new(workspace: Workspace) -> float | None:
-    """For a collection that grows: the time after which papers are shown, if the reader asks."""
+    """Offer only a growing collection's new papers, and return the time since when, if asked."""
     papers, key = workspace.papers, f"visit {workspace.profile.id} {workspace.collection.id}"
     if st.session_state.get(key, (None,))[0] != papers.latest_arrival:
         st.session_state[key] = (papers.latest_arrival, filters.visit(workspace))
@@ -177,6 +177,6 @@ def _only_new(workspace: Workspace) -> float | None:
 
 
 def area_name(area: str) -> str:
-    """The narrower part first, since a narrow box cuts the end off."""
+    """Name an area with its narrower part first, since a narrow box cuts the end off."""
     broad, _, narrow = area.rpartition("->")
     return f"{narrow} ({broad})" if broad else narrow

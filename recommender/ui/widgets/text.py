@@ -24,7 +24,7 @@ def line(strong: str = "", quiet: str = "") -> None:
 
 
 def glances(papers: Sequence[Paper]) -> None:
-    """Papers in small print, to check how they were read."""
+    """Draw papers in small print, to check how they were read."""
     items = "".join(
         f"<li><b>{escape(title)}</b> <span>{escape(citation)}</span>"
         f"<div>{escape(start or 'No abstract')}</div></li>"
@@ -34,7 +34,7 @@ def glances(papers: Sequence[Paper]) -> None:
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]], *, is_wide: bool = False) -> None:
-    """Its cells wrap, which those of Streamlit's grid do not. A wide one scrolls sideways."""
+    """Draw a table whose cells wrap, unlike Streamlit's grid. A wide one scrolls sideways."""
 
     def row(tag: str, cells: Sequence[str]) -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
