@@ -1,8 +1,8 @@
 """Uses what the user docs of commit cc1168a show, and notes what a program could rely on.
 
 version-2-replay.json is what it noted with that commit. It leaves out the breaks in CHANGELOG.md.
-It imports nothing private, so that it runs on any release: `python -m tests.released.replay`, with
-that release's folder first on PYTHONPATH.
+It imports nothing private, so that it runs on any release: `python -P tests/released/replay.py`,
+with that release's folder on PYTHONPATH.
 """
 
 import contextlib
