@@ -161,7 +161,7 @@ class Preferences(TypedDict, total=False):
     only_new: bool
     show_saved: bool
     reading_list: Literal["all", "to read", "reading", "done", "ratings"]  # up to version 2
-    order: Literal["saved", "changed", "title", "author", "year"]
+    order: Literal["saved", "changed", "title", "author", "year", "venue"]
     digests: dict[str, Annotated[list[Time], Field(min_length=2, max_length=2)]]
     told_retracted: list[Text]
 

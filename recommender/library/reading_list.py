@@ -24,7 +24,7 @@ from recommender.ranking.result import Request
 from recommender.storage import collections
 from recommender.storage.papers import resolve
 
-Order = Literal["saved", "changed", "title", "author", "year"]
+Order = Literal["saved", "changed", "title", "author", "year", "venue"]
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,7 @@ class ReadingList:
             "title": lambda entry: plain_words(without_math(entry.paper.title)),
             "author": lambda entry: (not entry.paper.authors, _first_surname(entry.paper)),
             "year": lambda entry: -(entry.paper.year or 0),
+            "venue": lambda entry: (not entry.paper.venue, plain_words(entry.paper.venue)),
         }
         return keys[order]
 

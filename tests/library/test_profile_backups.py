@@ -1,6 +1,7 @@
 import json
 import shutil
 from dataclasses import replace
+from typing import get_args
 
 import pytest
 
@@ -14,7 +15,7 @@ from recommender.library import (
     scheduling,
     steering,
 )
-from recommender.library.reading_list import ReadingList
+from recommender.library.reading_list import Order, ReadingList
 from recommender.storage import profiles
 from tests.helpers import INPUTS, RELEASED, add, dump, keys_in, made_up_papers, workspace_of
 
@@ -68,6 +69,14 @@ def test_a_backup_restores_everything_on_another_machine(library, lived_in, tmp_
     assert (scheduling.time_zone(restored), restored.preferences["picks"]) == ("Asia/Seoul", 5)
     assert keys_in(restored) == keys_in(lived_in) and restored.tags == lived_in.tags != {}
     assert lived_in.marks.swapped and editions.past(restored) == editions.past(lived_in) != []
+
+
+@pytest.mark.parametrize("order", get_args(Order))
+def test_every_order_of_the_reading_list_is_restored(library, tmp_path, order):
+    workspace_of(library).prefer("order", order)
+    other = Library(tmp_path / "elsewhere")
+    profile_backups.restore(other, backup_of(library))
+    assert workspace_of(other).preferences["order"] == order
 
 
 def test_every_table_of_a_profile_is_in_a_backup(library, lived_in):

@@ -16,11 +16,12 @@ from tests.helpers import add, dump, made_up_papers, read, titles, workspace_of
 from tests.mock_site import conference_records
 
 PAPERS = [
-    replace(paper, authors=(author,), year=year)
-    for paper, author, year in zip(
+    replace(paper, authors=(author,), year=year, venue=venue)
+    for paper, author, year, venue in zip(
         made_up_papers({"birds": 2, "boats": 2}),
         ["Ann Zeller", "Mara de Quell", "Zoe Brandt", "Jörg Oro"],
         [2021, 2024, None, 2023],
+        ["", "Nature", "eLife", "Écologie"],
         strict=True,
     )
 ]
@@ -58,6 +59,7 @@ def saved(library, shortlist):
         ("--search thes --status reading", []),
         ("--sort year", [1, 3, 0, 2]),
         ("--sort author", [2, 1, 3, 0]),
+        ("--sort venue", [3, 2, 1, 0]),
         ("--sort changed", [0, 1, 2, 3]),
     ],
 )

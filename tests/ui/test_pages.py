@@ -127,6 +127,18 @@ def test_no_picks_say_why(workspace, interests, says):
     assert says in Page("picks").text
 
 
+def test_the_reading_list_stays_sorted_by_venue(library):
+    venues = ["", "Nature", "eLife", "Nature"]
+    add(library, [replace(p, venue=venue) for p, venue in zip(PAPERS, venues, strict=False)])
+    keys = keys_in(workspace_of(library))
+    for key in keys:
+        marking.save(workspace_of(library), [key])
+    page, expected = Page("reading_list"), [keys[n] for n in (2, 1, 3, 0)]
+    next(box for box in page.app.selectbox if box.label == "Order").select("venue")
+    assert [card["id"] for card in page.draw().cards] == expected
+    assert [card["id"] for card in Page("reading_list").cards] == expected
+
+
 def test_an_export_has_the_order_on_the_screen(workspace):
     for name in ("birds-0", "birds-1", "birds-2"):
         marking.save(workspace, [name])

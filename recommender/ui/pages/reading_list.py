@@ -27,6 +27,7 @@ _ORDERS: dict[Order, str] = {
     "title": "By title",
     "author": "By first author",
     "year": "By year",
+    "venue": "By venue",
 }
 
 _FOLDER, _BIBTEX_NOTES = "obsidian folder", "notes in bibtex"
