@@ -6,15 +6,19 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from pydantic import TypeAdapter
 
 from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
 from recommender.importing import reading
-from recommender.library import Library
+from recommender.library import Library, backup_format
 from recommender.sources import feeds, http
+from recommender.storage import profiles
 from tests.conference import conference_papers
 from tests.helpers import MONDAY, ROOT, SERVICES, lacking
 from tests.mock_site import MockSite
+
+NOT_BACKED_UP = {"proposal", "pasted", "obsidian folder"}  # of the preferences
 
 settings.register_profile(
     "seeded",
@@ -37,6 +41,20 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SHORTLIST_OFFLINE", "1")
     monkeypatch.delenv("SHORTLIST_OPENALEX_KEY", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def every_preference_fits_a_backup(monkeypatch):
+    """A backup would leave out one that it does not list, or be refused for its value."""
+    store = profiles.prefer
+
+    def prefer(db, profile, collection, name, value):
+        if name not in NOT_BACKED_UP:
+            assert name in backup_format.Preferences.__annotations__
+            TypeAdapter(backup_format.Preferences).validate_json(json.dumps({name: value}))
+        store(db, profile, collection, name, value)
+
+    monkeypatch.setattr(profiles, "prefer", prefer)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The one way into the library, for the page, the command and a refresh."""
+"""The one import, for the page, the command and a refresh."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -47,7 +47,7 @@ def add(
 
 
 def _stage(batch: Batch) -> StagedRecords:
-    """Work out all that needs no lock on the database."""
+    """Work out all that needs no lock on the database. A file was staged as it was read."""
     if not batch.complete_until:  # a quiet week is no fault
         batch.result.require_papers(tidy(batch.name))
     return StagedRecords.of(batch.result.records)

@@ -11,6 +11,7 @@ from recommender.formats import folders, reader
 from recommender.formats.folders import NamedFile
 from recommender.formats.reader import Batch, ReadResult
 from recommender.importing import abstracts, refreshing
+from recommender.importing.file_pieces import read_staged
 from recommender.importing.inputs import (
     PASTED,
     File,
@@ -23,7 +24,6 @@ from recommender.importing.inputs import (
     Source,
     UnclearColumns,
 )
-from recommender.importing.large_files import read_staged
 from recommender.importing.placing import collection_name
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten

@@ -10,14 +10,13 @@ import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask
 from recommender.errors import ShortlistError
-from recommender.index.updating import Labels
 from recommender.papers import Paper, names
 from recommender.papers.lists import Papers
 from recommender.papers.venues import CITY_ZONES, city_of
 from recommender.planning.schedule import venue_zone
 from recommender.storage import changes, papers
 from recommender.storage.database import Database
-from recommender.storage.index import Index, Members
+from recommender.storage.index import Index, Labels, Members
 from recommender.text.vocabulary import Texts
 
 _KEPT = 10_000  # papers in memory

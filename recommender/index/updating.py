@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,19 +13,7 @@ from recommender.processes import map_in_helpers
 from recommender.storage import changes, collections, papers
 from recommender.storage.changes import Member
 from recommender.storage.database import Connection, Database
-from recommender.storage.index import MEMBER, SEGMENT, Index, Members
-
-
-class Labels(NamedTuple):
-    """What filters ask of a paper, besides its day. Many papers share the same."""
-
-    area: str
-    presentation: str
-    sessions: Sequence[str]
-    has_authors: bool
-    has_times: bool
-    lacks_abstract: bool
-    is_retracted: bool
+from recommender.storage.index import MEMBER, SEGMENT, Index, Labels, Members
 
 
 def catch_up(database: Database, index: Index, collection: int, progress: Progress) -> Members:

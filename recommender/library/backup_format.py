@@ -8,6 +8,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 
 from recommender.errors import ShortlistError
 from recommender.formats.records import MAX_FIELD_LENGTH
+from recommender.library.reading_list import Order
 from recommender.papers.cleaning import tidy
 from recommender.papers.labels import checked_name
 from recommender.planning import schedule
@@ -145,7 +146,7 @@ class SubjectEntry(TypedDict):
 
 @_STRICT
 class Preferences(TypedDict, total=False):
-    """A profile's settings for one collection."""
+    """The settings that a backup holds, for one collection or, under "", for all."""
 
     method: Method
     picks: Annotated[int, Field(ge=1, le=MAX_PICKS)]
@@ -161,7 +162,7 @@ class Preferences(TypedDict, total=False):
     only_new: bool
     show_saved: bool
     reading_list: Literal["all", "to read", "reading", "done", "ratings"]  # up to version 2
-    order: Literal["saved", "changed", "title", "author", "year", "venue"]
+    order: Order
     digests: dict[str, Annotated[list[Time], Field(min_length=2, max_length=2)]]
     told_retracted: list[Text]
 

@@ -25,6 +25,14 @@ from recommender.storage import collections
 from recommender.storage.papers import resolve
 
 Order = Literal["saved", "changed", "title", "author", "year", "venue"]
+ORDERS: dict[Order, str] = {
+    "changed": "Latest first",
+    "saved": "First saved first",
+    "title": "By title",
+    "author": "By first author",
+    "year": "By year",
+    "venue": "By venue",
+}
 
 
 @dataclass(frozen=True)

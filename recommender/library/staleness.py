@@ -12,7 +12,7 @@ from recommender.storage import changes
 # Fields of `Marks`.
 THUMBS = frozenset({"ratings", "filed_under", "rated_at", "imported_likes"})
 SAVES = frozenset({"listings", "swapped"})
-CARD_ACTIONS = THUMBS | SAVES | {"muted", "follows"}  # after which a list holds still
+CARD_ACTIONS = THUMBS | SAVES | {"muted", "follows"}  # any other mark starts a list afresh
 
 
 def of_profile(workspace: Workspace, *more: object, ignoring: Set[str] = frozenset()) -> str:

@@ -60,7 +60,7 @@ class Workspace:
 
     @cached_property
     def preferences(self) -> dict[str, Any]:
-        """This profile's settings for this collection; `backup_format.Preferences` lists them."""
+        """This profile's settings for this collection. Backups hold those in `Preferences`."""
         with self.library.database.reading() as db:
             return profiles.preferences(db, self.profile.id, self.collection.name)
 
@@ -82,7 +82,7 @@ class Workspace:
 
     @cached_property
     def common_preferences(self) -> dict[str, Any]:
-        """Read this profile's for all collections, such as the text that was left in a box."""
+        """This profile's settings for all collections, such as the text that was left in a box."""
         with self.library.database.reading() as db:
             return profiles.preferences(db, self.profile.id, "")
 

@@ -67,7 +67,7 @@ def city_of(session: str) -> str:
 
 
 def venue_of(paper: Paper) -> str:
-    """Name a paper's conference, such as "icml 2026", or return nothing."""
+    """Make a key of a paper's venue and year, such as "icml 2026", as far as they are known."""
     if site := _SITE.search(" ".join([paper.url, *paper.links])):
         return " ".join(site.groups())
     return f"{paper.venue} {paper.year}".lower() if paper.venue or paper.year else ""

@@ -35,7 +35,7 @@ class Ranker:
     """
 
     def __init__(self, corpus: Corpus, parse: Parse | None = None) -> None:
-        """Give `parse` where the corpus is too special a part of its collection to read text by."""
+        """Take a corpus; if that is only candidates, `parse` reads text by their collection."""
         self.corpus = corpus
         self.queries = parse or memo(self._parse, _TEXTS_KEPT)
         self.text_scores = memo(partial(score_text, corpus), _TEXTS_KEPT)

@@ -11,13 +11,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import count, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recommender.arrays import Ints
 from recommender.papers import Paper
+from recommender.papers.identity import digest
 from recommender.papers.lists import text_digest
 from recommender.papers.names import ByName
 from recommender.ranking.config import WEIGHTING
@@ -65,13 +66,30 @@ MEMBER = np.dtype(
 Members = NDArray[Any]
 
 
+class Labels(NamedTuple):
+    """What filters ask of a paper, besides its day. Many papers share the same."""
+
+    area: str
+    presentation: str
+    sessions: Sequence[str]
+    has_authors: bool
+    has_times: bool
+    lacks_abstract: bool
+    is_retracted: bool
+
+
+# Part of the file's name, so that an index of another layout is never read.
+_LAYOUT = digest(repr((VERSION, _TABLES, MEMBER.descr, Labels._fields)))[:8]
+
+
 class Index:
     def __init__(self, cache_folder: Path) -> None:
         self._folder = cache_folder
-        self.database = CacheDatabase(cache_folder / f"index-{VERSION}.db", _TABLES)
-        for earlier in range(VERSION):
-            with suppress(OSError):
-                (cache_folder / f"index-{earlier}.db").unlink()
+        path = cache_folder / f"index-{_LAYOUT}.db"
+        self.database = CacheDatabase(path, _TABLES)
+        with suppress(OSError):
+            for other in set(cache_folder.glob("index-*.db")) - {path}:
+                other.unlink()
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
         """Pickle by path, so that a helper process opens the same file."""

@@ -24,13 +24,13 @@ class OnCard(Change):
 class Rate(OnCard):
     type: Literal["rate"]
     value: Literal[-1, 0, 1, "imported"]
-    subject: str = ""  # the key of the one that the card named
+    subject_key: str = ""  # of the subject that the card named
 
 
 class Save(OnCard):
     type: Literal["save"]
     value: bool
-    subject: str = ""  # the name of the one that the card named
+    subject: str = ""  # the name of the one on the card
 
 
 class SaveAll(Change):

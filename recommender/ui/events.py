@@ -81,7 +81,8 @@ def _workspace(tab: Tab, event: types.Change) -> Workspace:
 def _store(tab: Tab, workspace: Workspace, event: types.ChangeEvent) -> None:
     match event:
         case types.Rate(id=paper, value=thumb):
-            marking.rate(workspace, paper, None if thumb == "imported" else thumb, event.subject)
+            value = None if thumb == "imported" else thumb
+            marking.rate(workspace, paper, value, event.subject_key)
         case types.Save(id=paper):
             marking.save(workspace, [paper], event.value, {paper: event.subject})
         case types.SaveAll():

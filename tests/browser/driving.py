@@ -125,7 +125,7 @@ def open_filters(page):
 
 
 def card_titles(page):
-    return page.locator(".card h3").all_inner_texts()
+    return page.locator(".card h3").all_text_contents()
 
 
 def settle(page):

@@ -48,7 +48,7 @@ def test_paste_rank_thumb_reorder_reload(url, open_tab):
     rank_by(page, INFERENCE)
     names = {title.split(":")[0] for title in card_titles(page)[:3]}
     assert names == {"KVP", "ARC-Decode", "DyLLM"}
-    assert "speculative decoding" in page.locator(".card mark").all_inner_texts()
+    assert "speculative decoding" in page.locator(".card mark").all_text_contents()
 
     before, place = card_titles(page), thumb(page, 1).bounding_box()
     thumb(page, 0).click()
@@ -60,9 +60,9 @@ def test_paste_rank_thumb_reorder_reload(url, open_tab):
     settle(page)
     after = card_titles(page)
     assert before[0] not in after and after[: len(before) - 1] != before[1:]
-    assert any(page.locator(".rose").all_inner_texts())
+    assert any(page.locator(".rose").all_text_contents())
     page.reload()
-    expect(page.locator(".card h3")).to_have_text(after, use_inner_text=True)
+    expect(page.locator(".card h3")).to_have_text(after)
     expect(interest_box(page)).to_have_value(INFERENCE)
 
 

@@ -20,11 +20,11 @@ def test_chips_show_the_reading_and_mend_it(url, open_tab, library):
     expect(names).to_have_text(["speculative decoding", "agent", "<b>moss</b>", "video"])
     expect(page.locator(".chip").nth(1)).to_contain_text("智能体")
     expect(page.locator(".chip").nth(2)).to_contain_text("no paper has this")
-    assert set(subjects.all_inner_texts()) == {"for speculative decoding", "for agent"}
+    assert set(subjects.all_text_contents()) == {"for speculative decoding", "for agent"}
 
     page.get_by_role("button", name="agent", exact=True).click()
     expect(page.locator(".head")).to_contain_text("Only “agent”")
-    assert set(subjects.all_inner_texts()) == {"for agent"}
+    assert set(subjects.all_text_contents()) == {"for agent"}
 
     press(page, "Remove: agent")
     expect(page.locator(".head")).not_to_contain_text("Only")

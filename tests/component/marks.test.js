@@ -19,7 +19,7 @@ beforeEach(() => {
 
 test("a thumb shows at once, names its subject, and is undone to what it was", () => {
   marks.rate(B, -1);
-  assert.deepEqual([marks.thumb("b"), outbox.events[0].subject], [-1, "birds"]);
+  assert.deepEqual([marks.thumb("b"), outbox.events[0].subject_key], [-1, "birds"]);
   marks.undo();
   assert.deepEqual([marks.rating("b"), marks.thumb("b")], ["imported", 1]);
   assert.equal(actions.message, "Undone: disliked “Paper b”.");

@@ -12,7 +12,7 @@ import pytest
 from recommender import read_papers
 from recommender.formats import decoding
 from recommender.formats.reader import Batch, read_file
-from recommender.importing import large_files
+from recommender.importing import file_pieces
 from recommender.importing.inputs import ReadOptions
 from recommender.index import updating
 from recommender.library import Library
@@ -56,7 +56,7 @@ def test_pieces_give_the_same_papers_ids_and_line_numbers(whole, in_pieces, data
 def test_helpers_read_what_one_process_would(whole, in_pieces, tmp_path):
     shares = []
     file = io.BytesIO(TEXT.encode())
-    result = large_files.read_staged(
+    result = file_pieces.read_staged(
         file, ReadOptions(), tmp_path, lambda _, done: shares.append(done)
     )
     assert replace(result, records=list(result.records)) == whole
@@ -102,7 +102,7 @@ def test_a_refusal_comes_before_any_record_is_read(tmp_path, limit):
             file.truncate(2**33 + 1)
     steps = []
     with path.open("rb") as file:
-        result = large_files.read_staged(
+        result = file_pieces.read_staged(
             file, ReadOptions(), tmp_path, lambda *step: steps.append(step)
         )
     assert limit in result.problems[0].message and not result.records and not steps
@@ -126,7 +126,7 @@ def test_batches_and_helpers_store_and_index_what_one_pass_would(whole, tmp_path
 
 
 def test_a_grown_file_adds_only_its_new_papers(in_pieces, shortlist, tmp_path, monkeypatch):
-    monkeypatch.setattr(large_files, "_PIECES_WITHOUT_HELPERS", 100)
+    monkeypatch.setattr(file_pieces, "_PIECES_WITHOUT_HELPERS", 100)
     path = write_papers(tmp_path / "snapshot.jsonl", PAPERS[:100])
     assert "100 read, 100 new" in shortlist("add", path)[1]
     assert "120 read, 20 new" in shortlist("add", write_papers(path, PAPERS))[1]

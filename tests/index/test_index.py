@@ -240,3 +240,10 @@ def test_a_collection_that_is_slow_to_open_holds_up_no_other(library, home):
         finally:
             may_go_on.set()
         assert len(stalled.result().papers) == 100
+
+
+def test_an_index_of_another_layout_is_deleted_unread(library, home, monkeypatch):
+    add(library, PAPERS)
+    (earlier,) = home.glob("cache/index-*.db")
+    monkeypatch.setattr(index, "_LAYOUT", "later")
+    assert scores(Library()) == in_memory(Library()) and not earlier.exists()

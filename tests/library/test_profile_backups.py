@@ -15,7 +15,7 @@ from recommender.library import (
     scheduling,
     steering,
 )
-from recommender.library.reading_list import Order, ReadingList
+from recommender.library.reading_list import ORDERS, Order, ReadingList
 from recommender.storage import profiles
 from tests.helpers import INPUTS, RELEASED, add, dump, keys_in, made_up_papers, workspace_of
 
@@ -73,6 +73,7 @@ def test_a_backup_restores_everything_on_another_machine(library, lived_in, tmp_
 
 @pytest.mark.parametrize("order", get_args(Order))
 def test_every_order_of_the_reading_list_is_restored(library, tmp_path, order):
+    assert order in ORDERS
     workspace_of(library).prefer("order", order)
     other = Library(tmp_path / "elsewhere")
     profile_backups.restore(other, backup_of(library))

@@ -33,3 +33,4 @@ def test_both_sides_know_the_same_events():
     for kind, fields in in_python.items():
         required = {name for name, field in fields.items() if field.is_required()}
         assert required - {"type", "profile", "collection"} <= in_javascript[kind], kind
+        assert in_javascript[kind] <= {*fields, "id"}, kind  # the outbox needs an id for some

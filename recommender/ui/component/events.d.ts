@@ -4,7 +4,7 @@ type Rating = 1 | 0 | -1 | "imported";
 
 /** These change the library. */
 type ChangeAction =
-  | { type: "rate"; id: string; value: Rating; subject?: string; section?: string }
+  | { type: "rate"; id: string; value: Rating; subject_key?: string; section?: string }
   | { type: "save"; id: string; value: boolean; subject?: string; section?: string }
   | { type: "save all"; value: boolean; papers: string[]; subjects?: Record<string, string> }
   | { type: "statuses"; value: Record<string, string> }

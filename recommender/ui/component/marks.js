@@ -94,9 +94,9 @@ export class Marks {
   /** @param {CardData} card @param {Thumb} value */
   rate(card, value) {
     const [verb, did] = RATINGS[value];
-    const { id, subjectKey: subject, section } = card;
+    const { id, subjectKey, section } = card;
     this.change(
-      { type: "rate", id, subject, section, value },
+      { type: "rate", id, subject_key: subjectKey, section, value },
       this.rating(id),
       verb,
       `${did} ${quoted(card)}`,

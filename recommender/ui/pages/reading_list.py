@@ -10,7 +10,7 @@ from recommender.export import pages
 from recommender.formats.records import Entry
 from recommender.formats.registry import FORMATS
 from recommender.library import STATUSES, Workspace
-from recommender.library.reading_list import ListFilter, Order, ReadingList, without_notes
+from recommender.library.reading_list import ORDERS, ListFilter, Order, ReadingList, without_notes
 from recommender.library.search import has_words
 from recommender.papers import Paper
 from recommender.papers.labels import counted
@@ -21,14 +21,6 @@ from recommender.ui.widgets.components import Download
 from recommender.ui.widgets.text import line, notice
 
 _AT_ONCE = 60  # these cards need no explaining, so more are quick to draw
-_ORDERS: dict[Order, str] = {
-    "changed": "Latest first",
-    "saved": "First saved first",
-    "title": "By title",
-    "author": "By first author",
-    "year": "By year",
-    "venue": "By venue",
-}
 
 _FOLDER, _BIBTEX_NOTES = "obsidian folder", "notes in bibtex"
 
@@ -91,7 +83,7 @@ def _selection(tab: Tab, workspace: Workspace, saved: ReadingList) -> ListFilter
 
 def _order_control(stored: Order, **options: Any) -> Any:
     choose = partial(st.selectbox, width=300)
-    return choose("Order", _ORDERS, list(_ORDERS).index(stored), _ORDERS.__getitem__, **options)
+    return choose("Order", ORDERS, list(ORDERS).index(stored), ORDERS.__getitem__, **options)
 
 
 def _saved(

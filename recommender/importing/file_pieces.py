@@ -1,4 +1,4 @@
-"""Read a file to be added. A large one is read by helper processes, and never held whole."""
+"""Read and stage a file piece by piece: a large one on all cores, and never held whole."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,9 +13,7 @@ from recommender.formats import reader
 from recommender.formats.decoding import Piece, pieces
 from recommender.formats.reader import ReadResult
 from recommender.formats.records import Unreadable
-from recommender.importing.inputs import (
-    ReadOptions,
-)
+from recommender.importing.inputs import ReadOptions
 from recommender.processes import map_in_helpers
 from recommender.storage.staging import StagedRecord, StagedRecords, renamed, stage
 
