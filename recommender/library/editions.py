@@ -35,7 +35,7 @@ def past(workspace: Workspace) -> list[Edition]:
 def start(workspace: Workspace, collection: Collection, interests: str) -> float:
     """Return the time after which a paper's arrival is new.
 
-    Papers that arrived after this are new. New text starts where the latest trial did.
+    A text that has no edition yet starts where the last text that was tried did.
     """
     windows = _windows(workspace, collection)
     if own := windows.get(digest(interests)):

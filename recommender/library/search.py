@@ -99,7 +99,7 @@ def _completed(text: str, opened: Opened) -> str:
 def _by_title(text: str, opened: Opened) -> list[tuple[Paper, bool]]:
     """Find titles that have the text, and tell whether it is all of each.
 
-    With whether the text is all of the title. It is taken as it stands: "Less is More".
+    The text is taken as it stands: "Less is More".
     """
     if terms := tokens.content_terms(text):
         scores = opened.corpus.search(dict.fromkeys(terms, 1))

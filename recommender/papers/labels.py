@@ -131,7 +131,7 @@ def counted(number: int, noun: str) -> str:
 def gist(abstract: str) -> str:
     """Find the sentence that says what a paper contributes.
 
-    As it stands there. Without any sign of one, it is the last, which most often concludes.
+    Without any sign of one, it is the last, which most often concludes.
     """
     parts = [part.strip() for part in sentences(abstract[:5000])]
     telling = [part for part in parts if len(part) > 30 and "://" not in part] or parts

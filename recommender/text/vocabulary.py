@@ -204,7 +204,7 @@ def tokenize(papers: Iterable[Paper]) -> Texts:
 def find_vocabulary(texts: Texts, *, with_phrases: bool = True) -> tuple[Vocabulary, Ints]:
     """Find the vocabulary, and each word's column.
 
-    Also each word's column. Terms are sorted, so the order of papers makes no difference.
+    Terms are sorted, so the order of papers makes no difference.
     """
     word_terms = [tokens.term(word) for word in texts.words]
     terms = sorted({tokens.BREAK, *word_terms})
