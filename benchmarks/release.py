@@ -76,9 +76,11 @@ def thumbs(browser: Browser, both: list[Shortlist]) -> list[float]:
         pages = [stack.enter_context(opened(browser, shortlist)) for shortlist in both]
         pages[0].wait_for_timeout(75_000)
         times: list[list[float]] = [[], []]
-        for card in range(19):
+        for card in [*range(19)] * 3:
             for page, own in zip(pages, times, strict=True):
                 page.bring_to_front()
+                if card == 0:
+                    page.keyboard.press("f")  # the new order, which has no rated card
                 page.wait_for_timeout(1000)
                 own.append(page.locator(".list").evaluate(TIMED_THUMB, 2 * card + card % 2)[1])
     return [statistics.median(own) / 1000 for own in times]
