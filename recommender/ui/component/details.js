@@ -89,7 +89,7 @@ async function copyText(text, source) {
 /** @param {Details} details @param {Element} table */
 function detailParts({ sentence, resembles, total }, table) {
   const alike = [
-    sentence.length > 0 && section("Closest in meaning", el("blockquote", {}, rich(sentence))),
+    sentence.length > 0 && section("Closest sentence", el("blockquote", {}, rich(sentence))),
     resembles.length > 0 && section("Like papers you liked", paperList(resembles)),
   ];
   const score = el("details", {}, el("summary", {}, "What the score is made of"), table);
