@@ -8,6 +8,7 @@ from collections.abc import Set
 from recommender.library.workspace import Workspace
 from recommender.papers.identity import digest
 from recommender.storage import changes
+from recommender.storage.marks import TABLES as MARK_TABLES
 
 # Fields of `Marks`.
 THUMBS = frozenset({"ratings", "filed_under", "rated_at", "imported_likes"})
@@ -26,6 +27,6 @@ def of_page(workspace: Workspace) -> str:
     """Fingerprint all that a page shows around its list, whichever tab or command changed it."""
     library = workspace.library
     with library.database.reading() as db:
-        stored = changes.apart_from_marks(db)
+        stored = changes.all_but(db, MARK_TABLES)
     running = library.embedder.is_working, library.database.is_damaged, library.snapshots.fault
     return digest(repr((workspace.profile.id, workspace.collection.id, stored, running)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from recommender.storage import activity, checks, marks
+from recommender.storage import activity, checks
 from recommender.storage.database import Connection
 from recommender.storage.encoding import listed
 
@@ -74,9 +74,9 @@ def keys_of(db: Connection, records: Iterable[int]) -> dict[int, str]:
     return dict(db.execute(query, (listed(records),)))
 
 
-def apart_from_marks(db: Connection) -> list[object]:
-    """Read what the library holds besides marks on papers. The latest change stands for papers."""
-    left_out = {*checks.LARGE_TABLES, *marks.TABLES, "events", "jobs", "visits"}
+def all_but(db: Connection, ignored: Iterable[str]) -> list[object]:
+    """Read what the library holds besides these tables. The latest change stands for papers."""
+    left_out = {*checks.LARGE_TABLES, *ignored, "events", "jobs", "visits"}
     tables = (table for table in checks.tables(db, "main") if table not in left_out)
     rows = (db.execute(f"SELECT * FROM {table}").fetchall() for table in tables)
     return [latest(db), activity.jobs(db), *rows]

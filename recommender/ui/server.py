@@ -21,9 +21,7 @@ from starlette.websockets import WebSocketClose
 from streamlit.web import cli
 
 from recommender import settings
-
-COMPONENT_FOLDER = Path(__file__).with_name("component")
-MODULES = "shortlist-modules"  # where the browser finds that folder
+from recommender.ui import COMPONENT_FOLDER, MODULES
 
 # They are set for the reader's other apps, and would override .streamlit/config.toml.
 _UNSAFE_VARIABLES = (

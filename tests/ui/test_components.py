@@ -5,8 +5,7 @@ import shutil
 import subprocess
 from typing import get_args
 
-from recommender.ui import event_types
-from recommender.ui.server import COMPONENT_FOLDER
+from recommender.ui import COMPONENT_FOLDER, event_types
 from tests.helpers import ROOT, lacking
 
 

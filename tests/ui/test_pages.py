@@ -11,12 +11,12 @@ from recommender import Paper, ShortlistError, Slot
 from recommender.library import marking, steering
 from recommender.library.topics import prepare_topics, topics_of
 from recommender.storage import records
-from tests.helpers import add, dump, keys_in, made_up_papers, read, workspace_of
+from tests.helpers import add, dump, keys_in, made_up_papers, read, subject, workspace_of
 from tests.mock_site import Reply
 from tests.pages import Page
 
 PAPERS = [
-    replace(paper, topic=paper.id.split("-")[0])
+    replace(paper, topic=subject(paper))
     for paper in made_up_papers({"birds": 30, "boats": 30, "bread": 30})
 ]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from recommender.formats.pdf import front_matter
+from recommender.formats.pdf import byline
 from recommender.formats.pdf.lines import Line
 from recommender.papers.labels import ABSTRACT_PART
 
@@ -62,11 +62,7 @@ def find(lines: Sequence[Line]) -> tuple[int, list[str]]:
     for position, line in enumerate(lines[:_BYLINE_LINES]):
         if line.page > lines[0].page:
             break
-        if (
-            is_prose(line.plain)
-            and line.plain[0].isupper()
-            and not front_matter.is_address(line.plain)
-        ):
+        if is_prose(line.plain) and line.plain[0].isupper() and not byline.is_address(line.plain):
             texts = [each.plain for each in _section(lines[position:], is_headed=False)]
             if _FEWEST_WORDS <= len(" ".join(texts).split()) <= _MOST_WORDS:
                 return position, texts

@@ -9,7 +9,7 @@ import streamlit as st
 
 from recommender import errors
 from recommender.library import Damaged, Workspace, staleness
-from recommender.ui import events, server
+from recommender.ui import COMPONENT_FOLDER, MODULES, events
 from recommender.ui.tab import Tab
 from recommender.ui.widgets.text import notice
 
@@ -71,10 +71,8 @@ def _made(file: Download) -> dict[str, str]:
 @cache
 def _assets(kind: ComponentName) -> tuple[str, str]:
     """Give a component's script and style. They go with every answer, so the script is short."""
-    module = f'new URL("{server.MODULES}/{kind}.js", document.baseURI)'
-    styles = (
-        (server.COMPONENT_FOLDER / f"{name}.css").read_text("utf-8") for name in ("base", kind)
-    )
+    module = f'new URL("{MODULES}/{kind}.js", document.baseURI)'
+    styles = ((COMPONENT_FOLDER / f"{name}.css").read_text("utf-8") for name in ("base", kind))
     return (
         f"const {{ default: mount }} = await import({module});\nexport default mount;",
         "\n".join(styles),
