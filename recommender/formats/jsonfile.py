@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import Any
 
 from recommender.formats.columns import field_of
@@ -23,6 +23,7 @@ _COMMENT = re.compile(r"^[ \t]*(?://|#|/\*).*", re.M)
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _OF_PAPERS = {"itemType", "authorships", "publication_year"}  # Zotero's and OpenAlex's
 _GAP = re.compile(r"[\s,]*")
+_ABSTRACT = re.compile(r'"abstract"\s*:')
 _ENVELOPE = re.compile(
     r'"(?:results|notes|papers|items|data|records|entries)"\s*:\s*\[(?=\s*[{\]])'
 )
@@ -47,10 +48,13 @@ def read(text: str) -> Iterator[Item]:
     if has_lines(text):
         yield from read_lines(text)
         return
+    text, line, counted = _COMMENT.sub("", text), 1, 0
     try:
-        yield from _values(_COMMENT.sub("", text))
+        for position, value in _values(text):
+            line, counted = line + text.count("\n", counted, position), position
+            yield from _items(line, value)
     except json.JSONDecodeError as error:
-        is_cut_short = error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip()
+        is_cut_short = error.msg.startswith("Unterminated") or not text[error.pos :].strip()
         cause = "it is cut short" if is_cut_short else error.msg.removesuffix(" at")
         raise Unreadable(f"The file is not valid JSON at line {error.lineno} ({cause}).") from None
 
@@ -75,27 +79,27 @@ def read_lines(text: str, first_line: int = 1) -> Iterator[Item]:
             yield from _items(number, value)
 
 
-def _values(text: str) -> Iterator[Item]:
-    """Read records one by one, which gives each its line. Exports may be pasted together."""
-    envelope, is_in_list = _envelope(text), False
-    position, line, counted = 0, 1, 0
-    while (position := _skip(text, position)) < len(text) or is_in_list:
-        if text.startswith("]" if is_in_list else "[", position):
-            position, is_in_list = position + 1, not is_in_list
-        elif envelope and not is_in_list:
-            if (position := text.find(envelope, position)) < 0:
-                return
-            position += len(envelope) - 1  # to its bracket
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """Yield each record with its position. Several exports may have been pasted together."""
+    position = 0
+    while (start := _skip(text, position)) < len(text):
+        if text[start] == "[":
+            position = yield from _elements(text, start + 1)
+            continue
+        value, position = _decode(text, start)
+        envelope = _ENVELOPE.search(text, start, position)
+        if envelope and not _ABSTRACT.search(text, start, envelope.start()):
+            yield from _elements(text, envelope.end())  # read again, for each record's position
         else:
-            line, counted = line + text.count("\n", counted, position), position
-            value, position = _decode(text, position)
-            yield from _items(line, value)
+            yield start, value
 
 
-def _envelope(text: str) -> str:
-    """Find how an object opens its list of records, as with `"results": [`, if it has one."""
-    found = _ENVELOPE.search(text) if re.match(r"\s*\{", text) else None
-    return found[0] if found and not re.search(r'"abstract"\s*:', text[: found.start()]) else ""
+def _elements(text: str, position: int) -> Generator[tuple[int, Any], None, int]:
+    """Yield a list's elements with their positions, and return where the list ends."""
+    while not text.startswith("]", start := _skip(text, position)):
+        value, position = _decode(text, start)
+        yield start, value
+    return start + 1
 
 
 def _items(line: int, value: Any) -> Iterator[Item]:

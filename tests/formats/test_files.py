@@ -178,6 +178,7 @@ def test_one_bad_record_costs_no_other(text, line, cause):
     ("text", "says"),
     [
         ('[{"title": "First one"},', "line 1 (it is cut short)"),
+        ('{"results": [{"title": "First one"}], "next": "a', "line 1 (it is cut short)"),
         ('[\n {"title": "First one"},\n {"title" "x"},\n {"title": "Last one"}\n]', "line 3"),
         ('[{"title": "First one"}]\n\nand so on', "line 3"),
     ],
@@ -188,11 +189,21 @@ def test_broken_json_is_refused_whole_with_its_line(text, says):
     assert titles(result) == [] and f"not valid JSON at {says}" in problem.message
 
 
-@pytest.mark.parametrize("first", ["[%s]", "%s"])
-@pytest.mark.parametrize("second", ["[%s]", "%s"])
+JSON_SHAPES = [
+    "[%s]",
+    "%s",
+    '{"results": [%s]}',
+    '{"data":[%s],"next":2}',
+    '{"message": {"items": [%s], "facets": {"items": [{"count": 1}]}}}',
+]
+
+
+@pytest.mark.parametrize("first", JSON_SHAPES)
+@pytest.mark.parametrize("second", JSON_SHAPES)
 def test_json_exports_that_were_pasted_together_are_all_read(first, second):
     one, other = (json.dumps({"title": title}, indent=1) for title in ("First one", "Last one"))
-    assert titles(read(f"{first % one} {second % other}")) == ["First one", "Last one"]
+    result = read(f"{first % one} {second % other}")
+    assert titles(result) == ["First one", "Last one"] and not result.problems
 
 
 def test_pages_of_a_reply_that_were_pasted_together_are_all_read():
