@@ -101,21 +101,23 @@ def follow(
     if not name:
         put("".join(f"{author}\n" for author in workspace.marks.follows))
         return
-    author = steering.follow(workspace, " ".join(name))
-    put(f"Following {author}.\n")
-    known = len(papers_by(workspace.library, author, _COUNTED_AT_MOST))
-    more = " or more" if known == _COUNTED_AT_MOST else ""
-    terminal.tell(f"The library has {counted(known, 'paper')}{more} under that name.")
-    if steering.is_surname(author):
-        terminal.tell(steering.SURNAME_ALONE)
+    for author in steering.follow(workspace, *_names(name)):
+        put(f"Following {author}.\n")
+        known = len(papers_by(workspace.library, author, _COUNTED_AT_MOST))
+        more = " or more" if known == _COUNTED_AT_MOST else ""
+        terminal.tell(f"The library has {counted(known, 'paper')}{more} under that name.")
+        if steering.is_surname(author):
+            terminal.tell(steering.SURNAME_ALONE)
 
 
 def unfollow(
     name: Annotated[list[str], Argument(metavar="NAME")], profile: options.Profile = ""
 ) -> None:
     """Stop following an author."""
-    workspace, typed = options.open_workspace(profile), " ".join(name)
-    if not (author := steering.unfollow(workspace, typed)):
-        others = "; ".join(workspace.marks.follows) or "nobody"
-        raise ShortlistError(f"You do not follow “{typed}”; you follow {others}.")
-    put(f"No longer following {author}.\n")
+    for author in steering.unfollow(options.open_workspace(profile), *_names(name)):
+        put(f"No longer following {author}.\n")
+
+
+def _names(arguments: list[str]) -> list[str]:
+    """Join a name's words, unless each argument is a whole name in quotes."""
+    return arguments if all(" " in each.strip() for each in arguments) else [" ".join(arguments)]

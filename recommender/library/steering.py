@@ -1,6 +1,5 @@
 """What a reader says they want: their interests, subjects, muted words and followed authors."""
 
-import re
 import time
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +7,7 @@ from dataclasses import replace
 from recommender.errors import ShortlistError
 from recommender.formats.authors import split_list
 from recommender.library.marking import check_edit
+from recommender.library.search import papers_by
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper, names
 from recommender.papers.cleaning import tidy
@@ -21,27 +21,55 @@ SURNAME_ALONE = "A surname alone stands for everyone who has it."
 _NAME_LENGTH = 200
 
 
-def follow(workspace: Workspace, name: str) -> str:
-    """Follow an author, and return the name under which they are followed."""
-    name = tidy(name)
-    if openalex.recognises(name):
-        raise ShortlistError("Authors are followed by name. Add an ORCID or a DOI as a source.")
-    if not any(map(str.isalpha, name)) or len(name) > _NAME_LENGTH:
-        raise ShortlistError(f"“{name[:40]}” is no author's name.")
-    if re.search("[,;]", name) and len(split_list(name)) > 1:
-        raise ShortlistError(f"“{name[:60]}” reads as several names; give one, surname last.")
+def follow(workspace: Workspace, *typed: str) -> list[str]:
+    """Follow each author in the texts, and return the names under which they are followed."""
+    authors = [name for text in typed for name in _names_in(workspace, text)]
+    with workspace.changing():
+        return list(dict.fromkeys(set_followed(workspace, name, True) for name in authors))
+
+
+def unfollow(workspace: Workspace, *typed: str) -> list[str]:
+    """Stop following each author in the texts, and return the names that they had."""
+    authors = [
+        name
+        for text in map(tidy, typed)
+        for name in ([text] if as_followed(workspace, text) else _names_in(workspace, text))
+    ]
+    if unknown := next((name for name in authors if not as_followed(workspace, name)), ""):
+        others = "; ".join(workspace.marks.follows) or "nobody"
+        raise ShortlistError(f"You do not follow “{unknown}”; you follow {others}.")
+    with workspace.changing():
+        return [set_followed(workspace, name, False) for name in authors]
+
+
+def set_followed(workspace: Workspace, name: str, followed: bool) -> str:
+    """Follow or drop one name as it stands, and return the spelling that it is stored under."""
     with workspace.changing() as db:
         name = as_followed(workspace, name) or name
-        profiles.set_followed(db, workspace.profile.id, name, True)
+        profiles.set_followed(db, workspace.profile.id, name, followed)
     return name
 
 
-def unfollow(workspace: Workspace, name: str) -> str:
-    """Stop following an author, and return the name under which they were followed, if any."""
-    with workspace.changing() as db:
-        name = as_followed(workspace, tidy(name))
-        profiles.set_followed(db, workspace.profile.id, name, False)
-    return name
+def _names_in(workspace: Workspace, text: str) -> list[str]:
+    if openalex.recognises(tidy(text)):
+        raise ShortlistError("Authors are followed by name. Add an ORCID or a DOI as a source.")
+    found = list(filter(None, map(tidy, split_list(text))))
+    if not found or any(not any(map(str.isalpha, n)) or len(n) > _NAME_LENGTH for n in found):
+        raise ShortlistError(f"“{tidy(text)[:40]}” is no author's name.")
+    return [name for run in found for name in _parted(workspace, run)]
+
+
+def _parted(workspace: Workspace, run: str) -> list[str]:
+    """Part "Mara Quell Ivo Brandt" where the library knows both halves, and not the whole."""
+
+    def is_known(name: str) -> bool:
+        return bool(as_followed(workspace, name) or papers_by(workspace.library, name, 1))
+
+    words = run.split()
+    halves = [[" ".join(words[:n]), " ".join(words[n:])] for n in range(2, len(words) - 1)]
+    if not halves or is_known(run):
+        return [run]
+    return next((both for both in halves if all(map(is_known, both))), [run])
 
 
 def as_followed(workspace: Workspace, name: str) -> str:
@@ -54,19 +82,20 @@ def is_surname(name: str) -> bool:
     return " " not in name and not is_cjk(name)
 
 
-def marks_on(paper: Paper, follows: Sequence[str]) -> list[str]:
-    """List the followed names that may be among a paper's authors.
-
-    Initials may be someone else's, so they are shown where the paper gives no more.
-    """
+def followed_on(paper: Paper, follows: Sequence[str]) -> dict[str, str]:
+    """Find the followed names that may be among a paper's authors, as the paper writes them."""
     if not follows:
-        return []
+        return {}
     surnames = {surname for author in paper.authors for surname in names.surnames(author)}
     near = (name for name in follows if not surnames.isdisjoint(names.surnames(name)))
+    return {name: author for name in near for author in names.matching(name, paper.authors)[:1]}
+
+
+def marks_on(paper: Paper, follows: Sequence[str]) -> list[str]:
+    """Name a paper's followed authors. Initials may be someone else's, so they are shown too."""
     return [
         name if names.is_same(name, author) else f"{name} (as {author})"
-        for name in near
-        for author in names.matching(name, paper.authors)[:1]
+        for name, author in followed_on(paper, follows).items()
     ]
 
 

@@ -29,7 +29,7 @@ from recommender.text.vocabulary import (
     tokenize,
 )
 
-VERSION = 7  # raise it when what is indexed or weighted changes, so that caches are made again
+VERSION = 8  # raise it when what is indexed or weighted changes, so that caches are made again
 
 
 class Terms(NamedTuple):

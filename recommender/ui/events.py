@@ -104,7 +104,7 @@ def _store(tab: Tab, workspace: Workspace, event: types.ChangeEvent) -> None:
         case types.EditSubject():
             steering.remove_group(workspace, event.id, event.value is not None)
         case types.Switch(type="follow"):
-            (steering.follow if event.value else steering.unfollow)(workspace, event.id)
+            steering.set_followed(workspace, event.id, event.value)
         case types.Switch(type="mute"):
             steering.mute(workspace, event.id, event.value)
         case types.Switch():

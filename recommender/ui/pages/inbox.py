@@ -69,7 +69,7 @@ def _following(tab: Tab, workspace: Workspace) -> None:
 
     def store(chosen: list[str]) -> None:
         for name in set(follows) - set(chosen):
-            steering.unfollow(workspace, name)
+            steering.set_followed(workspace, name, False)
         for name in set(chosen) - set(follows):
             steering.follow(workspace, name)
         tab.inbox = None

@@ -99,10 +99,13 @@ def _reasons(paper: Paper, explanation: Explanation | None) -> Card:
 
 
 def _tools(workspace: Workspace, paper: Paper) -> dict[str, Any]:
-    """List a card's tools. Of a long list of authors, the first and the last can be followed."""
-    authors = dict.fromkeys([*paper.authors[:_AUTHORS_TO_FOLLOW], *paper.authors[-2:]])
+    """List a card's tools: the first and the last authors to follow, and any followed name."""
+    authors = [*paper.authors[:_AUTHORS_TO_FOLLOW], *paper.authors[-2:]]
+    labels = {steering.as_followed(workspace, name) or name: name for name in authors}
+    for name in steering.followed_on(paper, workspace.marks.follows):
+        labels.setdefault(name, name)
     return {
-        "authors": [(name, steering.as_followed(workspace, name) or name) for name in authors],
+        "authors": [(label, name) for name, label in labels.items()],
         "bibtex": FORMATS["bibtex"].write([Entry(paper)]),
     }
 
