@@ -17,7 +17,8 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.measuring import INTEREST, compare, seconds
 from benchmarks.page import TIMED_THUMB
 from recommender import Paper, read_papers
-from recommender.library import Library, Waiting, editions, inbox, marking, steering
+from recommender.background import silently
+from recommender.library import INBOX, Library, arrivals, editions, inbox, marking, steering
 from tests.browser import driving
 from tests.helpers import add, workspace_of
 
@@ -34,10 +35,10 @@ def inbox_after(weeks: int, papers: Sequence[Paper], folder: Path) -> float:
     with workspace.changing():
         for number, key in enumerate(keys[: weeks * RATED]):
             marking.rate(workspace, key, 1 if number % 2 else -1)
-    until = {workspace.collection.id: workspace.papers.latest_arrival}
-    editions.close(workspace, "inbox", INTEREST, until, dict.fromkeys(keys, ""))
+    spans = arrivals.since(library, {}, [workspace.collection], silently)
+    editions.close(workspace, INBOX, spans, dict.fromkeys(keys, ""))
     add(library, papers[:WEEK], "this week", into="feed")
-    return seconds(lambda: inbox.gather(workspace_of(Library(folder)), Waiting()))
+    return seconds(lambda: inbox.gather(workspace_of(Library(folder))))
 
 
 def reading_list_of(size: int, papers: Sequence[Paper], browser: Browser) -> dict[str, float]:

@@ -23,6 +23,10 @@ def is_model_off() -> bool:
     return model_choice().lower() == "off"
 
 
+def smtp_url() -> str:
+    return os.environ.get("SHORTLIST_SMTP_URL", "").strip()
+
+
 def openalex_key() -> str:
     file = home.folder() / _KEY_FILE
     stored = file.read_text(encoding="utf-8") if file.is_file() else ""

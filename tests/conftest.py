@@ -1,5 +1,8 @@
 import json
 import os
+import shutil
+import ssl
+import subprocess
 import sys
 from functools import cache
 from pathlib import Path
@@ -40,6 +43,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("SHORTLIST_MODEL", "off")
     monkeypatch.setenv("SHORTLIST_OFFLINE", "1")
     monkeypatch.delenv("SHORTLIST_OPENALEX_KEY", raising=False)
+    monkeypatch.delenv("SHORTLIST_SMTP_URL", raising=False)
     return tmp_path / "home"
 
 
@@ -65,6 +69,19 @@ def site(monkeypatch):
         for service in SERVICES:
             monkeypatch.setenv(f"SHORTLIST_{service}_URL", mock.url)
         yield mock
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    """A self-signed one for loopback: its file, and a server's TLS context."""
+    if sys.platform != "linux" or not shutil.which("openssl"):
+        pytest.skip("needs Linux and openssl")
+    own, key = (tmp_path_factory.mktemp("tls") / name for name in ("own.pem", "key.pem"))
+    request = "openssl req -x509 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-keyout", key, "-out", own], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(own, key)
+    return own, tls
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """Stand-ins for the services that page through their papers, as routes of a MockSite."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from email.utils import format_datetime
@@ -37,6 +38,12 @@ def oai_reply(content):
 
 def oai(announced, page=2):
     def reply(query):
+        if query["verb"] == "GetRecord":
+            found = [one for one in announced if query["identifier"] == f"oai:arXiv.org:{one.id}"]
+            unknown = "<error code='idDoesNotExist'>No such id.</error>"
+            return oai_reply(
+                f"<GetRecord>{_oai_record(found[0])}</GetRecord>" if found else unknown
+            )
         if token := query.get("resumptionToken"):
             if query.keys() != {"verb", "resumptionToken", "path"}:
                 return oai_reply("<error code='badArgument'>A token goes alone</error>")
@@ -97,10 +104,18 @@ def biorxiv(rows, page=2):
     return reply
 
 
-def pubmed(papers, page=4):
+def pubmed(papers, page=4, days=()):
+    """`days` has, for each paper, the day of each field, such as "crdt". By default, all match."""
+
+    def is_found(number, term):
+        ranges = re.findall(r"([\d/]+):([\d/]+)\[(\w+)\]", term)
+        own = {field: f"{day:%Y/%m/%d}" for field, day in days[number].items()} if days else {}
+        return not days or any(first <= own.get(field, "") <= last for first, last, field in ranges)
+
     def search(query):
-        ids = [str(900 + number) for number in range(len(papers))][int(query["retstart"]) :]
-        return Reply({"esearchresult": {"count": str(len(papers)), "idlist": ids[:page]}})
+        ids = [str(900 + n) for n in range(len(papers)) if is_found(n, query["term"])]
+        some = ids[int(query.get("retstart", 0)) :][: min(page, int(query["retmax"]))]
+        return Reply({"esearchresult": {"count": str(len(ids)), "idlist": some}})
 
     def fetch(query):
         articles = "".join(
@@ -159,7 +174,7 @@ def openalex(works, page=2):
         elif kind == "title.search":
             found = [w for w in works if set(value.split()) <= set(plain_words(w["title"]))]
         else:
-            skip = int(query["cursor"].replace("*", "0"))
+            skip = int(query.get("cursor", "*").replace("*", "0"))
             found = [w for w in works if value in str(w["authorships"])][skip:]
             cursor = str(skip + page) if found[page:] else None
             return Reply({"meta": {"next_cursor": cursor}, "results": found[:page]})
@@ -170,3 +185,36 @@ def openalex(works, page=2):
         return next(map(Reply, found), Reply({"error": "Not found"}, 404))
 
     return {"/works": listed, "/works/": single}
+
+
+def article(paper, **others):
+    """As Crossref gives it."""
+    return {
+        "DOI": f"10.1234/{paper.id}",
+        "title": [paper.title],
+        "container-title": ["Journal of Birds &amp; Boats"],
+        "author": [{"given": "Mara", "family": "García Quell"}],
+        "issued": {"date-parts": [[2026, 7, 2]]},
+        "abstract": f"<jats:title>Abstract</jats:title><jats:p>{paper.abstract}</jats:p>",
+    } | others
+
+
+def crossref(articles, page=4, total=None):
+    """Like the real one, it gives a next cursor even past the end."""
+
+    def reply(query):
+        skip = int(query.get("cursor", "*").replace("*", "0"))
+        about = {"total-results": total or len(articles), "next-cursor": str(skip + page)}
+        return Reply({"status": "ok", "message": about | {"items": articles[skip:][:page]}})
+
+    return reply
+
+
+def rss(papers, day=None):
+    dated = f"<pubDate>{day:%a, %d %b %Y} 08:00:00 GMT</pubDate>" if day else ""
+    items = "".join(
+        f"<item><title>{escape(paper.title)}</title><link>https://example.org/{paper.id}</link>"
+        f"<description>{escape(paper.abstract)}</description>{dated}</item>"
+        for paper in papers
+    )
+    return Reply(f'<rss version="2.0"><channel><title>Bird News</title>{items}</channel></rss>')

@@ -60,7 +60,8 @@ class Page:
 
     def press(self, label):
         next(button for button in self.app.button if button.label == label).click()
-        return self.draw()
+        self.draw()
+        return self.draw() if self.tab.controls.queue else self  # a fragment only queues
 
     def _sent(self, key):
         sent = (json.loads(part.proto.json) for part in self.app.get("bidi_component"))

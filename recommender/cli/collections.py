@@ -34,6 +34,7 @@ from recommender.library import (
 )
 from recommender.papers import labels
 from recommender.papers.cleaning import without_math
+from recommender.sources import arxiv_search
 
 _DAY = ["%Y-%m-%d"]
 
@@ -44,8 +45,8 @@ def add(
         Argument(
             metavar="FILE_OR_SOURCE...",
             help="Files, PDFs or folders; or icml-2026, acl-2026, arxiv:cs.LG,stat.ML,"
-            " biorxiv:CATEGORY, medrxiv:CATEGORY, pubmed:QUERY, orcid:ID, DOIs, arXiv ids,"
-            " pmlr:267, zotero, a URL.",
+            " biorxiv:CATEGORY, medrxiv:CATEGORY, pubmed:QUERY, issn:NUMBER, feed:URL, orcid:ID,"
+            " DOIs, arXiv ids, pmlr:267, zotero, a URL.",
         ),
     ],
     like: Annotated[bool, Option("--like", help="Add them as papers that you like.")] = False,
@@ -78,7 +79,13 @@ def add(
     days = since.date() if since else None, until.date() if until else None
     inputs += [Source(name, *days) for name in sources.grouped(wanted)]
     library = options.open_library()
-    if not _add(library, inputs, Destination(library.profiles.get(profile).id, like, to)):
+    destination = Destination(library.profiles.get(profile).id, like, to)
+    # arXiv often fails for single papers, which must not cost the others.
+    by_id: list[Input] = [
+        i for i in inputs if isinstance(i, Source) and arxiv_search.ids_in(i.name)
+    ]
+    others = [given for given in inputs if given not in by_id]
+    if False in [_add(library, part, destination) for part in (others, by_id) if part]:
         raise Exit(1)
 
 

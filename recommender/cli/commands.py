@@ -27,6 +27,7 @@ _MODULES = {
     "schedule": "schedule",
     "backup": "backups",
     "restore": "backups",
+    "doctor": "doctor",
     "evaluate": "evaluate",
 }
 

@@ -1,5 +1,7 @@
 """Commands for the weekly habit: digest, follow and unfollow."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
@@ -9,20 +11,13 @@ from recommender.cli.ranking import entries_of
 from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
 from recommender.explain.messages import has_typing_error, notices
-from recommender.export import files, pages
-from recommender.formats import plain
+from recommender.export import digests, files, mail
+from recommender.export.digests import Digest
 from recommender.formats.records import Entry
-from recommender.library import Waiting, Workspace, editions, retractions, steering
-from recommender.library.inbox import (
-    FOLLOWED,
-    Inbox,
-    Section,
-    gather,
-    headings,
-    troubles,
-    why_empty,
-)
+from recommender.library import DIGEST, Workspace, editions, retractions, steering
+from recommender.library.inbox import Inbox, Section, gather, troubles, why_empty
 from recommender.library.search import papers_by
+from recommender.papers import Paper
 from recommender.papers.labels import counted, shorten
 
 _COUNTED_AT_MOST = 1000
@@ -30,66 +25,106 @@ _COUNTED_AT_MOST = 1000
 
 def digest(
     interest: options.Interest = None,
-    top: Annotated[
-        int | None, Option(min=1, help="How many papers in all, and not ten for each subject.")
-    ] = None,
+    top: Annotated[int | None, Option(min=1, help="How many papers at most.")] = None,
     format: Annotated[Literal["markdown", "html"] | None, Option()] = None,
     output: options.Output = None,
+    address: Annotated[
+        str | None,
+        Option("--mail", metavar="ADDRESS", help="Send it there, through SHORTLIST_SMTP_URL."),
+    ] = None,
+    preview: Annotated[bool, Option("--preview", help="Clear nothing.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Only put back what was last cleared.")] = False,
     no_model: options.NoModel = False,
     profile: options.Profile = "",
     collection: Annotated[str, Option(metavar="NAME", help="Only this collection.")] = "",
 ) -> None:
-    """Write what the inbox holds, with reasons, and clear it."""
+    """Write what the inbox holds, with reasons, and clear it. With --interest, leave it alone."""
     workspace = options.open_workspace(profile)
-    library, text = workspace.library, options.joined_interests(interest or None)
-    if not (interest or workspace.is_guided or workspace.marks.follows):
+    library, text = workspace.library, (options.joined_interests(interest) or "").strip()
+    if interest and not text:
+        raise ShortlistError("Nothing was done, because --interest is empty.")
+    if undo:
+        if preview:
+            raise ShortlistError("Nothing was done, because --undo does not go with --preview.")
+        editions.reopen(workspace, text)
+        terminal.tell("The papers that were last cleared are back.")
+        return
+    if not (text or workspace.is_guided or workspace.marks.follows):
         raise ShortlistError("A digest needs --interest, or a profile with interests or likes.")
     files.check(output)
+    mailer = None if address is None else mail.Mailer(address)
     only = library.collections.get(collection) if collection else None
     with terminal.showing_progress() as progress:
-        waiting = Waiting(progress)
-        inbox = gather(workspace, waiting, interests=text, only=only, by_meaning=not no_model)
+        inbox = gather(workspace, progress, interest=text, only=only, by_meaning=not no_model)
     if inbox.result and library.embedder.fault:
         terminal.tell(library.embedder.status(inbox.result.papers).message)
-    if inbox.result and (interest or workspace.is_guided):
+    if inbox.result and (text or workspace.is_guided):
         terminal.tell(*notices(inbox.result))
 
-    listed = inbox.best(in_all=top)
-    names = ", ".join(inbox.arrived or [each.name for each in inbox.collections])
-    title, remark = f"New in {shorten(names, 150)}", inbox.headline(listed)
-    if not inbox.arrived:
-        remark = (
-            f"No papers have arrived since the last digest. {why_empty(library, inbox)}".strip()
-        )
-    retracted = retractions.untold(workspace)
-    remark = " ".join([remark, *troubles(library, inbox), *map(retractions.warning, retracted)])
-    sections = {section.heading: _entries(workspace, inbox, section) for section in listed}
-    if not listed and output and output.is_file():
-        terminal.tell(f"{title}: {remark} {output} was left as it is.")
-        retracted = []  # the next digest that is written tells of them
-    elif (format or options.format_of(output, options.HTML, "markdown")) == "html":
-        put(pages.digest_page(title, remark, sections), output)
-    else:
-        parts = (plain.write(entries, heading) for heading, entries in sections.items())
-        put("\n".join([plain.write([], f"{title}: {remark}"), *parts]), output)
-    if retracted:
+    inbox, retracted = inbox.limited_to(top) if top else inbox, retractions.untold(workspace)
+    written = _digest_of(workspace, inbox, retracted)
+    is_html = (format or options.format_of(output, options.HTML, "markdown")) == "html"
+    is_told = (output or not mailer) and _write(written, output, is_html=is_html)
+    if mailer:
+        is_told = _send(written, mailer, has_news=bool(inbox.arrived))
+    if preview:
+        return
+    if is_told and retracted:
         retractions.note_told(workspace, retracted)
+    # After a typing error, the digest for the mended text may name these papers again.
+    is_mistyped = text and inbox.result and has_typing_error(inbox.result)
     if inbox.arrived:
-        # After a typing error, the digest for the mended text may name these papers again.
-        is_mistyped = interest and inbox.result and has_typing_error(inbox.result)
-        named = {} if is_mistyped else headings(listed)
-        editions.close(
-            workspace, "digest", inbox.interests, inbox.until, named, is_trial=bool(interest)
-        )
+        editions.close(workspace, DIGEST, inbox.spans, {} if is_mistyped else inbox.headings, text)
+
+
+def _digest_of(workspace: Workspace, inbox: Inbox, retracted: list[Paper]) -> Digest:
+    library, remark = workspace.library, inbox.headline
+    if not inbox.arrived:
+        remark = f"No papers have arrived since the last digest. {why_empty(library, inbox)}"
+    names = ", ".join(inbox.arrived or [each.name for each in inbox.collections])
+    return Digest(
+        f"New in {shorten(names, 150)}",
+        remark.strip(),
+        troubles(library, inbox),
+        list(map(retractions.warning, retracted)),
+        {s.heading: _entries(workspace, inbox, s) for s in inbox.sections if s.listed},
+    )
 
 
 def _entries(workspace: Workspace, inbox: Inbox, section: Section) -> list[Entry]:
-    if inbox.result and section.heading != FOLLOWED:
-        return entries_of(inbox.result, section.rows)
-    return [
-        Entry(paper, why=f"By {', '.join(steering.marks_on(paper, workspace.marks.follows))}")
-        for paper, _ in section.papers
-    ]
+    keys = section.papers[: section.listed]
+    if inbox.result and section.subject:
+        entries = entries_of(inbox.result, inbox.result.papers.rows_of(keys))
+        entries = [replace(entry, subject=section.heading) for entry in entries]
+    else:
+        entries = [
+            Entry(paper, why=f"By {', '.join(steering.marks_on(paper, workspace.marks.follows))}")
+            for paper in workspace.anywhere(keys)
+        ]
+    reasons = ("; ".join(filter(None, [e.why, inbox.remark_on(e.paper)])) for e in entries)
+    return [replace(entry, why=why) for entry, why in zip(entries, reasons, strict=True)]
+
+
+def _write(written: Digest, output: Path | None, *, is_html: bool) -> bool:
+    """Write a digest, and return True. Without papers, it leaves a file's earlier ones in place."""
+    if written.sections or not (output and files.has_content(output)):
+        put(digests.html(written) if is_html else digests.markdown(written), output)
+        return True
+    earlier = output.read_bytes()
+    if (updated := digests.with_troubles(earlier, written.troubles)) != earlier:
+        put(updated, output)
+    outcome = "keeps its earlier papers" if updated != earlier else "was left as it is"
+    terminal.tell(f"{written.summary} {output} {outcome}.")
+    return False
+
+
+def _send(written: Digest, mailer: mail.Mailer, *, has_news: bool) -> bool:
+    if not (has_news or written.troubles or written.retractions):
+        terminal.tell(f"{written.summary} No mail was sent.")
+        return False
+    mailer.send(digests.subject(written), digests.mail_text(written), digests.mail_html(written))
+    terminal.tell(f"{written.summary} It was sent to {mailer.recipient}.")
+    return True
 
 
 def follow(

@@ -106,6 +106,7 @@ def openalex_fields(record: Mapping[str, Any]) -> dict[str, Any]:
         field: record.get(field) or value_at(record, path)
         for field, path in _OPENALEX_PATHS.items()
     }
+    found["venue"] = found["venue"] or value_at(record, "primary_location.raw_source_name")
     if value_at(record, "primary_location.source.type") == "conference":
         found["entry type"] = "inproceedings"
     if isinstance(names := found["authors"], list):  # an author may be unknown but for the name

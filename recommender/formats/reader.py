@@ -269,8 +269,11 @@ class Batch:
     name: str
     origin: str  # what to fetch for a refresh; nothing for a file
     result: ReadResult
-    complete_until: str = ""  # the last day up to which a dated source has no gap
-    is_complete: bool = True
+    days: tuple[str, str] = ("", "")  # the first and the last that a dated source was asked for
+    complete_until: str = ""  # the last of them up to which there is no gap
+    fault: str = ""  # why it is only a part
+    lost_since: str = ""  # the first day of a gap that cannot be fetched again
+    is_only_latest: bool = False  # the source has no way to ask for earlier days
     is_own_library: bool = False  # so its papers are liked, not ranked
     is_supplement: bool = False  # it only fills in papers that are there already
     revisions: Sequence[Paper] = ()  # of papers that are not new, for those that the library has

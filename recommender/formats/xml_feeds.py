@@ -95,7 +95,7 @@ def oai_page(text: str) -> OaiPage:
         sent = "only a part" if "<OAI-PMH" in text else "a web page in place"
         raise Unreadable(f"arXiv sent {sent} of its list.")
     error = re.search(r"<error\s+code=.(\w+).[^>]*>([^<]{0,200})", text)
-    if error and error[1] != "noRecordsMatch":
+    if error and error[1] not in ("noRecordsMatch", "idDoesNotExist"):
         raise Unreadable(f"arXiv reported an error ({error[1]}): {unescape(error[2]).strip()}")
     token = re.search(r"<resumptionToken[^>]*>([^<]*)", text)
     day = re.search(r"<responseDate>\s*(20\d\d-[01]\d-[0-3]\d)", text)
@@ -141,6 +141,8 @@ def read_acl(text: str, only_volume: str = "") -> Iterator[Item]:
         raise Unreadable("The Anthology's XML is broken or cut short.") from None
     for formula in collection.iter("tex-math"):
         formula.text = f"${formula.text or ''}$"
+    for paragraph_break in collection.iter("par"):
+        paragraph_break.tail = f" {paragraph_break.tail or ''}"
     lines, line = start_lines(text, r"<paper[\s>]"), 1
     for volume in collection.iterfind("volume"):
         for paper in volume.iterfind("paper"):

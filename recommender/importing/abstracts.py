@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from recommender.background import Progress
@@ -28,16 +29,13 @@ def with_text(pasted: Batch, progress: Progress) -> Batch:
     if not (ids or dois):
         return pasted
     found: dict[str, Paper] = {}
-    warnings = []
-    try:
-        if ids:
-            from_arxiv = arxiv_search.fetch(" ".join(ids), progress).result.records
-            found |= {paper.arxiv_id: paper for paper in from_arxiv}
+    warnings: list[str] = []
+    with _noting(warnings):
+        from_arxiv = arxiv_search.fetch(" ".join(ids), progress).result.records if ids else []
+        found |= {paper.arxiv_id: paper for paper in from_arxiv}
+    with _noting(warnings):
         for paper in openalex.by_dois(dois, progress):
             found[paper.doi] = paper
-    except ShortlistError as error:  # the list is kept, to be looked up later
-        cause = error.cause if isinstance(error, FetchError) else str(error).rstrip(".")
-        warnings.append(f"Not all could be looked up. {cause}.")
     found.pop("", None)
     records = [
         paper if paper.text else replace(found.get(paper.arxiv_id or paper.doi, paper), id=paper.id)
@@ -46,6 +44,17 @@ def with_text(pasted: Batch, progress: Progress) -> Batch:
     if not all(paper.text for paper in records):
         warnings += pasted.result.warnings
     return replace(pasted, result=replace(pasted.result, records=records, warnings=warnings))
+
+
+@contextmanager
+def _noting(warnings: list[str]) -> Iterator[None]:
+    """Turn a service's fault into a warning. The list is kept, to be looked up later."""
+    try:
+        yield
+    except ShortlistError as error:
+        cause = error.cause if isinstance(error, FetchError) else str(error).rstrip(".")
+        if (warning := f"Not all could be looked up. {cause}.") not in warnings:
+            warnings.append(warning)
 
 
 def look_up(wanted: Sequence[Paper], progress: Progress) -> Batch:
@@ -62,7 +71,7 @@ def look_up(wanted: Sequence[Paper], progress: Progress) -> Batch:
     if not records:
         raise ShortlistError(f"{outcome} {fault}".strip())
     result = ReadResult(records, warnings=[f"{outcome} {fault}".strip()])
-    return Batch(ABSTRACTS, "", result, is_complete=not fault, is_supplement=True)
+    return Batch(ABSTRACTS, "", result, fault=fault, is_supplement=True)
 
 
 def _matches(papers: Sequence[Paper], progress: Progress) -> Iterator[tuple[Paper, Paper]]:

@@ -68,10 +68,11 @@ def _store(
     import_id, earlier = placing.import_for(db, batch, staged, place)
     missing = collections.count_records(db, import_id) - len(earlier)
     stored = records.store(db, staged, import_id, earlier, progress)
-    refreshing.note_gap(db, batch)
+    (source,) = (found for found in collections.all_imports(db) if found.id == import_id)
+    if source.is_source:
+        refreshing.note_fetch(db, source, batch, has_moved_on=bool(missing and not earlier))
 
-    undo = None
-    (updated_at,) = (i.updated_at for i in collections.all_imports(db) if i.id == import_id)
+    undo, updated_at = None, source.updated_at
     if import_id not in origins:
         undo = Undo(import_id, updated_at)
     elif stored.correction and not batch.origin:  # a source's next refresh would redo it
@@ -95,7 +96,7 @@ def _store(
         problems=result.problems,
         warnings=warnings,
         merges=sorted(merges, key=lambda merge: merge.title == merge.other_title),
-        is_complete=batch.is_complete,
+        is_complete=not batch.fault,
         first_papers=staged[:_PAPERS_SHOWN] if may_be_misread else [],
         undo=undo,
     )

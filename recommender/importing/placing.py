@@ -80,7 +80,7 @@ def import_for(
     here = [i for i in collections.all_imports(db) if (i.collection, i.profile) == owner][::-1]
     if same := next((i for i in here if i.origin == origin), None):
         if same.is_source or same.is_partial:
-            collections.update_import(db, same.id, origin, batch.complete_until)
+            collections.update_import(db, same.id, origin)
         return same.id, records.predecessors(db, staged, same.id)
     for other in here:
         is_file = not (other.is_source or batch.origin or batch.is_supplement)
@@ -89,6 +89,6 @@ def import_for(
             earlier = records.predecessors(db, staged, other.id)
             has_most = 2 * len(earlier) > collections.count_records(db, other.id)
             if has_most and 2 * records.count_recognised(db, staged, earlier) >= len(earlier):
-                collections.update_import(db, other.id, origin, "")
+                collections.update_import(db, other.id, origin)
                 return other.id, earlier
     return collections.create_import(db, *owner, name, origin, batch.complete_until), {}

@@ -35,7 +35,7 @@ def undo(db: Connection, step: Undo) -> None:
         )
     if step.correction:
         records.take_back_correction(db, step.correction)
-        collections.update_import(db, own.id, step.origin, "")
+        collections.update_import(db, own.id, step.origin)
     elif own.collection and sum(found.collection == own.collection for found in imports) == 1:
         collections.delete(db, own.collection)
     else:

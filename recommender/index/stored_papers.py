@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -100,9 +100,9 @@ class StoredPapers(Papers):
         papers = zip(rows, self.at(rows), strict=True)
         return [row for row, paper in papers if names.matching(name, paper.authors)]
 
-    def keys(self, rows: Ints) -> list[str]:
+    def keys(self, rows: Ints | Sequence[int]) -> list[str]:
         """Return the ids of some rows, without reading their papers."""
-        records = self._records[rows].tolist()
+        records = self._records[np.array(rows, int)].tolist()
         with self._database.reading() as db:
             found = changes.keys_of(db, records)
         return [found.get(record, "") for record in records]

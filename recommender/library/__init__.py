@@ -10,16 +10,20 @@ from recommender.ranking.result import Request, Result
 from recommender.ranking.subjects import Subject
 from recommender.storage.collections import Collection, Import
 from recommender.storage.database import Damaged
+from recommender.storage.editions import DIGEST, INBOX, Edition
 from recommender.storage.marks import STATUSES
 from recommender.storage.papers import Version
 from recommender.storage.profiles import Profile
 
 __all__ = [
     "DAMAGE_NOTICE",
+    "DIGEST",
     "DOWNLOAD_NOTICE",
+    "INBOX",
     "STATUSES",
     "Collection",
     "Damaged",
+    "Edition",
     "Facet",
     "Import",
     "Library",

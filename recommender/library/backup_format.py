@@ -51,7 +51,7 @@ OneLine = Annotated[str, _checked_by(_check_printable)]
 Url = Annotated[str, Field(pattern=r"^https?://[^\s<>\"\\{}()]+$")]
 Day = Annotated[str, _checked_by(date.fromisoformat)]
 Moment = Annotated[str, _checked_by(datetime.fromisoformat)]
-Time = Annotated[float, Field(ge=0)]
+Time = Annotated[float, Field(ge=0, lt=2**37)]  # until the year 6000
 
 
 @_STRICT
@@ -121,6 +121,18 @@ class ShownEntry(TypedDict):
     shown_at: Time
 
 
+Span = Annotated[list[Time], Field(min_length=2, max_length=2)]
+
+
+@_STRICT
+class EditionEntry(TypedDict):
+    place: OneLine
+    interest: Text
+    closed_at: Time
+    spans: dict[str, Span]  # by the collection's name
+    listed: dict[str, Text]  # each paper's heading
+
+
 @_STRICT
 class LikedImport(TypedDict):
     name: OneLine
@@ -163,7 +175,7 @@ class Preferences(TypedDict, total=False):
     show_saved: bool
     reading_list: Literal["all", "to read", "reading", "done", "ratings"]  # up to version 2
     order: Order
-    digests: dict[str, Annotated[list[Time], Field(min_length=2, max_length=2)]]
+    digests: dict[str, Span]  # up to version 2
     told_retracted: list[Text]
 
 
@@ -186,10 +198,12 @@ class Backup(TypedDict):
     cleared: NotRequired[list[str]]  # imported likes that no longer count
     tags: NotRequired[dict[str, list[OneLine]]]
     swaps: NotRequired[dict[str, Time]]
-    shown: NotRequired[dict[str, ShownEntry]]
+    shown: NotRequired[dict[str, ShownEntry]]  # up to version 2
     follows: NotRequired[list[FollowEntry]]
     subjects: NotRequired[list[SubjectEntry]]
     preferences: NotRequired[dict[str, Preferences]]  # by the collection's name
+    # Since version 3.
+    editions: NotRequired[list[EditionEntry]]  # the oldest first
 
 
 def validated(content: object) -> Backup:
@@ -210,6 +224,7 @@ def validated(content: object) -> Backup:
     names = ("ratings", "reading_list", "rated", "cleared", "tags", "swaps", "shown")
     naming: list[tuple[tuple[int | str, ...], Any]] = [((n,), sections.get(n, ())) for n in names]
     naming += [(("libraries", n), i["papers"]) for n, i in enumerate(backup["libraries"])]
+    naming += [(("editions", n), e["listed"]) for n, e in enumerate(backup.get("editions", ()))]
     for place, keys in naming:
         for key in keys:
             if key not in known:

@@ -1,84 +1,81 @@
-"""How far the inbox and the digest have come, and what each of their editions listed."""
+"""How far a reader has come. Clearing the inbox or writing a digest closes an edition.
+
+The inbox has one place, whatever the interests are. A digest with its own text has another.
+"""
 
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
+from rapidfuzz import fuzz
+
+from recommender.errors import ShortlistError
 from recommender.library.workspace import Workspace
 from recommender.papers.identity import digest
-from recommender.storage import collections, marks, profiles
-from recommender.storage.collections import Collection
-
-Windows = dict[str, tuple[float, float]]
-
-_WINDOWS_KEPT = 10
+from recommender.storage import editions
+from recommender.storage.editions import Edition, Span, Spans
 
 
-@dataclass(frozen=True)
-class Edition:
-    at: float  # 0 for all the digests of the first release
-    place: str  # "inbox" or "digest"
-    headings: dict[str, str]  # by the papers' ids, in their order
+def past(workspace: Workspace, interest: str = "") -> list[Edition]:
+    """List the inbox's editions, or those of a digest with its own text, the latest first."""
+    if interest:
+        return [edition for edition in _all(workspace) if edition.place == digest(interest)]
+    return [edition for edition in _all(workspace) if edition.is_of_inbox]
 
 
-def past(workspace: Workspace) -> list[Edition]:
-    """List the closed editions, the latest first."""
-    editions: dict[float, Edition] = {}
-    with workspace.library.database.reading() as db:
-        for key, (shown, *_) in marks.rows(db, "shown", workspace.profile.id).items():
-            if shown["place"] != marks.OPEN_INBOX:
-                edition = Edition(shown["shown_at"], shown["place"], {})
-                editions.setdefault(edition.at, edition).headings[key] = shown["subject"]
-    return [editions[at] for at in sorted(editions, reverse=True)]
+def cleared_until(workspace: Workspace, interest: str = "") -> dict[str, float]:
+    """Give, for each collection, the time after which a paper's arrival is new.
 
-
-def start(workspace: Workspace, collection: Collection, interests: str) -> float:
-    """Return the time after which a paper's arrival is new.
-
-    A text that has no edition yet starts where the last text that was tried did.
+    A text that is new to a collection starts where the digest with the most similar text did,
+    so that nothing is lost by changing it.
     """
-    windows = _windows(workspace, collection)
-    if own := windows.get(digest(interests)):
-        return own[1]
-    return next(reversed(windows.values()), (0.0,))[0]
+    found: dict[str, float] = {}
+    for edition in past(workspace, interest):
+        found = {name: span.until for name, span in edition.spans.items()} | found
+    others = _all(workspace) if interest else []
+    for edition in sorted(others, key=lambda e: -fuzz.token_set_ratio(e.interest, interest)):
+        found = {name: span.after for name, span in edition.spans.items()} | found
+    return found
 
 
-def keep(workspace: Workspace, paper: str, heading: str) -> None:
-    """Keep a paper in its week's edition when a rating or a save takes it from the inbox."""
-    with workspace.changing() as db:
-        marks.show(db, {workspace.place(db, paper): heading}, marks.OPEN_INBOX, time.time())
+def listed_in(workspace: Workspace, some: Sequence[Edition]) -> dict[str, str]:
+    """Map the papers that these editions listed to their headings."""
+    with workspace.library.database.reading() as db:
+        listed = editions.listed(db, workspace.profile.id)
+    return {key: heading for e in some for key, heading in listed.get(e.id, {}).items()}
+
+
+def listed_before(workspace: Workspace, interest: str = "") -> set[str]:
+    """Find the papers not to list again. Those of a digest with its own text stay in the inbox."""
+    return set(listed_in(workspace, _all(workspace) if interest else past(workspace)))
 
 
 def close(
-    workspace: Workspace,
-    place: str,
-    interests: str,
-    until: Mapping[int, float],
-    headings: Mapping[str, str],
-    *,
-    is_trial: bool = False,
+    workspace: Workspace, place: str, spans: Spans, headings: Mapping[str, str], interest: str = ""
 ) -> None:
-    """End an edition that covered each collection `until` some arrival, and listed these papers.
-
-    After a trial, other interests get to see the same papers.
-    """
+    """Clear these arrivals, of which these papers were listed."""
     with workspace.changing() as db:
-        places = {workspace.place(db, key): heading for key, heading in headings.items()}
-        marks.show(db, places, place, now := time.time())
-        marks.end_open_inbox(db, workspace.profile.id, place, now)
-        for collection in (c for c in collections.all_collections(db) if c.id in until):
-            first = start(workspace, collection, interests)
-            last = max(first, until[collection.id])  # another tab may have come further
-            others = _windows(workspace, collection)
-            others.pop(digest(interests), None)
-            window = (first if is_trial else last, last)
-            windows = dict([*list(others.items())[-_WINDOWS_KEPT:], (digest(interests), window)])
-            profiles.prefer(db, workspace.profile.id, collection.name, "digests", windows)
+        # Another tab or a digest may have come further meanwhile.
+        cleared = cleared_until(workspace, interest)
+        left = {name: Span(at, at) for name, at in cleared.items()}
+        for name, span in spans.items():
+            after = cleared.get(name, 0)
+            left[name] = Span(after, max(after, span.until))
+        if any(span.until > span.after for span in left.values()):
+            edition = Edition(digest(interest) if interest else place, interest, time.time(), left)
+            places = {workspace.place(db, key): heading for key, heading in headings.items()}
+            editions.add(db, workspace.profile.id, edition, places)
 
 
-def _windows(workspace: Workspace, collection: Collection) -> Windows:
-    """Map each interest text to the arrival times that its last edition covered, latest last."""
+def reopen(workspace: Workspace, interest: str = "", expected: Edition | None = None) -> None:
+    """Undo the latest clearing; with `expected`, only if it is still that edition."""
+    with workspace.changing() as db:
+        if not (closed := past(workspace, interest)):
+            raise ShortlistError("Nothing has been cleared, so there is nothing to undo.")
+        if expected and expected.id != closed[0].id:
+            raise ShortlistError("Nothing was put back, because that is no longer the latest week.")
+        editions.delete(db, closed[0].id)
+
+
+def _all(workspace: Workspace) -> list[Edition]:
     with workspace.library.database.reading() as db:
-        return dict(
-            profiles.preferences(db, workspace.profile.id, collection.name).get("digests", {})
-        )
+        return editions.all_editions(db, workspace.profile.id)

@@ -1,175 +1,164 @@
-"""The best of what is new in every collection, by subject, and nothing twice."""
+"""A week's arrivals by subject. Each is either listed or in a section that the reader can open."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from itertools import chain, zip_longest
+from typing import Self
 
 import numpy as np
 
-from recommender.arrays import Mask
+from recommender.background import Progress, silently
 from recommender.embedding.embedder import Waiting
-from recommender.index.stored_papers import StoredPapers
-from recommender.index.updating import combined
-from recommender.library import editions, refresher
+from recommender.library import arrivals, editions, refresher
+from recommender.library.arrivals import Arrivals
 from recommender.library.library import Library
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
+from recommender.papers.cleaning import without_math
 from recommender.papers.duplicates.later_versions import Earlier
-from recommender.papers.labels import counted
-from recommender.ranking.cutoff import worth_a_look
+from recommender.papers.labels import counted, shorten
+from recommender.ranking.cutoff import nearest, worth_a_look
 from recommender.ranking.ranker import Ranker
 from recommender.ranking.result import Result
 from recommender.storage.collections import Collection, Import
+from recommender.storage.editions import Edition, Spans
 
-FOLLOWED = "By authors you follow"
-PER_SUBJECT = 10
-_EARLIER = 5000  # papers, beside which a week's best can be told from the best of a poor week
-
-
-class Listed(NamedTuple):
-    paper: Paper
-    row: int | None = None  # in the result; None for a paper that only its author speaks for
+FOLLOWED, MORE_FOLLOWED = "By authors you follow", "More by authors you follow"
+MARKED, REST = "Rated or saved", "Everything else"
+PER_SUBJECT = 25  # papers, for each week away
+_PER_AUTHOR = 10  # before the subjects; a common name may have hundreds at one conference
+_WEEK, _MOST_WEEKS = 7 * 24 * 3600, 8
 
 
 @dataclass(frozen=True)
 class Section:
     heading: str
-    papers: list[Listed]  # best first
+    papers: list[str]  # their ids, best first
+    worth: int = 0  # how many of them are worth a look
+    listed: int = 0  # how many are shown unasked
+    subject: str = ""  # its key, if it is a subject's
 
     @property
-    def rows(self) -> list[int]:
-        return [row for _, row in self.papers if row is not None]
+    def is_by_authors(self) -> bool:
+        return self.heading in (FOLLOWED, MORE_FOLLOWED)
 
 
 @dataclass(frozen=True, eq=False)
 class Inbox:
-    interests: str
-    collections: list[Collection]
-    until: dict[int, float]  # each collection's latest arrival
+    spans: Spans
+    collections: Sequence[Collection] = ()  # that it covers, unless it is a past week
     arrived: dict[str, int] = field(default_factory=dict)  # by the collections' names
-    total: int = 0  # a paper may arrive in several
+    sections: list[Section] = field(default_factory=list)
     result: Result | None = None
-    sections: list[Section] = field(default_factory=list)  # all that is worth a look
+    earlier: Earlier = field(default_factory=Earlier)
 
     @property
     def worth(self) -> int:
-        return sum(len(section.papers) for section in self.sections)
+        return sum(section.worth for section in self.sections)
 
-    def best(self, per_subject: int = PER_SUBJECT, in_all: int | None = None) -> list[Section]:
-        """Choose the papers to list.
+    @property
+    def total(self) -> int:
+        return sum(self.arrived.values())
 
-        With `in_all`, the subjects take turns. Followed authors' papers are never left out.
-        """
-        ranked = [section for section in self.sections if section.heading != FOLLOWED]
-        turns = sorted((n, i) for i, s in enumerate(ranked) for n in range(len(s.papers)))
-        taken = turns[:in_all] if in_all else [turn for turn in turns if turn[0] < per_subject]
-        cut = [
-            Section(section.heading, section.papers[: sum(i == own for _, i in taken)])
-            for own, section in enumerate(ranked)
+    @property
+    def headings(self) -> dict[str, str]:
+        """Each listed paper's heading."""
+        return {key: s.heading for s in self.sections for key in s.papers[: s.listed]}
+
+    @property
+    def headline(self) -> str:
+        arrived, listed = f"{counted(self.total, 'paper')} arrived", len(self.headings)
+        best = f". These are the best {listed:,}" if listed < self.worth else ""
+        is_or_are = "is" if self.worth < 2 else "are"
+        if not (marked := sum(len(s.papers) for s in self.sections if s.heading == MARKED)):
+            worth = f"{self.worth:,}" if self.worth else "none"
+            return f"{arrived}, and {worth} {is_or_are} worth a look{best}."
+        more = f", and {self.worth:,} more {is_or_are} worth a look" if self.worth else ""
+        return f"{arrived}. You have rated or saved {marked:,}{more}{best}."
+
+    def remark_on(self, paper: Paper) -> str:
+        """Name the paper that the reader has seen, if this may be another version of it."""
+        other = self.earlier.version_of(paper)
+        return f"may be a version of “{shorten(without_math(other.title), 60)}”" if other else ""
+
+    def shown(self, extended: Mapping[int, int]) -> list[list[str]]:
+        """List each section's papers, where some are extended to a length. No paper comes twice."""
+        taken: set[str] = set()
+        shown = []
+        for number, section in enumerate(self.sections):
+            shown.append(_without(section.papers, taken)[: extended.get(number, section.listed)])
+            taken.update(shown[-1])
+        return shown
+
+    def limited_to(self, count: int) -> Self:
+        """List so many papers on the subjects, which take turns, besides followed authors'."""
+        taken = set(_in_turns([s.papers[: s.worth] for s in self.sections if s.subject])[:count])
+        sections = [
+            replace(s, listed=len(taken.intersection(s.papers))) if s.subject else s
+            for s in self.sections
         ]
-        followed = [section for section in self.sections if section.heading == FOLLOWED]
-        return followed + [section for section in cut if section.papers]
+        return replace(self, sections=sections)
 
-    def headline(self, listed: Sequence[Section]) -> str:
-        count = sum(len(section.papers) for section in listed)
-        worth = {0: "none is", 1: "1 is"}.get(self.worth, f"{self.worth:,} are")
-        best = f". These are the best {count:,}" if count < self.worth else ""
-        return f"{counted(self.total, 'paper')} arrived, and {worth} worth a look{best}."
-
-
-def headings(sections: Sequence[Section]) -> dict[str, str]:
-    """Map each listed paper's id to its section's heading."""
-    return {listed.paper.id: section.heading for section in sections for listed in section.papers}
-
-
-def covered(library: Library) -> list[Collection]:
-    """List the collections to cover: all, so that no page changes a scheduled digest."""
-    every = library.collections.all()
-    return [collection for collection in every if not collection.is_sample] or every
+    def with_mutes(self, muted: Sequence[str]) -> Self:
+        """Keep the same papers, with reasons that follow these mutes."""
+        if not (old := self.result) or old.request.muted == muted:
+            return self
+        request = replace(old.request, muted=muted)
+        result = Ranker(old.corpus).rank(request, old.config, old.embeddings)
+        return replace(self, result=replace(result, balance={}))
 
 
 def gather(
     workspace: Workspace,
-    waiting: Waiting,
+    progress: Progress = silently,
     *,
-    interests: str | None = None,
+    interest: str = "",
     only: Collection | None = None,
     by_meaning: bool = True,
 ) -> Inbox:
-    """Gather the inbox.
-
-    It ranks only the new papers and a few earlier ones, so years of them cost little.
-    """
+    """Gather what has not been cleared: in the inbox, or for a digest with its own `interest`."""
     library = workspace.library
-    text = workspace.profile.interests if interests is None else interests
-    collections = [only] if only else covered(library)
-    new, earlier, until = [], [], {}
-    for collection in collections:
-        members = library.opener.members(collection.id, waiting.progress)
-        is_new = members["arrived_at"] > editions.start(workspace, collection, text)
-        new.append(members[is_new])
-        earlier.append(members[~is_new][-_EARLIER:])
-        until[collection.id] = float(members["arrived_at"].max(initial=0))
-    arrived = {c.name: len(own) for c, own in zip(collections, new, strict=True) if len(own)}
-    if not arrived:
-        return Inbox(text, collections, until)
+    collections = [only] if only else arrivals.covered(library)
+    cleared = editions.cleared_until(workspace, interest)
+    spans = arrivals.since(library, cleared, collections, progress)
+    if not (new := arrivals.within(library, spans, progress)):
+        return Inbox(spans, collections)
+    seen = _marked(workspace) | editions.listed_before(workspace, interest)
+    earlier = Earlier(workspace.anywhere(seen))
+    # How far a paper stands out can be told only once all are embedded.
+    result = _rank(workspace, new, seen, interest, by_meaning, Waiting(progress, for_all=True))
 
-    before = combined(earlier)
-    before = before[np.argsort(before["arrived_at"], kind="stable")[-_EARLIER:]]
-    opened = library.opener.open_some(combined([before, *new]), "inbox")
-    is_new = np.isin(opened.papers.members["record"], np.concatenate(new)["record"])
-    keys = np.array(opened.papers.keys(np.flatnonzero(is_new)), object)
-    seen = _seen(workspace)
-    is_unseen = is_new.copy()
-    is_unseen[is_new] = [key not in seen for key in keys]
-
-    among_new = Workspace(library, workspace.profile, workspace.collection)
-    among_new.opened = opened
-    request = among_new.request(text, filtered_out={"seen before": ~is_unseen})
-    result = among_new.rank(request, by_meaning=by_meaning, waiting=waiting)
-    sections = _sections(workspace, opened.papers, is_unseen, result)
-    sections = _without_repeats(sections, workspace.anywhere(seen))
-    return Inbox(text, collections, until, arrived, len(set(keys)), result, sections)
+    by_author = _by_followed_authors(workspace, new, seen, earlier)
+    leading = _in_turns([papers[:_PER_AUTHOR] for papers in by_author])
+    further = _without(_in_turns(by_author), leading)
+    room = round(PER_SUBJECT * _weeks_away(workspace, new, interest))
+    sections = [
+        *_listing_all(FOLLOWED, leading),
+        *_subjects(result, {*leading, *further}, earlier, room),
+        *_listing_all(MORE_FOLLOWED, further),
+    ]
+    inbox = Inbox(spans, collections, new.counts, sections, result, earlier)
+    return _with_the_others(workspace, new, inbox)
 
 
-def with_mutes(inbox: Inbox, muted: Sequence[str]) -> Inbox:
-    """Keep the same papers, with reasons that follow these mutes."""
-    if not (old := inbox.result) or old.request.muted == muted:
-        return inbox
-    request = replace(old.request, muted=muted)
-    return replace(inbox, result=Ranker(old.corpus).rank(request, old.config, old.embeddings))
-
-
-def _seen(workspace: Workspace) -> set[str]:
-    marks = workspace.marks
-    shown = (key for edition in editions.past(workspace) for key in edition.headings)
-    return {*marks.ratings, *marks.imported_likes, *marks.saved, *marks.swapped, *shown}
-
-
-def _sections(
-    workspace: Workspace, papers: StoredPapers, is_unseen: Mask, result: Result
-) -> list[Section]:
-    theirs = {row for name in workspace.marks.follows for row in papers.possibly_by(name)}
-    followed = papers.at(
-        row for row in sorted(theirs) if is_unseen[row] and not papers.retracted[row]
-    )
-    sections = [Section(FOLLOWED, [Listed(paper) for paper in followed])]
-    for subject, rows in worth_a_look(result).items():
-        sections.append(Section(subject.name, list(map(Listed, result.papers.at(rows), rows))))
-    return sections
-
-
-def _without_repeats(sections: list[Section], seen: list[Paper]) -> list[Section]:
-    earlier, distinct = Earlier(seen), []
-    for section in sections:
-        if papers := [listed for listed in section.papers if earlier.admit(listed.paper)]:
-            distinct.append(Section(section.heading, papers))
-    return distinct
+def past_week(workspace: Workspace, edition: Edition, progress: Progress = silently) -> Inbox:
+    """Gather what an edition listed, and its other arrivals as today's interests rank them."""
+    by_heading: dict[str, list[str]] = {}
+    for key, heading in editions.listed_in(workspace, [edition]).items():
+        by_heading.setdefault(heading, []).append(key)
+    sections = [own for item in by_heading.items() for own in _listing_all(*item)]
+    if not (new := arrivals.within(workspace.library, edition.spans, progress)):
+        return Inbox(edition.spans, sections=sections)
+    result = _rank(workspace, new, set(), "", True, Waiting(progress))
+    return _with_the_others(workspace, new, Inbox(edition.spans, (), new.counts, sections, result))
 
 
 def troubles(library: Library, inbox: Inbox) -> list[str]:
     """Say why papers may be missing from the inbox."""
-    return library.refresher.troubles(_sources(library, inbox))
+    cleared = {c.id: inbox.spans[c.name].after for c in inbox.collections}
+    found = (refresher.troubles(s, cleared[s.collection or 0]) for s in _sources(library, inbox))
+    return list(chain(*found))
 
 
 def why_empty(library: Library, inbox: Inbox) -> str:
@@ -178,4 +167,87 @@ def why_empty(library: Library, inbox: Inbox) -> str:
 
 
 def _sources(library: Library, inbox: Inbox) -> list[Import]:
-    return [s for s in refresher.followed(library.imports.all()) if s.collection in inbox.until]
+    return [source for c in inbox.collections for source in library.imports.sources_of(c.id)]
+
+
+def _marked(workspace: Workspace) -> set[str]:
+    marks = workspace.marks
+    return {*marks.ratings, *marks.imported_likes, *marks.saved, *marks.swapped}
+
+
+def _rank(
+    workspace: Workspace,
+    new: Arrivals,
+    seen: Set[str],
+    interest: str,
+    by_meaning: bool,
+    waiting: Waiting,
+) -> Result:
+    is_unseen = new.is_new.copy()
+    is_unseen[new.is_new] = [key not in seen for key in new.keys]
+    among_new = Workspace(workspace.library, workspace.profile, workspace.collection)
+    among_new.opened = new.opened
+    request = among_new.request(interest or None, filtered_out={"seen before": ~is_unseen})
+    by_meaning &= bool(interest or workspace.is_guided)
+    result = among_new.rank(request, by_meaning=by_meaning, waiting=waiting)
+    return replace(result, balance={})  # subjects have sections, and share no list
+
+
+def _weeks_away(workspace: Workspace, new: Arrivals, interest: str) -> float:
+    closed = editions.past(workspace, interest)
+    left_at = closed[0].closed_at if closed else new.opened.papers.arrivals[new.is_new].min()
+    return float(np.clip((time.time() - left_at) / _WEEK, 1, _MOST_WEEKS))
+
+
+def _by_followed_authors(
+    workspace: Workspace, new: Arrivals, seen: Set[str], earlier: Earlier
+) -> list[list[str]]:
+    """List each followed author's new papers."""
+    papers, found = new.opened.papers, []
+    for name in workspace.marks.follows:
+        own = papers.at(row for row in papers.possibly_by(name) if new.is_new[row])
+        unseen = (paper for paper in own if paper.id not in seen and not paper.retracted)
+        found.append([paper.id for paper in unseen if earlier.admit(paper)])
+    return found
+
+
+def _subjects(result: Result, taken: Set[str], earlier: Earlier, room: int) -> list[Section]:
+    """Make each subject's section: what is worth a look, and then the next best."""
+    worthy, sections = worth_a_look(result), []
+    chosen = set(chain(*worthy.values()))
+    for subject, rows in nearest(result).items():
+        papers = (paper for paper in result.papers.at(worthy[subject]) if paper.id not in taken)
+        best = [paper.id for paper in papers if earlier.admit(paper)]
+        next_best = result.papers.keys([row for row in rows if row not in chosen])
+        own = best + _without(next_best, taken)
+        sections.append(Section(subject.name, own, len(best), min(len(best), room), subject.key))
+    without_papers = (f for f in result.query.subjects if not result.subject_with(f.key))
+    return sections + [Section(facet.name, [], subject=facet.key) for facet in without_papers]
+
+
+def _with_the_others(workspace: Workspace, new: Arrivals, inbox: Inbox) -> Inbox:
+    """Add the sections that hold every arrival which is not listed, best first."""
+    assert inbox.result
+    ranked = inbox.result.papers.keys(np.argsort(-inbox.result.totals, kind="stable"))
+    places = {key: place for place, key in enumerate(ranked)}  # of very many, only the best
+    others = _without(new.keys, inbox.headings)
+    others.sort(key=lambda key: places.get(key, len(places)))
+    marked = _marked(workspace)
+    closed = [
+        Section(MARKED, [key for key in others if key in marked]),
+        Section(REST, _without(others, marked)),
+    ]
+    return replace(inbox, sections=[*inbox.sections, *(own for own in closed if own.papers)])
+
+
+def _listing_all(heading: str, papers: list[str]) -> list[Section]:
+    return [Section(heading, papers, len(papers), len(papers))] if papers else []
+
+
+def _in_turns(lists: Sequence[list[str]]) -> list[str]:
+    return list(dict.fromkeys(filter(None, chain(*zip_longest(*lists)))))
+
+
+def _without(keys: Iterable[str], unwanted: Iterable[str]) -> list[str]:
+    left_out = set(unwanted)
+    return [key for key in keys if key not in left_out]

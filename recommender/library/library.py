@@ -39,7 +39,7 @@ class Library:
         self.embedder = Embedder(self.cache_folder, self.background)
         self.topics = TopicFinder(self.cache_folder, self.background)
         self.jobs = Jobs(self.database, self.background, self.add)
-        self.refresher = Refresher(self.database, self.background, self.add)
+        self.refresher = Refresher(self.background, self.add)
 
         self.opener = Opener(self.database, self.cache_folder, self.embedder)
         self.profiles = Profiles(self.database)

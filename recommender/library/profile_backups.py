@@ -3,7 +3,7 @@
 import json
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, combinations
 from pathlib import Path
@@ -23,6 +23,7 @@ from recommender.storage import (
     checks,
     collections,
     copies,
+    editions,
     lookup,
     marks,
     merges,
@@ -33,6 +34,7 @@ from recommender.storage import (
 )
 from recommender.storage.copies import Holdings
 from recommender.storage.database import Connection, set_state
+from recommender.storage.editions import Edition, Span
 from recommender.storage.marks import Place
 from recommender.storage.merges import Record
 from recommender.storage.profiles import Profile
@@ -107,7 +109,7 @@ def _content(db: Connection, number: int) -> dict[str, Any]:
         "cleared": [key for key in imported if key not in own.imported_likes],
         "tags": {key: list(dict.fromkeys(row["tag"] for row in tags[key])) for key in tags},
         "swaps": {key: marks.latest(swaps[key])["changed_at"] for key in swaps},
-        "shown": {key: shown[key][0] for key in shown},
+        "editions": _editions(db, number),
         "follows": profiles.rows(db, "follows", number),
         "subjects": [
             row | {"removed": bool(row["removed"])} for row in profiles.rows(db, "subjects", number)
@@ -115,6 +117,15 @@ def _content(db: Connection, number: int) -> dict[str, Any]:
         "preferences": _preferences(db, number),
         "papers": [paper.to_dict() for paper in papers.by_keys(db, named, number)],
     }
+
+
+def _editions(db: Connection, profile: int) -> list[dict[str, Any]]:
+    listed = editions.listed(db, profile)
+    return [
+        {"place": e.place, "interest": e.interest, "closed_at": e.closed_at, "spans": e.spans}
+        | {"listed": listed.get(e.id, {})}
+        for e in reversed(editions.all_editions(db, profile))
+    ]
 
 
 def _preferences(db: Connection, profile: int) -> dict[str, dict[str, Any]]:
@@ -143,6 +154,7 @@ def restore(library: Library, data: bytes) -> str:
         places = _keep(db, profile, kept)
         _restore_libraries(db, profile, backup, places, kept)
         _restore_marks(db, backup, places)
+        _restore_editions(db, profile, backup, places)
         _restore_profile(db, profile, backup)
         records.drop_unmarked(db)
         set_state(db, "profile", profile)
@@ -213,8 +225,20 @@ def _restore_marks(db: Connection, backup: Backup, places: dict[str, Place]) -> 
             marks.put(db, "tags", places[key], tag=tag)
     for key, moment in backup.get("swaps", {}).items():
         marks.put(db, "swaps", places[key], changed_at=moment)
-    for key, showing in backup.get("shown", {}).items():
-        marks.put(db, "shown", places[key], **showing)
+
+
+def _restore_editions(
+    db: Connection, profile: int, backup: Backup, places: dict[str, Place]
+) -> None:
+    entries: Sequence[Mapping[str, Any]] = backup.get("editions", ())
+    if backup["version"] < 3:
+        preferences = backup.get("preferences", {})
+        windows = {name: own.pop("digests", {}) for name, own in preferences.items()}
+        entries = migrations.editions_of(backup["interests"], windows, backup.get("shown", {}))
+    for entry in entries:
+        spans = {name: Span(*span) for name, span in entry["spans"].items()}
+        edition = Edition(entry["place"], entry["interest"], entry["closed_at"], spans)
+        editions.add(db, profile, edition, {places[k]: h for k, h in entry["listed"].items()})
 
 
 def _restore_profile(db: Connection, profile: int, backup: Backup) -> None:

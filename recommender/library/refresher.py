@@ -1,24 +1,23 @@
-"""Keep sources up to date: one after another, in the background."""
+"""Keep sources up to date: one after another in the background. Say what they lack."""
 
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from recommender import settings
 from recommender.background import Background, Progress
 from recommender.errors import ShortlistError
 from recommender.importing.inputs import Input, Refresh
-from recommender.storage import activity
 from recommender.storage.collections import Import
-from recommender.storage.database import Database
 
 _KEY = "refresh"  # of its task
 _HOUR = 3600
 _DAY = 24 * _HOUR
 _FEED_LASTS, _LIST_LASTS = 12 * _HOUR, 7 * _DAY
-_BEFORE_ANOTHER_TRY, _BEHIND_AFTER = _HOUR, 2 * _DAY
+_BEFORE_ANOTHER_TRY = _HOUR
+_BEHIND_AFTER = timedelta(days=2)
 
 AddInputs = Callable[[Sequence[Input]], object]
 
@@ -26,6 +25,28 @@ AddInputs = Callable[[Sequence[Input]], object]
 def followed(imports: Sequence[Import]) -> list[Import]:
     """List the imports to refresh. Those of liked papers change only when the reader asks."""
     return [source for source in imports if source.is_source and source.collection]
+
+
+def troubles(source: Import, cleared_until: float) -> list[str]:
+    """Say since when a source's papers are missing. A loss is told until its week is cleared."""
+    found = []
+    if source.fault:
+        since = source.complete_until or _day(source.updated_at)
+        found.append(f"{source.name}: papers since {since} may be missing. {source.fault}")
+    elif _is_behind(source):
+        found.append(f"{source.name}: papers since {source.complete_until} are not fetched yet.")
+    if source.lost_at > cleared_until:
+        found.append(
+            f"{source.name}: some papers from after {source.lost_since} may never come,"
+            " since the source does not give them any more."
+        )
+    return found
+
+
+def _is_behind(source: Import) -> bool:
+    from recommender.sources import feeds  # slow to load
+
+    return "" < source.complete_until < (feeds.today() - _BEHIND_AFTER).isoformat()
 
 
 def why_quiet(sources: Sequence[Import]) -> str:
@@ -44,11 +65,11 @@ def _day(at: float) -> str:
 
 
 class Refresher:
-    """Refreshes sources in the background, and tells which are in trouble. Threads can share it."""
+    """Refreshes sources in the background. Threads can share it."""
 
-    def __init__(self, database: Database, background: Background, add: AddInputs) -> None:
-        self._database, self._background, self._add = database, background, add
-        self._tried_at: dict[int, float] = {}
+    def __init__(self, background: Background, add: AddInputs) -> None:
+        self._background, self._add = background, add
+        self._next_try: dict[int, float] = {}
 
     @property
     def doing(self) -> str:
@@ -64,29 +85,15 @@ class Refresher:
         if sources:
             self._background.start(_KEY, partial(self._refresh, sources))
 
-    def troubles(self, sources: Sequence[Import]) -> list[str]:
-        """Say which sources failed last time, and which feeds are behind."""
-        found = []
-        for source in sources:
-            if fault := self._fault(source):
-                found.append(f"{source.name}: {fault}")
-            elif source.complete_until and time.time() - source.updated_at > _BEHIND_AFTER:
-                found.append(f"{source.name} was last refreshed on {_day(source.updated_at)}.")
-        return found
-
-    def _fault(self, source: Import) -> str:
-        with self._database.reading() as db:
-            return activity.fault_since(db, source.id, source.updated_at)
-
     def _is_due(self, source: Import) -> bool:
-        if time.time() - self._tried_at.get(source.id, 0) < _BEFORE_ANOTHER_TRY:
+        if time.monotonic() < self._next_try.get(source.id, 0):
             return False
         lasts = _FEED_LASTS if source.complete_until else _LIST_LASTS
-        is_stale = time.time() - source.updated_at > lasts
-        return is_stale or source.is_partial or bool(self._fault(source))
+        is_stale = not 0 <= time.time() - source.updated_at <= lasts  # a clock may have been ahead
+        return is_stale or source.is_partial or bool(source.fault) or _is_behind(source)
 
     def _refresh(self, sources: Sequence[Import], progress: Progress) -> None:
-        self._tried_at |= dict.fromkeys((source.id for source in sources), time.time())
+        self._next_try |= {source.id: time.monotonic() + _BEFORE_ANOTHER_TRY for source in sources}
         for source in sources:
             progress(f"Checking {source.name}", None)
             with suppress(ShortlistError):  # its fault is stored, and costs no other source

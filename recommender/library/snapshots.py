@@ -37,7 +37,7 @@ class Snapshot:
 def in_folder(home: Path) -> list[Snapshot]:
     """Return those that can be read, the latest first."""
     found = []
-    for path, taken_at in _files(home):
+    for path, taken_at in files(home):
         with suppress(StorageError, OSError):
             found.append(Snapshot(path, taken_at, copies.inspect(path, thoroughly=False)))
     return found
@@ -45,7 +45,7 @@ def in_folder(home: Path) -> list[Snapshot]:
 
 def latest_good(home: Path, until: float = math.inf) -> Snapshot | None:
     """Return the latest that passes a check of all its content."""
-    for path, taken_at in _files(home):
+    for path, taken_at in files(home):
         with suppress(StorageError, OSError):
             if taken_at.timestamp() <= until:
                 return Snapshot(path, taken_at, copies.inspect(path, thoroughly=True))
@@ -53,10 +53,10 @@ def latest_good(home: Path, until: float = math.inf) -> Snapshot | None:
 
 
 def exist(home: Path) -> bool:
-    return bool(_files(home))
+    return bool(files(home))
 
 
-def _files(home: Path) -> list[tuple[Path, datetime]]:
+def files(home: Path) -> list[tuple[Path, datetime]]:
     """List the snapshots, the latest first. One from the future is from a clock since set back."""
     found, now = [], datetime.now(UTC)
     for path in (home / "backups").glob("snapshot-*.db"):
@@ -101,7 +101,7 @@ class Snapshots:
     def note_lost_library(self) -> None:
         """Remember that the snapshots so far are of a library that was gone."""
         with self._database.writing() as db:
-            set_state(db, _LOST, int(_files(self._home)[0][1].timestamp()))
+            set_state(db, _LOST, int(files(self._home)[0][1].timestamp()))
 
     def of_lost_library(self) -> Snapshot | None:
         """Return the one to offer, until the reader declines or the new library is as full."""

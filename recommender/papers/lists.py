@@ -49,6 +49,9 @@ class Papers(ABC):
             rows |= self._with_surname(surname)
         return sorted({row for author in names.matching(name, rows) for row in rows[author]})
 
+    def keys(self, rows: Ints | Sequence[int]) -> list[str]:
+        return [paper.id for paper in self.at(rows)]
+
     def has(self, key: str) -> bool:
         return self.row_of(key) is not None
 

@@ -116,10 +116,15 @@ class RankingConfig:
     dry_run: int = 20  # dislikes in a row that hint that little is left; see benchmarks/stopping.py
     twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one
 
-    # Choose what is worth a look in the inbox; benchmarks/inbox.py measures these. A least score
-    # that is 0.1 lower finds 12 to 18% more of a week's papers, and doubles a quiet week's list.
-    least_score: float = 0.45  # of the best papers'
+    # Choose what is worth a look in the inbox; benchmarks/inbox.py measures these.
+    standing_out: float = 2.2  # standard deviations
+    standing_out_by_words: float = 3.5  # without the model, which alone can tell a quiet week
+    leading_share: float = 0.003  # of a week's papers: a subject's best, which tell if it is quiet
+    usual_meaning: float = 0.55  # their cosine with the subject, in a week that is not
+    quiet_slope: float = 15  # standard deviations that are added for each 1 that they fall short
+    least_score: float = 0.5  # of the best papers'
     least_score_by_likes: float = 0.6  # every paper is somewhat like a liked one
+    plain_meaning: float = 0.5  # a cosine
     most_words: float = 0.6  # of a subject's words, by their IDF
 
 

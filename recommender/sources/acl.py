@@ -11,6 +11,8 @@ from recommender.sources.http import FetchError
 
 VENUES = ["ACL", "EMNLP", "NAACL", "EACL", "AACL", "COLING", "CoNLL", "LREC", "TACL", "Findings"]
 _WITH_FINDINGS = {"acl", "emnlp", "naacl", "eacl", "aacl"}
+# A joint event's papers are filed under one venue, which the other's file does not name.
+_PARTNERS = {"aacl": "ijcnlp", "coling": "lrec", "lrec": "coling"}
 _SOURCE = re.compile(rf"(?:acl:([a-z\d]+)|({'|'.join(VENUES)}))[-: ]?(20\d\d)", re.I)
 _DATA = "https://raw.githubusercontent.com/acl-org/acl-anthology/master/data/xml"
 
@@ -21,13 +23,13 @@ def recognises(source: str) -> bool:
 
 def fetch(source: str, progress: Progress) -> Batch:
     """Fetch a conference with its Findings ("emnlp-2025"), or any other venue ("acl:wmt-2025")."""
-    found = _SOURCE.fullmatch(source.lower())
-    assert found
-    venue, year = found[1] or found[2], found[3]
+    venue, year = _venue_and_year(source)
     known = next((name for name in VENUES if name.lower() == venue), "")
     title = f"{known or venue.upper()} {year}"
     try:
-        items = _papers(year, venue, progress)
+        items = _papers(year, host := venue, progress)
+        if not items and venue in _PARTNERS:
+            items = _papers(year, host := _PARTNERS[venue], progress)
     except FetchError as error:
         if error.status == 404:
             missing = FetchError(f"The ACL Anthology has no {title}")
@@ -39,11 +41,26 @@ def fetch(source: str, progress: Progress) -> Batch:
         )
     if venue in _WITH_FINDINGS:
         try:
-            items += _papers(year, "findings", progress, volume=venue)
+            items += _papers(year, "findings", progress, volume=host)
         except FetchError as error:
             if error.status != 404:
                 raise error.with_advice("try again later") from None
     return Batch(title, f"{'' if known else 'acl:'}{venue}-{year}", collect(items))
+
+
+def kind(source: str) -> str:
+    return "a venue of the ACL Anthology"
+
+
+def probe(source: str) -> http.Probe:
+    venue, year = _venue_and_year(source)
+    return http.Probe(_url(year, venue), rb"<collection")
+
+
+def _venue_and_year(source: str) -> tuple[str, str]:
+    found = _SOURCE.fullmatch(source.lower())
+    assert found
+    return found[1] or found[2], found[3]
 
 
 def _papers(year: str, venue: str, progress: Progress, volume: str = "") -> list[Item]:

@@ -8,7 +8,7 @@ from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import xml_feeds
 from recommender.formats.reader import Batch
-from recommender.formats.records import Row, Unreadable
+from recommender.formats.records import Row
 from recommender.sources import arxiv_categories, arxiv_search, feeds, http
 from recommender.sources.feeds import Days, Harvest
 from recommender.sources.http import FetchError
@@ -50,6 +50,16 @@ def fetch(source: str, progress: Progress, days: Days) -> Batch:
     )
 
 
+def kind(source: str) -> str:
+    return "arXiv categories"
+
+
+def probe(source: str) -> http.Probe:
+    query = _listing(max(_categories(source), key=arxiv_categories.exists), feeds.today())
+    expected = rb"<ListRecords|noRecordsMatch"
+    return http.Probe(arxiv_search.oai_url(), expected, query, arxiv_search.PACE)
+
+
 def why_quiet(origin: str) -> str:
     return arxiv_categories.unknown_among(_categories(origin)) or _QUIET_DAYS
 
@@ -66,15 +76,15 @@ def _spelled(category: str) -> str:
 
 
 def _by_submission(categories: list[str], days: Days, progress: Progress) -> Harvest:
-    harvest = Harvest(*days.span(usual=_USUAL_DAYS, overlap=_LAG.days))
+    harvest = Harvest.of(days, usual=_USUAL_DAYS, overlap=_LAG.days)
     with harvest.until_a_fault():
-        for day in arxiv_search.submitted(categories, harvest.since, harvest.until, progress):
-            harvest.items += day
+        for day, _ in harvest.ranges(1):  # one query gives only so many
+            harvest.add(arxiv_search.submitted(categories, day, progress))
     return harvest
 
 
 def _by_announcement(categories: list[str], days: Days, progress: Progress) -> Harvest:
-    harvest, seen = Harvest(*days.span(usual=_USUAL_DAYS, overlap=1)), set[str]()
+    harvest, seen = Harvest.of(days, usual=_USUAL_DAYS, overlap=1), set[str]()
     pages = (page for name in categories for page in _pages(name, harvest.since, progress))
     with harvest.until_a_fault():
         for page in pages:
@@ -104,21 +114,19 @@ def _is_new(row: Row, since: date, until: date | None) -> bool:
     return submitted >= since - _LAG or bool(has_recent_id and row.fields["preprint version"] < 2)
 
 
-def _pages(category: str, since: date, progress: Progress) -> Iterator[xml_feeds.OaiPage]:
-    url = f"{http.base_url('ARXIV', 'https://oaipmh.arxiv.org')}/oai"
+def _listing(category: str, since: date) -> dict[str, str]:
     wanted = {"set": arxiv_categories.oai_set(category), "from": since.isoformat()}
-    query, tokens = {"metadataPrefix": "arXivRaw"} | wanted, set[str]()
+    return {"verb": "ListRecords", "metadataPrefix": "arXivRaw"} | wanted
+
+
+def _pages(category: str, since: date, progress: Progress) -> Iterator[xml_feeds.OaiPage]:
+    query, tokens = _listing(category, since), set[str]()
     while True:
         doing = f"Fetching {category}, page {len(tokens) + 1}"
-        body = http.get(url, progress, doing, {"verb": "ListRecords"} | query, arxiv_search.PACE)
-        try:
-            page = xml_feeds.oai_page(body.decode(errors="replace"))
-        except Unreadable as error:
-            raise FetchError(str(error).rstrip(".")) from None
-        yield page
+        yield (page := arxiv_search.oai_page(query, progress, doing))
         if not page.token:
             return
         if page.token in tokens:
             raise FetchError("arXiv keeps sending the same page")
         tokens.add(page.token)
-        query = {"resumptionToken": page.token}
+        query = {"verb": "ListRecords", "resumptionToken": page.token}

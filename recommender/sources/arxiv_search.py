@@ -1,7 +1,7 @@
-"""arXiv's search API: papers by id, and those submitted on days long past."""
+"""arXiv's two services: papers by id, those submitted on a day, and a page of OAI-PMH."""
 
 import re
-from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date, timedelta
 
 from recommender.background import Progress
@@ -9,6 +9,7 @@ from recommender.formats import xml_feeds
 from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Problem, Row, Unreadable
 from recommender.papers.identity import find_arxiv_id
+from recommender.papers.labels import counted
 from recommender.sources import arxiv_categories, http
 from recommender.sources.http import FetchError
 
@@ -32,11 +33,8 @@ def ids_in(text: str) -> list[str]:
 def fetch(source: str, progress: Progress) -> Batch:
     ids, items = ids_in(source), list[Item]()
     for first in range(0, len(ids), _IDS_A_REQUEST):
-        batch = ",".join(ids[first : first + _IDS_A_REQUEST])
-        try:
-            items += _all_pages({"id_list": batch}, _at(progress, first / len(ids)), "Asking arXiv")
-        except FetchError as error:
-            raise error.with_advice(http.by_hand(f"{_url()}?id_list={batch}")) from None
+        some = ids[first : first + _IDS_A_REQUEST]
+        items += _by_ids(some, _at(progress, first / len(ids)))
     found = {find_arxiv_id(item.fields["id"]) for item in items if isinstance(item, Row)}
     items += [
         Problem(n, f"arXiv has no paper {i}.") for n, i in enumerate(ids, 1) if i not in found
@@ -44,16 +42,45 @@ def fetch(source: str, progress: Progress) -> Batch:
     return Batch("arXiv papers", "", collect(items))
 
 
-def submitted(
-    categories: list[str], since: date, until: date, progress: Progress
-) -> Iterator[list[Item]]:
-    """Fetch the submitted papers day by day, since one query gives only so many."""
-    days = [since + timedelta(days=n) for n in range((until - since).days + 1)]
+def kind(source: str) -> str:
+    return counted(len(ids_in(source)), "arXiv paper")
+
+
+def submitted(categories: list[str], day: date, progress: Progress) -> list[Item]:
+    """Fetch the papers of one day, and of the next day's first moment: 2359 would lose a minute."""
     wanted = " OR ".join(f"cat:{arxiv_categories.pattern(category)}" for category in categories)
-    for done, day in enumerate(days):
-        search = f"({wanted}) AND submittedDate:[{day:%Y%m%d}0000 TO {day:%Y%m%d}2359]"
-        query = {"search_query": search, "sortBy": "submittedDate", "sortOrder": "ascending"}
-        yield _all_pages(query, _at(progress, done / len(days)), f"Fetching {day}")
+    bounds = f"{day:%Y%m%d}0000 TO {day + timedelta(days=1):%Y%m%d}0000"
+    query = {"search_query": f"({wanted}) AND submittedDate:[{bounds}]"}
+    order = {"sortBy": "submittedDate", "sortOrder": "ascending"}
+    return _all_pages(query | order, progress, f"Fetching {day}")
+
+
+def oai_url() -> str:
+    return f"{http.base_url('ARXIV', 'https://oaipmh.arxiv.org')}/oai"
+
+
+def oai_page(query: dict[str, str], progress: Progress, doing: str) -> xml_feeds.OaiPage:
+    body = http.get(oai_url(), progress, doing, query, PACE)
+    try:
+        return xml_feeds.oai_page(body.decode(errors="replace"))
+    except Unreadable as error:
+        raise FetchError(str(error).rstrip(".")) from None
+
+
+def _by_ids(ids: list[str], progress: Progress) -> list[Item]:
+    """Ask the search for all at once. It often fails, and then OAI-PMH gives them one by one."""
+    try:
+        return _all_pages({"id_list": ",".join(ids)}, progress, "Asking arXiv")
+    except FetchError as error:
+        with suppress(FetchError):
+            return [item for name in ids for item in _record(name, progress)]
+        raise error.with_advice(http.by_hand(f"{_url()}?id_list={','.join(ids)}")) from None
+
+
+def _record(name: str, progress: Progress) -> list[Item]:
+    query = {"verb": "GetRecord", "metadataPrefix": "arXivRaw"}
+    doing = f"Asking arXiv for {name}"
+    return oai_page(query | {"identifier": f"oai:arXiv.org:{name}"}, progress, doing).items
 
 
 def _all_pages(query: dict[str, str], progress: Progress, doing: str) -> list[Item]:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from difflib import get_close_matches
+from itertools import chain
 from typing import Any
 
 from recommender.background import Progress
@@ -10,7 +12,7 @@ from recommender.errors import ShortlistError
 from recommender.formats.reader import Batch
 from recommender.formats.records import Row
 from recommender.sources import http
-from recommender.sources.feeds import Days, Harvest, spelled
+from recommender.sources.feeds import Days, Harvest, spelled, today
 from recommender.sources.http import FetchError
 
 _LISTED = {
@@ -35,6 +37,7 @@ _LISTED = {
 }
 CATEGORIES = {server: listed.split(", ") for server, listed in _LISTED.items()}
 _PACE = http.Pace("bioRxiv", seconds=1)  # it publishes no limit
+_DAYS_A_RANGE = 14
 # What its typesetting leaves in abstracts: whole figures and tables, and marks around the rest.
 _FLOAT = re.compile(r"O_(FIG|TBL)\b.*?(?:C_\1|$)", re.S)
 _MARK = re.compile(r"[OC]_(?:LI|ST_ABS|TEXTBOX|QD|SCPCAP|SCPLOW)")
@@ -48,14 +51,14 @@ def recognises(source: str) -> bool:
 
 def fetch(source: str, progress: Progress, days: Days) -> Batch:
     """Fetch some categories ("biorxiv:cell biology,genomics"), or all of them ("biorxiv")."""
-    name, _, listed = source.lower().partition(":")
-    server = next(server for server in CATEGORIES if server.lower() == name)
+    (name, _, listed), server = source.lower().partition(":"), _server(source)
     wanted = sorted({_known(server, words) for words in map(_words, listed.split(",")) if words})
-    harvest = Harvest(*days.span(usual=7, overlap=2))
+    harvest = Harvest.of(days, usual=7, overlap=2)
     latest: dict[str, Preprint] = {}
     with harvest.until_a_fault():
-        for category in wanted or [""]:
-            for version in _versions(server, category, harvest, progress):
+        for some_days in harvest.ranges(_DAYS_A_RANGE):
+            each = (_versions(server, own, *some_days, progress) for own in wanted or [""])
+            for version in chain.from_iterable(each):
                 paper = str(version.get("doi") or version.get("title"))
                 latest[paper] = max(version, latest.get(paper, version), key=_number)
     for line, version in enumerate(latest.values(), 1):
@@ -64,6 +67,19 @@ def fetch(source: str, progress: Progress, days: Days) -> Batch:
     title = f"{server} {', '.join(wanted)}".strip()
     nothing = f"{title} has no papers for {spelled(harvest.since, harvest.until)}."
     return harvest.fetched(title, f"{name}:{','.join(wanted)}", nothing, "try again later")
+
+
+def kind(source: str) -> str:
+    return f"{_server(source)} categories"
+
+
+def probe(source: str) -> http.Probe:
+    expected = rb'(?i)"status"\s*:\s*"(?:ok|no \w+ found)'
+    return http.Probe(_url(_server(source), today(), today(), 0), expected, pace=_PACE)
+
+
+def _server(source: str) -> str:
+    return next(server for server in CATEGORIES if source.lower().startswith(server.lower()))
 
 
 def _words(category: object) -> str:
@@ -79,12 +95,18 @@ def _known(server: str, category: str) -> str:
     raise ShortlistError(f"{server} has no category “{category[:40]}”; {advice}")
 
 
-def _versions(server: str, category: str, days: Harvest, progress: Progress) -> Iterator[Preprint]:
+def _url(server: str, first: date, last: date, offset: int) -> str:
     base = http.base_url("BIORXIV", "https://api.biorxiv.org")
+    return f"{base}/details/{server.lower()}/{first}/{last}/{offset}/json"
+
+
+def _versions(
+    server: str, category: str, first: date, last: date, progress: Progress
+) -> Iterator[Preprint]:
     query = {"category": category.replace(" ", "_")} if category else None
     offset, earlier = 0, None
     while True:
-        url = f"{base}/details/{server.lower()}/{days.since}/{days.until}/{offset}/json"
+        url = _url(server, first, last, offset)
         doing = f"Fetching {category or server}: {offset:,} papers so far"
         rows, total = _page(server, http.get_json(url, progress, doing, query, _PACE))
         if rows and rows == earlier:

@@ -28,10 +28,9 @@ def recognises(source: str) -> bool:
 
 
 def fetch(source: str, progress: Progress) -> Batch:
-    name = next(name for name in SITES if source.lower().startswith(name.lower()))
-    year = source[-4:]
+    name, year = _name_and_year(source)
     title, origin, site = f"{name} {year}", f"{name.lower()}-{year}", f"https://{SITES[name]}"
-    files = f"{http.base_url('CONFERENCE', site)}/static/virtual/data/{origin}"
+    files = _files(name, year)
     export = f"download {site}/Downloads/{year} in a browser and add that file"
     listing_url = f"{files}-orals-posters.json"
     try:
@@ -66,7 +65,25 @@ def fetch(source: str, progress: Progress) -> Batch:
     progress(f"Reading the papers of {title}", None)
     result = collect(_papers(events, site, {"venue": name, "year": year}))
     result = replace(result, warnings=warnings + result.warnings)
-    return Batch(title, origin, result, is_complete=not gap)
+    return Batch(title, origin, result, fault=warnings[0] if gap else "")
+
+
+def kind(source: str) -> str:
+    return f"a conference on {SITES[_name_and_year(source)[0]]}"
+
+
+def probe(source: str) -> http.Probe:
+    listing = f"{_files(*_name_and_year(source))}-orals-posters.json"
+    return http.Probe(listing, rb'"results"\s*:', pace=_PACE)
+
+
+def _name_and_year(source: str) -> tuple[str, str]:
+    return next(name for name in SITES if source.lower().startswith(name.lower())), source[-4:]
+
+
+def _files(name: str, year: str) -> str:
+    site = http.base_url("CONFERENCE", f"https://{SITES[name]}")
+    return f"{site}/static/virtual/data/{name.lower()}-{year}"
 
 
 def _abstracts(events: list[SiteEvent], url: str, progress: Progress) -> dict[str, Any]:

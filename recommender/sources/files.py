@@ -1,36 +1,54 @@
-"""A file at a web address, and PMLR volumes, which are such files."""
+"""A file or feed at a web address, and PMLR volumes, which are such files."""
 
 import re
 from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from recommender.background import Progress
+from recommender.formats import rss
 from recommender.formats.reader import Batch, read_bytes
-from recommender.sources import http
+from recommender.sources import http, journal_feed
 from recommender.sources.http import FetchError
+
+_PMLR = re.compile(r"(?:pmlr[: ]\s*v?|https?://proceedings\.mlr\.press/v)(\d{1,5})/?", re.I)
 
 
 def recognises(source: str) -> bool:
-    return bool(re.fullmatch(r"https?://\S+|pmlr:\s*v?\d{1,5}", source, re.I))
+    return bool(re.fullmatch(r"https?://\S+", source, re.I) or _volume(source))
 
 
 def fetch(source: str, progress: Progress) -> Batch:
-    if not source.lower().startswith("pmlr:"):
-        return _download(source, source, progress)
-    volume = int(re.sub(r"\D", "", source))
-    base = http.base_url("PMLR", "https://proceedings.mlr.press")
-    fetched = _download(f"{base}/v{volume}/assets/bib/bibliography.bib", f"pmlr:{volume}", progress)
-    return replace(fetched, name=f"PMLR {volume}")
-
-
-def _download(url: str, origin: str, progress: Progress) -> Batch:
+    url = _url(source)
     try:
-        result = read_bytes(http.get(url, progress, "Downloading the file"))
+        body = http.get(url, progress, "Downloading the file")
+        if rss.is_journal_feed(body):
+            return replace(journal_feed.read(body, url), origin=source)
+        result = read_bytes(body)
         if not result.records:
-            raise FetchError(result.problems[0].message.rstrip("."))
+            cause = journal_feed.linked_from(body, url) or result.problems[0].message
+            raise FetchError(cause.rstrip("."))
         if result.doubt:
             raise FetchError(result.doubt.message.rstrip("."))
     except FetchError as error:
         raise error.with_advice(http.by_hand(url)) from None
+    if volume := _volume(source):
+        return Batch(f"PMLR {volume}", f"pmlr:{volume}", result)
     address = urlsplit(url)
-    return Batch(unquote(address.path.rsplit("/", 1)[-1]) or address.netloc, origin, result)
+    return Batch(unquote(address.path.rsplit("/", 1)[-1]) or address.netloc, source, result)
+
+
+def kind(source: str) -> str:
+    return "a PMLR volume" if _volume(source) else "the address of a journal's feed or of a file"
+
+
+def probe(source: str) -> http.Probe:
+    return http.Probe(_url(source), rb"(?is)\A(?!\W*(?:doctype )?html).")
+
+
+def _volume(source: str) -> str:
+    return str(int(found[1])) if (found := _PMLR.fullmatch(source)) else ""
+
+
+def _url(source: str) -> str:
+    base, volume = http.base_url("PMLR", "https://proceedings.mlr.press"), _volume(source)
+    return f"{base}/v{volume}/assets/bib/bibliography.bib" if volume else source

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import ssl
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -44,6 +45,17 @@ class Pace:
     seconds: float
 
 
+@dataclass(frozen=True)
+class Probe:
+    """One small request that shows whether a source works."""
+
+    url: str
+    expected: bytes  # a pattern that the start of a sound reply has
+    query: Parameters | None = None
+    pace: Pace | None = None
+    key: str = field(default="", repr=False)
+
+
 class FetchError(ShortlistError):
     def __init__(
         self, cause: str, status: int = 0, body: bytes = b"", retry_after: float | None = None
@@ -73,21 +85,22 @@ def get(
     pace: Pace | None = None,
     attempts: int = ATTEMPTS,
     key: str = "",
+    check: Callable[[bytes], object] = bytes,
 ) -> bytes:
-    """Fetch the body of a reply. A key goes in a header, where no error or log shows it."""
-    if settings.is_offline():
-        raise ShortlistError("Nothing was fetched, because SHORTLIST_OFFLINE is set.")
-    try:
-        host = urlsplit(url).hostname or ""
-    except ValueError:
-        raise FetchError("That is not a valid web address", status=400) from None
+    """Fetch the body of a reply. A key goes in a header, where no error or log shows it.
+
+    `check` raises the faults that a service sends as ordinary replies.
+    """
+    host = _host(url)
     progress(doing, None)
     with _turn(pace) if pace else nullcontext(), _session(host, key) as session:
         attempt = 0
         while True:
             attempt += 1
             try:
-                return _request(session, url, query, lambda done: progress(doing, done))
+                body = _request(session, url, query, lambda done: progress(doing, done))
+                check(body)
+                return body
             except FetchError as error:
                 if error.retry_after is None or attempt == attempts:
                     raise
@@ -107,7 +120,21 @@ def get_json(
     pace: Pace | None = None,
     key: str = "",
 ) -> dict[str, Any]:
-    body = get(url, progress, doing, query, pace, key=key)
+    return as_json(get(url, progress, doing, query, pace, key=key), url)
+
+
+def try_out(probe: Probe) -> None:
+    """Ask once and read only the reply's start. An error's text has nothing of the reply."""
+    host = _host(probe.url)
+    with _turn(probe.pace) if probe.pace else nullcontext(), _session(host, probe.key) as session:
+        start = _request(session, probe.url, probe.query, lambda _: None, enough=2**16)
+    if not re.search(probe.expected, start):
+        is_page = re.search(rb"(?i)<html|<!doctype html", start[:2000])
+        sent = "a web page" if is_page else f"{len(start):,} bytes of another shape"
+        raise FetchError(f"{host} sent {sent} in place of its data", 200)
+
+
+def as_json(body: bytes, url: str) -> dict[str, Any]:
     with suppress(ValueError, RecursionError):
         if isinstance(value := json.loads(body), dict):
             return value
@@ -115,6 +142,16 @@ def get_json(
         body.lstrip()[:1], "something unreadable in place"
     )
     raise FetchError(f"{urlsplit(url).hostname} sent {sent} of its data")
+
+
+def _host(url: str) -> str:
+    """Name the host of an address that may be asked."""
+    if settings.is_offline():
+        raise ShortlistError("Nothing was fetched, because SHORTLIST_OFFLINE is set.")
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        raise FetchError("That is not a valid web address", status=400) from None
 
 
 def _why_failed(error: BaseException, host: str) -> str:
@@ -175,12 +212,13 @@ def _request(
     url: str,
     query: Parameters | None,
     report: Callable[[float | None], None],
+    enough: int = 0,
 ) -> bytes:
-    """Ask once. A fault that may pass has a `retry_after`."""
+    """Ask once, for all of the reply or `enough` bytes. A passing fault has a `retry_after`."""
     host = urlsplit(url).hostname or url
     try:
         with session.get(url, params=query, timeout=SILENCE_LIMIT, stream=True) as reply:
-            body = _body(reply, host, report)
+            body = reply.raw.read(enough, True) if enough else _body(reply, host, report)
     except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
         is_hopeless = isinstance(error, ValueError | requests.TooManyRedirects)
         raise FetchError(_why_failed(error, host), retry_after=None if is_hopeless else 0) from None

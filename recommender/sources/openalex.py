@@ -14,13 +14,15 @@ from recommender.formats.dialects import value_at
 from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Problem, Row
 from recommender.papers import Paper
-from recommender.papers.identity import find_doi, plain_words
+from recommender.papers.identity import find_doi
+from recommender.papers.labels import counted
 from recommender.sources import http
 from recommender.sources.http import FetchError
 
 PAGE = 100
 _LONGEST_FILTER = 3500  # bytes, of an address of at most 4,094
 _PACE = http.Pace("OpenAlex", seconds=0.05)
+_ALL = {"corpus": "all"}  # or its lists leave out 190 million works
 _DOI = re.compile(r"(?:doi:|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?10\.\d{4,9}/\S+", re.I)
 _ORCID = re.compile(r"orcid:.*|(?:https?://)?(?:(?:www\.)?orcid\.org/)?(?:\d{4}-){3}\w{4}/?", re.I)
 
@@ -47,7 +49,21 @@ def fetch(source: str, progress: Progress) -> Batch:
         raise error.with_advice(advice(error)) from None
 
 
+def kind(source: str) -> str:
+    dois = dois_in(source)
+    return counted(len(dois), "DOI") if dois else "a person's papers by their ORCID"
+
+
+def probe(source: str) -> http.Probe:
+    query = {"filter": f"authorships.author.orcid:{_checked_orcid(source)}", "per_page": "1"}
+    return http.Probe(
+        _url("works"), rb'"results"\s*:', query | _ALL, _PACE, settings.openalex_key()
+    )
+
+
 def advice(error: FetchError) -> str:
+    if error.status == 429:
+        return "it is renewed at midnight UTC"
     return "change or remove that key" if error.status in (401, 403) else "try again later"
 
 
@@ -59,9 +75,12 @@ def by_dois(dois: Sequence[str], progress: Progress) -> Iterator[Paper]:
 
 def by_title(title: str, progress: Progress, doing: str) -> list[Paper]:
     """Fetch papers with these words in their titles. In a filter, punctuation would be syntax."""
-    words = " ".join(plain_words(re.sub(r"[+#]", " ", title))[:40])
-    query = {"filter": f"title.search:{words}", "per_page": "25"}
-    return _papers(_results(_get("works", progress, doing, query)))
+    # Its search keeps "Alzheimer's" and "3.5" whole, and folds no accents.
+    words = re.findall(r"\w+(?:['’.]\w+)*", title.lower())
+    plain = [word for word in words if word.isascii() and word.isalnum()]
+    words = plain or [word for word in words if word.isalnum()]
+    query = {"filter": f"title.search:{' '.join(words[:40])}", "per_page": "25"}
+    return _papers(_results(_get("works", progress, doing, query | _ALL))) if words else []
 
 
 def _with_missing(dois: list[str], progress: Progress) -> list[Item]:
@@ -74,8 +93,20 @@ def _with_missing(dois: list[str], progress: Progress) -> list[Item]:
 
 
 def _works_of(dois: Sequence[str], progress: Progress) -> Iterator[list[Work]]:
+    """Fetch many at once while the day's budget lasts, and then one by one, which is free."""
+    has_budget = True
     for done, batch in _batches(dois):
-        yield _of_batch(batch, progress, f"Asking OpenAlex: {done:,} of {len(dois):,} DOIs")
+        doing = f"Asking OpenAlex: {done:,} of {len(dois):,} DOIs"
+        if has_budget and len(batch) > 1:
+            query = {"filter": f"doi:{'|'.join(batch)}", "per_page": str(PAGE)}
+            try:
+                yield _results(_get("works", progress, doing, query | _ALL))
+                continue
+            except FetchError as error:
+                if error.status != 429:
+                    raise
+                has_budget = False
+        yield from (_one(doi, progress, doing) for doi in batch)
 
 
 def _batches(dois: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
@@ -95,17 +126,14 @@ def _batches(dois: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
         yield len(dois) - len(batch), batch
 
 
-def _of_batch(dois: list[str], progress: Progress, doing: str) -> list[Work]:
-    if len(dois) > 1:
-        query = {"filter": f"doi:{'|'.join(dois)}", "per_page": str(PAGE)}
-        return _results(_get("works", progress, doing, query))
-    try:  # one work costs nothing of the day's budget
-        work = _get(f"works/doi:{quote(dois[0])}", progress, doing)
+def _one(doi: str, progress: Progress, doing: str) -> list[Work]:
+    try:
+        work = _get(f"works/doi:{quote(doi)}", progress, doing)
     except FetchError as error:
         if error.status != 404:
             raise
         return []
-    return [work | {"doi": dois[0]}]  # a work that was merged into another has that one's
+    return [work | {"doi": doi}]  # a work that was merged into another has that one's
 
 
 def _checked_orcid(source: str) -> str:
@@ -125,7 +153,7 @@ def _by_orcid(orcid: str, progress: Progress) -> Batch:
     while cursors[-1] and cursors[-1] not in cursors[:-1]:
         query = {"filter": f"authorships.author.orcid:{orcid}", "per_page": str(PAGE)}
         doing = f"Asking OpenAlex: {len(found):,} papers so far"
-        reply = _get("works", progress, doing, query | {"cursor": cursors[-1]})
+        reply = _get("works", progress, doing, query | _ALL | {"cursor": cursors[-1]})
         found += (page := _results(reply))
         cursors.append(value_at(reply, "meta.next_cursor") if page else "")
     if not found:
@@ -151,9 +179,13 @@ def _results(reply: dict[str, Any]) -> list[Work]:
     return [work for work in results if isinstance(work, dict)]
 
 
+def _url(path: str) -> str:
+    return f"{http.base_url('OPENALEX', 'https://api.openalex.org')}/{path}"
+
+
 def _get(path: str, progress: Progress, doing: str, query: http.Parameters | None = None) -> Work:
     """Ask OpenAlex. Its own words for an error are never passed on, as they may repeat the key."""
-    url = f"{http.base_url('OPENALEX', 'https://api.openalex.org')}/{path}"
+    url = _url(path)
     key = settings.openalex_key()
     try:
         reply = http.get_json(url, progress, doing, query, _PACE, key)

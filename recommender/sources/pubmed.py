@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from datetime import date, timedelta
 from typing import Any
 
 from recommender.background import Progress
@@ -12,13 +13,15 @@ from recommender.formats.records import Item, Problem
 from recommender.papers import Paper
 from recommender.papers.cleaning import tidy
 from recommender.sources import http
-from recommender.sources.feeds import Days, Harvest, spelled
+from recommender.sources.feeds import Days, Harvest, spelled, today
 from recommender.sources.http import FetchError
 
 IDS_A_REQUEST = 200  # more would need a POST
 MOST_REACHED = 9999  # of one search's results
 _PACE = http.Pace("PubMed", seconds=0.34)
 _COMMON = {"db": "pubmed", "tool": "shortlist"}
+_SEARCH = _COMMON | {"retmode": "json"}
+_DAYS_A_RANGE = 31
 
 
 def recognises(source: str) -> bool:
@@ -29,58 +32,86 @@ def fetch(source: str, progress: Progress, days: Days) -> Batch:
     if not (term := tidy(source.partition(":")[2])):
         raise ShortlistError("Give PubMed a query, such as “sepsis biomarkers”.")
     # A narrow query may have nothing in one week.
-    harvest = Harvest(*days.span(usual=30, overlap=3))
+    harvest, asked = Harvest.of(days, usual=30, overlap=3), set[str]()
     with harvest.until_a_fault():
-        for item in _all_records(_search(term, harvest, progress), progress):
-            harvest.items.append(item)
+        for first, last in harvest.ranges(_DAYS_A_RANGE):
+            found = dict.fromkeys(_search(term, first, last, harvest, progress))
+            harvest.add(_all_records([pmid for pmid in found if pmid not in asked], progress))
+            asked.update(found)
     nothing = f"PubMed has nothing on that query for {spelled(harvest.since, harvest.until)}."
     advice = "try again later, or save the search's results on PubMed and add the file"
     return harvest.fetched(f"PubMed: {term}", f"pubmed:{term}", nothing, advice)
 
 
+def kind(source: str) -> str:
+    return "a PubMed search"
+
+
+def probe(source: str) -> http.Probe:
+    query = _SEARCH | {"term": _on_days(source.partition(":")[2], today(), today()), "retmax": "1"}
+    return http.Probe(_url("esearch"), rb'"idlist"\s*:', query, _PACE)
+
+
 def retractions(source: str, is_wanted: Callable[[str], bool], progress: Progress) -> list[Paper]:
     """Fetch a query's retracted papers of any date, as far as their ids are wanted."""
     term = f'({source.partition(":")[2]}) AND "{tagged.PUBMED_RETRACTED}"[pt]'
-    ids = list(filter(is_wanted, _ids({"term": term}, progress)[0]))
+    ids = list(filter(is_wanted, _ids(term, _page(term, 0, progress), progress)))
     return [paper for paper in collect(_all_records(ids, progress)).records if paper.retracted]
 
 
-def _ids(search: dict[str, str], progress: Progress) -> tuple[list[str], dict[str, Any]]:
-    """Fetch all the ids that a search reaches, with its last reply."""
-    query, ids = _COMMON | search | {"retmode": "json"}, dict[str, None]()
-    while True:
-        page = {"retstart": str(len(ids)), "retmax": str(MOST_REACHED - len(ids))}
-        reply = http.get_json(_url("esearch"), progress, "Searching PubMed", query | page, _PACE)
-        result, before = _checked(reply), len(ids)
-        ids |= dict.fromkeys(map(str, result["idlist"]))
-        if len(ids) == before or len(ids) >= min(int(result["count"]), MOST_REACHED):
-            return list(ids), result
+def _on_days(term: str, first: date, last: date) -> str:
+    """Ask for what entered PubMed on those days, or got its MeSH terms, which takes some days."""
+    days = f"{first:%Y/%m/%d}:{last:%Y/%m/%d}"
+    return f"({term}) AND ({days}[crdt] OR {days}[mhda])"
 
 
-def _search(term: str, harvest: Harvest, progress: Progress) -> list[str]:
-    """Find the papers that entered PubMed on those days, whenever they were published."""
-    days = {"mindate": f"{harvest.since:%Y/%m/%d}", "maxdate": f"{harvest.until:%Y/%m/%d}"}
-    ids, result = _ids(days | {"term": term, "datetype": "edat"}, progress)
-    if int(result["count"]) > len(ids):
-        harvest.warnings.append(
-            f"PubMed gave only the latest {len(ids):,} of {int(result['count']):,} papers."
-            " Narrow the query to get them all."
-        )
-    errors = result.get("errorlist")
+def _search(term: str, first: date, last: date, harvest: Harvest, progress: Progress) -> list[str]:
+    """Find the papers of some days, in halves where they are more than one search reaches."""
+    result = _page(dated := _on_days(term, first, last), 0, progress)
+    errors, count = result.get("errorlist"), int(result["count"])
     for ignored in errors.values() if isinstance(errors, dict) else ():
         harvest.warnings += [f"PubMed does not know “{words}”." for words in ignored or ()]
+    if count > MOST_REACHED and first < last:
+        middle = first + (last - first) // 2
+        halves = (first, middle), (middle + timedelta(days=1), last)
+        return [pmid for half in halves for pmid in _search(term, *half, harvest, progress)]
+    if len(ids := _ids(dated, result, progress)) < count:
+        advice = "; narrow the query" if count > MOST_REACHED else ""
+        gap = f"PubMed gave {len(ids):,} of the {count:,} papers of {spelled(first, last)}{advice}."
+        harvest.items.append(Problem(1, gap))
     return ids
 
 
-def _checked(reply: dict[str, Any]) -> dict[str, Any]:
-    result = reply.get("esearchresult")
-    if not isinstance(result, dict):
-        raise FetchError(f"PubMed reported an error: {str(reply.get('error'))[:200]}")
+def _ids(term: str, result: dict[str, Any], progress: Progress) -> list[str]:
+    """Fetch all the ids that a search reaches, after its first page."""
+    ids: dict[str, None] = {}
+    while True:
+        before = len(ids)
+        ids |= dict.fromkeys(map(str, result["idlist"]))
+        if len(ids) == before or len(ids) >= min(int(result["count"]), MOST_REACHED):
+            return list(ids)
+        result = _page(term, len(ids), progress)
+
+
+def _page(term: str, start: int, progress: Progress) -> dict[str, Any]:
+    query = _SEARCH | {"term": term, "retstart": str(start), "retmax": str(MOST_REACHED - start)}
+    body = http.get(_url("esearch"), progress, "Searching PubMed", query, _PACE, check=_result)
+    return _result(body)
+
+
+def _result(body: bytes) -> dict[str, Any]:
+    reply = http.as_json(body, _url("esearch"))
+    if not isinstance(result := reply.get("esearchresult"), dict):
+        raise _passing(str(reply.get("error")))
     is_whole = isinstance(result.get("idlist"), list) and str(result.get("count")).isdecimal()
     if "ERROR" in result or not is_whole:
-        cause = str(result.get("ERROR", "it gave no list"))[:200].rstrip(".")
-        raise FetchError(f"PubMed reported an error: {cause}")
+        raise _passing(str(result.get("ERROR", "it gave no list")))
     return result
+
+
+def _passing(cause: str) -> FetchError:
+    """Make an error that is worth another try, as most are that PubMed sends with status 200."""
+    return FetchError(f"PubMed reported an error: {cause.strip()[:200].rstrip('.')}", retry_after=0)
 
 
 def _all_records(ids: list[str], progress: Progress) -> Iterator[Item]:
@@ -91,16 +122,18 @@ def _all_records(ids: list[str], progress: Progress) -> Iterator[Item]:
 
 def _records(ids: list[str], progress: Progress, doing: str) -> list[Item]:
     query = _COMMON | {"id": ",".join(ids), "retmode": "xml"}
-    text = http.get(_url("efetch"), progress, doing, query, _PACE).decode(errors="replace")
-    if "</PubmedArticleSet>" in text:
-        lacking = (pmid for pmid in ids if f">{pmid}</PMID>" not in text)
-        return [
-            *xml_exports.read_pubmed(text),
-            *(Problem(1, f"PubMed left out {i}.") for i in lacking),
-        ]
-    if error := re.search(r"<ERROR>([^<]{1,200})", text):
-        raise FetchError(f"PubMed reported an error: {error[1].strip().rstrip('.')}")
-    raise FetchError("PubMed did not send all of the records")
+    body = http.get(_url("efetch"), progress, doing, query, _PACE, check=_check_whole)
+    text = body.decode(errors="replace")
+    lacking = (pmid for pmid in ids if f">{pmid}</PMID>" not in text)
+    return [*xml_exports.read_pubmed(text), *(Problem(1, f"PubMed left out {i}.") for i in lacking)]
+
+
+def _check_whole(body: bytes) -> None:
+    if b"</PubmedArticleSet>" in body:
+        return
+    if error := re.search(r"<ERROR>([^<]+)", body.decode(errors="replace")):
+        raise _passing(error[1])
+    raise FetchError("PubMed did not send all of the records", retry_after=0)
 
 
 def _url(utility: str) -> str:

@@ -16,7 +16,10 @@ from recommender.sources.http import FetchError
 
 PAGE = 500
 _OWN = "users/0"
-_SWITCH = "“Allow other applications on this computer to communicate with Zotero”"
+ADVICE = (
+    "open Zotero 7 or later, and in Settings → Advanced tick"
+    " “Allow other applications on this computer to communicate with Zotero”"
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,18 @@ def fetch(source: str, progress: Progress) -> Batch:
     result = collect(jsonfile.read("[\n" + ",\n".join(items) + "\n]"))
     name, origin = (f"Zotero: {wanted}", f"zotero:{wanted}") if wanted else ("Zotero", "zotero")
     return Batch(name, origin, result, is_own_library=True)
+
+
+def kind(source: str) -> str:
+    return "Zotero on this computer"
+
+
+def probe(source: str) -> http.Probe:
+    return http.Probe(_url(f"{_OWN}/items/top"), rb"^\s*\[", {"limit": 1})
+
+
+def _url(path: str) -> str:
+    return f"{http.base_url('ZOTERO', 'http://127.0.0.1:23119')}/api/{path}"
 
 
 def _find(wanted: str, progress: Progress) -> _Folder:
@@ -93,7 +108,7 @@ def _collections(library: str, prefix: str, progress: Progress) -> list[_Folder]
 
 
 def _list(path: str, progress: Progress, *, is_optional: bool = False) -> list[dict[str, Any]]:
-    url = f"{http.base_url('ZOTERO', 'http://127.0.0.1:23119')}/api/{path}"
+    url = _url(path)
     entries: list[Any] = []
     while len(entries) <= MAX_RECORDS:
         query = {"start": len(entries), "limit": PAGE}
@@ -105,9 +120,7 @@ def _list(path: str, progress: Progress, *, is_optional: bool = False) -> list[d
             cause = (
                 "Zotero's local API is off" if error.status == 403 else "Zotero is not answering"
             )
-            raise ShortlistError(
-                f"{cause}; open Zotero 7 or later, and in Settings → Advanced tick {_SWITCH}."
-            ) from None
+            raise ShortlistError(f"{cause}; {ADVICE}.") from None
         except (ValueError, RecursionError):
             page = None
         if not isinstance(page, list):

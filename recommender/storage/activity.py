@@ -1,7 +1,6 @@
 """What pages have under way, kept here so that it outlives a tab and a restart."""
 
 import json
-import time
 from typing import Any
 
 from recommender.storage.database import Connection, insert_row
@@ -40,15 +39,3 @@ def claim_event(db: Connection, event: str) -> bool:
     number = insert_row(db, "INSERT INTO events (id) VALUES (?)", event)
     db.execute("DELETE FROM events WHERE number <= ?", (number - _EVENTS_KEPT,))
     return True
-
-
-def note_fault(db: Connection, source: int, fault: str) -> None:
-    """Note why a source's refresh failed or was only a part."""
-    value = json.dumps([time.time(), fault])
-    db.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (f"fault of {source}", value))
-
-
-def fault_since(db: Connection, source: int, since: float) -> str:
-    found = db.execute("SELECT value FROM state WHERE name = ?", (f"fault of {source}",)).fetchone()
-    at, fault = json.loads(found[0]) if found else (0, "")
-    return str(fault) if at >= since else ""

@@ -1,7 +1,8 @@
 """Check a database for damage, which SQLite may otherwise read as fewer rows, with no error."""
 
-from sqlite3 import Connection
+from sqlite3 import Connection, sqlite_version
 
+SQLITE_VERSION = sqlite_version
 # These grow with the collections. All others hold what the reader made, and stay small.
 LARGE_TABLES = ("records", "ids", "lookup", "sketches", "changes")
 

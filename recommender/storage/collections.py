@@ -1,8 +1,8 @@
 """Collections, and the imports that fill them or a profile's liked papers."""
 
 import time
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
 
 from recommender.storage import records
 from recommender.storage.database import Connection, insert_row
@@ -10,6 +10,7 @@ from recommender.storage.encoding import listed
 
 FILE_ORIGIN = "file:"
 SAMPLE_ORIGIN = "file:sample"
+_BY_NAME = ("preferences", "spans")  # the tables that know a collection by its name
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class Import:
     complete_until: str
     updated_at: float
     is_partial: bool  # a snapshot brought back only its marked papers
+    fault: str  # why its last fetch failed, or brought only a part
+    lost_since: str  # the day after which some of its papers can no longer be fetched
+    lost_at: float  # the arrival time of the week in which that is told
 
     @property
     def is_source(self) -> bool:
@@ -61,15 +65,16 @@ def set_time_zone(db: Connection, collection: int, zone: str) -> None:
 def rename(db: Connection, collection: int, name: str) -> None:
     named = "SELECT name FROM collections WHERE id = :id"
     values = {"id": collection, "name": name}
-    db.execute(
-        f"UPDATE OR REPLACE preferences SET collection = :name WHERE collection = ({named})", values
-    )
+    for table in _BY_NAME:
+        query = f"UPDATE OR REPLACE {table} SET collection = :name WHERE collection = ({named})"
+        db.execute(query, values)
     db.execute("UPDATE collections SET name = :name WHERE id = :id", values)
 
 
 def delete(db: Connection, collection: int) -> None:
     named = "SELECT name FROM collections WHERE id = ?"
-    db.execute(f"DELETE FROM preferences WHERE collection = ({named})", (collection,))
+    for table in _BY_NAME:
+        db.execute(f"DELETE FROM {table} WHERE collection = ({named})", (collection,))
     imports = [source.id for source in all_imports(db) if source.collection == collection]
     records.hand_on_retractions(db, imports)
     with records.taking_back(db, imports):
@@ -77,23 +82,41 @@ def delete(db: Connection, collection: int) -> None:
 
 
 def all_imports(db: Connection) -> list[Import]:
-    columns = "id, collection, profile, name, origin, complete_until, updated_at, is_partial"
+    columns = ", ".join(field.name for field in fields(Import))
     return [Import(*row) for row in db.execute(f"SELECT {columns} FROM imports ORDER BY id")]
 
 
 def create_import(
     db: Connection, collection: int | None, profile: int | None, name: str, origin: str, until: str
 ) -> int:
-    statement = "INSERT INTO imports VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)"
+    statement = """INSERT INTO imports
+        (collection, profile, name, origin, complete_until, updated_at) VALUES (?, ?, ?, ?, ?, ?)"""
     return insert_row(db, statement, collection, profile, name, origin, until, time.time())
 
 
-def update_import(db: Connection, import_id: int, origin: str, until: str) -> None:
-    db.execute(
-        """UPDATE imports SET origin = ?, updated_at = ?, complete_until = max(complete_until, ?),
-        is_partial = 0 WHERE id = ?""",
-        (origin, time.time(), until, import_id),
-    )
+def update_import(db: Connection, import_id: int, origin: str) -> None:
+    query = "UPDATE imports SET origin = ?, updated_at = ?, is_partial = 0 WHERE id = ?"
+    db.execute(query, (origin, time.time(), import_id))
+
+
+def note_fetch(db: Connection, import_id: int, complete_until: str, fault: str) -> None:
+    query = "UPDATE imports SET complete_until = ?, fault = ? WHERE id = ?"
+    db.execute(query, (complete_until, fault, import_id))
+
+
+def note_fault(db: Connection, import_id: int, fault: str) -> None:
+    db.execute("UPDATE imports SET fault = ? WHERE id = ?", (fault, import_id))
+
+
+def note_loss(db: Connection, import_id: int, since: str, at: float) -> None:
+    query = "UPDATE imports SET lost_since = ?, lost_at = ? WHERE id = ?"
+    db.execute(query, (since, at, import_id))
+
+
+def latest_arrival_by(db: Connection, import_id: int, at: float) -> float | None:
+    query = "SELECT max(arrived_at) FROM records WHERE import = ? AND arrived_at <= ?"
+    found: float | None = db.execute(query, (import_id, at)).fetchone()[0]
+    return found
 
 
 def count_records(db: Connection, import_id: int) -> int:
@@ -148,3 +171,11 @@ def holding(db: Connection, keys: Iterable[str]) -> dict[str, set[int]]:
     for key, collection in db.execute(query, (listed(found),)):
         found[key].add(collection)
     return found
+
+
+def arrived_by(db: Connection, keys: Iterable[str], times: Mapping[int, float]) -> set[str]:
+    """Find those papers that any of these collections had by its time."""
+    query = """SELECT paper, collection, arrived_at FROM json_each(?) AS wanted
+        CROSS JOIN records ON paper = wanted.value JOIN imports ON imports.id = import"""
+    rows = db.execute(query, (listed(keys),))
+    return {key for key, collection, at in rows if at <= times.get(collection, 0)}

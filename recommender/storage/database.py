@@ -290,7 +290,8 @@ def get_state(connection: Connection, name: str, default: int = 0) -> int:
 
 
 def set_state(connection: Connection, name: str, value: int) -> None:
-    connection.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, value))
+    query = "INSERT INTO state VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = ?"
+    connection.execute(query, (name, value, value))
 
 
 def insert_row(connection: Connection, statement: str, *values: object) -> int:

@@ -2,19 +2,18 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Literal, get_args
 
-from recommender.storage import profiles
+from recommender.storage import profiles, records
 from recommender.storage.database import Connection
 
 MarkTable = Literal["ratings", "reading_list", "tags", "swaps", "shown"]
 
 TABLES: tuple[MarkTable, ...] = get_args(MarkTable)
 STATUSES = ("to read", "reading", "done")
-OPEN_INBOX = "open inbox"  # where a paper was shown, until that edition ends
 _OF_PAPER = "profile = :profile AND record IN (SELECT id FROM records WHERE paper = :key)"
 
 
@@ -151,7 +150,9 @@ def rate(db: Connection, place: Place, value: int | None, subject: str = "") -> 
         vars(place),
     ).fetchone()
     if value or (value == 0 and is_imported):
-        put(db, "ratings", place, value=value, subject=subject, changed_at=time.time())
+        # 0 clears only the likes that arrived before it.
+        now = time.time() if value else max(time.time(), records.latest_arrival(db))
+        put(db, "ratings", place, value=value, subject=subject, changed_at=now)
 
 
 def change_listing(
@@ -192,17 +193,3 @@ def set_tags(db: Connection, place: Place, names: Sequence[str], tagged: bool) -
         db.execute(f"DELETE FROM tags WHERE {_OF_PAPER} AND tag = :tag", vars(place) | {"tag": tag})
         if tagged:
             put(db, "tags", place, tag=tag)
-
-
-def show(db: Connection, subjects: Mapping[Place, str], where: str, now: float) -> None:
-    """Record that papers were listed. A paper stays in the edition that first listed it."""
-    for place, subject in subjects.items():
-        values = vars(place) | {"open": OPEN_INBOX}
-        db.execute(f"DELETE FROM shown WHERE {_OF_PAPER} AND place = :open", values)
-        if not db.execute(f"SELECT 1 FROM shown WHERE {_OF_PAPER}", values).fetchone():
-            put(db, "shown", place, place=where, subject=subject, shown_at=now)
-
-
-def end_open_inbox(db: Connection, profile: int, where: str, now: float) -> None:
-    query = "UPDATE shown SET place = ?, shown_at = ? WHERE profile = ? AND place = ?"
-    db.execute(query, (where, now, profile, OPEN_INBOX))

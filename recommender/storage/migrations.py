@@ -215,7 +215,7 @@ def _former_ids(db: Connection, paper: str, records: dict[int, Any]) -> dict[str
     return {key: makers.get(key, next(iter(records))) for key in (paper, *absorbed)}
 
 
-# To version 3, which knows snapshots, retractions and the versions of preprints.
+# To version 3, which knows snapshots, retractions, the versions of preprints, and editions.
 
 _VERSION_3 = """
 -- After a snapshot is restored, a large import has only its marked papers until it is added again.
@@ -280,8 +280,115 @@ def _mark_retractions(db: Connection) -> None:
     db.executemany(query, marked)
 
 
+_SOURCE_FAULTS = """
+ALTER TABLE imports ADD COLUMN fault TEXT NOT NULL DEFAULT '';
+ALTER TABLE imports ADD COLUMN lost_since TEXT NOT NULL DEFAULT '';
+ALTER TABLE imports ADD COLUMN lost_at REAL NOT NULL DEFAULT 0;
+UPDATE imports SET fault = coalesce((
+    SELECT json_extract(value, '$[1]') FROM state
+    WHERE state.name = 'fault of ' || imports.id AND json_extract(value, '$[0]') >= updated_at
+), '');
+DELETE FROM state WHERE name LIKE 'fault of %';
+"""
+
+_EDITION_TABLES = """
+CREATE TEMP TABLE old_shown AS SELECT * FROM shown ORDER BY rowid;
+DROP TABLE shown;
+CREATE TABLE editions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    profile INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    place TEXT NOT NULL,
+    interest TEXT NOT NULL,
+    closed_at REAL NOT NULL
+);
+CREATE TABLE spans (
+    edition INTEGER NOT NULL REFERENCES editions ON DELETE CASCADE,
+    collection TEXT NOT NULL,
+    arrived_after REAL NOT NULL,
+    arrived_until REAL NOT NULL,
+    PRIMARY KEY (edition, collection)
+);
+CREATE TABLE shown (
+    profile INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    record INTEGER NOT NULL REFERENCES records,
+    edition INTEGER NOT NULL REFERENCES editions ON DELETE CASCADE,
+    subject TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (record, edition)
+);
+"""
+
+
+def editions_of(
+    interests: str, windows: Mapping[str, Mapping[str, Any]], shown: Mapping[Any, Mapping[str, Any]]
+) -> list[dict[str, Any]]:
+    """Make editions, the oldest first, of what a profile stored before version 3.
+
+    `windows` has, for each collection and each hash of an interest text, the arrival times that
+    its last digest covered. The `shown` papers of one edition shared their time.
+    """
+    own = hashlib.sha256(interests.encode(errors="replace")).hexdigest()[:16]
+    cleared = {
+        name: by_text[own][1] if own in by_text else list(by_text.values())[-1][0]
+        for name, by_text in windows.items()
+        if by_text
+    }
+    listings: dict[tuple[float, str], dict[Any, str]] = {}
+    for paper, showing in shown.items():
+        if showing["place"] != "open inbox":  # those are rated or saved, and stay in their week
+            listed = listings.setdefault((showing["shown_at"], showing["place"]), {})
+            listed[paper] = showing["subject"]
+    if not listings and any(cleared.values()):
+        listings[max(cleared.values()), "digest"] = {}
+
+    found, after = [], dict.fromkeys(cleared, 0.0)
+    for number, (at, place) in enumerate(sorted(listings), 1):
+        until = cleared if number == len(listings) else {n: min(at, cleared[n]) for n in cleared}
+        spans = {name: [after[name], until[name]] for name in cleared}
+        found.append(
+            {"place": place, "closed_at": at, "spans": spans, "listed": listings[at, place]}
+        )
+        after = until
+    for text in dict.fromkeys(text for by_text in windows.values() for text in by_text):
+        spans = {name: by_text[text] for name, by_text in windows.items() if text in by_text}
+        at = max(end for _, end in spans.values())
+        found.append({"place": text, "closed_at": at, "spans": spans, "listed": {}})
+    return [edition | {"interest": ""} for edition in found]
+
+
+def _make_editions(db: Connection) -> None:
+    for profile, interests in db.execute("SELECT id, interests FROM profiles").fetchall():
+        query = "SELECT collection, value FROM preferences WHERE profile = ? AND name = 'digests'"
+        windows = {name: json.loads(value) for name, value in db.execute(query, (profile,))}
+        query = "SELECT record, place, subject, shown_at FROM old_shown WHERE profile = ?"
+        shown = {
+            record: {"place": place, "subject": subject, "shown_at": at}
+            for record, place, subject, at in db.execute(query, (profile,))
+        }
+        for edition in editions_of(interests, windows, shown):
+            values = profile, edition["place"], edition["closed_at"]
+            number = db.execute("INSERT INTO editions VALUES (NULL, ?, ?, '', ?)", values).lastrowid
+            spans = ((number, name, *span) for name, span in edition["spans"].items())
+            db.executemany("INSERT INTO spans VALUES (?, ?, ?, ?)", spans)
+            listed = ((profile, r, number, subject) for r, subject in edition["listed"].items())
+            db.executemany("INSERT INTO shown VALUES (?, ?, ?, ?)", listed)
+
+
+_AFTER_EDITIONS = """
+DROP TABLE old_shown;
+DELETE FROM preferences WHERE name = 'digests';
+INSERT INTO state SELECT 'latest arrival', CAST(1e6 * coalesce(max(at), 0) AS INTEGER) + 1
+    FROM (SELECT arrived_at AS at FROM records UNION ALL SELECT arrived_until FROM spans);
+"""
+
 # SQL statements and functions, by the version that they start from.
 STEPS: dict[int, list[str | Callable[[Connection], None]]] = {
     1: [_SET_VERSION_1_ASIDE, _VERSION_2_TABLES, _keep_papers_and_ids, _MOVE_MARKS],
-    2: [_VERSION_3, _mark_retractions],
+    2: [
+        _VERSION_3,
+        _mark_retractions,
+        _SOURCE_FAULTS,
+        _EDITION_TABLES,
+        _make_editions,
+        _AFTER_EDITIONS,
+    ],
 }

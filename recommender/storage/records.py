@@ -1,5 +1,6 @@
 """Records on their way in and out: added, corrected, and taken back."""
 
+import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,13 +15,14 @@ from recommender.papers import Paper
 from recommender.papers.duplicates.evidence import Evidence, is_retitled, likeness
 from recommender.papers.duplicates.merging import combine
 from recommender.storage import changes, lookup, merges
-from recommender.storage.database import Connection, insert_row
+from recommender.storage.database import Connection, get_state, insert_row, set_state
 from recommender.storage.encoding import decode, encode, listed
 from recommender.storage.merges import Record
 from recommender.storage.staging import StagedRecords
 
 _BATCH = 5000  # records in memory at a time
 _MOST_KEPT = 20_000  # replaced records, for taking a correction back
+_LATEST_ARRIVAL = "latest arrival"  # in the table of state, in microseconds
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ def store(
     progress: Progress,
 ) -> Stored:
     """Correct the import's `earlier` records, add the others, and merge duplicates."""
-    now = time.time()  # one moment for all, since they arrive together
+    now = next_arrival(db)  # one moment for all, since they arrive together
     corrected, title_only, mended = [], sum(staged.is_bare), 0
     replaced: list[tuple[int, str]] = []
     for record, old, new in _differing(db, staged, earlier):
@@ -132,9 +134,26 @@ def store(
         WHERE value > (SELECT min(id) FROM records AS other WHERE other.paper = records.paper)"""
     (merged,) = db.execute(query, (listed(doubtful),)).fetchone()
     changes.trim(db)
+    if added or corrected:
+        note_arrival(db, now)
     can_be_undone = (added or corrected) and len(corrected) <= _MOST_KEPT
     correction = Correction(now, (added.start, added.stop), replaced) if can_be_undone else None
     return Stored(len(added) - merged, mended, title_only, reports, correction)
+
+
+def latest_arrival(db: Connection) -> float:
+    return get_state(db, _LATEST_ARRIVAL) / 1e6
+
+
+def note_arrival(db: Connection, at: float) -> None:
+    """Have all papers from now on arrive after this time."""
+    if at > latest_arrival(db):
+        set_state(db, _LATEST_ARRIVAL, math.ceil(at * 1e6))
+
+
+def next_arrival(db: Connection) -> float:
+    """Give the time, or a later one if the clock was once ahead, so that arrivals keep in order."""
+    return max(time.time(), latest_arrival(db) + 1e-3)
 
 
 def take_back_correction(db: Connection, correction: Correction) -> None:

@@ -26,6 +26,10 @@ CREATE TABLE imports (
     complete_until TEXT NOT NULL DEFAULT '', -- for dated sources, the last day without a gap
     updated_at REAL NOT NULL,
     is_partial INTEGER NOT NULL DEFAULT 0, -- a snapshot brought back only its marked papers
+    fault TEXT NOT NULL DEFAULT '', -- why its last fetch failed, or brought only a part
+    -- Some papers from after that day cannot be fetched; the week with that arrival time says so.
+    lost_since TEXT NOT NULL DEFAULT '',
+    lost_at REAL NOT NULL DEFAULT 0,
     CHECK ((collection IS NULL) <> (profile IS NULL))
 );
 
@@ -36,7 +40,7 @@ CREATE TABLE records (
     import INTEGER REFERENCES imports ON DELETE SET NULL,
     paper TEXT NOT NULL,
     restored INTEGER NOT NULL DEFAULT 0, -- from a backup, and not given by its import since
-    arrived_at REAL NOT NULL,
+    arrived_at REAL NOT NULL, -- later than all before it, even if the clock was set back
     stated_at REAL NOT NULL, -- when its fields last changed
     fields TEXT NOT NULL
 );
@@ -116,14 +120,29 @@ CREATE TABLE swaps (
     changed_at REAL NOT NULL,
     PRIMARY KEY (record, profile)
 );
--- Named in a digest or an inbox. The papers of one edition share their `shown_at`.
+-- One clearing of the inbox, or one digest.
+CREATE TABLE editions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    profile INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    place TEXT NOT NULL, -- "inbox", "digest", or the hash of a digest's own interest text
+    interest TEXT NOT NULL, -- that text
+    closed_at REAL NOT NULL
+);
+-- The arrivals that it cleared. The collection is named, as in `preferences`.
+CREATE TABLE spans (
+    edition INTEGER NOT NULL REFERENCES editions ON DELETE CASCADE,
+    collection TEXT NOT NULL,
+    arrived_after REAL NOT NULL,
+    arrived_until REAL NOT NULL,
+    PRIMARY KEY (edition, collection)
+);
+-- The papers that it listed.
 CREATE TABLE shown (
     profile INTEGER NOT NULL REFERENCES profiles ON DELETE CASCADE,
     record INTEGER NOT NULL REFERENCES records,
-    place TEXT NOT NULL,
+    edition INTEGER NOT NULL REFERENCES editions ON DELETE CASCADE,
     subject TEXT NOT NULL DEFAULT '',
-    shown_at REAL NOT NULL,
-    PRIMARY KEY (record, profile)
+    PRIMARY KEY (record, edition)
 );
 CREATE VIEW marks AS SELECT profile, record FROM ratings
     UNION ALL SELECT profile, record FROM reading_list

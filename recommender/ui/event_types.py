@@ -16,19 +16,16 @@ class Change(BaseModel, strict=True):
     collection: int
 
 
-class OnCard(Change):
-    id: str
-    section: str | None = None  # its heading, in the inbox
-
-
-class Rate(OnCard):
+class Rate(Change):
     type: Literal["rate"]
+    id: str
     value: Literal[-1, 0, 1, "imported"]
     subject_key: str = ""  # of the subject that the card named
 
 
-class Save(OnCard):
+class Save(Change):
     type: Literal["save"]
+    id: str
     value: bool
     subject: str = ""  # the name of the one on the card
 
@@ -107,11 +104,12 @@ class ClickMap(BaseModel):
 
 
 class ChangeView(BaseModel):
-    type: Literal["open", "close", "more", "reordered"]
+    type: Literal["open", "close", "more", "extend", "reordered"]
     list: str
     context: str
     id: str = ""  # of the card that is opened or closed
-    value: int = 0  # how many cards there are, before more
+    value: int = 0  # how many cards there are before "more", or in a section after "extend"
+    section: int = 0
 
 
 ChangeEvent = (

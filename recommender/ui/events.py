@@ -11,7 +11,7 @@ import streamlit as st
 from pydantic import ValidationError
 
 from recommender.errors import ShortlistError, described
-from recommender.library import Workspace, editions, marking, picks, steering
+from recommender.library import Workspace, marking, picks, steering
 from recommender.ui import event_types as types
 from recommender.ui.tab import Tab, View
 
@@ -115,8 +115,6 @@ def _store(tab: Tab, workspace: Workspace, event: types.ChangeEvent) -> None:
             workspace.library.merges.reunite(event.records + event.others)
         case _:
             assert_never(event)
-    if isinstance(event, types.OnCard) and event.value and event.section is not None:
-        editions.keep(workspace, event.id, event.section)
 
 
 def _change_what_is_shown(tab: Tab, event: types.ViewEvent) -> None:
@@ -150,5 +148,7 @@ def _change_view(view: View, event: types.ChangeView) -> None:
             view.opened = others
         case "more":
             view.more = max(view.more, event.value)
+        case "extend":
+            view.extended[event.section] = max(view.extended.get(event.section, 0), event.value)
         case "reordered":
             view.earlier_order, view.drawn, view.mutes = None, set(), set()

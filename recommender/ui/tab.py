@@ -28,6 +28,7 @@ class View:
 
     context: str = ""
     more: int = 0  # how many cards there were when the reader last asked for more
+    extended: dict[int, int] = field(default_factory=dict)  # sections, with their new lengths
     opened: list[str] = field(default_factory=list)
     earlier_order: Ints | None = None  # texts' digests, when the screen last took over the order
     listed: list[str] = field(default_factory=list)  # for a list that keeps its order

@@ -39,7 +39,7 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
     page = open_tab(url)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     go_to(page, "Library")
-    page.get_by_role("tab", name="arXiv").click()
+    page.get_by_role("tab", name="Preprints").click()
     page.get_by_role("combobox", name="Categories").first.fill("Machine Learning")
     page.get_by_role("option", name="cs.LG: Machine Learning").click()
     page.keyboard.press("Escape")
@@ -59,7 +59,9 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
 
     go_to(page, "Inbox")
     expect(page.get_by_text("14 papers arrived, and 5 are worth a look.")).to_be_visible()
-    expect(page.locator(".card h2")).to_have_text(["By authors you follow", "birds"])
+    expect(page.locator(".list h2")).to_have_text(
+        ["By authors you follow", "birds", "Everything else"]
+    )
     expect(page.locator(".card").first.get_by_text("by Mara Boats")).to_be_visible()
     first_week = card_titles(page)
     page.locator(".card .act.save").nth(2).click()
@@ -68,6 +70,10 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
     assert card_titles(page) == first_week
     page.reload()
     expect(page.locator(".card")).to_have_count(3)
+    press(page, "Done")
+    press(page, "Undo")
+    expect(page.get_by_text("You have rated or saved 2, and 3 more")).to_be_visible()
+    page.wait_for_timeout(600)  # or it is taken for a double click
     press(page, "Done")
     expect(page.get_by_text("You are up to date.")).to_be_visible()
     assert workspace_of(library).marks.listings.popitem()[1].subject == "birds"
@@ -80,7 +86,12 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
     assert card_titles(page) and set(card_titles(page)).isdisjoint(first_week)
     assert len(editions.past(workspace_of(library))) == 1
     choose(page, "Week", ":")
+    press(page, "Show: Rated or saved")
     wait_until(page, lambda: sorted(card_titles(page)) == sorted(first_week))
+
+    page.get_by_role("button", name="Show: Everything else").press("Enter")
+    expect(page.locator(".card")).to_have_count(14)
+    expect(page.locator(".card").nth(5)).to_be_focused()
 
     press(page, "Authors")
     page.get_by_role("combobox", name="Their new papers").fill("Ivo Brandt")

@@ -16,7 +16,7 @@ import pytest
 from recommender import Paper, Recommender, ShortlistError
 from recommender.embedding import model
 from recommender.explain.explainer import Explainer
-from recommender.library import Library, Waiting, inbox, steering
+from recommender.library import Library, inbox, steering
 from recommender.ranking.config import BEST, PRESETS
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.features import Embeddings
@@ -217,11 +217,11 @@ def few_first(monkeypatch):
     monkeypatch.setitem(PRESETS, "best", config)
 
 
-def test_the_inbox_does_not_stop_embedding_in_the_background(with_model, few_first, library):
+def test_the_inbox_embeds_all_that_is_new(with_model, few_first, library):
     add(library, made_up_papers({"birds": 20, "boats": 20}))
     workspace = workspace_of(library)
     steering.set_interests(workspace, "regatta")
-    inbox.gather(workspace, Waiting())
+    assert inbox.gather(workspace).result.embeddings.is_complete
     assert wait_for_meaning(library).state == "on"
     assert library.embedder.complete(workspace.papers)
 

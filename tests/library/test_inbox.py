@@ -2,15 +2,16 @@ import re
 import time
 from dataclasses import replace
 from datetime import timedelta
+from itertools import chain
 
 import pytest
 
-from recommender import Paper
-from recommender.library import Waiting, editions, inbox, marking, steering
+from recommender import Paper, ShortlistError
+from recommender.library import INBOX, editions, inbox, marking, steering
 from recommender.papers.duplicates.later_versions import are_versions
 from recommender.sources import feeds
 from tests import mock_services as mock
-from tests.helpers import MONDAY, add, made_up_papers, read, workspace_of
+from tests.helpers import FIELD, MONDAY, add, made_up_papers, read, workspace_of
 from tests.mock_site import Reply
 
 WEEKS = [made_up_papers({"birds": 3, "boats": 2, "bread": 15}, seed) for seed in range(3)]
@@ -37,19 +38,34 @@ PUBLISHED = Paper(
 
 
 def gathered(library):
-    return inbox.gather(workspace_of(library), Waiting())
+    return inbox.gather(workspace_of(library))
 
 
-def listed(library, **limits):
-    sections = gathered(library).best(**limits)
-    return {s.heading: {paper.title for paper, _ in s.papers} for s in sections}
+def listed(library, week=None):
+    found = {}
+    for key, heading in (week or gathered(library)).headings.items():
+        found.setdefault(heading, set()).add(workspace_of(library).anywhere([key])[0].title)
+    return found
 
 
 def done(library):
     new = gathered(library)
-    editions.close(
-        workspace_of(library), "inbox", new.interests, new.until, inbox.headings(new.best())
-    )
+    editions.close(workspace_of(library), INBOX, new.spans, new.headings)
+
+
+def past_weeks(library):
+    workspace = workspace_of(library)
+    return [inbox.past_week(workspace, edition) for edition in editions.past(workspace)]
+
+
+def reachable(library, week):
+    """The titles that a reader sees by opening every section."""
+    shown = week.shown(dict.fromkeys(range(len(week.sections)), 10**6))
+    return sorted(paper.title for paper in workspace_of(library).anywhere(chain(*shown)))
+
+
+def titles(papers):
+    return sorted(paper.title for paper in papers)
 
 
 def on(subject, papers):
@@ -65,10 +81,10 @@ def test_it_has_the_best_of_all_sources_by_subject_until_done(library, reader):
     add(library, WEEKS[0], "one feed")
     add(library, [*WEEKS[1], WEEKS[0][0]], "another")
     new, both = gathered(library), WEEKS[0] + WEEKS[1]
-    assert new.headline(new.best()) == "40 papers arrived, and 10 are worth a look."
+    assert new.headline == "40 papers arrived, and 10 are worth a look."
     assert listed(library) == {"birds": on("birds", both), "boats": on("boats", both)}
-    assert list(map(len, listed(library, in_all=3).values())) == [2, 1]
-    assert new.headline(new.best(2)).endswith("worth a look. These are the best 4.")
+    assert list(map(len, listed(library, new.limited_to(3)).values())) == [2, 1]
+    assert new.limited_to(4).headline.endswith("worth a look. These are the best 4.")
 
     first_week = listed(library)
     done(library)
@@ -79,17 +95,153 @@ def test_it_has_the_best_of_all_sources_by_subject_until_done(library, reader):
     assert listed(library) == {"birds": on("birds", WEEKS[2]), "boats": on("boats", WEEKS[2])}
 
     done(library)
-    workspace = workspace_of(library)
-    latest, earlier = editions.past(workspace)
-    titles = {paper.title for paper in workspace.anywhere(earlier.headings)}
-    assert titles == first_week["birds"] | first_week["boats"] and len(latest.headings) == 5
+    latest, earlier = past_weeks(library)
+    assert listed(library, earlier) == first_week and len(latest.headings) == 5
+    assert reachable(library, earlier) == titles(both)
+    assert reachable(library, latest) == titles(WEEKS[2])
+
+
+def test_every_arrival_is_reachable_once_and_the_nearest_come_first(library, reader):
+    odd = [
+        Paper("r", "RETRACTED: Birds Cannot Fly", "Birds stay down.", retracted=True),
+        Paper("a", "Editorial", authors=("Ivo Brandt",), year=2025, doi="10.1234/a"),
+        Paper("b", "Editorial", authors=("Bea Oro",), year=2026, doi="10.1234/b"),
+        Paper("near", "Crumbs", f"{WEEKS[1][6].abstract} " * 9 + "Some birds ate them."),
+    ]
+    add(library, [*WEEKS[0], *odd])
+    steering.set_interests(workspace_of(library), "birds\nboats\n-keel")
+    marking.save(workspace_of(library), ["birds-0"])
+    new = gathered(library)
+    assert reachable(library, new) == titles(workspace_of(library).papers) and new.total == 24
+    birds = next(section for section in new.sections if section.heading == "birds")
+    assert workspace_of(library).anywhere(birds.papers[birds.listed :])[0].title == "Crumbs"
+    done(library)
+    (week,) = past_weeks(library)
+    assert reachable(library, week) == titles(workspace_of(library).papers)
+
+
+def test_clearing_can_be_undone(library, shortlist, reader):
+    add(library, WEEKS[0], into="feed")
+    first = shortlist("digest", "--preview")[1]
+    assert shortlist("digest")[1] == first and not gathered(library).arrived
+    assert shortlist("digest", "--undo")[0] == 0 and shortlist("digest")[1] == first
+    (stale,) = editions.past(workspace_of(library))
+    add(library, WEEKS[1], "later", into="feed")
+    done(library)
+    with pytest.raises(ShortlistError, match="no longer the latest"):
+        editions.reopen(workspace_of(library), expected=stale)
+    assert [shortlist("digest", "--undo")[0] for _ in range(3)] == [0, 0, 1]
+    assert gathered(library).total == 40
+
+
+def test_earlier_interests_reopen_no_week(library, reader):
+    for week, text in zip(WEEKS, ["birds", "boats", "bread"], strict=True):
+        steering.set_interests(workspace_of(library), text)
+        add(library, week, text, into="feed")
+        done(library)
+    steering.set_interests(workspace_of(library), "birds")
+    assert not gathered(library).arrived
+
+
+def digested(shortlist, *interests):
+    digest = shortlist("digest", *chain(*(("--interest", text) for text in interests)))[1]
+    return set(re.findall("^## (.*)", digest, re.M))
+
+
+def test_a_digest_with_its_own_text_has_its_own_place(library, shortlist, reader):
+    add(library, WEEKS[0], into="feed")
+    before = listed(library)
+    assert digested(shortlist, "birds") == on("birds", WEEKS[0])
+    assert not digested(shortlist, "birds") and listed(library) == before
+    add(library, WEEKS[1], "later", into="feed")
+    done(library)
+    assert digested(shortlist, "birds") == set()  # the inbox has listed them
+    assert digested(shortlist, "bread") == on("bread", WEEKS[1])
+    assert "is empty" in shortlist("digest", "--interest", " ")[2]
+
+
+def test_changing_one_interest_loses_no_paper_on_another(library, shortlist):
+    add(library, WEEKS[0], into="feed")
+    digested(shortlist, "birds", "sailing")
+    for week in WEEKS[1:]:
+        add(library, week, week[0].title, into="feed")
+        digested(shortlist, "bread")
+    assert digested(shortlist, "birds", "regatta") >= on("birds", WEEKS[1] + WEEKS[2])
+
+
+def test_a_clock_that_was_ahead_hides_nothing(library, reader, monkeypatch):
+    ahead = time.time() + 400 * 86400
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda: ahead)
+        add(library, WEEKS[0], into="feed")
+        done(library)
+    library.collections.delete(add(library, WEEKS[2], "gone").collection)
+    add(library, WEEKS[1], "later", into="feed")
+    assert listed(library)["birds"] == on("birds", WEEKS[1])
+    done(library)
+    assert [reachable(library, week) for week in past_weeks(library)] == [
+        titles(WEEKS[1]),
+        titles(WEEKS[0]),
+    ]
+    add(library, WEEKS[2][:1], as_liked=True)
+    marking.rate(workspace_of(library), workspace_of(library).marks.rated(1)[0], 0)
+    assert not workspace_of(library).marks.rated(1)
+
+
+def test_a_second_feed_announces_nothing_that_was_cleared(library, reader):
+    add(library, WEEKS[0], "one feed")
+    done(library)
+    library.collections.rename(library.collections.get().id, "renamed")
+    add(library, WEEKS[0], "another")
+    assert not gathered(library).arrived
+    add(library, WEEKS[1][:1], "later", into="another")
+    assert gathered(library).arrived == {"another": 1}
+
+
+def test_more_is_listed_after_a_longer_time_away(library, reader, monkeypatch):
+    add(library, WEEKS[1], into="feed")
+    done(library)
+    add(library, made_up_papers({"birds": 80, "bread": 40}, 7), "later", into="feed")
+    now, counts = time.time(), []
+    for weeks in (1, 2, 4):
+        monkeypatch.setattr(time, "time", lambda weeks=weeks: now + weeks * 7 * 86400)
+        counts.append(len(listed(library)["birds"]))
+    assert counts == [25, 50, 80]
+
+
+@pytest.mark.parametrize("has_model", [False, True])
+def test_a_subject_in_the_title_is_listed_even_after_a_thumb_down(library, request, has_model):
+    if has_model:
+        request.getfixturevalue("with_model")
+    asides = ["Retail Demand", "Sparse Attention", "Tides", "Power Grids", "Fever Wards"]
+    series = [
+        Paper(f"series-{n}", f"Time Series Forecasting for {aside}", WEEKS[1][n + 5].abstract)
+        for n, aside in enumerate(asides)
+    ]
+    federated = Paper("f", "Federated Bandits", f"{WEEKS[2][6].abstract} We study learning.")
+    usual = [replace(paper, abstract=f"{paper.abstract} Learning helps.") for paper in WEEKS[0]]
+    add(library, [*series, federated, *usual])
+    steering.set_interests(workspace_of(library), "time series forecasting\nfederated learning")
+    marking.rate(workspace_of(library), "series-0", -1, "time series forecasting")
+    assert listed(library) == {
+        "time series forecasting": set(titles(series[1:])),
+        "federated learning": {federated.title},
+    }
+
+
+def test_saved_papers_are_not_called_worthless(library, reader):
+    add(library, WEEKS[0])
+    marking.save(workspace_of(library), [paper.id for paper in WEEKS[0][:4]])
+    assert gathered(library).headline.endswith("saved 4, and 1 more is worth a look.")
+    marking.save(workspace_of(library), [WEEKS[0][4].id])
+    assert gathered(library).headline == "20 papers arrived. You have rated or saved 5."
 
 
 def test_papers_that_arrive_while_it_is_read_outlast_done(library, reader):
     add(library, WEEKS[0], into="feed")
     seen = gathered(library)
     add(library, WEEKS[1], "later", into="feed")
-    editions.close(workspace_of(library), "inbox", seen.interests, seen.until, {})
+    editions.close(workspace_of(library), INBOX, seen.spans, {})
     assert gathered(library).total == 20
 
 
@@ -100,7 +252,7 @@ def test_a_quiet_week_is_quiet(library):
     near_miss = Paper("a", "Database Migration without Downtime", "We move tables between servers.")
     add(library, [near_miss, *WEEKS[1][3:]], "later", into="feed")
     new = gathered(library)
-    assert new.headline(new.best()) == "18 papers arrived, and none is worth a look."
+    assert new.headline == "18 papers arrived, and none is worth a look."
 
 
 def test_another_field_has_nothing_for_a_reader_of_likes(library, sample, with_model):
@@ -114,10 +266,10 @@ def test_nothing_comes_twice(library, reader):
     workspace, (rated, saved, shown) = workspace_of(library), WEEKS[0][:3]
     marking.rate(workspace, rated.id, -1)
     marking.save(workspace, [saved.id])
-    editions.keep(workspace, saved.id, "birds")
     assert listed(library)["birds"] == {shown.title}
     done(library)
-    assert len(editions.past(workspace)[0].headings) == 4  # with the one saved from the inbox
+    (marked,) = (s for s in past_weeks(library)[0].sections if s.heading == inbox.MARKED)
+    assert set(titles(workspace.anywhere(marked.papers))) == {rated.title, saved.title}
 
     library.collections.delete(workspace.collection.id)
     add(library, [*WEEKS[0], WEEKS[1][0]], "a conference")
@@ -125,7 +277,9 @@ def test_nothing_comes_twice(library, reader):
 
 
 @pytest.mark.parametrize("seen_by", ["shown", "rated", "saved"])
-def test_nor_does_the_published_version_of_a_preprint(library, reader, seen_by):
+def test_a_possible_later_version_is_marked_and_a_certain_one_is_not_listed(
+    library, shortlist, reader, seen_by
+):
     linked = replace(WEEKS[0][0], doi="10.1101/1", links=("https://doi.org/10.1234/linked",))
     add(library, [PREPRINT, linked, *WEEKS[0][5:]], "preprints")
     for name in (PREPRINT.id, linked.id):
@@ -139,7 +293,48 @@ def test_nor_does_the_published_version_of_a_preprint(library, reader, seen_by):
     journal = [PUBLISHED, replace(WEEKS[1][0], doi="10.1234/linked"), sequel]
     assert add(library, journal, "journal").new == 3  # too unlike to be merged
     steering.follow(workspace_of(library), "Mara Quell")
-    assert listed(library) == {inbox.FOLLOWED: {sequel.title}}
+    assert listed(library) == {inbox.FOLLOWED: {PUBLISHED.title, sequel.title}}
+    assert reachable(library, gathered(library)) == titles(journal)
+    assert re.findall("- Why: (.*)", shortlist("digest")[1]) == [
+        f"By Mara Quell (as M. Quell); may be a version of “{PREPRINT.title}”",
+        "By Mara Quell (as M. Quell)",
+    ]
+
+
+def test_every_paper_by_a_followed_author_is_listed_and_none_hides_another(library, reader):
+    many = [replace(p, authors=("Ivo Brandt",)) for p in made_up_papers({"bread": 45}, 5)]
+    rare = replace(WEEKS[1][9], authors=("Mara Quell",))
+    add(library, [*many, rare, *WEEKS[0][:3]])
+    steering.follow(workspace_of(library), "Ivo Brandt", "Mara Quell")
+    found = listed(library)
+    assert list(found) == [inbox.FOLLOWED, "birds", inbox.MORE_FOLLOWED]
+    assert rare.title in found[inbox.FOLLOWED]
+    done(library)
+    assert len(past_weeks(library)[0].headings) == 49
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        ["Mara Quell, Ivo Brandt"],
+        ["Mara Quell and Ivo Brandt"],
+        ["Mara Quell & Ivo Brandt"],
+        ["Quell, Mara; Brandt, Ivo"],
+        ["Mara Quell", "Ivo Brandt"],
+        ["Mara", "Quell", "Ivo", "Brandt"],
+    ],
+)
+def test_two_names_typed_together_are_two_authors(library, shortlist, typed):
+    add(library, [PREPRINT])
+    assert shortlist("follow", *typed)[1].count("Following") == 2
+    assert len(steering.followed_on(PREPRINT, workspace_of(library).marks.follows)) == 2
+    assert shortlist("unfollow", *typed)[0] == 0 and not shortlist("follow")[1]
+
+
+def test_a_long_name_is_followed_without_its_initial(shortlist):
+    shortlist("add", FIELD / "query-long-name.csv")
+    assert "has 1 paper" in shortlist("follow", "Stephen", "de", "Waal", "Roos")[2]
+    assert f"# {inbox.FOLLOWED}\n\n## Mixing in layered wakes" in shortlist("digest")[1]
 
 
 def test_a_followed_author_comes_whatever_the_subject(library, shortlist, reader):
@@ -167,7 +362,6 @@ def test_a_followed_author_comes_whatever_the_subject(library, shortlist, reader
     for name, says in [
         (" ? ", "no author's name"),
         ("orcid:0000-0002-1825-0097", "as a source"),
-        ("Mara Quell, Ivo Brandt", "several names"),
     ]:
         assert says in shortlist("follow", name)[2] and not shortlist("follow")[1]
 
@@ -181,16 +375,17 @@ def test_following_alone_is_enough_for_a_digest(library, shortlist):
 
 def test_the_digest_is_the_inbox(library, shortlist, reader):
     add(library, made_up_papers({"birds": 14, "boats": 3, "bread": 30}))
-    sections = gathered(library).best()
+    new = gathered(library)
     digest = shortlist("digest")[1]
     expected = [
         line
-        for section in sections
-        for line in (f"# {section.heading}", *(f"## {paper.title}" for paper, _ in section.papers))
+        for section, keys in zip(new.sections, new.shown({}), strict=True)
+        if keys
+        for papers in [workspace_of(library).anywhere(keys)]
+        for line in (f"# {section.heading}", *(f"## {paper.title}" for paper in papers))
     ]
-    assert re.findall("^#.*", digest, re.M)[1:] == expected and len(expected) == 2 + 10 + 3
-    (edition,) = editions.past(workspace_of(library))
-    assert edition.headings == inbox.headings(sections) and not gathered(library).arrived
+    assert re.findall("^#.*", digest, re.M)[1:] == expected and len(expected) == 2 + 14 + 3
+    assert past_weeks(library)[0].headings == new.headings and not gathered(library).arrived
     steering.set_interests(workspace_of(library), "birds\nboats.")
     assert not gathered(library).arrived
 
@@ -212,6 +407,26 @@ def test_a_digest_names_a_source_that_failed(site, pauses, shortlist, reader):
     site.routes["/oai"] = mock.oai([])
     shortlist("refresh")
     assert "503" not in (digest := shortlist("digest")[1]) and "weekend" in digest
+
+
+@pytest.mark.parametrize("name", ["digest.md", "digest.html"])
+def test_a_file_says_at_its_top_that_a_source_failed(site, pauses, shortlist, reader, home, name):
+    def after_a_refresh(reply):
+        site.routes["/oai"] = reply
+        shortlist("refresh")
+        assert shortlist("digest", "--output", home.parent / name)[0] == 0
+        return (home.parent / name).read_text("utf-8")
+
+    site.routes["/oai"] = works = mock.oai([mock.Announced("2607.00001", WEEKS[0][0], MONDAY)])
+    shortlist("add", "arxiv:cs.LG")
+    first = after_a_refresh(works)
+    after_a_refresh(Reply("Down", 500))
+    warned = after_a_refresh(Reply("Down", 503))
+    assert warned.count("may be missing") == 1 and "HTTP 503" in warned
+    assert warned.index("papers since 2026-07-06") < warned.rindex("New in")
+    assert WEEKS[0][0].title in warned
+    assert name != "digest.md" or titles(read(warned).papers) == [WEEKS[0][0].title]
+    assert after_a_refresh(works) == first
 
 
 def test_stock_wording_and_a_common_name_make_no_later_version():
@@ -246,7 +461,7 @@ def test_stale_sources_are_refreshed_in_the_background(
     with library.database.writing() as db:
         db.execute("UPDATE imports SET updated_at = updated_at - 8 * 86400")
     monkeypatch.setattr(feeds, "today", lambda: MONDAY + timedelta(weeks=1))
-    assert "arXiv cs.LG was last refreshed on" in inbox.troubles(library, gathered(library))[1]
+    assert "arXiv cs.LG: papers since 2026-07-06" in inbox.troubles(library, gathered(library))[1]
     site.routes |= {"/oai": mock.oai(announced(1), 50), "/details/": Reply("Down", 503)}
     refresh_what_is_stale(library)
     (trouble,) = inbox.troubles(library, gathered(library))

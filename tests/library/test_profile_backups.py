@@ -17,6 +17,7 @@ from recommender.library import (
 )
 from recommender.library.reading_list import ORDERS, Order, ReadingList
 from recommender.storage import profiles
+from recommender.storage.editions import Span
 from tests.helpers import INPUTS, RELEASED, add, dump, keys_in, made_up_papers, workspace_of
 
 PAPERS = made_up_papers({"birds": 10, "boats": 10})
@@ -43,7 +44,8 @@ def lived_in(library):
     workspace.prefer("areas", ["Night"])
     scheduling.set_time_zone(workspace, "Asia/Seoul")
     picks.swap(workspace, "boats-1")
-    editions.close(workspace, "digest", "boats", {workspace.collection.id: 1}, {"boats-2": "boats"})
+    editions.close(workspace, "digest", {"papers": Span(0, 1)}, {"boats-2": "boats"})
+    editions.close(workspace, "digest", {"papers": Span(0, 2)}, {"boats-2": "keels"}, "keels")
     marking.tag(workspace, ["birds-1"], ["thesis"], True)
     steering.follow(workspace, "Mara Quell")
     workspace.prefer("order", "year")

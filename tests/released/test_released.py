@@ -10,7 +10,7 @@ from datetime import datetime
 
 import pytest
 
-from recommender.library import Library, Waiting, editions, inbox, marking, scheduling
+from recommender.library import Library, arrivals, editions, inbox, marking, scheduling
 from recommender.library.reading_list import ReadingList
 from recommender.storage import database, migrations
 from tests.helpers import RELEASED, add, keys_in, made_up_papers, read, workspace_of
@@ -81,8 +81,8 @@ def test_a_version_1_library_opens_whole(home):
     assert (entry.status, entry.note) == ("reading", "Ask about the proof")
     assert entry.paper.oral.room == "AUDITORIUM"
     assert marking.rate(workspace, "100", 1) == entry.paper
-    assert not inbox.gather(workspace, Waiting(), interests="birds").arrived
-    assert [edition.at for edition in editions.past(workspace)] == [0]
+    assert not inbox.gather(workspace, interest="birds").arrived
+    assert [edition.closed_at for edition in editions.past(workspace)] == [0]
     assert [
         source.origin for source in workspace.library.imports.sources_of(workspace.collection.id)
     ] == ["icml-2026"]
@@ -157,7 +157,7 @@ def test_a_version_2_library_opens_whole_and_knows_its_retractions(home, shortli
     check_version_2_profile(workspace, ranked("export"))
     assert (scheduling.time_zone(workspace), workspace.preferences["picks"]) == ("Asia/Tokyo", 5)
     assert list(workspace_of(library, "Second").marks.ratings.values()) == [-1]
-    assert [c.name for c in inbox.covered(library)] == ["Medicine", "Tides", "ICML 2026"]
+    assert [c.name for c in arrivals.covered(library)] == ["Medicine", "Tides", "ICML 2026"]
     assert [paper["retracted"] for paper in ranked("search", "gout")] == [True, True]
     assert ranked("search", "tide gauges")[0]["abstract"].endswith("four per cent.")
     if way == "opened":

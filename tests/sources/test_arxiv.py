@@ -114,7 +114,7 @@ def test_days_long_past_are_searched_patiently(site, shortlist):
     assert [query["start"] for _, query, _ in site.requests] == ["0", "4", "4"]
     assert (
         site.requests[0][1]["search_query"]
-        == "(cat:cs.* OR cat:stat.ML) AND submittedDate:[202507070000 TO 202507072359]"
+        == "(cat:cs.* OR cat:stat.ML) AND submittedDate:[202507070000 TO 202507080000]"
     )
 
 

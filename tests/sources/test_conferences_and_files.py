@@ -1,10 +1,6 @@
 import json
 import re
-import shutil
 import sqlite3
-import ssl
-import subprocess
-import sys
 from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
@@ -272,14 +268,8 @@ def test_a_conference_in_several_cities(site, shortlist, ranked, library, tmp_pa
     assert sorted(read(shortlist("export", "--format", "json")[1]).papers[0].sessions) == sessions
 
 
-@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl on the PATH")
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux takes SSL_CERT_FILE")
-def test_the_systems_certificates_are_trusted(shortlist, monkeypatch, tmp_path):
-    own, key = tmp_path / "own.pem", tmp_path / "key.pem"
-    request = "openssl req -x509 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-keyout", key, "-out", own], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(own, key)
+def test_the_systems_certificates_are_trusted(shortlist, monkeypatch, certificate):
+    own, tls = certificate
     monkeypatch.delenv("SHORTLIST_OFFLINE")
     with MockSite(tls) as site:
         site.routes["/list.csv"] = Reply("title\nBirds by Sound")

@@ -34,6 +34,7 @@ def serve_all(site):
         "/oai": mock.oai(announced),
         "/details/": mock.biorxiv([mock.preprint(*pair) for pair in enumerate(PAPERS)]),
         "/2026.acl.xml": mock.anthology("2026.acl", {"long": PAPERS}),
+        "/journals/": mock.crossref(list(map(mock.article, PAPERS))),
     }
 
 
@@ -48,6 +49,7 @@ SOURCES = {
     "pubmed:birds": ("/esearch.fcgi", Reply({"esearchresult": {"ERROR": "Backend failed"}})),
     "pubmed:boats": ("/efetch.fcgi", Reply("<eFetchResult><ERROR>No id</ERROR></eFetchResult>")),
     "acl-2026": ("/2026.acl.xml", Reply("<collection id='2026.acl'><volume>")),
+    "issn:0028-0836": ("/journals/", Reply({"status": "failed", "message": ["No."]})),
     f"orcid:{ORCID}": ("/works", Reply({"error": "Invalid query", "message": "No."})),
 }
 
@@ -146,14 +148,12 @@ def test_a_fault_half_way_keeps_a_part_and_asks_again(site, shortlist, monkeypat
     assert any(start in str(site.requests[0][:2]) for start in ("2026-06-29", "2026/06/28"))
 
 
-def test_a_pubmed_query_is_sent_as_typed_and_its_limits_are_named(site, shortlist, monkeypatch):
-    monkeypatch.setattr(pubmed, "MOST_REACHED", 4)
+def test_a_pubmed_query_is_sent_as_typed_and_its_unknown_words_are_named(site, shortlist):
     serve_all(site)
     query = '"heart failure"[tiab] AND (β&blocker* OR a+b)'
-    _, output, errors = shortlist("add", f"pubmed:{query}")
-    asked = site.requests[0][1]
-    assert (asked["term"], asked["datetype"], asked["mindate"]) == (query, "edat", "2026/06/07")
-    assert output.startswith(f"PubMed: {query}: 4 read") and "latest 4 of 6 papers" in errors
+    assert shortlist("add", f"pubmed:{query}")[1].startswith(f"PubMed: {query}: 6 read")
+    days = "2026/06/07:2026/07/06"
+    assert site.requests[0][1]["term"] == f"({query}) AND ({days}[crdt] OR {days}[mhda])"
 
     unknown = {"count": "0", "idlist": [], "errorlist": {"phrasesnotfound": ["sepssis"]}}
     site.routes["/esearch.fcgi"] = Reply({"esearchresult": unknown})
@@ -171,6 +171,52 @@ def test_an_acl_conference_comes_with_its_own_findings(site, shortlist, library)
     assert paper.parts_of(paper.authors[0]).family == "García Quell"
     site.routes["/2026.wmt.xml"] = mock.anthology("2026.wmt", {"1": PAPERS[2:3]})
     assert shortlist("add", "acl:wmt-2026")[1].startswith("WMT 2026: 1 read")
+
+
+@pytest.mark.parametrize("path", ["/esearch.fcgi", "/efetch.fcgi"])
+def test_pubmed_is_asked_again_after_a_fault_with_status_200(site, shortlist, path):
+    serve_all(site)
+    site.routes[path] = [Reply({"esearchresult": {"ERROR": "Backend failed"}}), site.routes[path]]
+    assert "6 new" in shortlist("add", "pubmed:birds")[1]
+
+
+def test_a_joint_event_comes_from_its_partners_file(site, shortlist, library):
+    site.routes["/2025.aacl.xml"] = Reply("<collection id='2025.aacl'><event id='a'/></collection>")
+    parted = replace(PAPERS[0], abstract="Birds sing.<par/>Boats sail.")
+    site.routes["/2025.ijcnlp.xml"] = mock.anthology("2025.ijcnlp", {"long": [parted]})
+    site.routes["/2025.findings.xml"] = mock.anthology("2025.findings", {"ijcnlp": PAPERS[1:2]})
+    assert shortlist("add", "aacl-2025")[1].startswith("AACL 2025: 2 read")
+    assert stored(library)[0].abstract == "Birds sing. Boats sail."
+
+
+def test_dois_come_one_by_one_once_the_budget_is_spent(site, shortlist, library):
+    works = [mock.work(p) | {"primary_location": {"raw_source_name": "Birds"}} for p in PUBLISHED]
+    site.routes |= mock.openalex(works) | {"/works": Reply({"error": "Rate limit"}, 429)}
+    assert "6 new" in shortlist("add", *(paper.doi for paper in PUBLISHED))[1]
+    assert {paper.venue for paper in stored(library)} == {"Birds"}
+
+
+def test_openalex_is_searched_in_all_of_it_and_in_its_own_words(site, shortlist, library):
+    serve_all(site)
+    add(library, [Paper("a", "Alzheimer's and GPT-3.5 in Zürich: Two Long Years")])
+    shortlist("abstracts")
+    assert site.requests[0][1]["filter"] == "title.search:and gpt in two long years"
+    shortlist("add", ORCID, PUBLISHED[0].doi, PUBLISHED[1].doi)
+    assert {query["corpus"] for _, query, _ in site.requests} == {"all"}
+
+
+def test_arxiv_ids_have_a_second_route_and_cost_no_dois(site, shortlist):
+    serve_all(site)
+    site.routes["/api/query"] = Reply("Down", 503)
+    _, output, errors = shortlist("add", "2607.00001", "2607.99999")
+    assert "1 new" in output and "no paper 2607.99999" in errors
+
+    site.routes["/oai"] = Reply("Down", 503)
+    status, output, errors = shortlist("add", "2607.00002", PUBLISHED[0].doi)
+    assert status == 1 and "Papers by DOI: 1 read" in output and "HTTP 503" in errors
+    pasted = Batch("Pasted", "", read(f"1. arXiv:2607.00002\n2. {PUBLISHED[3].doi}"))
+    found = with_text(pasted, silently).result.records
+    assert [paper.own_title for paper in found] == ["", PAPERS[3].title]
 
 
 def test_dois_go_together_within_the_limits_of_an_address(site, shortlist, library):
@@ -263,6 +309,7 @@ def test_a_spent_budget_keeps_the_abstracts_found(site, shortlist, library):
     site.routes["/works"] = [search, search, Reply({"error": "Rate limit exceeded"}, 429)]
     status, _, errors = shortlist("abstracts", "--liked")
     assert status == 1 and "Found 2 of 6" in errors and "a free key gives" in errors
+    assert "midnight UTC" in errors
     site.routes["/works"] = search
     assert "Found 4 of 4" in shortlist("abstracts", "--liked")[2]
     assert len(workspace_of(library).marks.rated(1)) == 6

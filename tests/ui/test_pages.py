@@ -231,23 +231,42 @@ def test_a_schedule_asks_for_the_city_first(library):
     ("box", "text", "button", "says"),
     [
         ("A search", " ", "Follow on PubMed", "Type a search first."),
-        ("A person", "", "Get their papers", "Type an ORCID first."),
-        ("A person", "Mara", "Get their papers", "“Mara” is no ORCID"),
-        ("PMLR", "ICML", "Get the volume", "Type the volume's number"),
-        ("PMLR", "267", "Get the volume", "PMLR 267"),
-        ("Web address", "papers.bib", "Get the file", "Type the whole address"),
-        ("Zotero", "Thesis", "Read Zotero", "Zotero Thesis"),
+        ("An address", "", "Get them", "Type an address, an ISSN or an id first."),
+        ("An address", "0000-0002-1825-0098", "Get them", "is no ORCID"),
+        ("An address", "PMLR 267", "Get them", "v267"),
+        ("An address", "0028-0837", "Get them", "a digit is wrong"),
+        ("An address", "papers.bib", "Get them", "“papers.bib” was not recognised"),
+        ("A collection", "Thesis", "Read Zotero", "Zotero Thesis"),
     ],
 )
 def test_a_forms_fault_has_none_of_the_commands_syntax(site, box, text, button, says):
-    page = after_its_job(Page("library").type(box, text).press(button))
+    page = Page("library")
+    page.app.radio(key="service").set_value("PubMed")
+    page = after_its_job(page.draw().type(box, text).press(button))
     said = page.tab.controls.fault["text"] if page.tab.controls.fault else page.text
     assert says in said and not re.search(r"--\w|(?:pubmed|orcid|pmlr|zotero|arxiv):\w", said)
 
 
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("ISSN 0028-0836", "a journal by its ISSN"),
+        ("www.example.org/journal.rss", "the address of a journal's feed or of a file"),
+        ("feed://example.org/new", "an RSS or Atom feed"),
+        ("https://orcid.org/0000-0002-1825-0097", "a person's papers by their ORCID"),
+        ("doi.org/10.1234/a 10.1234/b", "2 DOIs"),
+        ("https://arxiv.org/abs/2401.12340", "1 arXiv paper"),
+        ("https://proceedings.mlr.press/v267/", "a PMLR volume"),
+        ("ICML 2026", "a conference on icml.cc"),
+    ],
+)
+def test_the_one_box_says_what_it_recognised(text, says):
+    assert f"Recognised: {says}." in Page("library").type("An address", text).text
+
+
 def test_a_receipt_leaves_out_zeros_and_goes_with_its_import(site, library):
     site.routes["/list.txt"] = Reply("Boats at Night")
-    page = Page("library").type("Web address", f"{site.url}/list.txt").press("Get the file")
+    page = Page("library").type("An address", f"{site.url}/list.txt").press("Get them")
     assert "1 read · 1 new · 1 title-only Boats at Night" in after_its_job(page).text
     library.imports.remove(library.imports.all()[-1].id)
     assert "1 read" not in page.draw().text

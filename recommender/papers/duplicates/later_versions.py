@@ -1,6 +1,6 @@
 """Know a paper again when it is published, even under a new title and with a new abstract.
 
-That is too little to merge two records on, but enough not to bring the paper up a second time.
+That is too little to merge two records on, but enough to point the reader to the earlier one.
 """
 
 from collections import defaultdict
@@ -20,22 +20,30 @@ _JOINING = {"with", "from", "after", "among", "using", "study"}
 class Earlier:
     """The papers that a reader has been shown."""
 
-    def __init__(self, papers: Iterable[Paper]) -> None:
-        self._ids: set[str] = set()
+    def __init__(self, papers: Iterable[Paper] = ()) -> None:
+        self._by_doi: dict[str, Paper] = {}
         self._by_first_author: dict[str, list[Paper]] = defaultdict(list)
         for paper in papers:
             self._add(paper)
 
     def admit(self, paper: Paper) -> bool:
-        """Add a paper and return True, unless it is a version of one that was seen."""
-        namesakes = (other for name in _surnames(paper) for other in self._by_first_author[name])
-        if self._ids & _ids(paper) or any(are_versions(paper, other) for other in namesakes):
+        """Add a paper and return True, unless a DOI shows that it was seen as another."""
+        if self._linked(paper):
             return False
         self._add(paper)
         return True
 
+    def version_of(self, paper: Paper) -> Paper | None:
+        """Find another paper that this one may be a version of."""
+        namesakes = (other for name in _surnames(paper) for other in self._by_first_author[name])
+        return self._linked(paper) or next((o for o in namesakes if are_versions(paper, o)), None)
+
+    def _linked(self, paper: Paper) -> Paper | None:
+        linked = (self._by_doi[doi] for doi in _dois(paper) if doi in self._by_doi)
+        return next((other for other in linked if other.id != paper.id), None)
+
     def _add(self, paper: Paper) -> None:
-        self._ids |= _ids(paper)
+        self._by_doi |= dict.fromkeys(_dois(paper), paper)
         for surname in _surnames(paper):
             self._by_first_author[surname].append(paper)
 
@@ -85,7 +93,7 @@ def _surnames(paper: Paper) -> set[str]:
     return names.surnames(paper.authors[0]) if paper.authors else set()
 
 
-def _ids(paper: Paper) -> set[str]:
-    """Gather a paper's ids, with the DOI of its publication, to which a preprint server links."""
+def _dois(paper: Paper) -> set[str]:
+    """Gather a paper's DOI and that of its publication, to which a preprint server links."""
     dois = (find_doi(link) for link in paper.links if "doi.org/" in link)
-    return {paper.id, paper.doi, *dois} - {""}
+    return {paper.doi, *dois} - {""}

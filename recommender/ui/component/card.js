@@ -56,7 +56,6 @@ export class Card {
     this.element = el(
       "article",
       { class: "card", tabindex: "-1", "data-id": card.id, "aria-label": card.name },
-      card.opens && card.section && el("h2", {}, card.section),
       el(
         "div",
         { class: "place" },
@@ -103,8 +102,11 @@ export class Card {
       title: "Changes nothing in your profile (m)",
     };
     const swap = { class: "link swap", "aria-label": `Swap: ${card.name}` };
+    const isUnderSubject = list.data.sections?.some(
+      ({ number, isSubject }) => isSubject && number === card.section,
+    );
     const reason = [
-      card.subject && !card.section && el("span", subject, `for ${card.subject}`),
+      card.subject && !isUnderSubject && el("span", subject, `for ${card.subject}`),
       this.why,
     ];
     const links = [

@@ -4,8 +4,8 @@ type Rating = 1 | 0 | -1 | "imported";
 
 /** These change the library. */
 type ChangeAction =
-  | { type: "rate"; id: string; value: Rating; subject_key?: string; section?: string }
-  | { type: "save"; id: string; value: boolean; subject?: string; section?: string }
+  | { type: "rate"; id: string; value: Rating; subject_key?: string }
+  | { type: "save"; id: string; value: boolean; subject?: string }
   | { type: "save all"; value: boolean; papers: string[]; subjects?: Record<string, string> }
   | { type: "statuses"; value: Record<string, string> }
   | { type: "tags"; value: boolean; changes: [string, string[]][] }
@@ -23,6 +23,7 @@ type ViewAction =
   | { type: "topic" | "point"; value: number }
   | { type: "open" | "close"; list: string; context: string; id: string }
   | { type: "more"; list: string; context: string; value: number }
+  | { type: "extend"; list: string; context: string; section: number; value: number }
   | { type: "reordered"; list: string; context: string };
 
 /** Whose it is. */

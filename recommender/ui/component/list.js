@@ -9,6 +9,7 @@ import { mounting } from "./mount.js";
 import { isStale, withHeld } from "./order.js";
 import { outbox } from "./outbox.js";
 import { SaveAll } from "./save-all.js";
+import { Sections } from "./sections.js";
 import { SelectionBar } from "./selection.js";
 import { clip } from "./words.js";
 
@@ -59,6 +60,8 @@ export class CardList {
     this.saveAll = new SaveAll(this);
     /** @type {SelectionBar} */
     this.selection = new SelectionBar(this);
+    /** @type {Sections} */
+    this.sections = new Sections(this);
     const parts = [
       this.saveAll.element,
       this.head,
@@ -152,7 +155,7 @@ export class CardList {
 
   drawCards() {
     const before = this.built;
-    const focused = [...this.cards.children].findIndex((element) =>
+    const focused = [...before.values()].findIndex(({ element }) =>
       element.matches(":focus-within"),
     );
     this.built = new Map();
@@ -170,7 +173,7 @@ export class CardList {
       old.element.remove();
     }
     const elements = [...this.built.values()].map(({ element }) => element);
-    elements.forEach((element, position) => {
+    this.sections.around(elements).forEach((element, position) => {
       const there = this.cards.children[position] ?? null;
       if (there !== element) this.cards.insertBefore(element, there);
     });

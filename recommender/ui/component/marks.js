@@ -94,9 +94,9 @@ export class Marks {
   /** @param {CardData} card @param {Thumb} value */
   rate(card, value) {
     const [verb, did] = RATINGS[value];
-    const { id, subjectKey, section } = card;
+    const { id, subjectKey } = card;
     this.change(
-      { type: "rate", id, subject_key: subjectKey, section, value },
+      { type: "rate", id, subject_key: subjectKey, value },
       this.rating(id),
       verb,
       `${did} ${quoted(card)}`,
@@ -105,13 +105,13 @@ export class Marks {
 
   /** @param {CardData} card */
   toggleSaved(card) {
-    const { id, subject, section } = card;
+    const { id, subject } = card;
     const value = !this.isSaved(id);
     const description = value
       ? `Saved ${quoted(card)}`
       : `Took ${quoted(card)} off the reading list`;
     this.change(
-      { type: "save", id, subject, section, value },
+      { type: "save", id, subject, value },
       !value,
       value ? "save" : "removal",
       description,

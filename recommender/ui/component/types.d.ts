@@ -69,12 +69,22 @@ interface CardData extends Reasons {
   /** The name of its subject, and the key under which a thumb counts. */
   subject?: string;
   subjectKey?: string;
-  /** Its heading in the inbox, which the first card under it `opens`. */
-  section?: string;
-  opens?: boolean;
+  /** The number of its section, in the inbox. */
+  section?: number;
   editable?: boolean;
   twins?: Linked[];
   versions?: Version[];
+}
+
+/** See ui/pages/inbox.py. */
+interface SectionData {
+  number: number;
+  heading: string;
+  remark: string;
+  isSubject: boolean;
+  /** The label of the button that extends it to the `next` length, if it has further cards. */
+  more: string;
+  next: number;
 }
 
 interface ListData extends SharedData {
@@ -109,8 +119,8 @@ interface ListData extends SharedData {
   reveal?: boolean;
   /** Offer the way back to the reader's own list. */
   back?: boolean;
-  /** Each card names its section. */
-  sections?: boolean;
+  /** Each card is in one of these. */
+  sections?: SectionData[];
   /** When a backup last replaced the library. */
   restoredAt: number;
   /** No profile ranked it, so nothing can be muted. */

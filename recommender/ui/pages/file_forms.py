@@ -150,6 +150,7 @@ def show_forms(tab: Tab) -> None:
         kinds = "PDFs, a sheet, text, or an export of any reference manager or database"
         st.file_uploader(kinds, accept_multiple_files=True, key="files")
         _content_form(tab, "files")
+        source_forms.zotero_form(tab)
     with folder:
         kinds = "A folder of PDFs or exports, with its subfolders"
         st.file_uploader(kinds, accept_multiple_files="directory", key="folder")

@@ -8,21 +8,29 @@ from functools import partial
 
 import streamlit as st
 
-from recommender.library import Waiting, Workspace, editions, inbox, refresher, staleness, steering
-from recommender.library.editions import Edition
-from recommender.library.inbox import FOLLOWED, PER_SUBJECT, Inbox, Section
+from recommender.library import (
+    DIGEST,
+    INBOX,
+    Edition,
+    Workspace,
+    editions,
+    inbox,
+    refresher,
+    staleness,
+    steering,
+)
+from recommender.library.inbox import Inbox, Section
 from recommender.papers.identity import digest
-from recommender.papers.labels import counted, shorten
-from recommender.ui.tab import HeldInbox, Tab
+from recommender.papers.labels import counted, free_name, shorten
+from recommender.ui.tab import PAGE_SIZE, HeldInbox, Tab, View
 from recommender.ui.widgets import controls
 from recommender.ui.widgets.cards import Card, plain_card, ranked_cards, show_cards
 from recommender.ui.widgets.components import fragment
 from recommender.ui.widgets.text import line, notice
 
-_MOST_FOLLOWED = 30  # at first; a common name may have hundreds of papers at one conference
-_MOST_CARDS = 100  # of a past week, at first
+_NEXT_BEST = 5  # papers at a click
 _TO_STEER = "Write your interests under Discover, or follow an author, to see the best."
-_TO_FOLLOW = "To get new papers every week, follow arXiv, bioRxiv or PubMed under Library."
+_TO_FOLLOW = "To get new papers every week, follow a field or a journal under Library."
 
 
 def show() -> None:
@@ -40,23 +48,22 @@ def show() -> None:
     with st.container(gap="small"):
         if tab.library.refresher.doing:
             _checking(tab)
-        else:
-            for trouble in tab.library.refresher.troubles(sources):
-                notice(trouble, "warning")
     if edition:
-        _past_week(tab, edition)
+        _past_week(tab, edition, is_latest=edition == past[0])
     else:
-        _new(tab, past[0].at if past else None, has_sources=bool(sources))
+        _new(tab, past[0] if past else None, has_sources=bool(sources))
 
 
 def _choose_week(workspace: Workspace, past: Sequence[Edition]) -> Edition | None:
     if not past:
         return None
-    names = {-1.0: "This week"} | {edition.at: _day(edition.at, " %H:%M") for edition in past}
-    key = f"week {workspace.profile.id}"
-    choose = partial(st.selectbox, label_visibility="collapsed", width=210)
-    chosen = choose("Week", names, 0, names.__getitem__, key)
-    return next((edition for edition in past if edition.at == chosen), None)
+    names = {0: "This week"}
+    for edition in reversed(past):  # the box tells its options apart by their names
+        names[edition.id] = free_name(_day(edition.closed_at, " %H:%M"), names.values())
+    choose = partial(st.selectbox, label_visibility="collapsed", width=230)
+    options = [0, *(edition.id for edition in past)]
+    chosen = choose("Week", options, 0, names.__getitem__, f"week {workspace.profile.id}")
+    return next((edition for edition in past if edition.id == chosen), None)
 
 
 def _day(at: float, hour: str = "") -> str:
@@ -79,7 +86,7 @@ def _following(tab: Tab, workspace: Workspace) -> None:
         "Their new papers come here, whatever the subject.",
         follows,
         follows,
-        placeholder="Type a full name",
+        placeholder="Type full names",
         accept_new_options=True,
         width=380,
     )
@@ -98,110 +105,167 @@ def _checking(tab: Tab) -> None:
 
 
 @fragment
-def _new(tab: Tab, last_at: float | None, *, has_sources: bool) -> None:
+def _new(tab: Tab, last: Edition | None, *, has_sources: bool) -> None:
     workspace = tab.workspace()
     with st.container():
         held = _held(tab, workspace)
     new, view = held.inbox, tab.view("inbox", held.made_at)
-    listed = [
-        Section(section.heading, section.papers[: _MOST_FOLLOWED + view.more])
-        for section in new.best(PER_SUBJECT + view.more)
-    ]
-    done = partial(_done, tab, workspace, new, listed)
+    done = partial(_done, tab, workspace, new, view)
     is_steered = workspace.is_guided or workspace.marks.follows
+    troubles = inbox.troubles(tab.library, new)
+    with st.container(gap="small"):
+        for trouble in troubles:
+            notice(trouble, "warning")
 
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             if not new.arrived:
-                headline, remark = _nothing_new(workspace, new, last_at)
+                headline, remark = _nothing_new(workspace, new, last, is_complete=not troubles)
             elif is_steered:
-                headline, remark = new.headline(listed), _origins(new)
+                headline, remark = new.headline, _origins(new)
             else:
                 headline, remark = f"{counted(new.total, 'paper')} arrived.", _TO_STEER
             line(headline)
             line(quiet=f"{remark} {'' if has_sources else _TO_FOLLOW}")
         if held.news != _news(workspace):
             controls.button("Show the latest", partial(setattr, tab, "inbox", None))
-        if new.arrived and is_steered:
+        if new.arrived:
             _done_button(done, "done")
-
-    cards = [card for section in listed for card in _cards(workspace, new, section)]
-    more = len(cards) < new.worth
-    show_cards(tab, workspace, "inbox", cards, new.result, more=more, fixed=True, sections=True)
-    if len(cards) > 3:
+    if not new.arrived and last and _is_today(last):
+        _put_back_button(workspace, last, "Undo")  # not where a double click on Done would land
+    _show_sections(tab, workspace, new, view)
+    if len(new.headings) > 3:
         _done_button(done, "done below")
 
 
-def _held(tab: Tab, workspace: Workspace) -> HeldInbox:
-    """Hold the inbox still once the reader has begun on it, until they ask or leave the page."""
-    held, marks, library = tab.inbox, workspace.marks, workspace.library
-    text = workspace.profile.interests
-    starts = [editions.start(workspace, each, text) for each in inbox.covered(library)]
-    basis = staleness.of_profile(workspace, max(starts), ignoring=staleness.CARD_ACTIONS)
+def _held(tab: Tab, workspace: Workspace, edition: Edition | None = None) -> HeldInbox:
+    """Hold a week still once the reader has begun on it, until they ask or leave the page."""
+    held, place = tab.inbox, editions.past(workspace)[:1]
+    basis = staleness.of_profile(workspace, edition, place, ignoring=staleness.CARD_ACTIONS)
     marked = staleness.of_profile(workspace, ignoring={"muted", "follows"})
     if held and held.basis == basis:
-        has_begun = held.marks != marked or tab.view("inbox", held.made_at).opened
-        if has_begun or held.news == _news(workspace):
-            tab.inbox = replace(held, inbox=inbox.with_mutes(held.inbox, marks.muted))
+        view = tab.view("inbox", held.made_at)
+        if held.marks != marked or view.opened or view.extended or held.news == _news(workspace):
+            tab.inbox = replace(held, inbox=held.inbox.with_mutes(workspace.marks.muted))
             return tab.inbox
-    news, place = _news(workspace), st.empty()
+    news, bar = _news(workspace), st.empty()
 
     def progress(doing: str, done: float | None) -> None:
-        place.progress(done or 0.0, f"{doing.rstrip('.')}…")
+        bar.progress(done or 0.0, f"{doing.rstrip('.')}…")
 
-    tab.inbox = HeldInbox(inbox.gather(workspace, Waiting(progress)), basis, news, marked)
-    place.empty()
+    if edition:
+        week = inbox.past_week(workspace, edition, progress)
+    else:
+        week = inbox.gather(workspace, progress)
+    tab.inbox = HeldInbox(week, basis, news, marked)
+    bar.empty()
     return tab.inbox
 
 
 def _news(workspace: Workspace) -> object:
-    return workspace.library.revision(), workspace.marks.follows
+    library = workspace.library
+    return library.revision(), library.collections.all(), workspace.marks.follows
 
 
-def _origins(new: Inbox) -> str:
-    named = (f"{count:,} from {shorten(name, 40)}" for name, count in new.arrived.items())
-    return f"{', '.join(named)}." if len(new.arrived) > 1 else f"From {next(iter(new.arrived))}."
+def _origins(week: Inbox) -> str:
+    named = (f"{count:,} from {shorten(name, 40)}" for name, count in week.arrived.items())
+    return f"{', '.join(named)}." if len(week.arrived) > 1 else f"From {next(iter(week.arrived))}."
 
 
-def _nothing_new(workspace: Workspace, new: Inbox, last_at: float | None) -> tuple[str, str]:
-    if last_at and _day(last_at) == _day(time.time()):
-        return "You are up to date.", "What was here is among the past weeks, above."
-    why = "" if workspace.library.refresher.doing else inbox.why_empty(workspace.library, new)
-    return f"Nothing new since {_day(last_at)}." if last_at else "Nothing new.", why
+def _is_today(edition: Edition) -> bool:
+    return _day(edition.closed_at) == _day(time.time())
+
+
+def _nothing_new(
+    workspace: Workspace, new: Inbox, last: Edition | None, *, is_complete: bool
+) -> tuple[str, str]:
+    is_checking = bool(workspace.library.refresher.doing)
+    if last and _is_today(last):
+        headline = "You are up to date." if is_complete and not is_checking else "Cleared."
+        return headline, "What was here is among the past weeks, above."
+    if not is_complete:
+        return "No new papers have been fetched.", ""
+    why = "" if is_checking else inbox.why_empty(workspace.library, new)
+    return f"Nothing new since {_day(last.closed_at)}." if last else "Nothing new.", why
 
 
 def _done_button(done: controls.Action, key: str) -> None:
-    about = "Clears the inbox. You can open this week again."
+    about = "Clears the inbox. All of its papers stay under this week."
     controls.button("Done", done, key, type="primary", icon=":material/check:", help=about)
 
 
-def _done(tab: Tab, workspace: Workspace, new: Inbox, listed: list[Section]) -> None:
-    editions.close(workspace, "inbox", new.interests, new.until, inbox.headings(listed))
+def _done(tab: Tab, workspace: Workspace, new: Inbox, view: View) -> None:
+    # The next best that the reader opened belong to the week's list too.
+    shown = zip(new.sections, new.shown(view.extended), strict=True)
+    headings = {key: s.heading for s, keys in shown if s.listed or s.subject for key in keys}
+    editions.close(workspace, INBOX, new.spans, headings)
     tab.inbox = None
 
 
-def _cards(workspace: Workspace, new: Inbox, section: Section) -> list[Card]:
-    if new.result and section.heading != FOLLOWED:
-        cards = ranked_cards(workspace, new.result, section.rows)
-        for card in cards:
-            del card["rank"], card["match"]
-    else:
-        cards = [plain_card(workspace, paper) for paper, _ in section.papers]
-    return _under(section.heading, cards)
-
-
-def _under(heading: str, cards: list[Card]) -> list[Card]:
-    return [card | {"section": heading, "opens": not n} for n, card in enumerate(cards)]
+def _put_back_button(workspace: Workspace, edition: Edition, label: str) -> None:
+    reopen = partial(editions.reopen, workspace, expected=edition)
+    controls.button(label, reopen, f"put back {edition.id}", icon=":material/undo:")
 
 
 @fragment
-def _past_week(tab: Tab, edition: Edition) -> None:
-    workspace, view = tab.workspace(), tab.view("inbox", edition.at)
-    by_heading: dict[str, list[Card]] = {}
-    for paper in workspace.anywhere(list(edition.headings)[: view.more + _MOST_CARDS]):
-        by_heading.setdefault(edition.headings[paper.id], []).append(plain_card(workspace, paper))
-    cards = [card for heading, own in by_heading.items() for card in _under(heading, own)]
-    where = "in the digest" if edition.place == "digest" else "in the inbox"
-    line(_day(edition.at), f"{counted(len(edition.headings), 'paper')} {where}")
-    more = len(cards) < len(edition.headings)
-    show_cards(tab, workspace, "inbox", cards, more=more, fixed=True, sections=True)
+def _past_week(tab: Tab, edition: Edition, *, is_latest: bool) -> None:
+    workspace = tab.workspace()
+    with st.container():
+        held = _held(tab, workspace, edition)
+    week, where = held.inbox, "the digest" if edition.place == DIGEST else "the inbox"
+    listed = f"{where} listed {counted(len(week.headings), 'paper')}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            line(f"{counted(week.total, 'paper')} arrived, and {listed}.")
+            line(quiet=_origins(week) if week.arrived else "")
+        if is_latest:
+            _put_back_button(workspace, edition, "Put back in the inbox")
+    _show_sections(tab, workspace, week, tab.view("inbox", held.made_at))
+
+
+def _show_sections(tab: Tab, workspace: Workspace, week: Inbox, view: View) -> None:
+    shown = week.shown(view.extended)
+    taken = {key for keys in shown for key in keys}
+    cards, sections = [], []
+    for number, (section, keys) in enumerate(zip(week.sections, shown, strict=True)):
+        left = sum(key not in taken for key in section.papers)
+        if keys or left or section.subject:
+            cards += [card | {"section": number} for card in _cards(workspace, week, section, keys)]
+            sections.append({"number": number} | _frame(section, len(keys), left))
+    show_cards(tab, workspace, "inbox", cards, week.result, fixed=True, sections=sections)
+
+
+def _frame(section: Section, shown: int, left: int) -> dict[str, object]:
+    """Say what stands above and below a section's cards."""
+    if section.subject:
+        remark = "" if section.worth else "nothing stands out"
+        is_worth = shown < section.worth
+        more = f"{section.worth - shown:,} more worth a look" if is_worth else "The next best"
+        step = PAGE_SIZE if is_worth else _NEXT_BEST
+    else:
+        remark = "" if section.listed else counted(shown + left, "paper")
+        more, step = "Show more" if shown else "Show", PAGE_SIZE
+    return {
+        "heading": section.heading,
+        "remark": remark,
+        "isSubject": bool(section.subject),
+        "more": more if left else "",
+        "next": shown + step,
+    }
+
+
+def _cards(workspace: Workspace, week: Inbox, section: Section, keys: list[str]) -> list[Card]:
+    papers, ranked = workspace.anywhere(keys), {}
+    if week.result and week.result.is_guided and not section.is_by_authors:
+        rows = week.result.papers.rows_of(keys)
+        ranked = {card["id"]: card for card in ranked_cards(workspace, week.result, rows)}
+    cards = []
+    for paper in papers:
+        card = ranked.get(paper.id) or plain_card(workspace, paper)
+        card = {name: value for name, value in card.items() if name not in ("rank", "match")}
+        if section.subject:
+            card |= {"subject": section.heading, "subjectKey": section.subject}
+        if remark := week.remark_on(paper):
+            card["badges"].insert(0, (remark, "strong"))
+        cards.append(card)
+    return cards

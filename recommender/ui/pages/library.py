@@ -7,7 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from recommender.library import Collection, Import, Workspace, missing_abstracts, profile_backups
+from recommender.library import (
+    Collection,
+    Import,
+    Workspace,
+    doctor,
+    missing_abstracts,
+    profile_backups,
+)
 from recommender.papers.labels import counted
 from recommender.ui.pages import file_forms, search, source_forms
 from recommender.ui.pages.backups import section as backups_section
@@ -33,6 +40,26 @@ def show() -> None:
     _profile(tab, workspace)
     st.header("Backups", anchor=False)
     backups_section(tab)
+    _doctor(tab)
+
+
+def _doctor(tab: Tab) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_asked = st.button("Check everything", icon=":material/stethoscope:")
+        line(quiet="The library, its snapshots, the model, and each source with one small request.")
+    if not is_asked:
+        return
+    bar = st.empty()
+
+    def progress(doing: str, done: float | None) -> None:
+        bar.progress(done or 0.0, f"{doing}…")
+
+    findings = doctor.examine(lambda: tab.library, progress)
+    with bar.container(gap="small"):
+        failed = sum(finding.state == "FAILED" for finding in findings)
+        outcome = f"{counted(failed, 'check')} failed." if failed else "No check failed."
+        notice(f"{outcome} The report has nothing private.", "warning" if failed else "info")
+        st.code(doctor.report(findings), None, wrap_lines=True)
 
 
 def _collection(workspace: Workspace, tab: Tab, collection: Collection) -> None:
@@ -88,6 +115,7 @@ def _import(workspace: Workspace, found: Import, *, removable: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         again = "refresh it" if found.is_source else "add it again"
         rest = f". Only these came back from a snapshot; {again}." if found.is_partial else ""
+        rest += f". {found.fault}" if found.fault else ""
         kind = "Liked" if found.profile else "From"
         line(quiet=f"{kind}: {found.name}, {size}, {when:%Y-%m-%d %H:%M}{rest}")
         if removable:

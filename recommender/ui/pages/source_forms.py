@@ -7,7 +7,7 @@ from functools import partial
 
 import streamlit as st
 
-from recommender import settings
+from recommender import settings, sources
 from recommender.errors import ShortlistError
 from recommender.importing.inputs import ABSTRACTS, Destination, Refresh, Source
 from recommender.library import Import, Workspace, missing_abstracts
@@ -22,6 +22,10 @@ _FEATURED = ("ICML", 2026)
 _FIRST_YEAR = 2020
 
 _FOLLOWED = "New papers then come to your Inbox."
+_TAKEN = (
+    "It takes a journal's RSS feed or ISSN, an ORCID, DOIs, arXiv ids,"
+    " and the address of a file or a PMLR volume."
+)
 _row = partial(st.container, horizontal=True, vertical_alignment="bottom")
 
 
@@ -107,15 +111,14 @@ def _arxiv_name(category: str) -> str:
     )
 
 
-def _preprints(tab: Tab) -> None:
-    def get(server: str) -> None:
+def _preprints(server: str, tab: Tab) -> None:
+    def get() -> None:
         categories = ", ".join(_chosen(server))
         _fetch(tab, Source(f"{server}:{categories}"), f"{server} {categories}")
 
-    for server, categories in biorxiv.CATEGORIES.items():
-        with _row():
-            st.multiselect(f"{server} categories", categories, None, str.capitalize, key=server)
-            controls.button(f"Follow on {server}", partial(get, server), type="primary", width=170)
+    with _row():
+        st.multiselect("Categories", biorxiv.CATEGORIES[server], None, str.capitalize, key=server)
+        controls.button(f"Follow on {server}", get, type="primary")
     line(quiet=f"It starts with the last seven days. {_FOLLOWED}")
 
 
@@ -125,11 +128,11 @@ def _chosen(key: str) -> list[str]:
     return list(st.session_state[key])
 
 
-def _typed(key: str, request: str, pattern: str = r"[\s\S]+") -> str:
-    """Return what is in a box. If that does not fit the pattern, raise the request as an error."""
-    if not (found := re.fullmatch(pattern, st.session_state[key].strip(), re.IGNORECASE)):
+def _typed(key: str, request: str) -> str:
+    """Return what is in a box. If that is nothing, raise the request as an error."""
+    if not (text := str(st.session_state[key]).strip()):
         raise ShortlistError(request)
-    return found[0]
+    return text
 
 
 def _pubmed(tab: Tab) -> None:
@@ -147,18 +150,43 @@ def _pubmed(tab: Tab) -> None:
     )
 
 
-def _orcid(tab: Tab) -> None:
+def _field(tab: Tab) -> None:
+    forms: dict[str, Callable[[Tab], None]] = {"arXiv": _arxiv}
+    forms |= {server: partial(_preprints, server) for server in biorxiv.CATEGORIES}
+    forms |= {"PubMed": _pubmed}
+    chosen = st.radio(
+        "Service", forms, horizontal=True, label_visibility="collapsed", key="service"
+    )
+    forms[chosen](tab)
+
+
+def _anything(tab: Tab) -> None:
+    """Draw the one box for an address, an id or an ISSN, which says what it recognises."""
+
     def get() -> None:
-        orcid, as_liked = _typed("orcid", "Type an ORCID first."), st.session_state["own orcid"]
-        _fetch(tab, Source(f"orcid:{orcid}"), f"ORCID {orcid}", as_liked=as_liked)
+        source = _as_source(_typed("source", "Type an address, an ISSN or an id first."))
+        if not sources.is_source(source):
+            raise ShortlistError(f"“{source[:60]}” was not recognised. {_TAKEN}")
+        _fetch(tab, Source(source), source, as_liked=st.session_state["source is liked"])
 
     with _row():
-        label = "A person's papers by their ORCID, from OpenAlex"
-        st.text_input(label, placeholder="0000-0000-0000-0000", key="orcid")
-        controls.button("Get their papers", get, type="primary")
+        label, hint = "An address, an ISSN or an id", "https://www.nature.com/nature.rss"
+        typed = _as_source(st.text_input(label, placeholder=hint, key="source", live=True))
+        controls.button("Get them", get, type="primary")
+    if sources.is_source(typed):
+        line("Recognised:", f"{sources.kind(typed)}.")
+    else:
+        line("Not recognised." if typed else "", _TAKEN)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.checkbox("These are my own: add them as papers I like", key="own orcid", width="stretch")
+        st.checkbox("Add as papers I like, such as my own", key="source is liked", width="stretch")
         _openalex_key()
+
+
+def _as_source(typed: str) -> str:
+    """Complete an address that was typed without its https://."""
+    typed = typed.strip()
+    is_address = re.fullmatch(r"(?:[\w-]+\.)+[a-z]{2,}/\S*", typed, re.I)
+    return f"https://{typed}" if is_address and not sources.is_source(typed) else typed
 
 
 def _openalex_key() -> None:
@@ -178,35 +206,19 @@ def _openalex_key() -> None:
         controls.button("Store the key", store, draw=st.form_submit_button, type="primary")
 
 
-def _others(tab: Tab) -> None:
-    def zotero() -> None:
+def zotero_form(tab: Tab) -> None:
+    def get() -> None:
         name = st.session_state["zotero"].strip()
         _fetch(tab, Source(f"zotero:{name}"), f"Zotero {name}".strip())
 
-    def pmlr() -> None:
-        volume = _typed("pmlr", "Type the volume's number, such as 267.", r"v?\d{1,5}")
-        _fetch(tab, Source(f"pmlr:{volume}"), f"PMLR {volume}")
-
-    def file() -> None:
-        url = _typed("address", "Type the whole address, from https:// on.", r"https?://\S+")
-        _fetch(tab, Source(url), url)
-
-    def form(key: str, label: str, hint: str, action: str, get: controls.Action) -> None:
-        with _row():
-            st.text_input(label, placeholder=hint, key=key)
-            controls.button(action, get, width=140)
-
-    hint = "A collection or a group, or nothing for all of yours"
-    form("zotero", "Zotero on this computer, as papers I like", hint, "Read Zotero", zotero)
-    form("pmlr", "PMLR volume", "267", "Get the volume", pmlr)
-    form("address", "Web address of a file", "https://…", "Get the file", file)
+    with st.popover("Or from Zotero on this computer", type="tertiary"), st.container(width=380):
+        label = "A collection or a group, or nothing for all of yours. They count as liked."
+        st.text_input(label, key="zotero")
+        controls.button("Read Zotero", get, type="primary")
 
 
 FORMS: dict[str, Callable[[Tab], None]] = {
     "Conference": conference_picker,
-    "arXiv": _arxiv,
-    "bioRxiv, medRxiv": _preprints,
-    "PubMed": _pubmed,
-    "ORCID": _orcid,
-    "Zotero, PMLR, link": _others,
+    "Preprints, PubMed": _field,
+    "Journal, link or id": _anything,
 }

@@ -1,0 +1,121 @@
+"""Journals' RSS and Atom feeds, whose descriptions mix the abstract with lines of citation."""
+
+import io
+import re
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+import feedparser
+
+from recommender.formats import authors
+from recommender.formats.records import MAX_FIELD_LENGTH, Row
+from recommender.papers.boilerplate import without_boilerplate
+from recommender.papers.cleaning import clean
+from recommender.papers.identity import digest, find_doi
+
+OPENING = rb"<(?:rss|feed|rdf:RDF)[\s>]"
+_CLOSING = re.compile(rb"</(?:rss|feed|rdf:RDF)\s*>")
+_BREAK = re.compile(r"</?(?:p|br|div|h\d|li|tr)\b[^<>]*>", re.I)
+_IMAGE_OR_LINK = re.compile(r"</?(?:img|a|figure)\b[^<>]*>", re.I)
+_AUTHORS = re.compile(r"Authors?(?:\(s\))?: ?(.*)", re.I)
+_CITATION = re.compile(
+    r"\b(?:vol(?:ume|\.)?|issue|pages?) [A-Z]?\d|\bdoi\b|\bpublished\b.{0,30}\d|\bpublication date:"
+    r"|^source:|\bahead of print|\bearly ?view\b|\bonline ?first\b|\baccepted article\b",
+    re.I,
+)
+_LONGEST_CITATION = 25  # words
+# In a publisher's link: the kind of page, or the publisher's own number and a title, and a query.
+_AFTER_DOI = re.compile(
+    r"(?:/(?:full|abstract|meta|pdf|html)"
+    r"|(?<!/10\.\d{4})(?<!/10\.\d{5})/\d{5,}(?:/[\w-]+)?)?(?:[?#].*)?$"
+)
+_ARXIV_LABEL = re.compile(r"^arXiv:\S+ Announce Type: \S+\s+Abstract: ")
+
+Entry = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Feed:
+    title: str
+    rows: list[Row]
+    is_cut: bool
+
+
+def is_journal_feed(data: bytes) -> bool:
+    """Tell a feed from a file. The replies of arXiv's search are Atom too, but lists."""
+    start = data[:5000]
+    is_xml = start.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
+    return is_xml and bool(re.search(OPENING, start)) and b"totalResults" not in start
+
+
+def read(data: bytes, url: str) -> Feed | None:
+    parsed = _parsed(data, url)
+    if not parsed.get("version"):
+        return None
+    is_cut = bool(parsed.bozo) and not _CLOSING.search(data)
+    entries = parsed.entries[:-1] if is_cut else parsed.entries  # the last may be a part
+    rows = [Row(line, _fields(entry)) for line, entry in enumerate(entries, 1)]
+    return Feed(clean(parsed.feed.get("title", "")), rows, is_cut)
+
+
+def offered_by(page: bytes, url: str) -> str:
+    """Find the address of the feed that a web page names in its head."""
+    if not re.search(rb"(?i)<html", page[:5000]):
+        return ""
+    links = _parsed(page[:MAX_FIELD_LENGTH], url).feed.get("links", ())
+    feeds = (link.get("href", "") for link in links if re.search("rss|atom", link.get("type", "")))
+    return next(feeds, "")
+
+
+def _parsed(data: bytes, url: str) -> Any:
+    # Given bare bytes, feedparser would try them as a file's name.
+    headers = {"content-location": url, "content-type": "application/xml"}
+    return feedparser.parse(io.BytesIO(data), response_headers=headers)
+
+
+def _fields(entry: Entry) -> dict[str, object]:
+    link = entry.get("link", "")
+    texts = [
+        *(part.get("value", "") for part in entry.get("content", ())),
+        entry.get("summary", ""),
+    ]
+    parted = [_paragraphs(text) for text in texts]
+    bylines = (found[1] for own in parted for line in own if (found := _AUTHORS.fullmatch(line)))
+    named = [person.get("name", "") for person in entry.get("authors", ())]
+    people = [name for text in filter(None, named) for name in authors.split_list(text)]
+    abstract = max((" ".join(filter(_is_prose, own)) for own in parted), key=len)
+    ids = [entry.get(key, "") for key in ("prism_doi", "dc_identifier", "id")]
+    doi = next(filter(None, map(_doi, [*ids, link])), "")
+    day = next(filter(None, (dict.get(entry, f"{k}_parsed") for k in ("published", "updated"))), ())
+    return {
+        "id": doi
+        or digest(f"{entry.get('id') or link} {entry.get('title')}", 12),  # some reuse ids
+        "title": entry.get("title"),
+        "abstract": _ARXIV_LABEL.sub("", abstract),
+        "authors": people or next(bylines, ""),
+        "date": date(*day[:3]).isoformat() if day else entry.get("prism_coverdate"),
+        "url": link,
+        "doi": doi,
+        "venue": entry.get("prism_publicationname"),
+        "volume": entry.get("prism_volume"),
+        "issue": entry.get("prism_number"),
+        "first page": entry.get("prism_startingpage"),
+        "last page": entry.get("prism_endingpage"),
+    }
+
+
+def _paragraphs(html: str) -> list[str]:
+    return list(filter(None, map(clean, _BREAK.split(_IMAGE_OR_LINK.sub("", html)))))
+
+
+def _is_prose(paragraph: str) -> bool:
+    is_citation = len(paragraph.split()) <= _LONGEST_CITATION and _CITATION.search(paragraph)
+    return bool(without_boilerplate(paragraph)) and not (
+        is_citation or _AUTHORS.fullmatch(paragraph)
+    )
+
+
+def _doi(text: str) -> str:
+    is_publishers_link = "://" in text and "doi.org/" not in text
+    return find_doi(_AFTER_DOI.sub("", text) if is_publishers_link else text)
