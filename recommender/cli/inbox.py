@@ -28,8 +28,8 @@ def digest(
     top: Annotated[int | None, Option(min=1, help="How many papers at most.")] = None,
     format: Annotated[Literal["markdown", "html"] | None, Option()] = None,
     output: options.Output = None,
-    address: Annotated[
-        str | None,
+    addresses: Annotated[
+        list[str] | None,
         Option("--mail", metavar="ADDRESS", help="Send it there, through SHORTLIST_SMTP_URL."),
     ] = None,
     preview: Annotated[bool, Option("--preview", help="Clear nothing.")] = False,
@@ -40,19 +40,19 @@ def digest(
 ) -> None:
     """Write what the inbox holds, with reasons, and clear it. With --interest, leave it alone."""
     workspace = options.open_workspace(profile)
-    library, text = workspace.library, (options.joined_interests(interest) or "").strip()
-    if interest and not text:
+    library, text = workspace.library, options.joined_interests(interest) or ""
+    if interest and not text.strip():
         raise ShortlistError("Nothing was done, because --interest is empty.")
     if undo:
-        if preview:
-            raise ShortlistError("Nothing was done, because --undo does not go with --preview.")
+        if preview or output or addresses:
+            raise ShortlistError("Nothing was done, because --undo writes no digest.")
         editions.reopen(workspace, text)
         terminal.tell("The papers that were last cleared are back.")
         return
     if not (text or workspace.is_guided or workspace.marks.follows):
         raise ShortlistError("A digest needs --interest, or a profile with interests or likes.")
     files.check(output)
-    mailer = None if address is None else mail.Mailer(address)
+    mailer = mail.Mailer(", ".join(addresses)) if addresses else None
     only = library.collections.get(collection) if collection else None
     with terminal.showing_progress() as progress:
         inbox = gather(workspace, progress, interest=text, only=only, by_meaning=not no_model)
@@ -66,7 +66,7 @@ def digest(
     is_html = (format or options.format_of(output, options.HTML, "markdown")) == "html"
     is_told = (output or not mailer) and _write(written, output, is_html=is_html)
     if mailer:
-        is_told = _send(written, mailer, has_news=bool(inbox.arrived))
+        is_told = _send(written, mailer, has_news=preview or bool(inbox.arrived))
     if preview:
         return
     if is_told and retracted:

@@ -94,7 +94,9 @@ class Mailer:
     def __init__(self, recipient: str) -> None:
         self.recipient = recipient.strip()
         if not _ADDRESS.fullmatch(self.recipient):
-            raise ShortlistError(f"“{recipient[:60]}” is no mail address, such as me@example.org.")
+            raise ShortlistError(
+                f"“{recipient[:60]}” is no mail address; give one, as me@example.org."
+            )
         self._server = Server.from_settings()
 
     def send(self, subject: str, text: str, html: str) -> None:

@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from itertools import islice
 from typing import BinaryIO, NamedTuple
@@ -269,11 +270,10 @@ class Batch:
     name: str
     origin: str  # what to fetch for a refresh; nothing for a file
     result: ReadResult
-    days: tuple[str, str] = ("", "")  # the first and the last that a dated source was asked for
-    complete_until: str = ""  # the last of them up to which there is no gap
+    days: tuple[date, date] | None = None  # the first and the last, if the source takes any
+    complete_until: str = ""  # the last day up to which a feed has no gap
     fault: str = ""  # why it is only a part
-    lost_since: str = ""  # the first day of a gap that cannot be fetched again
-    is_only_latest: bool = False  # the source has no way to ask for earlier days
+    lacks_records: bool = False  # and that is why: the service answered, and left some out
     is_own_library: bool = False  # so its papers are liked, not ranked
     is_supplement: bool = False  # it only fills in papers that are there already
     revisions: Sequence[Paper] = ()  # of papers that are not new, for those that the library has

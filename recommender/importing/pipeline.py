@@ -70,7 +70,7 @@ def _store(
     stored = records.store(db, staged, import_id, earlier, progress)
     (source,) = (found for found in collections.all_imports(db) if found.id == import_id)
     if source.is_source:
-        refreshing.note_fetch(db, source, batch, has_moved_on=bool(missing and not earlier))
+        refreshing.note_fetch(db, source, batch, known=len(earlier))
 
     undo, updated_at = None, source.updated_at
     if import_id not in origins:

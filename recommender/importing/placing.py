@@ -81,7 +81,9 @@ def import_for(
     if same := next((i for i in here if i.origin == origin), None):
         if same.is_source or same.is_partial:
             collections.update_import(db, same.id, origin)
-        return same.id, records.predecessors(db, staged, same.id)
+        return same.id, records.predecessors(
+            db, staged, same.id, is_feed=bool(batch.complete_until)
+        )
     for other in here:
         is_file = not (other.is_source or batch.origin or batch.is_supplement)
         if is_file and same_file_name(other.name, name):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 
 from recommender import sources
 from recommender.background import Cancelled, Progress
@@ -21,14 +22,16 @@ from recommender.storage.collections import Import
 from recommender.storage.database import Connection, Database, StorageError
 
 _OWN_FAULT = "Nothing was added, because of a fault in Shortlist."
-_IF_UNKNOWN = timedelta(days=30)
+_IF_UNKNOWN = timedelta(days=30)  # back, where no day is sure
+_PATIENCE = timedelta(days=7)  # with a service that keeps leaving records out
+_SHORT_PAUSE = timedelta(days=2)
+_LEAST_OVERLAP = 0.2  # of an RSS feed with its last fetch; less may be only pinned entries
 
 
 def fetch_again(database: Database, source: Import, progress: Progress) -> Batch:
-    days = None
-    if source.complete_until:
-        days = Days.after(_last_sure_day(database, source), is_retry=bool(source.fault))
-    batch = replace(sources.fetch(source.origin, progress, days), refreshes=source.id)
+    days = Days.after(_last_sure_day(database, source)) if source.complete_until else None
+    batch = sources.fetch(source.origin, progress, days)
+    batch = replace(batch, origin=source.origin, refreshes=source.id)
     return _with_pubmed_retractions(database, source, batch, progress)
 
 
@@ -50,30 +53,44 @@ def noting_faults(database: Database, inputs: Sequence[Input]) -> Iterator[None]
         raise
     except Exception as error:
         fault = str(error) if isinstance(error, ShortlistError) else _OWN_FAULT
+        if isinstance(error, FetchError):  # its advice may have an address with a private token
+            fault = f"{error.cause}."
         for refresh in (given for given in inputs if isinstance(given, Refresh)):
             with suppress(StorageError), database.writing() as db:
-                collections.note_fault(db, refresh.source.id, fault)
+                collections.set_fetch_state(db, refresh.source.id, fault=fault)
         raise
 
 
-def note_fetch(db: Connection, source: Import, batch: Batch, *, has_moved_on: bool) -> None:
-    """Store up to which day a source is complete, and why a part is missing.
-
-    It `has_moved_on` if it lists none of the papers that it gave before.
-    """
-    before, (first, last) = source.complete_until, batch.days
-    if batch.is_only_latest and has_moved_on and first > before:
+def note_fetch(db: Connection, source: Import, batch: Batch, known: int) -> None:
+    """Store how far a source is complete, and what it lacks. It had `known` of these records."""
+    if _is_for_other_days(source, batch):
+        return
+    note = partial(collections.set_fetch_state, db, source.id)
+    today, until = feeds.today(), batch.complete_until
+    lacking_since = source.lacking_since if batch.fault else ""
+    if batch.lacks_records:
+        lacking_since = min(lacking_since or today.isoformat(), today.isoformat())
+        if until < lacking_since <= (today - _PATIENCE).isoformat():
+            note(lost_since=until, lost_at=records.next_arrival(db))
+            until, lacking_since = lacking_since, today.isoformat()
+    elif _has_moved_on(source, batch, known):
         arrived_at = collections.latest_arrival_by(db, source.id, math.inf) or 0
-        collections.note_loss(db, source.id, before, at=arrived_at)
-    elif batch.lost_since:
-        collections.note_loss(db, source.id, batch.lost_since, at=records.next_arrival(db))
-    is_added_again = before and not (batch.refreshes or batch.is_only_latest)
-    if (
-        is_added_again
-        and not (date.fromisoformat(first) - timedelta(1)).isoformat() <= before <= last
-    ):
-        return  # for other days, which leave its place and its gap as they were
-    collections.note_fetch(db, source.id, batch.complete_until, batch.fault)
+        note(lost_since=source.complete_until, lost_at=arrived_at)
+    note(complete_until=until, fault=batch.fault, lacking_since=lacking_since)
+
+
+def _is_for_other_days(source: Import, batch: Batch) -> bool:
+    """Tell whether a feed was added again for days that do not join those that it has."""
+    if batch.refreshes or not batch.days or batch.complete_until == source.complete_until:
+        return False
+    first, last = batch.days
+    return not first - timedelta(days=1) <= date.fromisoformat(source.complete_until) <= last
+
+
+def _has_moved_on(source: Import, batch: Batch, known: int) -> bool:
+    """Tell whether an RSS feed may have dropped papers since it was last fetched."""
+    was_left_long = "" < source.complete_until < (feeds.today() - _SHORT_PAUSE).isoformat()
+    return was_left_long and not batch.days and known < _LEAST_OVERLAP * len(batch.result.records)
 
 
 def with_stored_revisions(database: Database, batch: Batch) -> Batch:
@@ -102,7 +119,7 @@ def _with_pubmed_retractions(
     database: Database, source: Import, batch: Batch, progress: Progress
 ) -> Batch:
     """Ask PubMed about a query's earlier papers, which it does not list again when they change."""
-    if not (pubmed.recognises(source.origin) and not batch.fault):
+    if batch.fault or not pubmed.recognises(source.origin):
         return batch
 
     def is_stored_as_sound(pmid: str) -> bool:

@@ -34,7 +34,7 @@ _ADVICE = {
     0: "Check your connection and any proxy, and try again.",
     200: "Log in if your network asks for it. If that is not the cause, report this.",
     401: "Check its key, if you gave it one. Otherwise it refuses programs; try another source.",
-    404: "It has moved or is gone. Remove it under Library, and add it again.",
+    404: "It has moved or is gone. Add its new address, and press “Stop following” under Library.",
     429: "Leave it alone for some hours; the next refresh fetches what was missed.",
 }
 _PATH = re.compile(r"(?:…|\b[A-Za-z]:|(?<!\S))[/\\]\S*[^\s.,;]")

@@ -21,12 +21,12 @@ from recommender.papers.labels import counted, shorten
 from recommender.ranking.cutoff import nearest, worth_a_look
 from recommender.ranking.ranker import Ranker
 from recommender.ranking.result import Result
-from recommender.storage.collections import Collection, Import
-from recommender.storage.editions import Edition, Spans
+from recommender.storage.collections import Collection
+from recommender.storage.editions import Edition, Span, Spans
 
 FOLLOWED, MORE_FOLLOWED = "By authors you follow", "More by authors you follow"
-MARKED, REST = "Rated or saved", "Everything else"
-PER_SUBJECT = 25  # papers, for each week away
+SEEN, REST = "Seen before", "Everything else"
+PER_SUBJECT = 40  # papers, for each week away
 _PER_AUTHOR = 10  # before the subjects; a common name may have hundreds at one conference
 _WEEK, _MOST_WEEKS = 7 * 24 * 3600, 8
 
@@ -68,14 +68,15 @@ class Inbox:
 
     @property
     def headline(self) -> str:
-        arrived, listed = f"{counted(self.total, 'paper')} arrived", len(self.headings)
-        best = f". These are the best {listed:,}" if listed < self.worth else ""
-        is_or_are = "is" if self.worth < 2 else "are"
-        if not (marked := sum(len(s.papers) for s in self.sections if s.heading == MARKED)):
-            worth = f"{self.worth:,}" if self.worth else "none"
-            return f"{arrived}, and {worth} {is_or_are} worth a look{best}."
-        more = f", and {self.worth:,} more {is_or_are} worth a look" if self.worth else ""
-        return f"{arrived}. You have rated or saved {marked:,}{more}{best}."
+        seen = sum(len(section.papers) for section in self.sections if section.heading == SEEN)
+        text = f"{counted(self.total, 'paper')} arrived"
+        text += f". You have seen {seen:,} of them" if seen else ""
+        if self.worth or not seen:
+            count = f"{self.worth:,}{' more' if seen else ''}" if self.worth else "none"
+            text += f", and {count} {'are' if self.worth > 1 else 'is'} worth a look"
+        if (listed := len(self.headings)) < self.worth:
+            text += f". These are the best {listed:,}" if listed > 1 else ". This is the best"
+        return f"{text}."
 
     def remark_on(self, paper: Paper) -> str:
         """Name the paper that the reader has seen, if this may be another version of it."""
@@ -139,7 +140,7 @@ def gather(
         *_listing_all(MORE_FOLLOWED, further),
     ]
     inbox = Inbox(spans, collections, new.counts, sections, result, earlier)
-    return _with_the_others(workspace, new, inbox)
+    return _with_the_others(inbox, new, seen)
 
 
 def past_week(workspace: Workspace, edition: Edition, progress: Progress = silently) -> Inbox:
@@ -151,23 +152,27 @@ def past_week(workspace: Workspace, edition: Edition, progress: Progress = silen
     if not (new := arrivals.within(workspace.library, edition.spans, progress)):
         return Inbox(edition.spans, sections=sections)
     result = _rank(workspace, new, set(), "", True, Waiting(progress))
-    return _with_the_others(workspace, new, Inbox(edition.spans, (), new.counts, sections, result))
+    week = Inbox(edition.spans, (), new.counts, sections, result)
+    return _with_the_others(week, new, _marked(workspace))
 
 
-def troubles(library: Library, inbox: Inbox) -> list[str]:
-    """Say why papers may be missing from the inbox."""
-    cleared = {c.id: inbox.spans[c.name].after for c in inbox.collections}
-    found = (refresher.troubles(s, cleared[s.collection or 0]) for s in _sources(library, inbox))
-    return list(chain(*found))
+def troubles(library: Library, week: Inbox) -> list[str]:
+    """Say why papers may be missing from the inbox, or from a past week."""
+    found, is_open = [], bool(week.collections)
+    for collection in week.collections or library.collections.all():
+        span = week.spans.get(collection.name, Span(0, 0))
+        for source in (sources := library.imports.sources_of(collection.id)):
+            name = f"{collection.name} ({source.name})" if sources[1:] else collection.name
+            causes = [refresher.trouble(source)] if is_open else []
+            causes += [refresher.loss(source, span, is_open=is_open)]
+            found += [f"{name}: {cause}" for cause in causes if cause]
+    return found
 
 
 def why_empty(library: Library, inbox: Inbox) -> str:
     """Say why nothing has arrived, where no source is in trouble."""
-    return "" if troubles(library, inbox) else refresher.why_quiet(_sources(library, inbox))
-
-
-def _sources(library: Library, inbox: Inbox) -> list[Import]:
-    return [source for c in inbox.collections for source in library.imports.sources_of(c.id)]
+    sources = [source for c in inbox.collections for source in library.imports.sources_of(c.id)]
+    return "" if troubles(library, inbox) else refresher.why_quiet(sources)
 
 
 def _marked(workspace: Workspace) -> set[str]:
@@ -187,15 +192,22 @@ def _rank(
     is_unseen[new.is_new] = [key not in seen for key in new.keys]
     among_new = Workspace(workspace.library, workspace.profile, workspace.collection)
     among_new.opened = new.opened
-    request = among_new.request(interest or None, filtered_out={"seen before": ~is_unseen})
+    request = among_new.request(interest or None, filtered_out={"not new": ~is_unseen})
     by_meaning &= bool(interest or workspace.is_guided)
     result = among_new.rank(request, by_meaning=by_meaning, waiting=waiting)
     return replace(result, balance={})  # subjects have sections, and share no list
 
 
 def _weeks_away(workspace: Workspace, new: Arrivals, interest: str) -> float:
-    closed = editions.past(workspace, interest)
-    left_at = closed[0].closed_at if closed else new.opened.papers.arrivals[new.is_new].min()
+    """Count from the last clearing of any of these collections, or from their first papers."""
+    times = (
+        edition.closed_at
+        for edition in editions.past(workspace, interest)
+        if any(
+            span.until > span.after for name, span in edition.spans.items() if name in new.counts
+        )
+    )
+    left_at = next(times, new.opened.papers.arrivals[new.is_new].min())
     return float(np.clip((time.time() - left_at) / _WEEK, 1, _MOST_WEEKS))
 
 
@@ -225,17 +237,16 @@ def _subjects(result: Result, taken: Set[str], earlier: Earlier, room: int) -> l
     return sections + [Section(facet.name, [], subject=facet.key) for facet in without_papers]
 
 
-def _with_the_others(workspace: Workspace, new: Arrivals, inbox: Inbox) -> Inbox:
+def _with_the_others(inbox: Inbox, new: Arrivals, seen: Set[str]) -> Inbox:
     """Add the sections that hold every arrival which is not listed, best first."""
     assert inbox.result
     ranked = inbox.result.papers.keys(np.argsort(-inbox.result.totals, kind="stable"))
     places = {key: place for place, key in enumerate(ranked)}  # of very many, only the best
     others = _without(new.keys, inbox.headings)
     others.sort(key=lambda key: places.get(key, len(places)))
-    marked = _marked(workspace)
     closed = [
-        Section(MARKED, [key for key in others if key in marked]),
-        Section(REST, _without(others, marked)),
+        Section(SEEN, [key for key in others if key in seen]),
+        Section(REST, _without(others, seen)),
     ]
     return replace(inbox, sections=[*inbox.sections, *(own for own in closed if own.papers)])
 

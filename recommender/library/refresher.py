@@ -11,6 +11,7 @@ from recommender.background import Background, Progress
 from recommender.errors import ShortlistError
 from recommender.importing.inputs import Input, Refresh
 from recommender.storage.collections import Import
+from recommender.storage.editions import Span
 
 _KEY = "refresh"  # of its task
 _HOUR = 3600
@@ -18,6 +19,8 @@ _DAY = 24 * _HOUR
 _FEED_LASTS, _LIST_LASTS = 12 * _HOUR, 7 * _DAY
 _BEFORE_ANOTHER_TRY = _HOUR
 _BEHIND_AFTER = timedelta(days=2)
+
+_WHY_LOST = "The source had moved on, or kept leaving them out."
 
 AddInputs = Callable[[Sequence[Input]], object]
 
@@ -27,20 +30,22 @@ def followed(imports: Sequence[Import]) -> list[Import]:
     return [source for source in imports if source.is_source and source.collection]
 
 
-def troubles(source: Import, cleared_until: float) -> list[str]:
-    """Say since when a source's papers are missing. A loss is told until its week is cleared."""
-    found = []
+def trouble(source: Import) -> str:
+    """Say since when a source's papers are missing, if they are."""
     if source.fault:
         since = source.complete_until or _day(source.updated_at)
-        found.append(f"{source.name}: papers since {since} may be missing. {source.fault}")
-    elif _is_behind(source):
-        found.append(f"{source.name}: papers since {source.complete_until} are not fetched yet.")
-    if source.lost_at > cleared_until:
-        found.append(
-            f"{source.name}: some papers from after {source.lost_since} may never come,"
-            " since the source does not give them any more."
-        )
-    return found
+        return f"papers since {since} may be missing. {source.fault}"
+    return (
+        f"papers since {source.complete_until} are not fetched yet." if _is_behind(source) else ""
+    )
+
+
+def loss(source: Import, week: Span, *, is_open: bool) -> str:
+    """Tell of papers that will not come: in the week that met the loss, or for a week at least."""
+    is_recent = is_open and time.time() - source.lost_at < _LIST_LASTS
+    if not (week.after < source.lost_at and (source.lost_at <= week.until or is_recent)):
+        return ""
+    return f"some papers from after {source.lost_since} may never come. {_WHY_LOST}"
 
 
 def _is_behind(source: Import) -> bool:

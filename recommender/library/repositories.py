@@ -129,6 +129,10 @@ class Imports:
         with self._database.reading() as db:
             return collections.keys_only_in(db, source)
 
+    def stop_following(self, import_id: int) -> None:
+        with self._database.writing() as db:
+            collections.stop_following(db, import_id)
+
     def remove(self, import_id: int) -> None:
         with self._database.writing() as db:
             collections.delete_import(db, import_id)

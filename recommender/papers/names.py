@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from recommender.papers.identity import plain_words
 
-_ASIDE = re.compile(r'\([^()]*\)|["“][^"“”]*["”]|,? (?:Jr|Sr|II|III|IV)\.?$|^(?:Dr|Prof)\.? ')
+_ASIDE = re.compile(
+    r'\([^()]*\)|["“][^"“”]*["”]|,? (?:Jr|Sr|II|III|IV|Ph\.?D)\.?$|^(?:(?:Dr|Prof)\.? )+'
+)
+_CAPITALS_FIRST = re.compile(r"([A-Z]{4,}) (.*[a-z])")  # as in "QUELL Mara"
 _INITIALS_LAST = re.compile(r"(.*[^\W\dA-Z_]) ((?:[A-Z]\.?-?){1,3})")  # as in "Li Y"
 _JOINED_INITIALS = re.compile(r"(?<!\S)[A-Z]{2,3}(?= .*[a-z])")  # as in "JP Quell"
 _USUAL = re.compile(r"(?:[A-Za-z.-]+ )+(?![JS]r$)([A-Z][a-z]+)")
@@ -40,7 +43,7 @@ def by_surname(authors: Iterable[tuple[int, Iterable[str]]]) -> dict[str, ByName
 
 
 def surnames(name: str) -> set[str]:
-    if found := _USUAL.fullmatch(name):  # the same, but quicker
+    if (found := _USUAL.fullmatch(name)) and not name[:4].isupper():  # the same, but quicker
         return {found[1].lower()}
     return {words[-1].text for words in _spellings(name)}
 
@@ -121,6 +124,8 @@ def _readings(name: str) -> set[str]:
     """Put the given names first. A few capitals may be initials, or a name as in "Jie WU"."""
     family, _, given = _ASIDE.sub("", name.strip()).partition(",")
     readings = {f"{given} {family}".strip()}
-    if not given and (found := _INITIALS_LAST.fullmatch(family)):
+    if not given and (
+        found := _INITIALS_LAST.fullmatch(family) or _CAPITALS_FIRST.fullmatch(family)
+    ):
         readings.add(f"{found[2]} {found[1]}")
     return readings | {_JOINED_INITIALS.sub(lambda m: " ".join(m[0]), own) for own in readings}

@@ -117,7 +117,7 @@ class RankingConfig:
     twin: float = 0.3  # the TF-IDF cosine from which two picks fold into one
 
     # Choose what is worth a look in the inbox; benchmarks/inbox.py measures these.
-    standing_out: float = 2.2  # standard deviations
+    standing_out: float = 2.1  # standard deviations
     standing_out_by_words: float = 3.5  # without the model, which alone can tell a quiet week
     leading_share: float = 0.003  # of a week's papers: a subject's best, which tell if it is quiet
     usual_meaning: float = 0.55  # their cosine with the subject, in a week that is not

@@ -18,14 +18,18 @@ from recommender.sources.http import FetchError
 PAGE = 1000
 _PACE = http.Pace("Crossref", seconds=1)
 _NUMBER = r"(\d{4})\s?[-‐‑–]?\s?(\d{3}[\dX])"
-_SOURCE = re.compile(rf"[ep]?-?issn(?::.*|\s*{_NUMBER})|\d{{4}}[-‐‑–]\d{{3}}[\dX]", re.I)
+_LABELLED = re.compile(
+    rf"issn:\s*\d.*|(?:\w+ )?[ep]?-?issn(?: \(\w+\))?:?\s*{_NUMBER}(?: \(\w+\))?", re.I
+)
 _KEPT = ("DOI", "abstract", "author", "issued", "volume", "issue", "page", "publisher")
 
 Work = dict[str, Any]
 
 
 def recognises(source: str) -> bool:
-    return bool(_SOURCE.fullmatch(source))
+    """Recognise an ISSN by its label or, without one, by its check digit."""
+    is_bare = re.fullmatch(_NUMBER, source, re.I) and _is_valid(_issn(source))
+    return bool(is_bare or _LABELLED.fullmatch(source))
 
 
 def kind(source: str) -> str:
@@ -52,7 +56,7 @@ def probe(source: str) -> http.Probe:
 
 
 def _issn(source: str) -> str:
-    if not (found := re.fullmatch(rf"\D*{_NUMBER}", source.upper())):
+    if not (found := re.fullmatch(rf"\D*{_NUMBER}\D*", source.upper())):
         given = source.partition(":")[2].strip()
         raise ShortlistError(f"“{given[:40]}” is no ISSN, which has eight digits, as 0028-0836.")
     return "-".join(found.groups())

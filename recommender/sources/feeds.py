@@ -12,7 +12,6 @@ from recommender.formats.records import Item, Problem, Row
 from recommender.sources.http import FetchError
 
 _LONGEST_RANGE = timedelta(days=365)
-_PATIENCE = timedelta(days=7)  # with records that a service keeps leaving out
 _DAY = timedelta(days=1)
 
 
@@ -25,16 +24,15 @@ class Days:
     since: date | None = None
     until: date | None = None
     is_refresh: bool = False
-    is_retry: bool = False  # the last fetch failed, or brought only a part
 
     @classmethod
-    def after(cls, complete_until: str, *, is_retry: bool) -> Self:
+    def after(cls, complete_until: str) -> Self:
         """Choose the days to fetch.
 
         After a long pause, each refresh catches up by one fetch's worth.
         """
         since = min(date.fromisoformat(complete_until), today())
-        return cls(since, since + _LONGEST_RANGE, is_refresh=True, is_retry=is_retry)
+        return cls(since, since + _LONGEST_RANGE, is_refresh=True)
 
     def span(self, usual: int, overlap: int) -> tuple[date, date]:
         """Return the first and the last day: by default, the `usual` number up to today.
@@ -99,23 +97,20 @@ class Harvest:
     def fetched(self, name: str, origin: str, if_empty: str, advice: str) -> Batch:
         if self.fault and not self.items and self.reached < self.since:
             raise self.fault.with_advice(advice)
-        complete_until, fault, lost_since = self.until, "", ""
+        complete_until, fault = self.until, ""
         if cause := str(self.fault or "") or "".join(gap.message for gap in self._gaps[:1]):
             fault = f"Only a part was fetched. {cause} The next refresh tries again."
             complete_until = max(self.reached, self.days.since or self.since)
-            given_up = min(self.until, today() - _PATIENCE)
-            if self.days.is_retry and not self.fault and complete_until < given_up:
-                complete_until, lost_since = given_up, complete_until.isoformat()
         remarks = [fault] if fault else [] if self.items else [if_empty]
         result = collect(self.items) if self.items else ReadResult()
         return Batch(
             name,
             origin,
             replace(result, warnings=[*dict.fromkeys(remarks + self.warnings), *result.warnings]),
-            days=(self.since.isoformat(), self.until.isoformat()),
+            days=(self.since, self.until),
             complete_until=complete_until.isoformat(),
             fault=fault,
-            lost_since=lost_since,
+            lacks_records=bool(fault and not self.fault),
             revisions=collect(self.revisions).records,
         )
 

@@ -1,7 +1,6 @@
 """A file or feed at a web address, and PMLR volumes, which are such files."""
 
 import re
-from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from recommender.background import Progress
@@ -22,11 +21,11 @@ def fetch(source: str, progress: Progress) -> Batch:
     try:
         body = http.get(url, progress, "Downloading the file")
         if rss.is_journal_feed(body):
-            return replace(journal_feed.read(body, url), origin=source)
+            return journal_feed.read(body, url)
         result = read_bytes(body)
         if not result.records:
-            cause = journal_feed.linked_from(body, url) or result.problems[0].message
-            raise FetchError(cause.rstrip("."))
+            journal_feed.refuse_page_with_feed(body, url)
+            raise FetchError(result.problems[0].message.rstrip("."))
         if result.doubt:
             raise FetchError(result.doubt.message.rstrip("."))
     except FetchError as error:
@@ -38,7 +37,7 @@ def fetch(source: str, progress: Progress) -> Batch:
 
 
 def kind(source: str) -> str:
-    return "a PMLR volume" if _volume(source) else "the address of a journal's feed or of a file"
+    return "a PMLR volume" if _volume(source) else "a web address, of a feed or a file"
 
 
 def probe(source: str) -> http.Probe:

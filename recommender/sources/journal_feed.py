@@ -14,7 +14,7 @@ from recommender.sources.http import FetchError
 
 
 def recognises(source: str) -> bool:
-    return source.lower().startswith("feed:")
+    return bool(re.match(r"feed:\s*\S", source, re.I))
 
 
 def kind(source: str) -> str:
@@ -36,8 +36,9 @@ def probe(source: str) -> http.Probe:
 def read(body: bytes, url: str) -> Batch:
     feed, host = rss.read(body, url), urlsplit(url).hostname or ""
     if not feed:
+        refuse_page_with_feed(body, url)
         page = "a web page" if re.search(rb"(?i)<html", body[:5000]) else "something else"
-        raise FetchError(linked_from(body, url) or f"{host} sent {page} in place of a feed")
+        raise FetchError(f"{host} sent {page} in place of a feed")
     if feed.is_cut and not feed.rows:
         raise FetchError(f"{host} sent only the start of its feed")
     result = collect(feed.rows) if feed.rows else ReadResult(warnings=["The feed is empty."])
@@ -45,23 +46,13 @@ def read(body: bytes, url: str) -> Batch:
     bare = sum(not paper.abstract for paper in result.records)
     lacking = f"It has no abstract for {counted(bare, 'paper')}; those can be looked up."
     warnings = [*filter(None, [fault, lacking if bare else ""]), *result.warnings]
-    today = feeds.today().isoformat()
-    first = min((paper.date for paper in result.records if paper.date), default=today)
-    return Batch(
-        feed.title or host,
-        f"feed:{url}",
-        replace(result, warnings=warnings),
-        days=(first if result.records else "", today),
-        complete_until=today,
-        fault=fault,
-        is_only_latest=True,
-    )
+    result, today = replace(result, warnings=warnings), feeds.today().isoformat()
+    return Batch(feed.title or host, f"feed:{url}", result, complete_until=today, fault=fault)
 
 
-def linked_from(page: bytes, url: str) -> str:
-    """Name the feed that a web page offers, if it does."""
-    address = rss.offered_by(page, url)
-    return f"That is a web page, whose feed is at {address}" if address else ""
+def refuse_page_with_feed(page: bytes, url: str) -> None:
+    if address := rss.offered_by(page, url):
+        raise ShortlistError(f"That is a web page. To follow it, add its feed: {address}")
 
 
 def _url(source: str) -> str:

@@ -32,6 +32,7 @@ class Import:
     updated_at: float
     is_partial: bool  # a snapshot brought back only its marked papers
     fault: str  # why its last fetch failed, or brought only a part
+    lacking_since: str  # the day since which its replies leave records out
     lost_since: str  # the day after which some of its papers can no longer be fetched
     lost_at: float  # the arrival time of the week in which that is told
 
@@ -99,18 +100,16 @@ def update_import(db: Connection, import_id: int, origin: str) -> None:
     db.execute(query, (origin, time.time(), import_id))
 
 
-def note_fetch(db: Connection, import_id: int, complete_until: str, fault: str) -> None:
-    query = "UPDATE imports SET complete_until = ?, fault = ? WHERE id = ?"
-    db.execute(query, (complete_until, fault, import_id))
+def set_fetch_state(db: Connection, import_id: int, **columns: str | float) -> None:
+    """Set any of an import's columns that say how far it has come, such as `fault`."""
+    assignments = ", ".join(f"{name} = :{name}" for name in columns)
+    db.execute(f"UPDATE imports SET {assignments} WHERE id = :id", columns | {"id": import_id})
 
 
-def note_fault(db: Connection, import_id: int, fault: str) -> None:
-    db.execute("UPDATE imports SET fault = ? WHERE id = ?", (fault, import_id))
-
-
-def note_loss(db: Connection, import_id: int, since: str, at: float) -> None:
-    query = "UPDATE imports SET lost_since = ?, lost_at = ? WHERE id = ?"
-    db.execute(query, (since, at, import_id))
+def stop_following(db: Connection, import_id: int) -> None:
+    """Keep a source's papers as if they were a file's, which is never fetched again."""
+    db.execute("UPDATE imports SET origin = ? || origin WHERE id = ?", (FILE_ORIGIN, import_id))
+    set_fetch_state(db, import_id, complete_until="", fault="")
 
 
 def latest_arrival_by(db: Connection, import_id: int, at: float) -> float | None:

@@ -282,6 +282,7 @@ def _mark_retractions(db: Connection) -> None:
 
 _SOURCE_FAULTS = """
 ALTER TABLE imports ADD COLUMN fault TEXT NOT NULL DEFAULT '';
+ALTER TABLE imports ADD COLUMN lacking_since TEXT NOT NULL DEFAULT '';
 ALTER TABLE imports ADD COLUMN lost_since TEXT NOT NULL DEFAULT '';
 ALTER TABLE imports ADD COLUMN lost_at REAL NOT NULL DEFAULT 0;
 UPDATE imports SET fault = coalesce((
@@ -327,32 +328,41 @@ def editions_of(
     its last digest covered. The `shown` papers of one edition shared their time.
     """
     own = hashlib.sha256(interests.encode(errors="replace")).hexdigest()[:16]
+    # The inbox, and a digest for the profile's text, left a window with no length.
     cleared = {
-        name: by_text[own][1] if own in by_text else list(by_text.values())[-1][0]
+        name: max(
+            (end for text, (start, end) in by_text.items() if text == own or start == end),
+            default=0,
+        )
         for name, by_text in windows.items()
-        if by_text
     }
     listings: dict[tuple[float, str], dict[Any, str]] = {}
     for paper, showing in shown.items():
         if showing["place"] != "open inbox":  # those are rated or saved, and stay in their week
             listed = listings.setdefault((showing["shown_at"], showing["place"]), {})
             listed[paper] = showing["subject"]
-    if not listings and any(cleared.values()):
-        listings[max(cleared.values()), "digest"] = {}
 
     found, after = [], dict.fromkeys(cleared, 0.0)
-    for number, (at, place) in enumerate(sorted(listings), 1):
-        until = cleared if number == len(listings) else {n: min(at, cleared[n]) for n in cleared}
-        spans = {name: [after[name], until[name]] for name in cleared}
+
+    def add(place: str, at: float, spans: Mapping[str, Any], listed: Mapping[Any, str]) -> None:
         found.append(
-            {"place": place, "closed_at": at, "spans": spans, "listed": listings[at, place]}
+            {"place": place, "interest": "", "closed_at": at, "spans": spans, "listed": listed}
         )
+
+    for (at, place), listed in sorted(listings.items(), key=lambda item: item[0]):
+        if at and place == "digest" and after == cleared:  # so it had a text of its own
+            add("", at, {}, listed)
+            continue
+        is_undated = not at and len(listings) == 1  # as all of version 1's are
+        until = cleared if is_undated else {name: min(at, end) for name, end in cleared.items()}
+        add(place, at, {name: [after[name], until[name]] for name in cleared}, listed)
         after = until
+    if after != cleared:
+        add("digest", max(cleared.values()), {n: [after[n], cleared[n]] for n in cleared}, {})
     for text in dict.fromkeys(text for by_text in windows.values() for text in by_text):
         spans = {name: by_text[text] for name, by_text in windows.items() if text in by_text}
-        at = max(end for _, end in spans.values())
-        found.append({"place": text, "closed_at": at, "spans": spans, "listed": {}})
-    return [edition | {"interest": ""} for edition in found]
+        add(text, max(end for _, end in spans.values()), spans, {})
+    return found
 
 
 def _make_editions(db: Connection) -> None:

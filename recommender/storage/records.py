@@ -12,7 +12,7 @@ import numpy as np
 from recommender.arrays import Ints
 from recommender.background import Progress, silently
 from recommender.papers import Paper
-from recommender.papers.duplicates.evidence import Evidence, is_retitled, likeness
+from recommender.papers.duplicates.evidence import Evidence, conflict, is_retitled, likeness
 from recommender.papers.duplicates.merging import combine
 from recommender.storage import changes, lookup, merges
 from recommender.storage.database import Connection, get_state, insert_row, set_state
@@ -50,8 +50,13 @@ class Stored:
     correction: Correction | None  # None if it changed nothing, or too much to keep
 
 
-def predecessors(db: Connection, staged: StagedRecords, import_id: int) -> dict[int, int]:
-    """Map each position to the record in which that import said the same, or what is now mended."""
+def predecessors(
+    db: Connection, staged: StagedRecords, import_id: int, *, is_feed: bool = False
+) -> dict[int, int]:
+    """Map each position to the record in which that import said the same, or what is now mended.
+
+    A feed mends a record under its id. Under another, what conflicts with it is a new paper.
+    """
     found: dict[int, int] = {}
     if not db.execute("SELECT 1 FROM records WHERE import = ?", (import_id,)).fetchone():
         return found
@@ -70,6 +75,8 @@ def predecessors(db: Connection, staged: StagedRecords, import_id: int) -> dict[
             near = lookup.in_import(db, [own_key, *lookup.keys(new)], import_id)
             for record in near.keys() - taken:
                 old = Evidence(decode(near[record]))
+                if is_feed and old.paper.id != new.paper.id and conflict(old, new):
+                    continue
                 if (score := likeness(old, new)) is not None or is_retitled(old, new):
                     matches.append((-(score or 0), position, record))
     for _, position, record in sorted(matches):

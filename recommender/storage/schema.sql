@@ -27,6 +27,7 @@ CREATE TABLE imports (
     updated_at REAL NOT NULL,
     is_partial INTEGER NOT NULL DEFAULT 0, -- a snapshot brought back only its marked papers
     fault TEXT NOT NULL DEFAULT '', -- why its last fetch failed, or brought only a part
+    lacking_since TEXT NOT NULL DEFAULT '', -- the day since which its replies leave records out
     -- Some papers from after that day cannot be fetched; the week with that arrival time says so.
     lost_since TEXT NOT NULL DEFAULT '',
     lost_at REAL NOT NULL DEFAULT 0,

@@ -71,8 +71,8 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
     page.reload()
     expect(page.locator(".card")).to_have_count(3)
     press(page, "Done")
-    press(page, "Undo")
-    expect(page.get_by_text("You have rated or saved 2, and 3 more")).to_be_visible()
+    press(page, "Put back in the inbox")
+    expect(page.get_by_text("You have seen 2 of them, and 3 more")).to_be_visible()
     page.wait_for_timeout(600)  # or it is taken for a double click
     press(page, "Done")
     expect(page.get_by_text("You are up to date.")).to_be_visible()
@@ -86,7 +86,7 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
     assert card_titles(page) and set(card_titles(page)).isdisjoint(first_week)
     assert len(editions.past(workspace_of(library))) == 1
     choose(page, "Week", ":")
-    press(page, "Show: Rated or saved")
+    press(page, "Show: Seen before")
     wait_until(page, lambda: sorted(card_titles(page)) == sorted(first_week))
 
     page.get_by_role("button", name="Show: Everything else").press("Enter")

@@ -134,7 +134,7 @@ def test_a_failed_source_is_mailed_even_without_papers(serve, site, pauses, shor
     shortlist(*MAIL)
     (mail,) = mailbox.mails
     assert mail["Subject"].endswith("papers may be missing")
-    assert mail.get_body(["plain"]).get_content().startswith("Warning: list.csv: papers since")
+    assert mail.get_body(["plain"]).get_content().startswith("Warning: list: papers since")
 
 
 @pytest.mark.parametrize("address", ["", "ivo", "a@example.org\nBcc: b@example.org", "a@b, c@d"])

@@ -155,7 +155,10 @@ def test_a_digest_with_its_own_text_has_its_own_place(library, shortlist, reader
     assert not digested(shortlist, "birds") and listed(library) == before
     add(library, WEEKS[1], "later", into="feed")
     done(library)
-    assert digested(shortlist, "birds") == set()  # the inbox has listed them
+    assert (
+        "20 papers arrived. You have seen 5 of them."
+        in shortlist("digest", "--interest", "birds")[1]
+    )
     assert digested(shortlist, "bread") == on("bread", WEEKS[1])
     assert "is empty" in shortlist("digest", "--interest", " ")[2]
 
@@ -201,12 +204,12 @@ def test_a_second_feed_announces_nothing_that_was_cleared(library, reader):
 def test_more_is_listed_after_a_longer_time_away(library, reader, monkeypatch):
     add(library, WEEKS[1], into="feed")
     done(library)
-    add(library, made_up_papers({"birds": 80, "bread": 40}, 7), "later", into="feed")
+    add(library, made_up_papers({"birds": 100, "bread": 40}, 7), "later", into="feed")
     now, counts = time.time(), []
     for weeks in (1, 2, 4):
         monkeypatch.setattr(time, "time", lambda weeks=weeks: now + weeks * 7 * 86400)
         counts.append(len(listed(library)["birds"]))
-    assert counts == [25, 50, 80]
+    assert counts == [40, 80, 100]
 
 
 @pytest.mark.parametrize("has_model", [False, True])
@@ -232,9 +235,9 @@ def test_a_subject_in_the_title_is_listed_even_after_a_thumb_down(library, reque
 def test_saved_papers_are_not_called_worthless(library, reader):
     add(library, WEEKS[0])
     marking.save(workspace_of(library), [paper.id for paper in WEEKS[0][:4]])
-    assert gathered(library).headline.endswith("saved 4, and 1 more is worth a look.")
+    assert gathered(library).headline.endswith("seen 4 of them, and 1 more is worth a look.")
     marking.save(workspace_of(library), [WEEKS[0][4].id])
-    assert gathered(library).headline == "20 papers arrived. You have rated or saved 5."
+    assert gathered(library).headline == "20 papers arrived. You have seen 5 of them."
 
 
 def test_papers_that_arrive_while_it_is_read_outlast_done(library, reader):
@@ -268,7 +271,7 @@ def test_nothing_comes_twice(library, reader):
     marking.save(workspace, [saved.id])
     assert listed(library)["birds"] == {shown.title}
     done(library)
-    (marked,) = (s for s in past_weeks(library)[0].sections if s.heading == inbox.MARKED)
+    (marked,) = (s for s in past_weeks(library)[0].sections if s.heading == inbox.SEEN)
     assert set(titles(workspace.anywhere(marked.papers))) == {rated.title, saved.title}
 
     library.collections.delete(workspace.collection.id)

@@ -59,6 +59,7 @@ def test_a_name_is_matched_whole(library, name, found):
         "García Quell, Mara Inés; Garcia-Quell MI; Mara García–Quell",
         "J. Robert Quell; Robert Quell; Quell, J Robert",
         "Jie Wu; Jie WU; J. Wu",
+        "Mara Quell; QUELL Mara; Mara Quell, PhD; Prof. Dr. Mara Quell",
     ],
 )
 def test_a_followed_name_is_found_as_sources_write_it(library, spellings):

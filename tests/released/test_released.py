@@ -185,6 +185,21 @@ def test_the_migration_reads_the_marks_in_stored_titles(home, ranked, title, is_
     assert workspace_of(Library()).anywhere([key])[0].retracted == is_retracted
 
 
+def test_earlier_digests_with_their_own_text_give_the_inbox_its_weeks_back():
+    windows = {"feed": {"an earlier text of the profile": [10, 10], "other": [20, 30]}}
+    shown = {
+        paper: {"place": place, "subject": "birds", "shown_at": at}
+        for paper, place, at in [("a", "inbox", 11), ("b", "digest", 21), ("c", "open inbox", 40)]
+    }
+    made = migrations.editions_of("birds", windows, shown)
+    assert [(e["place"], e["spans"], list(e["listed"])) for e in made] == [
+        ("inbox", {"feed": [0, 10]}, ["a"]),
+        ("", {}, ["b"]),
+        ("an earlier text of the profile", {"feed": [10, 10]}, []),
+        ("other", {"feed": [20, 30]}, []),
+    ]
+
+
 def test_a_version_2_backup_restores_whole(shortlist, ranked, library):
     assert shortlist("restore", RELEASED / "version-2-backup.json")[0] == 0
     check_version_2_profile(workspace_of(library), ranked("export"))

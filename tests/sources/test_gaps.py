@@ -82,9 +82,19 @@ def test_a_record_that_was_left_out_is_fetched_again(site, shortlist, library, o
     assert "1 new" in shortlist("refresh")[1] and not troubles(library)
 
 
-def test_one_that_never_comes_is_given_up_and_told(shortlist, library, one_left_out):
-    assert [shortlist("refresh")[0] for _ in range(2)] == [1, 0]
+def test_one_that_never_comes_is_given_up_after_a_week(
+    shortlist, library, one_left_out, turn_to, monkeypatch
+):
+    statuses = []
+    for offset in (0, 6, 7, 7):
+        turn_to(offset)
+        statuses.append(shortlist("refresh")[0])
+    assert statuses == [1, 1, 1, 0]
+    editions.close(workspace_of(library), INBOX, inbox.gather(workspace_of(library)).spans, {})
     assert "some papers from after 2026-06-07 may never come" in troubles(library)
+    later = time.time() + 8 * 86400
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert not troubles(library)
 
 
 def test_a_long_fetch_goes_on_from_where_it_broke_off(site, shortlist, library):
@@ -121,14 +131,17 @@ def test_crossref_giving_fewer_than_it_has_is_a_gap(site, shortlist, library):
 def test_a_feed_that_has_moved_on_says_so_for_that_week(site, shortlist, library, turn_to):
     site.routes["/feed"] = mock.rss(PAPERS[:3], day(0))
     shortlist("add", f"feed:{site.url}/feed")
-    turn_to(2)
-    site.routes["/feed"] = mock.rss(PAPERS[2:5], day(2))
-    assert "2 new" in shortlist("refresh")[1] and not troubles(library)
+    for offset, papers in [(1, PAPERS[3:5]), (8, PAPERS[4:6])]:  # a new issue; then an overlap
+        turn_to(offset)
+        site.routes["/feed"] = mock.rss(papers, day(offset))
+        assert shortlist("refresh")[0] == 0 and not troubles(library)
 
     turn_to(30)
-    site.routes["/feed"] = mock.rss(PAPERS[8:], day(29))
+    site.routes["/feed"] = mock.rss([PAPERS[0], *PAPERS[6:]], day(29))  # the first is pinned
     shortlist("refresh")
     shortlist("refresh")
-    assert "from after 2026-07-08 may never come" in troubles(library)
+    assert "from after 2026-07-14 may never come" in troubles(library)
     editions.close(workspace_of(library), INBOX, inbox.gather(workspace_of(library)).spans, {})
     assert not troubles(library)
+    week = inbox.past_week(workspace_of(library), editions.past(workspace_of(library))[0])
+    assert "may never come" in inbox.troubles(library, week)[0]

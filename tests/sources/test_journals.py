@@ -101,6 +101,37 @@ def test_a_feed_keeps_what_it_no_longer_lists_even_under_a_reused_link(site, sho
     assert [paper.title for paper in stored(library)] == [paper.title for paper in PAPERS]
 
 
+@pytest.mark.parametrize("differing", ["doi", "abstract"])
+def test_a_new_paper_with_an_earlier_title_replaces_none(site, shortlist, library, differing):
+    def entry(number):
+        own = {
+            "doi": f"<prism:doi>10.1234/a{number}</prism:doi>",
+            "abstract": f"<description>{PAPERS[3 * number].abstract}</description>",
+        }
+        link = f"<link>https://example.org/{number}</link>"
+        return Reply(rss_2(f"{link}<dc:creator>Mara Quell</dc:creator>{own[differing]}"))
+
+    site.routes["/new"] = [entry(0), entry(1)]
+    shortlist("add", f"feed:{site.url}/new")
+    (first,) = stored(library)
+    assert "1 new" in shortlist("refresh")[1] and stored(library)[0] == first
+
+
+def test_a_feeds_address_is_one_source_and_is_in_no_digest(site, shortlist, library):
+    site.routes["/new"] = mock.rss(PAPERS)
+    site.routes["/list.csv"] = Reply("title\nBread in Space")
+    for given in ("{}/new?token=secret", "feed:{}/new?token=secret", "{}/list.csv?token=secret"):
+        shortlist("add", given.format(site.url))
+    site.routes.clear()
+    shortlist("refresh")
+    digest = shortlist("digest", "--interest", "birds", "--preview")[1]
+    assert digest.count("may be missing") == 2 and "secret" not in digest
+
+    for source in library.imports.all()[1:]:
+        library.imports.stop_following(source.id)
+    assert shortlist("digest", "--interest", "birds")[1].startswith("# New in Bird News, list: 7 ")
+
+
 def test_a_feed_that_is_cut_short_keeps_its_whole_entries(site, shortlist, library):
     site.routes["/new"] = Reply(mock.rss(PAPERS).body[:-100])
     status, _, errors = shortlist("add", f"feed:{site.url}/new")
@@ -114,7 +145,7 @@ def test_a_feed_that_is_cut_short_keeps_its_whole_entries(site, shortlist, libra
         (Reply("<html><body>Log in</body></html>"), "a web page in place of a feed"),
         (
             Reply('<html><head><link rel="alternate" type="application/rss+xml" href="/a.rss">'),
-            "whose feed is at http://127.0.0.1",
+            "add its feed: http://127.0.0.1",
         ),
         (Reply(""), "something else in place of a feed"),
         (Reply(__file__), "something else in place of a feed"),
@@ -139,7 +170,7 @@ def test_a_feed_reads_no_file_and_links_no_script(site, shortlist, library, tmp_
     assert "whole address" in shortlist("add", f"feed:{secret.as_uri()}")[2]
 
 
-@pytest.mark.parametrize("typed", ["issn:0028-0836", "ISSN: 00280836", "0028-0836"])
+@pytest.mark.parametrize("typed", ["issn:0028-0836", "ISSN: 00280836 (online)", "0028-0836"])
 def test_a_journal_by_its_issn(site, shortlist, library, typed):
     whole = mock.article(PAPERS[0], title=["Birds &amp; <i>Stars</i>"], subtitle=["A Review"])
     retracted = mock.article(PAPERS[1], abstract=None) | {"updated-by": [{"type": "retraction"}]}
@@ -155,7 +186,7 @@ def test_a_journal_by_its_issn(site, shortlist, library, typed):
 
 @pytest.mark.parametrize(
     ("typed", "says"),
-    [("0028-0836", "try its other ISSN"), ("0028-0837", "a digit is wrong"), ("x/..", "no ISSN")],
+    [("0028-0836", "try its other ISSN"), ("0028-0837", "a digit is wrong"), ("1/..", "no ISSN")],
 )
 def test_an_unknown_issn_says_what_to_do(site, shortlist, typed, says):
     status, _, errors = shortlist("add", f"issn:{typed}")

@@ -113,10 +113,7 @@ def _new(tab: Tab, last: Edition | None, *, has_sources: bool) -> None:
     done = partial(_done, tab, workspace, new, view)
     is_steered = workspace.is_guided or workspace.marks.follows
     troubles = inbox.troubles(tab.library, new)
-    with st.container(gap="small"):
-        for trouble in troubles:
-            notice(trouble, "warning")
-
+    _warn_of(troubles)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             if not new.arrived:
@@ -127,15 +124,22 @@ def _new(tab: Tab, last: Edition | None, *, has_sources: bool) -> None:
                 headline, remark = f"{counted(new.total, 'paper')} arrived.", _TO_STEER
             line(headline)
             line(quiet=f"{remark} {'' if has_sources else _TO_FOLLOW}")
-        if held.news != _news(workspace):
-            controls.button("Show the latest", partial(setattr, tab, "inbox", None))
         if new.arrived:
             _done_button(done, "done")
-    if not new.arrived and last and _is_today(last):
-        _put_back_button(workspace, last, "Undo")  # not where a double click on Done would land
+    with st.container():  # always there, so that the cards keep their place in the page
+        if held.news != _news(workspace):
+            controls.button("Show the latest", partial(setattr, tab, "inbox", None))
+        elif not new.arrived and last and _is_today(last):
+            _put_back_button(workspace, last)  # not where a double click on Done would land
     _show_sections(tab, workspace, new, view)
     if len(new.headings) > 3:
         _done_button(done, "done below")
+
+
+def _warn_of(troubles: Sequence[str]) -> None:
+    with st.container(gap="small"):
+        for trouble in troubles:
+            notice(trouble, "warning")
 
 
 def _held(tab: Tab, workspace: Workspace, edition: Edition | None = None) -> HeldInbox:
@@ -202,9 +206,11 @@ def _done(tab: Tab, workspace: Workspace, new: Inbox, view: View) -> None:
     tab.inbox = None
 
 
-def _put_back_button(workspace: Workspace, edition: Edition, label: str) -> None:
+def _put_back_button(workspace: Workspace, edition: Edition) -> None:
     reopen = partial(editions.reopen, workspace, expected=edition)
-    controls.button(label, reopen, f"put back {edition.id}", icon=":material/undo:")
+    controls.button(
+        "Put back in the inbox", reopen, f"put back {edition.id}", icon=":material/undo:"
+    )
 
 
 @fragment
@@ -214,12 +220,13 @@ def _past_week(tab: Tab, edition: Edition, *, is_latest: bool) -> None:
         held = _held(tab, workspace, edition)
     week, where = held.inbox, "the digest" if edition.place == DIGEST else "the inbox"
     listed = f"{where} listed {counted(len(week.headings), 'paper')}"
+    _warn_of(inbox.troubles(tab.library, week))
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             line(f"{counted(week.total, 'paper')} arrived, and {listed}.")
             line(quiet=_origins(week) if week.arrived else "")
         if is_latest:
-            _put_back_button(workspace, edition, "Put back in the inbox")
+            _put_back_button(workspace, edition)
     _show_sections(tab, workspace, week, tab.view("inbox", held.made_at))
 
 

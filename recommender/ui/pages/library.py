@@ -24,6 +24,7 @@ from recommender.ui.widgets.components import Download
 from recommender.ui.widgets.text import line, notice
 
 _KEPT = "Your thumbs, notes and saved papers stay."
+_STOPPED = "Its papers stay, and it is not refreshed any more."
 
 
 def show() -> None:
@@ -78,11 +79,12 @@ def _collection(workspace: Workspace, tab: Tab, collection: Collection) -> None:
             rename = partial(library.collections.rename, collection.id)
             _name_form(f"collection {collection.id}", "Rename", collection.name, rename)
             sources = f" and {counted(len(due), 'source')}" if due else ""
+            what_goes = f"“{collection.name}” goes, with its {size}{sources}, also from the inbox."
             then = " The sample then comes back." if len(library.collections.all()) == 1 else ""
             _confirmed(
                 "Delete",
                 f"collection {collection.id}",
-                lambda: f"“{collection.name}” goes, with its {size}{sources}. {_KEPT}{then}",
+                lambda: f"{what_goes} {_KEPT}{then}",
                 partial(library.collections.delete, collection.id),
                 icon=":material/delete:",
             )
@@ -118,6 +120,11 @@ def _import(workspace: Workspace, found: Import, *, removable: bool) -> None:
         rest += f". {found.fault}" if found.fault else ""
         kind = "Liked" if found.profile else "From"
         line(quiet=f"{kind}: {found.name}, {size}, {when:%Y-%m-%d %H:%M}{rest}")
+        if found.is_source:
+            stop = partial(workspace.library.imports.stop_following, found.id)
+            _confirmed(
+                "Stop following", f"source {found.id}", lambda: _STOPPED, stop, type="tertiary"
+            )
         if removable:
             remove = partial(workspace.library.imports.remove, found.id)
             effect = partial(removal_effect, workspace, found)

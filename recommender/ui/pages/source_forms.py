@@ -185,7 +185,7 @@ def _anything(tab: Tab) -> None:
 def _as_source(typed: str) -> str:
     """Complete an address that was typed without its https://."""
     typed = typed.strip()
-    is_address = re.fullmatch(r"(?:[\w-]+\.)+[a-z]{2,}/\S*", typed, re.I)
+    is_address = re.fullmatch(r"(?:[\w-]+\.)+[a-z]{2,}/\S*|www\.\S+", typed, re.I)
     return f"https://{typed}" if is_address and not sources.is_source(typed) else typed
 
 
