@@ -60,8 +60,8 @@ def close(
         for name, span in spans.items():
             after = cleared.get(name, 0)
             left[name] = Span(after, max(after, span.until))
-        if any(span.until > span.after for span in left.values()):
-            edition = Edition(digest(interest) if interest else place, interest, time.time(), left)
+        edition = Edition(digest(interest) if interest else place, interest, time.time(), left)
+        if edition.collections:
             places = {workspace.place(db, key): heading for key, heading in headings.items()}
             editions.add(db, workspace.profile.id, edition, places)
 

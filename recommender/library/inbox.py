@@ -200,13 +200,8 @@ def _rank(
 
 def _weeks_away(workspace: Workspace, new: Arrivals, interest: str) -> float:
     """Count from the last clearing of any of these collections, or from their first papers."""
-    times = (
-        edition.closed_at
-        for edition in editions.past(workspace, interest)
-        if any(
-            span.until > span.after for name, span in edition.spans.items() if name in new.counts
-        )
-    )
+    closed = editions.past(workspace, interest)
+    times = (edition.closed_at for edition in closed if edition.collections & new.counts.keys())
     left_at = next(times, new.opened.papers.arrivals[new.is_new].min())
     return float(np.clip((time.time() - left_at) / _WEEK, 1, _MOST_WEEKS))
 

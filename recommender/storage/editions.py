@@ -33,6 +33,11 @@ class Edition:
     def is_of_inbox(self) -> bool:
         return self.place in (INBOX, DIGEST)
 
+    @property
+    def collections(self) -> set[str]:
+        """The names of those in which it cleared anything."""
+        return {name for name, span in self.spans.items() if span.until > span.after}
+
 
 def all_editions(db: Connection, profile: int) -> list[Edition]:
     """List them, the latest first."""

@@ -3,10 +3,12 @@ import time
 from dataclasses import replace
 from datetime import timedelta
 from itertools import chain
+from statistics import fmean
 
 import pytest
 
 from recommender import Paper, ShortlistError
+from recommender.evaluation import load_set
 from recommender.library import INBOX, editions, inbox, marking, steering
 from recommender.papers.duplicates.later_versions import are_versions
 from recommender.sources import feeds
@@ -475,3 +477,20 @@ def test_stale_sources_are_refreshed_in_the_background(
     refresh_what_is_stale(library)  # the one that failed gets a rest
     assert len(site.requests) == asked and "mine.csv" not in str(site.requests)
     assert "bird" not in str([query for _, query, _ in site.requests])
+
+
+@pytest.mark.slow
+def test_it_finds_most_of_a_real_week_and_nothing_on_an_absent_subject(library, shared, with_model):
+    labelled = load_set(shared / "eval" / "interest-profiles")
+    add(library, labelled.papers)
+    recalls, precisions = [], []
+    for case in labelled.cases:
+        grades = {labelled.papers[row].title: grade for row, grade in case.grades.items()}
+        if (wanted := list(grades.values()).count(2)) <= 35:
+            week = inbox.gather(workspace_of(library), interest=case.interest)
+            found = [grades.get(title, 0) for title in chain(*listed(library, week).values())]
+            recalls.append(found.count(2) / wanted)
+            precisions.append(fmean(map(bool, found)))
+    assert fmean(recalls) >= 0.65 and fmean(precisions) >= 0.6
+    week = inbox.gather(workspace_of(library), interest="robot grasping\ncoral reef bleaching")
+    assert list(listed(library, week)) == ["robot grasping"]

@@ -103,7 +103,7 @@ export class Card {
     };
     const swap = { class: "link swap", "aria-label": `Swap: ${card.name}` };
     const isUnderSubject = list.data.sections?.some(
-      ({ number, isSubject }) => isSubject && number === card.section,
+      ({ number, heading }) => number === card.section && heading === card.subject,
     );
     const reason = [
       card.subject && !isUnderSubject && el("span", subject, `for ${card.subject}`),

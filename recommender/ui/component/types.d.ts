@@ -81,7 +81,6 @@ interface SectionData {
   number: number;
   heading: string;
   remark: string;
-  isSubject: boolean;
   /** The label of the button that extends it to the `next` length, if it has further cards. */
   more: string;
   next: number;

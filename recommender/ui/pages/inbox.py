@@ -255,7 +255,6 @@ def _frame(section: Section, shown: int, left: int) -> dict[str, object]:
     return {
         "heading": section.heading,
         "remark": remark,
-        "isSubject": bool(section.subject),
         "more": more if left else "",
         "next": shown + step,
     }
