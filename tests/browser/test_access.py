@@ -17,7 +17,7 @@ SERIOUS = """async () => {
         .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 120)}`));
 }"""
 PAGES = {
-    "Inbox": ".card h2",
+    "Inbox": ".section-head",
     "Give me 40": ".swap",
     "Reading list": ".editor",
     "Topics": ".st-key-bars .barlayer",

@@ -267,6 +267,7 @@ def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, sit
     page = open_tab(url)
     press(page, "Get all of ICML 2026")
     expect(page.get_by_text("Downloading the abstracts")).to_be_visible()
+    wait_until(page, lambda: site.requests[-1][0] == ABSTRACTS)  # which then waits for this event
     press(page, "Cancel")
     expect(page.get_by_text("Cancelled, so nothing was added")).to_be_visible()
     may_answer.set()  # a service gets one request at a time, so the first has to end
@@ -283,6 +284,8 @@ def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, sit
     expect(page.get_by_text("120 read · 120 new")).to_be_visible()
     page.reload()
     assert urlsplit(page.url).path == "/reading-list"
+    expect(page.get_by_text("Nothing saved yet")).to_be_visible()
+    page.wait_for_timeout(1000)  # a page that has just loaded asks for one more drawing of itself
     press(page, "Show the papers")
     expect(page.locator(".card h3").first).to_contain_text("On b")
     assert len(library.imports.all()) == 2 and len(workspace_of(library).marks.ratings) == 1
