@@ -99,9 +99,10 @@ def _standing_out(result: Result, subject: _Written) -> Mask:
         found = matching & (subject.standard >= config.standing_out_by_words)
         return _sharing_many_words(result, interest.facet.text, found)
     count = math.ceil(config.leading_share * result.listed.sum())
-    if not len(leading := best_among(subject.standard, matching, count)):
-        return matching
-    shortfall = max(0, config.usual_meaning - float(subject.cosines[leading].mean()))
+    cosines = subject.cosines[best_among(subject.standard, matching, count)]
+    if cosines.max(initial=0) < config.close_in_meaning:  # a rare word in another sense
+        return np.zeros(len(matching), bool)
+    shortfall = max(0, config.usual_meaning - float(cosines.mean()))
     return matching & (subject.standard >= config.standing_out + config.quiet_slope * shortfall)
 
 
