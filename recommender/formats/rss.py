@@ -8,8 +8,8 @@ from typing import Any
 
 import feedparser
 
-from recommender.formats import authors
-from recommender.formats.records import MAX_FIELD_LENGTH, Row
+from recommender.formats import authors, xml_feeds
+from recommender.formats.records import MAX_FIELD_LENGTH, Item, Row
 from recommender.papers.boilerplate import without_boilerplate
 from recommender.papers.cleaning import clean
 from recommender.papers.identity import digest, find_doi
@@ -20,17 +20,17 @@ _BREAK = re.compile(r"</?(?:p|br|div|h\d|li|tr)\b[^<>]*>", re.I)
 _IMAGE_OR_LINK = re.compile(r"</?(?:img|a|figure)\b[^<>]*>", re.I)
 _AUTHORS = re.compile(r"Authors?(?:\(s\))?: ?(.*)", re.I)
 _CITATION = re.compile(
-    r"\b(?:vol(?:ume|\.)?|issue|pages?) [A-Z]?\d|\bdoi\b|\bpublished\b.{0,30}\d|\bpublication date:"
-    r"|^source:|\bahead of print|\bearly ?view\b|\bonline ?first\b|\baccepted article\b",
+    r"\b(?:vol(?:ume|\.)?|issue|pages?) [A-Z]?\d|\bdoi\b|\b(?-i:Published)\b.{0,30}\d"
+    r"|\bpublished online|\bpublication date:|^source:"
+    r"|\bahead of print|\bearly ?view\b|\bonline ?first\b|\baccepted article\b",
     re.I,
 )
-_LONGEST_CITATION = 25  # words
+_WORDS_OF_A_SENTENCE = 3  # long ones in lower case; a citation is names and numbers
 # In a publisher's link: the kind of page, or the publisher's own number and a title, and a query.
 _AFTER_DOI = re.compile(
     r"(?:/(?:full|abstract|meta|pdf|html)"
     r"|(?<!/10\.\d{4})(?<!/10\.\d{5})/\d{5,}(?:/[\w-]+)?)?(?:[?#].*)?$"
 )
-_ARXIV_LABEL = re.compile(r"^arXiv:\S+ Announce Type: \S+\s+Abstract: ")
 
 Entry = dict[str, Any]
 
@@ -38,7 +38,7 @@ Entry = dict[str, Any]
 @dataclass(frozen=True)
 class Feed:
     title: str
-    rows: list[Row]
+    rows: list[Item]
     is_cut: bool
 
 
@@ -55,7 +55,11 @@ def read(data: bytes, url: str) -> Feed | None:
         return None
     is_cut = bool(parsed.bozo) and not _CLOSING.search(data)
     entries = parsed.entries[:-1] if is_cut else parsed.entries  # the last may be a part
-    rows = [Row(line, _fields(entry)) for line, entry in enumerate(entries, 1)]
+    rows: list[Item]
+    if parsed.version.startswith("atom") and "arxiv" in parsed.namespaces and not parsed.bozo:
+        rows = list(xml_feeds.read_atom(data.decode(parsed.encoding)))  # with versions and topics
+    else:
+        rows = [Row(line, _fields(entry)) for line, entry in enumerate(entries, 1)]
     return Feed(clean(parsed.feed.get("title", "")), rows, is_cut)
 
 
@@ -87,12 +91,12 @@ def _fields(entry: Entry) -> dict[str, object]:
     abstract = max((" ".join(filter(_is_prose, own)) for own in parted), key=len)
     ids = [entry.get(key, "") for key in ("prism_doi", "dc_identifier", "id")]
     doi = next(filter(None, map(_doi, [*ids, link])), "")
+    own_id = digest(f"{entry.get('id') or link} {entry.get('title')}", 12)  # some reuse theirs
     day = next(filter(None, (dict.get(entry, f"{k}_parsed") for k in ("published", "updated"))), ())
     return {
-        "id": doi
-        or digest(f"{entry.get('id') or link} {entry.get('title')}", 12),  # some reuse ids
+        "id": doi or own_id,
         "title": entry.get("title"),
-        "abstract": _ARXIV_LABEL.sub("", abstract),
+        "abstract": xml_feeds.ARXIV_LABEL.sub("", abstract),
         "authors": people or next(bylines, ""),
         "date": date(*day[:3]).isoformat() if day else entry.get("prism_coverdate"),
         "url": link,
@@ -110,10 +114,10 @@ def _paragraphs(html: str) -> list[str]:
 
 
 def _is_prose(paragraph: str) -> bool:
-    is_citation = len(paragraph.split()) <= _LONGEST_CITATION and _CITATION.search(paragraph)
-    return bool(without_boilerplate(paragraph)) and not (
-        is_citation or _AUTHORS.fullmatch(paragraph)
-    )
+    words = [w for w in paragraph.split() if len(w) > 3 and w.isalpha() and w.islower()]
+    is_citation = len(words) < _WORDS_OF_A_SENTENCE and _CITATION.search(paragraph)
+    is_byline = _AUTHORS.fullmatch(paragraph)
+    return bool(without_boilerplate(paragraph)) and not (is_citation or is_byline)
 
 
 def _doi(text: str) -> str:

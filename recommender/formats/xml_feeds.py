@@ -22,6 +22,7 @@ _ATOM = "{http://www.w3.org/2005/Atom}"
 _ARXIV = "{http://arxiv.org/schemas/atom}"
 _CREATOR = "{http://purl.org/dc/elements/1.1/}creator"
 
+ARXIV_LABEL = re.compile(r"^arXiv:\S+ Announce Type: \S+\s+Abstract: ")  # in its daily feeds
 _AFFILIATION = re.compile(r"\((?:[^()]|\([^()]*\))*\)")
 
 
@@ -62,7 +63,7 @@ def _atom_entry(line: int, entry: Element) -> Item:
     fields = {
         "id": address,
         "title": text(f"{_ATOM}title"),
-        "abstract": re.sub(r"^arXiv:\S+ Announce Type: \S+\s+Abstract: ", "", summary),
+        "abstract": ARXIV_LABEL.sub("", summary),
         "authors": names or text(_CREATOR).split(","),
         "date": text(f"{_ATOM}published"),
         "url": links.get(None),

@@ -32,7 +32,7 @@ def cleared_until(workspace: Workspace, interest: str = "") -> dict[str, float]:
     for edition in past(workspace, interest):
         found = {name: span.until for name, span in edition.spans.items()} | found
     others = _all(workspace) if interest else []
-    for edition in sorted(others, key=lambda e: -fuzz.token_set_ratio(e.interest, interest)):
+    for edition in sorted(others, key=lambda e: -fuzz.ratio(e.interest, interest)):
         found = {name: span.after for name, span in edition.spans.items()} | found
     return found
 

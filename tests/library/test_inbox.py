@@ -174,6 +174,15 @@ def test_changing_one_interest_loses_no_paper_on_another(library, shortlist):
     assert digested(shortlist, "birds", "regatta") >= on("birds", WEEKS[1] + WEEKS[2])
 
 
+def test_a_longer_text_goes_on_from_its_nearest_and_not_from_a_part_of_it(library, shortlist):
+    add(library, WEEKS[0], into="feed")
+    digested(shortlist, "birds", "boats")
+    for week in WEEKS[1:]:
+        add(library, week, week[0].title, into="feed")
+        digested(shortlist, "birds")
+    assert digested(shortlist, "birds", "boats", "rye") >= on("boats", WEEKS[1] + WEEKS[2])
+
+
 def test_a_clock_that_was_ahead_hides_nothing(library, reader, monkeypatch):
     ahead = time.time() + 400 * 86400
     with monkeypatch.context() as patch:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests import mock_services as mock
-from tests.helpers import made_up_papers, workspace_of
+from tests.helpers import made_up_papers, read, workspace_of
 from tests.mock_site import Reply
 
 pytestmark = pytest.mark.usefixtures("pauses")
@@ -91,6 +91,41 @@ def test_a_citation_is_no_abstract_and_the_abstract_can_be_looked_up(site, short
     assert "Found 1 of 1" in shortlist("abstracts")[2]
     shortlist("refresh")
     assert stored(library)[0].abstract == known.abstract
+
+
+@pytest.mark.parametrize(
+    "citation",
+    [
+        "Bird News, Volume 12, Issue 3, Page 1-9, July 2026.",
+        "Publication date: Available online 20 May 2026",
+        "Source: Revue de médecine aviaire, Volume 4",
+        "Journal of the Society for Birds, Ahead of Print.",
+        "Bird News 2026, 12(3), 345; DOI: 10.1234/stars",
+    ],
+)
+def test_short_sentences_that_look_like_a_citation_stay(site, shortlist, library, citation):
+    sentences = [
+        "We reviewed 40 trials published between 2010 and 2020.",
+        "Studies published until 2020.",
+        "Source: wastewater was sampled from twelve plants weekly.",
+        "We check whether each DOI still resolves after ten years.",
+        "Tumour volume 3 months after surgery fell by half.",
+        "The main issue 10 years on is adherence to therapy.",
+        "Published trials (n = 12) were pooled with random effects.",
+    ]
+    paragraphs = "".join(f"<p>{text}</p>" for text in (citation, *sentences))
+    site.routes["/new"] = Reply(rss_2(f"<description><![CDATA[{paragraphs}]]></description>"))
+    shortlist("add", f"feed:{site.url}/new")
+    assert stored(library)[0].abstract == " ".join(sentences)
+
+
+def test_arxivs_daily_feed_is_read_as_its_file_is(site, shortlist, library, shared):
+    text = (shared / "replies" / "arxiv_daily_atom_cs.AI.xml").read_text(encoding="utf-8")
+    site.routes["/new"] = Reply(text)
+    shortlist("add", f"{site.url}/new")
+    assert [replace(p, id="") for p in stored(library)] == [
+        replace(p, id="") for p in read(text).papers
+    ]
 
 
 def test_a_feed_keeps_what_it_no_longer_lists_even_under_a_reused_link(site, shortlist, library):
