@@ -10,6 +10,7 @@ import feedparser
 
 from recommender.formats import authors, xml_feeds
 from recommender.formats.records import MAX_FIELD_LENGTH, Item, Row
+from recommender.formats.unknown import is_web_page
 from recommender.papers.boilerplate import without_boilerplate
 from recommender.papers.cleaning import clean
 from recommender.papers.identity import digest, find_doi
@@ -65,7 +66,7 @@ def read(data: bytes, url: str) -> Feed | None:
 
 def offered_by(page: bytes, url: str) -> str:
     """Find the address of the feed that a web page names in its head."""
-    if not re.search(rb"(?i)<html", page[:5000]):
+    if not is_web_page(page):
         return ""
     links = _parsed(page[:MAX_FIELD_LENGTH], url).feed.get("links", ())
     feeds = (link.get("href", "") for link in links if re.search("rss|atom", link.get("type", "")))

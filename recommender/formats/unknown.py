@@ -40,6 +40,10 @@ _TAG = re.compile(
 _VALUE_WORDS = 15
 
 
+def is_web_page(data: bytes) -> bool:
+    return bool(re.search(rb"(?i)<html|<!doctype html", data[:5000]))
+
+
 def is_backup(start: str) -> bool:
     return bool(re.match(rf'\s*{{\s*"format"\s*:\s*"{BACKUP_FORMAT}"', start))
 

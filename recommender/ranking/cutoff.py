@@ -123,11 +123,13 @@ def _plainly_on(result: Result, subject: _Written) -> Mask:
     found = np.zeros(len(corpus), bool)
     if subject.cosines is not None:
         found |= is_good & (subject.cosines >= config.plain_meaning)
-    for wording in (text, *spelling.variants(text, corpus.usage)):
-        found |= is_good & (_share_of_words(corpus, wording) >= config.most_words)
+    shares = [
+        _share_of_words(corpus, own) for own in (text, *spelling.variants(text, corpus.usage))
+    ]
+    found |= is_good & (np.max(shares, axis=0) >= config.most_words)
 
     least, words = config.most_words / subject.interest.weight, _weighed_words(corpus, text)
-    rows = np.flatnonzero(result.listed & ~found & (_share_of_words(corpus, text) >= least))
+    rows = np.flatnonzero(result.listed & ~found & (shares[0] >= least))
     titles = (set(tokens.terms(paper.own_title)) for paper in corpus.papers.at(rows))
     found[rows] = [sum(words.get(term, 0) for term in title) >= least for title in titles]
     return found

@@ -23,6 +23,7 @@ from recommender import settings
 from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats.records import MAX_BYTES, MAX_MEGABYTES
+from recommender.formats.unknown import is_web_page
 
 SILENCE_LIMIT = 30.0  # seconds without a byte
 TIME_LIMIT = 900.0  # for one reply
@@ -129,8 +130,7 @@ def try_out(probe: Probe) -> None:
     with _turn(probe.pace) if probe.pace else nullcontext(), _session(host, probe.key) as session:
         start = _request(session, probe.url, probe.query, lambda _: None, enough=2**16)
     if not re.search(probe.expected, start):
-        is_page = re.search(rb"(?i)<html|<!doctype html", start[:2000])
-        sent = "a web page" if is_page else f"{len(start):,} bytes of another shape"
+        sent = "a web page" if is_web_page(start) else f"{len(start):,} bytes of another shape"
         raise FetchError(f"{host} sent {sent} in place of its data", 200)
 
 

@@ -8,6 +8,7 @@ from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import rss
 from recommender.formats.reader import Batch, ReadResult, collect
+from recommender.formats.unknown import is_web_page
 from recommender.papers.labels import counted
 from recommender.sources import feeds, http
 from recommender.sources.http import FetchError
@@ -37,7 +38,7 @@ def read(body: bytes, url: str) -> Batch:
     feed, host = rss.read(body, url), urlsplit(url).hostname or ""
     if not feed:
         refuse_page_with_feed(body, url)
-        page = "a web page" if re.search(rb"(?i)<html", body[:5000]) else "something else"
+        page = "a web page" if is_web_page(body) else "something else"
         raise FetchError(f"{host} sent {page} in place of a feed")
     if feed.is_cut and not feed.rows:
         raise FetchError(f"{host} sent only the start of its feed")

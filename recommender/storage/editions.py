@@ -51,8 +51,8 @@ def all_editions(db: Connection, profile: int) -> list[Edition]:
     return [Edition(place, text, at, spans[number], number) for number, place, text, at in rows]
 
 
-def add(db: Connection, profile: int, edition: Edition, headings: Mapping[Place, str]) -> int:
-    """Store an edition with the papers that it listed, and return its id."""
+def add(db: Connection, profile: int, edition: Edition, headings: Mapping[Place, str]) -> None:
+    """Store an edition with the papers that it listed."""
     values = profile, edition.place, edition.interest, edition.closed_at
     number = insert_row(db, "INSERT INTO editions VALUES (NULL, ?, ?, ?, ?)", *values)
     for collection, span in edition.spans.items():
@@ -60,7 +60,6 @@ def add(db: Connection, profile: int, edition: Edition, headings: Mapping[Place,
         records.note_arrival(db, span.until)  # a backup's may lie ahead
     for place, heading in headings.items():
         marks.put(db, "shown", place, edition=number, subject=heading)
-    return number
 
 
 def listed(db: Connection, profile: int) -> dict[int, dict[str, str]]:

@@ -13,65 +13,20 @@ from recommender.library import INBOX, editions, inbox, marking, steering
 from recommender.papers.duplicates.later_versions import are_versions
 from recommender.sources import feeds
 from tests import mock_services as mock
-from tests.helpers import FIELD, MONDAY, add, made_up_papers, read, workspace_of
+from tests.helpers import MONDAY, add, made_up_papers, workspace_of
 from tests.mock_site import Reply
-
-WEEKS = [made_up_papers({"birds": 3, "boats": 2, "bread": 15}, seed) for seed in range(3)]
-PREPRINT = Paper(
-    "preprint",
-    "Birds Navigate by the Stars",
-    "We track migrating birds inside a planetarium, and find that rotating the projected night sky"
-    " turns their heading. Young warblers learn the centre of rotation before their first autumn.",
-    ("Mara Quell", "Ivo Brandt"),
-    arxiv_id="2601.00001",
-    year=2026,
+from tests.weeks import (
+    PREPRINT,
+    PUBLISHED,
+    WEEKS,
+    done,
+    gathered,
+    listed,
+    on,
+    past_weeks,
+    reachable,
+    titles,
 )
-PUBLISHED = Paper(
-    "article",
-    "A Learned Celestial Compass in Birds",
-    "Migrating birds keep their heading through the night. In planetarium trials with 90 young"
-    " warblers, a projected sky with a false centre of rotation shifted departures accordingly,"
-    " which establishes that this sense is acquired and not inherited.",
-    ("M. Quell", "B. Oro", "I. Brandt"),
-    doi="10.1234/compass",
-    venue="Journal of Birds",
-    year=2027,
-)
-
-
-def gathered(library):
-    return inbox.gather(workspace_of(library))
-
-
-def listed(library, week=None):
-    found = {}
-    for key, heading in (week or gathered(library)).headings.items():
-        found.setdefault(heading, set()).add(workspace_of(library).anywhere([key])[0].title)
-    return found
-
-
-def done(library):
-    new = gathered(library)
-    editions.close(workspace_of(library), INBOX, new.spans, new.headings)
-
-
-def past_weeks(library):
-    workspace = workspace_of(library)
-    return [inbox.past_week(workspace, edition) for edition in editions.past(workspace)]
-
-
-def reachable(library, week):
-    """The titles that a reader sees by opening every section."""
-    shown = week.shown(dict.fromkeys(range(len(week.sections)), 10**6))
-    return sorted(paper.title for paper in workspace_of(library).anywhere(chain(*shown)))
-
-
-def titles(papers):
-    return sorted(paper.title for paper in papers)
-
-
-def on(subject, papers):
-    return {paper.title for paper in papers if paper.id.startswith(subject)}
 
 
 @pytest.fixture
@@ -143,44 +98,6 @@ def test_earlier_interests_reopen_no_week(library, reader):
         done(library)
     steering.set_interests(workspace_of(library), "birds")
     assert not gathered(library).arrived
-
-
-def digested(shortlist, *interests):
-    digest = shortlist("digest", *chain(*(("--interest", text) for text in interests)))[1]
-    return set(re.findall("^## (.*)", digest, re.M))
-
-
-def test_a_digest_with_its_own_text_has_its_own_place(library, shortlist, reader):
-    add(library, WEEKS[0], into="feed")
-    before = listed(library)
-    assert digested(shortlist, "birds") == on("birds", WEEKS[0])
-    assert not digested(shortlist, "birds") and listed(library) == before
-    add(library, WEEKS[1], "later", into="feed")
-    done(library)
-    assert (
-        "20 papers arrived. You have seen 5 of them."
-        in shortlist("digest", "--interest", "birds")[1]
-    )
-    assert digested(shortlist, "bread") == on("bread", WEEKS[1])
-    assert "is empty" in shortlist("digest", "--interest", " ")[2]
-
-
-def test_changing_one_interest_loses_no_paper_on_another(library, shortlist):
-    add(library, WEEKS[0], into="feed")
-    digested(shortlist, "birds", "sailing")
-    for week in WEEKS[1:]:
-        add(library, week, week[0].title, into="feed")
-        digested(shortlist, "bread")
-    assert digested(shortlist, "birds", "regatta") >= on("birds", WEEKS[1] + WEEKS[2])
-
-
-def test_a_longer_text_goes_on_from_its_nearest_and_not_from_a_part_of_it(library, shortlist):
-    add(library, WEEKS[0], into="feed")
-    digested(shortlist, "birds", "boats")
-    for week in WEEKS[1:]:
-        add(library, week, week[0].title, into="feed")
-        digested(shortlist, "birds")
-    assert digested(shortlist, "birds", "boats", "rye") >= on("boats", WEEKS[1] + WEEKS[2])
 
 
 def test_a_clock_that_was_ahead_hides_nothing(library, reader, monkeypatch):
@@ -313,134 +230,6 @@ def test_a_possible_later_version_is_marked_and_a_certain_one_is_not_listed(
         f"By Mara Quell (as M. Quell); may be a version of “{PREPRINT.title}”",
         "By Mara Quell (as M. Quell)",
     ]
-
-
-def test_every_paper_by_a_followed_author_is_listed_and_none_hides_another(library, reader):
-    many = [replace(p, authors=("Ivo Brandt",)) for p in made_up_papers({"bread": 45}, 5)]
-    rare = replace(WEEKS[1][9], authors=("Mara Quell",))
-    add(library, [*many, rare, *WEEKS[0][:3]])
-    steering.follow(workspace_of(library), "Ivo Brandt", "Mara Quell")
-    found = listed(library)
-    assert list(found) == [inbox.FOLLOWED, "birds", inbox.MORE_FOLLOWED]
-    assert rare.title in found[inbox.FOLLOWED]
-    done(library)
-    assert len(past_weeks(library)[0].headings) == 49
-
-
-@pytest.mark.parametrize(
-    "typed",
-    [
-        ["Mara Quell, Ivo Brandt"],
-        ["Mara Quell and Ivo Brandt"],
-        ["Mara Quell & Ivo Brandt"],
-        ["Quell, Mara; Brandt, Ivo"],
-        ["Mara Quell", "Ivo Brandt"],
-        ["Mara", "Quell", "Ivo", "Brandt"],
-    ],
-)
-def test_two_names_typed_together_are_two_authors(library, shortlist, typed):
-    add(library, [PREPRINT])
-    assert shortlist("follow", *typed)[1].count("Following") == 2
-    assert len(steering.followed_on(PREPRINT, workspace_of(library).marks.follows)) == 2
-    assert shortlist("unfollow", *typed)[0] == 0 and not shortlist("follow")[1]
-
-
-def test_a_long_name_is_followed_without_its_initial(shortlist):
-    shortlist("add", FIELD / "query-long-name.csv")
-    assert "has 1 paper" in shortlist("follow", "Stephen", "de", "Waal", "Roos")[2]
-    assert f"# {inbox.FOLLOWED}\n\n## Mixing in layered wakes" in shortlist("digest")[1]
-
-
-def test_a_followed_author_comes_whatever_the_subject(library, shortlist, reader):
-    bread = [
-        replace(paper, authors=("Ivo Brandt", author))
-        for paper, author in zip(
-            WEEKS[0][5:], ["Mära Quell", "M. Quell", "Nina Quell", "Mara Quellmann"], strict=False
-        )
-    ]
-    add(library, [*bread, *WEEKS[0][:3]], "feed")
-    _, output, errors = shortlist("follow", "Quell,", "Mara")
-    assert output == "Following Quell, Mara.\n" and "has 1 paper under" in errors
-    shortlist("follow", "mara quell")
-    assert shortlist("follow")[1] == "Quell, Mara\n"
-
-    digest = shortlist("digest", "--top", 1, "--interest", "birds -bread")[1]
-    reasons = re.findall(r"## (.*)\n\n- Authors: .*\n- Why: (By .*)", digest)
-    assert reasons == [
-        (bread[0].title, "By Quell, Mara"),
-        (bread[1].title, "By Quell, Mara (as M. Quell)"),
-    ]
-    assert len(read(digest).papers) == 3
-    assert "you follow Quell, Mara" in shortlist("unfollow", "Nina Quell")[2]
-    assert shortlist("unfollow", "Mara Quell")[0] == 0 and not shortlist("follow")[1]
-    for name, says in [
-        (" ? ", "no author's name"),
-        ("orcid:0000-0002-1825-0097", "as a source"),
-    ]:
-        assert says in shortlist("follow", name)[2] and not shortlist("follow")[1]
-
-
-def test_following_alone_is_enough_for_a_digest(library, shortlist):
-    add(library, [PREPRINT, *WEEKS[0]])
-    shortlist("follow", "Ivo Brandt")
-    status, page, errors = shortlist("digest", "--format", "html")
-    assert (status, errors, page.count("<article>")) == (0, "", 1) and "By Ivo Brandt" in page
-
-
-def test_the_digest_is_the_inbox(library, shortlist, reader):
-    add(library, made_up_papers({"birds": 14, "boats": 3, "bread": 30}))
-    new = gathered(library)
-    digest = shortlist("digest")[1]
-    expected = [
-        line
-        for section, keys in zip(new.sections, new.shown({}), strict=True)
-        if keys
-        for papers in [workspace_of(library).anywhere(keys)]
-        for line in (f"# {section.heading}", *(f"## {paper.title}" for paper in papers))
-    ]
-    assert re.findall("^#.*", digest, re.M)[1:] == expected and len(expected) == 2 + 14 + 3
-    assert past_weeks(library)[0].headings == new.headings and not gathered(library).arrived
-    steering.set_interests(workspace_of(library), "birds\nboats.")
-    assert not gathered(library).arrived
-
-
-def test_a_quiet_digest_clears_its_week_too(library, shortlist, reader):
-    add(library, WEEKS[0][5:], into="feed")
-    assert "15 papers arrived, and none is" in shortlist("digest")[1]
-    add(library, WEEKS[1][:2], "later", into="feed")
-    assert "2 papers arrived, and 2 are" in shortlist("digest")[1]
-
-
-def test_a_digest_names_a_source_that_failed(site, pauses, shortlist, reader):
-    site.routes["/oai"] = mock.oai([])
-    shortlist("add", "arxiv:cs.LG")
-    site.routes["/oai"] = Reply("Down", 503)
-    shortlist("refresh")
-    digest = shortlist("digest")[1]
-    assert re.search("arXiv cs.LG: .*HTTP 503", digest) and "weekend" not in digest
-    site.routes["/oai"] = mock.oai([])
-    shortlist("refresh")
-    assert "503" not in (digest := shortlist("digest")[1]) and "weekend" in digest
-
-
-@pytest.mark.parametrize("name", ["digest.md", "digest.html"])
-def test_a_file_says_at_its_top_that_a_source_failed(site, pauses, shortlist, reader, home, name):
-    def after_a_refresh(reply):
-        site.routes["/oai"] = reply
-        shortlist("refresh")
-        assert shortlist("digest", "--output", home.parent / name)[0] == 0
-        return (home.parent / name).read_text("utf-8")
-
-    site.routes["/oai"] = works = mock.oai([mock.Announced("2607.00001", WEEKS[0][0], MONDAY)])
-    shortlist("add", "arxiv:cs.LG")
-    first = after_a_refresh(works)
-    after_a_refresh(Reply("Down", 500))
-    warned = after_a_refresh(Reply("Down", 503))
-    assert warned.count("may be missing") == 1 and "HTTP 503" in warned
-    assert warned.index("papers since 2026-07-06") < warned.rindex("New in")
-    assert WEEKS[0][0].title in warned
-    assert name != "digest.md" or titles(read(warned).papers) == [WEEKS[0][0].title]
-    assert after_a_refresh(works) == first
 
 
 def test_stock_wording_and_a_common_name_make_no_later_version():
