@@ -1,11 +1,12 @@
-"""How well PDFs are read: set known papers in common layouts, and read them back.
+"""How well PDFs are read: publishers' own, and known papers that are set in common layouts.
 
-    python -m benchmarks.pdfs CORPUS [--papers 20] [--keep FOLDER]
+    python -m benchmarks.pdfs DATA [--papers 20] [--keep FOLDER]
 
-It needs pdflatex with the publishers' classes, and LibreOffice.
+Setting papers needs pdflatex with the publishers' classes, and LibreOffice.
 """
 
 import argparse
+import json
 import random
 import subprocess
 import tempfile
@@ -167,15 +168,47 @@ def _right(paper: Paper, read: Paper, layout: str) -> Iterator[str]:
         yield "ids"
 
 
+def wrong_fields(paper: Paper, expected: dict[str, str | None]) -> list[str]:
+    """Name the fields whose letters and digits are not those expected."""
+
+    def letters(text: str | None) -> str:
+        return "".join(plain_words(text or ""))
+
+    start = letters(expected["abstract_starts"])
+    right = {
+        "title": letters(paper.title) == letters(expected["title"]),
+        "first author": letters("".join(paper.authors[:1])) == letters(expected["first_author"]),
+        "DOI": letters(paper.doi) == letters(expected["doi"]),
+        # It may follow a label such as "Background:".
+        "abstract": start in letters(paper.abstract)[: len(start) + 20]
+        if start
+        else not paper.abstract,
+    }
+    return [name for name, is_right in right.items() if not is_right]
+
+
+def publishers(folder: Path) -> None:
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    results = {name: read_papers(folder / name) for name in expected}
+    papers = {name: (result.papers or [Paper("")])[0] for name, result in results.items()}
+    wrong = {
+        name: fields for name in expected if (fields := wrong_fields(papers[name], expected[name]))
+    }
+    print(f"publishers  of {len(expected)}: all four {len(expected) - len(wrong)}", end="")
+    print(f", a year {sum(bool(paper.year) for paper in papers.values())}", end="")
+    print(f", in doubt {sum(bool(result.warnings) for result in results.values())}; wrong: {wrong}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("corpus")
+    parser.add_argument("data", type=Path)
     parser.add_argument("--papers", type=int, default=20, help="for each layout")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a folder for the PDFs")
     arguments = parser.parse_args()
+    publishers(arguments.data / "pdfs")
     # Formulas cannot be compared with their source, and few pages have room for more authors.
-    papers = read_papers(arguments.corpus).papers
+    papers = read_papers(arguments.data / "corpora" / "icml2026.jsonl").papers
     papers = [p for p in papers if p.abstract and "$" not in p.text and 0 < len(p.authors) <= 5]
     chooser = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as scratch:

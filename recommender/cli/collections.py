@@ -16,12 +16,12 @@ from recommender.cli.terminal import PROBLEMS_SHOWN, put, tell
 from recommender.errors import ShortlistError
 from recommender.formats import folders
 from recommender.formats.columns import FIELDS, field_of
+from recommender.formats.records import ReadOptions
 from recommender.importing.inputs import (
     Destination,
     File,
     Folder,
     Input,
-    ReadOptions,
     Refresh,
     Source,
 )
@@ -61,7 +61,10 @@ def add(
     ] = False,
     column: Annotated[
         list[str] | None,
-        Option(metavar="FIELD=HEADER", help="The header above any field, such as authors=Who."),
+        Option(
+            metavar="FIELD=HEADER",
+            help="The header above any field, such as authors=Who; for one tab, Autumn!title=What.",
+        ),
     ] = None,
     encoding: Annotated[
         str, Option(metavar="NAME", help="The files' encoding, such as windows-1250.")
@@ -101,9 +104,10 @@ def _add(library: Library, inputs: Sequence[Input], destination: Destination) ->
 
 def _field_and_header(choice: str) -> tuple[str, str]:
     name, equals, header = choice.partition("=")
+    part, mark, name = name.rpartition("!")
     if not equals or (field := field_of(name)[0]) not in FIELDS:
         raise ShortlistError(f"--column takes FIELD=HEADER, with one of: {', '.join(FIELDS)}.")
-    return field, header
+    return part + mark + field, header
 
 
 def _input(path: Path, read_options: ReadOptions) -> Input:

@@ -146,8 +146,8 @@ def _parse(files: Sequence[Path]) -> ParsedFiles:
         else:
             with options.open_file(path) as file:
                 result = read_file(file)
-        if result.headers:
-            raise UnclearColumns(str(path), result.problems[0].message, result.headers, False)
+        if result.question and not result.records:
+            raise UnclearColumns(str(path), result.question, is_readable=False)
         result.require_papers(str(path))
         records += result.records
         remarks += terminal.remarks(str(path), result.problems, result.warnings)

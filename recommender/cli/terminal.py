@@ -34,6 +34,9 @@ def describe(error: Exception) -> str:
         return f"{error} Nothing was added; {choice}."
     if isinstance(error, UnclearColumns):
         choice = "choose with add's --title-column, --abstract-column and --column"
+        choice += (
+            f', or for that tab alone as in --column "{error.tab}!title=…"' if error.tab else ""
+        )
         return f"{str(error).removesuffix('.')}; {choice}."
     if isinstance(error, OSError) and error.strerror:
         return f"Cannot use {error.filename or 'the output'}: {error.strerror.lower()}."

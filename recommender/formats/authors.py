@@ -8,6 +8,7 @@ from recommender.papers.cleaning import clean
 from recommender.papers.name_parts import (
     SUFFIX,
     Name,
+    is_east_asian,
     is_initials,
     is_organisation,
     is_phrase,
@@ -38,6 +39,29 @@ _IBERIAN_SURNAME = re.compile(
     r"|Silva|Santos|Oliveira|Sou[sz]a|Pereira|Ferreira|Alves|Costa|Gomes|Ribeiro|Martins|Carvalho"
     r"|Rodrigues|Almeida|Lopes|Soares|Fernandes|Vieira|Barbosa|Gonçalves|Ara[uú]jo|Van|De"
 )
+# "王明, 李华" is two people and "山田, 太郎" one. These surnames cover most people in China.
+_WHOLE_EAST_ASIAN_NAME = re.compile(
+    "[王李张張刘劉陈陳杨楊黄黃赵趙吴吳周徐孙孫马馬朱胡郭何高林罗羅郑鄭梁谢謝宋唐许許韩韓冯馮邓鄧曹彭曾肖田董袁潘"
+    "于蒋蔣蔡余杜叶葉程苏蘇魏吕呂丁任沈姚卢盧姜崔钟鍾谭陆陸汪范金石廖贾夏韦付方白邹孟熊秦邱江尹薛闫段雷侯龙史陶"
+    "黎贺顾毛郝龚邵万钱严覃武戴莫孔向汤][\u4e00-\u9fff]{1,2}|[\uac00-\ud7af]{3}"
+)
+_CAPITAL_SURNAME = re.compile(r"((?=\w*[AEIOU])[A-Z]{2,}) ([A-Z][a-z][\w -]*)")  # "WANG Xiaozhou"
+
+
+def split_entry(text: str) -> list[str]:
+    """Split what stands where one name belongs, since some exporters put several there.
+
+    One comma most likely follows a surname, as in "Lloyd Quell, Mara Jane".
+    """
+    is_plain = not re.search(r"[,;，；、&]| and ", text) and not is_east_asian(text)
+    if is_plain or text.endswith(","):
+        return [text]
+    if _EITHER.fullmatch(text) and not all(map(with_initials_last, text.split(", "))):
+        return [text]
+    names = split_list(text)
+    are_whole = all(re.search("[ ,]", name) or is_east_asian(name) for name in names)
+    are_people = are_whole and not any(map(is_organisation, names))
+    return names if are_people or ";" in text else [text]
 
 
 def split_list(text: str) -> list[str]:
@@ -46,6 +70,9 @@ def split_list(text: str) -> list[str]:
         return [single or double for single, double in re.findall(r"'(.*?)'|\"(.*?)\"", text)]
     if re.search(r", (?:MSc|MPH|MBBS|Ph\.?D)\b", text):  # "MD" alone may be initials
         text = _DEGREES.sub("", text)
+    words = re.split(r"[\s,，]+", text.strip())
+    if all(map(_WHOLE_EAST_ASIAN_NAME.fullmatch, words)):
+        return words
     text = clean(re.sub(r"(?<![,;\s])[ \t]*\n(?=\S)", "; ", text.strip()))
     *chunks, last = (chunk.replace("，", ", ") for chunk in _SEPARATOR.split(text))
     if not chunks:
@@ -88,6 +115,11 @@ def parts(people: Sequence[str | Name]) -> list[Name]:
     dotted = sum(bool(name and name.given.endswith(".")) for name in turned)
     initials_last = all(turned) or 2 * dotted >= len(turned)
     initials_first = len(persons) > 1 and all(is_initials(p.split()[0]) for p in persons)
+    capitals = [_CAPITAL_SURNAME.fullmatch(person) for person in persons]
+    if all(capitals) and any(found and len(found[1]) > 3 for found in capitals):  # not "JO Quell"
+        tidied = [
+            p.replace(" ", ", ", 1) if isinstance(p, str) and p in persons else p for p in tidied
+        ]
     return [
         person if isinstance(person, Name) else _parse(person, initials_last, initials_first)
         for person in tidied

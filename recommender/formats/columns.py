@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
+from statistics import fmean
 
 from recommender.formats import authors
 from recommender.formats.records import Item, Row
+from recommender.papers.name_parts import is_east_asian
 
 # Spellings without case, spaces or punctuation, the most trusted first.
 _SYNONYMS = {
     "title": "title papertitle articletitle documenttitle itemtitle primarytitle titleprimary ti t1"
     " titles titel titre titulo título 标题 题目 题名 论文标题 篇名 papername paper name",
+    "subtitle": "subtitle untertitel soustitre subtítulo 副标题",
     "abstract": "abstract abstractnote paperabstract abstracttext abstracts ab n2 notesabstract"
     " summary résumé resumen zusammenfassung 摘要 description",
     "id": "id paperid key uid recordid",
@@ -31,6 +34,9 @@ _SYNONYMS = {
     "last page": "endpage pageend lastpage otherpages ep",
     "article number": "articlenumber artno ar c7",
     "publisher": "publisher pb pu",
+    "edition": "edition",
+    "place": "placeofpublication publisherplace place address location",
+    "isbn": "isbn isbns",
     "entry type": "itemtype documenttype dt entrytype referencetype publicationtype contenttype"
     " doctype",
     "citation key": "citationkey citekey bibtexkey",
@@ -38,7 +44,7 @@ _SYNONYMS = {
     "pdf": "pdfurl pdf pdflink paperpdfurl l1",
     "doi": "doi itemdoi do di doilink",
     "arxiv": "arxivid arxiv eprint archiveid",
-    "remarks": "extra note notes n1 number howpublished m1 an",
+    "remarks": "extra note notes n1 number howpublished m1 m2 an",
     "openreview": "openreviewid forum",
     "topic": "topic primaryarea area category",
     "decision": "decision",
@@ -71,16 +77,22 @@ Columns = Mapping[str, str]
 
 FIELDS = (
     *("title", "abstract", "authors", "year", "date", "venue", "doi", "url", "pdf", "arxiv"),
-    *("topic", "volume", "issue", "pages", "publisher", "editors", "entry type", "citation key"),
+    *("subtitle", "topic", "volume", "issue", "pages", "publisher", "edition", "place", "isbn"),
+    *("editors", "entry type", "citation key"),
     *("id", "decision", "presentation", "session", "room", "board", "start", "end"),
 )
 _LONG_TEXT = 15  # words
-_REMARK = re.compile(r"note|why|comment|tldr", re.I)
+_REMARK = re.compile(r"note|why|comment|tldr|review|remark|annot", re.I)
 _NOT_PROSE = re.compile(
     r"referenc|citation|affiliat|institution|fund|address|keyword|terms|subjects|tags|attach"
-    r"|author|copyright|conference|bibtex",
+    r"|author|copyright|conference|bibtex|acknowledg|event",
     re.I,
 )
+_TELLING_CELLS = {
+    "doi": re.compile(r"\S*\b10\.\d{4,9}/\S+$"),
+    "url": re.compile(r"https?://\S+$"),
+    "year": re.compile(r"(?:19|20)\d\d(?:\.0)?$"),
+}
 _IN_NAMES = {"van", "von", "de", "der", "da", "et", "al.", "&"}
 _RANK = re.compile(
     r"(?:\w+ ){0,2}(?:Dr|Mrs?|Ms|Prof(?:essor)?|Lecturer|Student|Postdoc|Fellow)\.?", re.I
@@ -108,19 +120,66 @@ def guessed(rows: Sequence[Row], *, is_sheet: bool) -> dict[str, str]:
     return guess
 
 
+def within(columns: Columns, part: str) -> dict[str, str]:
+    """Return the choices for one tab or file: the general ones, and its own, as "Autumn!title"."""
+    own = {key[len(part) + 1 :]: h for key, h in columns.items() if key.startswith(f"{part}!")}
+    return {key: header for key, header in columns.items() if "!" not in key} | own
+
+
 def suggested(rows: Sequence[Row], guess: Columns) -> dict[str, str]:
-    """Suggest columns to a reader who will be asked, by the length of their texts."""
+    """Suggest columns to a reader who will be asked, by what their cells look like."""
     answer = dict(guess)
-    if why_unclear(rows, {}, guess):
-        for field, words in (("abstract", _LONG_TEXT), ("title", 3)):
-            free = (h for h in _unexplained(headers_of(rows)) if h not in answer.values())
-            if header := next((h for h in free if _holds_text(rows, h, words)), None):
-                answer.setdefault(field, header)
+    if not why_unclear(rows, {}, guess):
+        return answer
+
+    def suggest(field: str, fits: Callable[[str], bool], rank: Callable[[str], float]) -> None:
+        free = (h for h in _unexplained(headers_of(rows)) if h not in answer.values())
+        if field not in answer and (header := max(filter(fits, free), key=rank, default="")):
+            answer[field] = header
+
+    def length(header: str) -> float:
+        return fmean(map(len, _texts(rows, header)))
+
+    people = partial(_share, rows, _are_people)
+    for field, pattern in _TELLING_CELLS.items():
+        share = partial(_share, rows, pattern.match)
+        suggest(field, partial(_is_most, share), share)
+    suggest("abstract", lambda h: _holds_text(rows, h, _LONG_TEXT) and people(h) < 0.5, length)
+    suggest("title", lambda h: _holds_text(rows, h, 2), lambda h: length(h) * (1.01 - people(h)))
+    if "title" not in answer or (people(answer["title"]) > 0.9 and "title" not in guess):
+        # Long titles were taken for abstracts, or else there are none.
+        answer.pop("title", None)
+        if "abstract" in answer and "abstract" not in guess and length(answer["abstract"]) < 200:
+            answer["title"] = answer.pop("abstract")
+    suggest("authors", partial(_is_most, people), length)
     return answer
+
+
+def _share(rows: Sequence[Row], fits: Callable[[str], object], header: str) -> float:
+    texts = _texts(rows, header)
+    return sum(bool(fits(text)) for text in texts) / max(1, len(texts))
+
+
+def _is_most(share: Callable[[str], float], header: str) -> bool:
+    return share(header) > 0.5
+
+
+def _are_people(text: str) -> bool:
+    names = [name.split() for name in authors.split_list(text[:1000])]
+    is_named = any(len(words) > 1 or is_east_asian(words[0]) for words in names if words)
+    return is_named and all(
+        len(words) < 5 and all(not word[0].islower() or word in _IN_NAMES for word in words)
+        for words in names
+    )
 
 
 def _unexplained(headers: Sequence[str]) -> list[str]:
     return [h for h in headers if not (field_of(h)[0] or _REMARK.search(h) or _NOT_PROSE.search(h))]
+
+
+def is_unexplained_text(name: str, text: str) -> bool:
+    """Tell whether a field is as long as an abstract, under a name that does not say what it is."""
+    return len(text[:1000].split()) >= _LONG_TEXT and bool(_unexplained([name]))
 
 
 def _is_no_title(header: str, rows: Sequence[Row]) -> bool:
@@ -162,6 +221,13 @@ def why_unclear(rows: Sequence[Row], columns: Columns, guess: Columns) -> str:
     if "abstract" not in guess and any(_holds_text(rows, h, _LONG_TEXT) for h in others):
         return "It is not clear which column holds the abstract"
     return ""
+
+
+def may_hold_papers(rows: Sequence[Row], guess: Columns) -> bool:
+    """Tell a list of papers from a tab of notes or numbers beside it."""
+    fields = suggested(rows, guess).keys()
+    is_a_table = len(rows) > 2 or len(headers_of(rows)) > 1
+    return "abstract" in fields or (is_a_table and not fields.isdisjoint({"title", "doi"}))
 
 
 def _texts(rows: Sequence[Row], header: str) -> list[str]:

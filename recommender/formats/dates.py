@@ -2,9 +2,12 @@
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+from dateutil.parser import parse, parserinfo
+
+_CALENDAR = parserinfo()
+_DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 1, 2, tzinfo=UTC))
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
@@ -32,9 +35,22 @@ def _readings(text: str) -> list[tuple[int, int, int]]:
         if found[2] == ".":  # always with the day first
             return [(year, second, first)]
         return [(year, second, first), (year, first, second)]
-    month = next((number for number, name in enumerate(_MONTHS, 1) if name in text), 0)
-    years, days = re.findall(r"\b\d{4}\b", text), re.findall(r"(?<![\d:])\d\d?(?![\d:])", text)
-    return [(int(years[0]), month, int(days[0]))] if month and years and days else []
+    return _worded(text)
+
+
+def _worded(text: str) -> list[tuple[int, int, int]]:
+    """Read a day whose month has its name. Of a span of days, that is the first."""
+    text = re.sub(r"^(\d+)-([a-z]{3,})-(?=\d)", r"\1 \2 ", text)  # as Excel writes one
+    if len(re.findall("[a-z]{3,}", text)) == 1:  # within one month, as in "March 3-5, 2021"
+        text = re.sub(r"(?<!\d)(\d\d?) ?[-–] ?\d\d?\b", r"\1", text)
+    start = re.split(r"[-–—]| to ", text)[0]
+    if not any(map(_CALENDAR.month, re.findall("[a-z]+", start))):
+        return []
+    try:  # dateutil takes what is missing from the default, so two defaults show a gap
+        one, other = (parse(start, fuzzy=True, ignoretz=True, default=day) for day in _DEFAULTS)
+    except (ValueError, OverflowError):
+        return []
+    return [(one.year, one.month, one.day)] if one == other and 1500 <= one.year < 2100 else []
 
 
 def read_moment(text: str, warnings: list[str]) -> str:

@@ -138,13 +138,15 @@ class Decoded(NamedTuple):
     warnings: list[str]
 
 
-def decode(data: bytes, encoding: str = "") -> Decoded:
+def decode(data: bytes, encoding: str = "", first_line: int = 1) -> Decoded:
     for signature, kind in _OTHER_FILES.items():
         if data.startswith(signature):
             raise Unreadable(f"This is {kind}.")
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise too_long()
     assumed = encoding or _detected(data)
+    if not (encoding or assumed.lower().startswith("utf")):
+        _refuse_damaged_utf8(data, first_line)
     try:
         text = data.decode(assumed, errors="replace").rstrip("\x00\x1a")
     except (LookupError, ValueError):
@@ -160,6 +162,18 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
     if len(re.findall("[\x00-\x08\x0e-\x1a\ufffd]", start)) > len(start) / 25:
         raise Unreadable(f"This is not a text file, or is not in {assumed}; save it as UTF-8.")
     return Decoded(text.replace("\r", "\n"), [] if is_certain else [doubt])
+
+
+def _refuse_damaged_utf8(data: bytes, first_line: int) -> None:
+    """Refuse UTF-8 with a stray byte, for which chardet names a code page that garbles it all."""
+    text = data.decode(errors="replace")
+    stray = text.count("\ufffd")
+    if 0 < stray <= len(text) - len(text.encode("ascii", "ignore")) - stray:
+        line = first_line + text.count("\n", 0, text.index("\ufffd"))
+        raise Unreadable(
+            f"The file is in UTF-8, but line {line} has a character that is not. Type that one"
+            " anew, or choose the encoding UTF-8 to have \ufffd in its place."
+        )
 
 
 def _detected(data: bytes) -> str:

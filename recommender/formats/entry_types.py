@@ -3,6 +3,7 @@
 import re
 
 from recommender.papers import Paper
+from recommender.papers.venues import cited_venue
 
 # Each with its RIS type, and its names in CSL, Zotero, EndNote, PubMed and the databases.
 _TYPES = {
@@ -47,6 +48,8 @@ def for_bibtex(paper: Paper) -> str:
         return paper.entry_type
     if not paper.venue:
         return "misc"
+    if cited_venue(paper) != paper.venue:
+        return "inproceedings"
     is_presented = paper.presentation or paper.poster or paper.oral
     is_proceedings = re.search(r"\b(?:conference|workshop|symposium)\b", paper.venue, re.I)
     return "inproceedings" if is_presented or is_proceedings else "article"

@@ -14,9 +14,9 @@ from recommender.formats.records import MAX_FIELD_LENGTH, Unreadable
 from recommender.papers import Paper, Slot, identity, retractions
 from recommender.papers.boilerplate import without_boilerplate
 from recommender.papers.cleaning import clean, tidy
-from recommender.papers.labels import derive_label
+from recommender.papers.labels import derive_label, shorten
 from recommender.papers.name_parts import Name
-from recommender.papers.venues import with_conference
+from recommender.papers.venues import with_conference, with_short_venue
 
 CITATION_KEY = re.compile(r"""[^\s,{}\\%#~"$^=@]{1,200}""")  # what BibTeX and LaTeX can take
 
@@ -27,6 +27,8 @@ _OF_SLOTS = frozenset(
 _PRESENTATIONS = ("oral", "spotlight", "poster")
 _BLANK = re.compile(r"\[?(?:n/?a|nan|null|none|-+|no title available)\]?", re.I)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
+_WORDS_OF_A_DATE = 7
+_ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d-?){9}[\dXx](?![\d-])")
 _TAGGED_HEADING = re.compile(r"^<(jats:title|h\d)>Abstract</\1>", re.I)  # as in Crossref
 _ONLY_LINKS = (
     "Papers given only by a DOI or a link have no text to rank by."
@@ -73,7 +75,8 @@ class _Fields:
 def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
     """Make a paper of a record, or raise Unreadable. Lesser faults are added to `warnings`."""
     fields = _Fields(record)
-    marked_title, abstract = clean(fields.first("title")), _abstract(fields)
+    marked_title = with_subtitle(clean(fields.first("title")), clean(fields.first("subtitle")))
+    abstract = _abstract(fields)
     title = retractions.without_mark(marked_title)
     is_untitled = fields.first("derived").lower() in ("true", "yes")
     if "\ufffd" in title + abstract:
@@ -96,6 +99,8 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
 
     day, venue = read_day(fields.first("date"), warnings), clean(fields.first("venue"))
     year = _YEAR.search(f"{fields.first('year')} {day or fields.first('date')} {forum and venue}")
+    if len(fields.first("year").split()) > _WORDS_OF_A_DATE:
+        warnings.append(f"“{shorten(fields.first('year'), 50)}” stands where a year belongs.")
     stated = _stated_parts(fields.raw("name parts"))
     names, author_parts = _names(fields.raw("authors"), "author", stated)
     editors, editor_parts = _names(fields.raw("editors"), "editor", stated)
@@ -130,7 +135,16 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
         preprint_version=_stated_version(fields) or _arxiv_version(fields, arxiv_id, links + pdfs),
         **_citation(fields),
     )
-    return with_conference(paper)
+    return with_short_venue(with_conference(paper))
+
+
+def with_subtitle(title: str, subtitle: str) -> str:
+    """Join a title and its subtitle, unless the title ends in it already."""
+    words, further = identity.plain_words(title), identity.plain_words(subtitle)
+    if not further or words[-len(further) :] == further:
+        return title
+    is_closed = not title or title.endswith((":", "：", "?", "!", ".", "–", "—"))
+    return f"{title}{' ' if is_closed else ': '}{subtitle}".strip()
 
 
 def _is_retracted(fields: _Fields) -> bool:
@@ -166,11 +180,30 @@ def _citation(fields: _Fields) -> dict[str, Any]:
     ends = dict.fromkeys([fields.first("first page"), fields.first("last page")])
     pages = fields.first("pages") or "-".join(filter(None, ends)) or fields.first("article number")
     numbers = {"volume": fields.first("volume"), "issue": fields.first("issue"), "pages": pages}
+    kind = next(filter(None, map(entry_type, kinds)), "")
     return {
         "citation_key": next(filter(CITATION_KEY.fullmatch, keys), ""),
-        "entry_type": next(filter(None, map(entry_type, kinds)), ""),
+        "entry_type": kind,
         "publisher": clean(fields.first("publisher")),
-    } | {name: _number(text) for name, text in numbers.items() if text}
+        **{name: _number(text) for name, text in numbers.items() if text},
+        **_imprint(fields, kind),
+    }
+
+
+def _imprint(fields: _Fields, kind: str) -> dict[str, str]:
+    """Read a book's edition, place and ISBN.
+
+    For an article, exporters put a date and the authors' address there, and a sheet may put a room.
+    """
+    isbn = _ISBN.search(" ".join(fields.all("isbn")))
+    edition = re.sub(r"(?<=\d)\.0$", "", clean(fields.first("edition")))
+    if kind == "article" or not (kind or isbn or edition):
+        return {}
+    return {
+        "edition": edition,
+        "place": clean(fields.first("place")),
+        "isbn": isbn[0] if isbn else "",
+    }
 
 
 def _number(text: str) -> str:
@@ -231,12 +264,10 @@ def _people(value: Any, role: str) -> list[str | Name]:
     if isinstance(value, str):
         _text(value, f"{role} list")  # for its limit; the line breaks have to stay
         return list(authors.split_list(value))
-    listed = value if isinstance(value, list) else [value]
-    people = [_person(person, role) for person in listed]
-    # Some exporters put the whole list where one name belongs.
-    only = people[0] if len(people) == 1 and isinstance(people[0], str) else ""
-    if ";" in only or all("," in half for half in only.partition(" and ")[::2]):
-        return list(authors.split_list(only))
+    people: list[str | Name] = []
+    for stated in value if isinstance(value, list) else [value]:
+        person = _person(stated, role)
+        people += authors.split_entry(person) if isinstance(person, str) else [person]
     return people
 
 

@@ -33,6 +33,7 @@ _LINK = re.compile(r"\[(.+)\]\((https?://\S+)\)")
 _BARE_LINK = re.compile(r"(.*[^\s,:–—-])[\s,:–—-]* [<(]?(https?://\S+?)[>)]?")
 _CLOSED = re.compile(r"[.。][\"”')\]*}]*$")
 _RULE = re.compile(r"\s*([-=*_]\s*){3,}$")
+_FINDING = re.compile(r"(?:We|Our|This|In this|Here)\b")
 _SHORT_WORDS = 30
 
 
@@ -62,6 +63,9 @@ def is_label(name: str) -> bool:
 
 def read(text: str) -> Iterator[Item]:
     sections = _sections(text)
+    if _is_list_of_titles(sections):
+        pieces = (piece for s in sections for piece in (s.head, *s.prose) if piece)
+        sections = [_Section(piece) for piece in pieces]
     titled = sum(bool(s.head and len(s.prose) == 1) for s in sections)
     has_prose = any(section.prose for section in sections)
     is_outline = any(s.head and s.head.level > 1 and s.fields for s in sections)  # as in a digest
@@ -83,6 +87,26 @@ def read(text: str) -> Iterator[Item]:
         title = {"title": link[1], "url": link[2]} if link else {"title": head.text}
         yield Row(head.line, section.fields | title | {"abstract": " ".join(p.text for p in own)})
         yield from (Row(piece.line, {"abstract": piece.text}) for piece in prose[len(own) :])
+
+
+def _is_list_of_titles(sections: list[_Section]) -> bool:
+    """Tell whether short lines stand apart, of which some end in a full stop as titles may."""
+    heads = [section.head for section in sections if section.head]
+    prose = [piece for section in sections for piece in section.prose]
+    if any(section.fields for section in sections) or any(
+        h.level or h.kind == "title" for h in heads
+    ):
+        return False
+    are_pairs = all(section.head and len(section.prose) == 1 for section in sections[-len(prose) :])
+    is_under_heading = len(heads) == 1 and len(heads[0].text.split()) < 4
+    return (
+        bool(heads and prose)
+        and not (are_pairs or is_under_heading)
+        and all(
+            _is_short(piece.text) and not (piece.attached or _FINDING.match(piece.text))
+            for piece in prose
+        )
+    )
 
 
 def _is_heading(

@@ -1,5 +1,6 @@
 """Recognise a file by its content, and account for every record in it."""
 
+import hashlib
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,12 +17,13 @@ from recommender.formats.columns import (
     field_of,
     guessed,
     headers_of,
+    may_hold_papers,
     repeated_titles,
-    suggested,
     unused_text,
     why_unclear,
     with_columns,
     with_whole_names,
+    within,
 )
 from recommender.formats.decoding import Piece, decode, pieces
 from recommender.formats.fields import to_paper
@@ -29,18 +31,19 @@ from recommender.formats.records import (
     MAX_RECORDS,
     Heading,
     Item,
+    Notice,
+    PdfReading,
     Problem,
     Row,
+    Tab,
     Unreadable,
     too_many,
 )
 from recommender.papers import Paper
-from recommender.papers.cleaning import tidy
 from recommender.papers.duplicates.merging import merge_duplicates
+from recommender.papers.identity import digest
 
-ROWS_TO_JUDGE = 100
-
-_ROWS_SHOWN = 3
+_ROWS_TO_JUDGE = 100
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Question:
 
     message: str
     headers: list[str]
+    tab: str = ""  # of a workbook that has several
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,8 @@ class ReadResult:
     headings: int = 0
     warnings: list[str] = field(default_factory=list)
     question: Question | None = None
+    pdfs: list[PdfReading] = field(default_factory=list, compare=False)
+    content: str = field(default="", compare=False)  # a digest of the file, however it was read
 
     @cached_property
     def papers(self) -> list[Paper]:
@@ -114,16 +120,17 @@ def read_piece(piece: Piece, columns: Columns, encoding: str = "") -> ReadResult
     if naming == "format":
         result = _converted(items)
     elif piece.first_line > 1:
-        result = _converted(with_columns(item, columns) for item in items)
+        result = _converted(with_columns(item, within(columns, "")) for item in items)
     else:
-        result = _collect_table(_listed(items), columns, is_sheet=naming == "headers")
-    return replace(result, warnings=warnings + result.warnings)
+        result = _collect_tabs(by_tab(_listed(items)), columns, is_sheet=naming == "headers")
+    content = hashlib.sha256(piece.data).hexdigest()[:16]
+    return replace(result, warnings=warnings + result.warnings, content=content)
 
 
 def parse(piece: Piece, encoding: str = "") -> Parsed:
     """Parse a piece into records, with their fields under the file's own names."""
     if piece.first_line > 1:
-        text, warnings = decode(piece.data, encoding)
+        text, warnings = decode(piece.data, encoding, piece.first_line)
         return Parsed(map(_adapted, jsonfile.read_lines(text, piece.first_line)), "keys", warnings)
     if binary := next((r for r in registry.BINARY_READERS if r.recognises(piece.data)), None):
         items, naming, warnings = binary.read(piece.data), binary.naming, []
@@ -156,19 +163,75 @@ def joined(results: Sequence[ReadResult], records: Sequence[Paper]) -> ReadResul
         problems if records or problems else [Problem(1, "It holds no papers.")],
         sum(result.headings for result in results),
         list(dict.fromkeys(warning for result in results for warning in result.warnings)),
-        question=results[0].question,
+        question=next((result.question for result in results if result.question), None),
+        pdfs=[pdf for result in results for pdf in result.pdfs],
+        content=digest("".join(result.content for result in results))
+        if any(r.content for r in results)
+        else "",
     )
+
+
+def by_tab(items: Iterable[Item]) -> dict[str, list[Item]]:
+    """Sort items by their tab. A file with one table has one tab, without a name."""
+    tabs: dict[str, list[Item]] = {}
+    name = ""
+    for item in items:
+        if isinstance(item, Tab):
+            name = item.name
+        else:
+            tabs.setdefault(name, []).append(item)
+    return tabs or {"": []}
+
+
+def _collect_tabs(tabs: dict[str, list[Item]], columns: Columns, *, is_sheet: bool) -> ReadResult:
+    """Read each tab by its own columns. A choice that names no tab holds for those that it fits."""
+    if "" in tabs:
+        return _collect_table(tabs[""], within(columns, ""), is_sheet=is_sheet)
+    tops = {name: top_rows(items) for name, items in tabs.items()}
+    every = headers_of([row for top in tops.values() for row in top])
+    if missing := [header for header in columns.values() if header and header not in every]:
+        return _asking(f"There is no column “{missing[0]}”", every)
+    results, unclear = [], []
+    for name, top in tops.items():
+        headers = ["", *headers_of(top)]
+        own = {field: h for field, h in within(columns, name).items() if h in headers}
+        result = _collect_table(tabs[name], own, is_sheet=True)
+        question = result.question and replace(
+            result.question, message=f"Tab “{name}”: {result.question.message}", tab=name
+        )
+        if question and result.headers:
+            if may_hold_papers(top, guessed(top, is_sheet=True)):
+                return replace(refusal(question.message), question=question)
+            unclear.append(replace(refusal(question.message), question=question))
+            result = ReadResult(warnings=["It names no titles or abstracts, and was left out."])
+            question = None
+        problems = [replace(p, message=f"Tab “{name}”: {p.message}") for p in result.problems]
+        warnings = [f"Tab “{name}”: {warning}" for warning in result.warnings]
+        results.append(replace(result, problems=problems, warnings=warnings, question=question))
+    records = [paper for result in results for paper in result.records]
+    return unclear[0] if unclear and not records else joined(results, records)
+
+
+def top_rows(items: Iterable[Item]) -> list[Row]:
+    """Return the rows that columns are judged by."""
+    return list(islice((item for item in items if isinstance(item, Row)), _ROWS_TO_JUDGE))
+
+
+def _asking(unclear: str, headers: list[str]) -> ReadResult:
+    listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
+    message = f"{unclear}; the headers are {listed}."
+    return replace(refusal(message), question=Question(message, headers))
 
 
 def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> ReadResult:
     rows = [item for item in items if isinstance(item, Row)]
-    top = rows[:ROWS_TO_JUDGE]
+    top = top_rows(rows)
     headers, guess = headers_of(top), guessed(top, is_sheet=is_sheet)
     if unclear := why_unclear(top, columns, guess):
-        listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
-        message = f"{unclear}; the headers are {listed}."
-        return replace(refusal(message), question=Question(message, headers))
+        return _asking(unclear, headers)
     used = {field: h for field, h in guess.items() if h not in columns.values()} | dict(columns)
+    if columns and not any(map(used.get, ("title", "abstract", "doi", "arxiv", "url"))):
+        return ReadResult(warnings=["No column was chosen for its papers, so it was left out."])
     warnings = []
     if is_sheet:
         if sum(field_of(header)[0] == "title" for header in headers) > 1 and "title" in used:
@@ -210,7 +273,9 @@ def _converted(items: Iterable[Item]) -> ReadResult:
             headings += 1
         elif isinstance(item, Problem):
             problems.append(item)
-        else:
+        elif isinstance(item, Notice):
+            warnings.append(item.message)
+        elif isinstance(item, Row):
             try:
                 records.append(to_paper(item.fields, warnings))
             except Unreadable as error:
@@ -239,31 +304,6 @@ def refusal(message: str) -> ReadResult:
 
 
 @dataclass(frozen=True)
-class Preview:
-    """A sheet's first rows, for choosing its columns. Other formats have none."""
-
-    headers: list[str] = field(default_factory=list)
-    rows: list[list[str]] = field(default_factory=list)
-    guess: dict[str, str] = field(default_factory=dict)
-
-
-def preview(data: bytes, encoding: str = "") -> Preview:
-    try:
-        items, naming, _ = parse(next(pieces(io.BytesIO(data))), encoding)
-        if naming == "format":
-            return Preview()
-        rows = [item for item in islice(items, ROWS_TO_JUDGE) if isinstance(item, Row)]
-    except Unreadable:  # adding the file says why
-        return Preview()
-    headers = headers_of(rows)
-    return Preview(
-        headers,
-        [[tidy(str(row.fields.get(h) or "")[:500]) for h in headers] for row in rows[:_ROWS_SHOWN]],
-        suggested(rows, guessed(rows, is_sheet=naming == "headers")),
-    )
-
-
-@dataclass(frozen=True)
 class Batch:
     """The records of one file or source, which make one import."""
 
@@ -279,3 +319,4 @@ class Batch:
     revisions: Sequence[Paper] = ()  # of papers that are not new, for those that the library has
     collection: str = ""  # the usual name for its collection, if not its own
     refreshes: int | None = None  # the import that it was fetched for
+    mends: int | None = None  # the import whose records it replaces, by their ids

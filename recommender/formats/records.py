@@ -1,7 +1,7 @@
 """What every format's reader yields and every writer takes, and the limits they share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from recommender.errors import ShortlistError
@@ -25,6 +25,15 @@ MAX_BYTES = MAX_MEGABYTES * 2**20
 
 class Unreadable(ShortlistError):
     """The file as a whole, or one record in it, cannot be read."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the reader said about a file."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)  # a header, by field
+    encoding: str = ""
+    titles_may_repeat: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +64,31 @@ class Heading:
     line: int
 
 
-Item = Row | Heading | Problem
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """A warning about a record that is read all the same."""
+
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tab:
+    """The start of one of a workbook's tables, each of which has its own columns."""
+
+    name: str
+
+
+Item = Row | Heading | Problem | Notice | Tab
+
+
+@dataclass(frozen=True, slots=True)
+class PdfReading:
+    """What a PDF was taken to say, for the reader to check."""
+
+    file: str
+    id: str  # of its record
+    digest: str  # of that record as it was read, so that a mended one can be told
+    doubt: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +103,14 @@ class Entry:
     subject: str = ""  # that it is listed for
     tags: tuple[str, ...] = ()
     rating: str = ""  # "liked" or "disliked"
+
+
+def untitled(line: int) -> Notice:
+    return Notice(f"The record at line {line} has no title, and got one from its abstract.")
+
+
+def run_together(line: int) -> Notice:
+    return Notice(f"The record at line {line} has two titles or abstracts, and may be two papers.")
 
 
 def too_deep() -> Unreadable:

@@ -5,17 +5,21 @@ from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
 from recommender.formats import (
-    bibtex,
     dialects,
     jsonfile,
     plain,
     ris,
+    rss,
+    separators,
     table,
     tagged,
     unknown,
+    workbook,
     xml_exports,
     xml_feeds,
 )
+from recommender.formats.bibtex import reading as bibtex
+from recommender.formats.bibtex.writing import write as write_bibtex
 from recommender.formats.pasted import identifiers, references, scholar_profile
 from recommender.formats.pdf import reading as pdf
 from recommender.formats.records import Entry, Item
@@ -43,7 +47,7 @@ class Format:
 # The first that recognises a file reads it.
 BINARY_READERS: list[Reader[bytes]] = [
     Reader(pdf.recognises, pdf.read),
-    Reader(table.is_workbook, table.read_workbook, "headers"),
+    Reader(workbook.recognises, workbook.read, "headers"),
 ]
 TEXT_READERS: list[Reader[str]] = [
     Reader(unknown.is_backup, unknown.read),
@@ -54,20 +58,25 @@ TEXT_READERS: list[Reader[str]] = [
     Reader(xml_feeds.is_oai, xml_feeds.read_oai),
     Reader(xml_feeds.is_acl, xml_feeds.read_acl),
     Reader(xml_feeds.is_atom, xml_feeds.read_atom),
+    Reader(rss.recognises, rss.read_saved),
     Reader(unknown.is_markup, unknown.read),
     Reader(scholar_profile.recognises, scholar_profile.read),
-    Reader(table.starts_with_header, table.read, "headers"),  # its cells may hold any of the rest
+    Reader(bibtex.starts_with_entry, bibtex.read),
+    Reader(
+        separators.starts_with_header, table.read, "headers"
+    ),  # its cells may hold any of the rest
     Reader(tagged.is_medline, tagged.read_medline),
     Reader(ris.recognises, ris.read),
     Reader(tagged.is_refworks, tagged.read_refworks),
     Reader(tagged.is_endnote, tagged.read_endnote),
     Reader(tagged.is_embase, tagged.read_embase),
     Reader(bibtex.recognises, bibtex.read),
-    Reader(table.has_header, table.read, "headers"),
+    Reader(separators.has_header, table.read, "headers"),
+    Reader(separators.is_plainly_a_sheet, table.read, "headers"),
     Reader(identifiers.recognises, identifiers.read),
     Reader(unknown.recognises, unknown.read),
     Reader(references.recognises, references.read),
-    Reader(table.recognises, table.read, "headers"),
+    Reader(separators.is_a_sheet, table.read, "headers"),
 ]
 PLAIN_TEXT = Reader(bool, plain.read)
 # The first that recognises a record of a sheet or of JSON adds its fields.
@@ -82,12 +91,12 @@ DIALECTS = [
 # Of the files that are read in a folder. Beside PDFs, text is most likely the reader's notes.
 NOTE_ENDINGS = {"txt", "md"}
 ENDINGS = NOTE_ENDINGS | {
-    *("pdf", "bib", "ris", "nbib", "enw", "ciw", "xml", "atom"),
+    *("pdf", "bib", "ris", "nbib", "enw", "ciw", "xml", "atom", "rss"),
     *("csv", "tsv", "xlsx", "json", "jsonl", "ndjson"),
 }
 
 FORMATS = {
-    "bibtex": Format("BibTeX", "bib", "application/x-bibtex", bibtex.write),
+    "bibtex": Format("BibTeX", "bib", "application/x-bibtex", write_bibtex),
     "ris": Format("RIS", "ris", "application/x-research-info-systems", ris.write),
     "csv": Format("CSV", "csv", "text/csv", table.write),
     "markdown": Format("Markdown", "md", "text/markdown", plain.write),

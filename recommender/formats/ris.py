@@ -1,25 +1,38 @@
-"""RIS, and Web of Science's tagged text, which differs only in its punctuation."""
+"""RIS, and Web of Science's tagged text, which differs mostly in its punctuation."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-import rispy
+from functools import partial, reduce
 
 from recommender.formats import authors, entry_types
-from recommender.formats.records import Entry, Item, Problem, Row
-from recommender.papers import retractions
+from recommender.formats.fields import with_subtitle
+from recommender.formats.records import Entry, Item, Row
+from recommender.formats.tags import Tagging, Tags, read_records
+from recommender.papers import Paper, retractions
 from recommender.papers.cleaning import lines_of, tidy
-from recommender.papers.venues import with_conference
+from recommender.papers.venues import cited_venue, with_conference
 
-_RIS_TAG = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s+|$)(.*)")
-_WOS_TAG = re.compile(r"([A-Z][A-Z0-9])(?:\s|$)(.*)")
-_TAGS = (
-    "TY PT DT TI T1 AB N2 AU A1 AF A2 ED BE PY Y1 DA T2 JF JO JA BT SO VL IS SP BP EP AR C7 PB PU"
-    " UR L1 DO DI L3 M3 ID N1 M1 AN C8"
+_RIS = Tagging(
+    re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s+|$)(.*)"),
+    opener="TY",
+    titles=("TI", "T1"),
+    prose=("AB", "N2", "N1", "RN"),
+    closers=("ER",),
+    exact=re.compile(r"\s*[A-Z][A-Z0-9]\s{2,3}[-–—]"),
+    known=re.compile(
+        r"[ACJLMNTUY]\d|A[BDNUV]|BT|C[ANPY]|D[ABOP]|E[DPRT]|F[UX]|I[DS]|J[AFO]|KW|L[ABK]|NV|OP"
+        r"|P[BPUY]|R[INP]|S[ENPT]|T[AITY]|UR|V[LO]"
+    ),
 )
-_PEOPLE = ("AU", "A1", "AF", "A2", "ED", "BE")
+_WEB_OF_SCIENCE = Tagging(
+    re.compile(r"([A-Z][A-Z0-9])(?:\s|$)(.*)"),
+    opener="PT",
+    titles=("TI",),
+    prose=("AB", "FX"),
+    closers=("ER", "EF", "FN", "VR"),
+)
 _DERIVED = "title derived from the abstract"
+_SHORTEST_LINE = len("RN  - ")
 
 
 def recognises(start: str) -> bool:
@@ -27,60 +40,67 @@ def recognises(start: str) -> bool:
 
 
 def _is_ris(start: str) -> bool:
-    return bool(re.search(r"^[ \t]*TY\s{1,3}[-–—] ", start, re.M))
+    return bool(re.search(r"^[ \t]*TY(?:\s{2,3}[-–—] |\s[-–—] +[A-Z])", start, re.M))
 
 
 def read(text: str) -> Iterator[Item]:
-    """Read RIS. Records are cut out and respelled first, since rispy drops untidy ones silently."""
-    tag_line, opener = (_RIS_TAG, "TY") if _is_ris(text[:100_000]) else (_WOS_TAG, "PT")
-    record: list[str] = []
-    first_line = 0
-    for number, line in enumerate([*text.split("\n"), "ER  - "], 1):
-        found = tag_line.match(line)
-        tag = found[1] if found else ""
-        if record and tag in (opener, "ER"):
-            yield _row(first_line, record, is_ris=opener == "TY")
-            record = []
-        if found and tag not in ("ER", "FN", "VR", "EF"):
-            if not record:
-                first_line, record = number, ["TY  - GEN"]
-            record.append(f"{'PT' if tag == 'TY' else tag}  - {found[2]}")
-        elif record and line.strip():
-            record.append(f"   {line.strip()}")
+    is_ris = _is_ris(text[:100_000])
+    return read_records(text, _RIS if is_ris else _WEB_OF_SCIENCE, partial(_row, is_ris=is_ris))
 
 
-def _row(line: int, record: list[str], *, is_ris: bool) -> Item:
-    tags = _TAGS.split()
-    parser = rispy.RisParser(
-        mapping={tag: tag for tag in tags},
-        list_tags=tags[1:],
-        delimiter_tags_mapping={},
-        skip_unknown_tags=True,
-    )
-    parsed = parser.parse_lines(iter([*record, "ER  - "]))
-    if not parsed:
-        return Problem(line, "The record's tags cannot be read.")
-    fields: dict[str, Any] = {
-        tag: values if tag in _PEOPLE else " ".join(dict.fromkeys(values))
-        for tag, values in parsed[0].items()
+def _row(tags: Tags, *, is_ris: bool) -> Row:
+    # In Web of Science, these two are keywords and the day of the download.
+    key, day = (tags.first("ID"), tags.first("DA")) if is_ris else ("", "")
+    fields = {
+        "entry type": tags.first("TY", "PT"),
+        "document type": tags.first("DT"),
+        "id": key,
+        "citation key": "" if key.isdigit() else key,
+        "title": reduce(_with_part, tags.all("TI") or tags.all("T1"), ""),
+        "abstract": tags.whole("AB", "N2"),
+        "summary": tags.whole("N2"),  # where the other is only a placeholder
+        "authors": _people(tags, "AF", "AU", "A1", is_ris=is_ris),
+        "editors": _people(tags, "ED", "BE", "A2", is_ris=is_ris),
+        "year": tags.first("PY", "Y1"),
+        "date": day,
+        "venue": tags.first("T2", "JF", "JO", "SO", "BT", "JA") or _proceedings(tags),
+        "volume": tags.first("VL"),
+        "issue": tags.first("IS"),
+        "first page": tags.first("SP", "BP"),
+        "last page": tags.first("EP"),
+        "article number": tags.first("AR", "C7"),
+        "publisher": tags.first("PB", "PU"),
+        "edition": tags.first("ET"),
+        "place": tags.first("CY" if is_ris else "PI"),
+        "isbn": tags.all("SN", "BN"),
+        "url": tags.all("UR"),
+        "pdf": tags.all("L1"),
+        "doi": tags.all("DO", "DI"),
+        "doi link": tags.all("L3", "M3"),  # EBSCO and ProQuest keep it among links and notes
+        **{tag: tags.whole(tag) for tag in ("N1", "M1", "M2", "AN")},
+        "retracted": any(map(retractions.is_status, tags.all("DT", "M3", "N1"))),
+        "title derived": tags.first("C8") == _DERIVED,
     }
-    if not is_ris:  # in Web of Science these are keywords and the day of the download
-        fields |= {"ID": "", "DA": ""}
-    statuses = (value for tag in ("DT", "M3", "N1") for value in parsed[0].get(tag, ()))
-    return Row(
-        line,
-        fields
-        | {
-            "entry type": parsed[0].get("PT", [""])[0],
-            "editors": fields.get("ED") or fields.get("BE") or fields.get("A2"),
-            "citation key": "" if fields.get("ID", "").isdigit() else fields.get("ID"),
-            "venue": next(filter(None, map(fields.get, ("T2", "JF", "JO", "SO", "BT", "JA"))), ""),
-            # EBSCO and ProQuest keep the DOI among links and notes.
-            "doi link": " ".join(fields.get(tag, "") for tag in ("L3", "M3")),
-            "retracted": any(map(retractions.is_status, statuses)),
-            "title_derived": fields.get("C8") == _DERIVED,
-        },
-    )
+    return Row(tags.line, fields)
+
+
+def _with_part(title: str, part: str) -> str:
+    """Add the text of a repeated tag to a title: a subtitle, or the rest of a wrapped line."""
+    return f"{title} {part}".strip() if part[0].islower() else with_subtitle(title, part)
+
+
+def _proceedings(tags: Tags) -> str:
+    return tags.first("C3") if entry_types.entry_type(tags.first("TY")) == "inproceedings" else ""
+
+
+def _people(tags: Tags, *wanted: str, is_ris: bool) -> list[str]:
+    """List the names under the earliest of these tags. A further line is a name, or wraps one."""
+    first = next((tag for tag in wanted if tags.first(tag)), "")
+    people = []
+    for lines in (lines for tag, lines in tags.fields if tag == first):
+        is_listed = not is_ris or all(re.fullmatch(r"(?:[a-z]+ )*\S+,[^,;]+", n) for n in lines)
+        people += lines if is_listed else [" ".join(lines)]
+    return people
 
 
 def write(entries: Sequence[Entry]) -> str:
@@ -89,32 +109,56 @@ def write(entries: Sequence[Entry]) -> str:
 
 def _record(entry: Entry) -> str:
     paper = with_conference(entry.paper)
+    kind, venue = entry_types.for_ris(paper), cited_venue(paper)
     first_page, _, last_page = paper.pages.partition("-")
     tags = [
-        ("TY", entry_types.for_ris(paper)),
+        ("TY", kind),
         ("ID", paper.citation_key),
         ("TI", paper.title),
         *(("AU", authors.written(paper.parts_of(name))) for name in paper.authors),
-        *(("A2", authors.written(paper.parts_of(name))) for name in paper.editors),
+        # JabRef takes A2 for more authors.
+        *(("ED", authors.written(paper.parts_of(name))) for name in paper.editors),
         ("AB", paper.abstract),
-        ("T2", paper.venue),
+        ("T2", venue),
+        ("C3", venue if kind == "CONF" else ""),  # Zotero's title of the proceedings
+        ("BT", venue if kind in ("CONF", "CHAP") else ""),  # JabRef's
         ("VL", paper.volume),
         ("IS", paper.issue),
         ("SP", first_page),
         ("EP", last_page),
         ("PB", paper.publisher),
+        ("ET", paper.edition),
+        ("CY", paper.place),
+        ("SN", paper.isbn),
         ("PY", str(paper.year or "")),
         ("DA", paper.date.replace("-", "/")),
         ("DO", paper.doi),
-        ("AN", paper.arxiv_id and f"arXiv:{paper.arxiv_id}"),
-        *(("UR", link) for link in (paper.url, *paper.links)),
-        ("L1", paper.pdf_url),
+        *_links(paper),
         ("N1", "Retracted" if paper.retracted else ""),
         ("C8", _DERIVED if paper.title_derived else ""),
         *(("KW", keyword) for keyword in (entry.status, entry.rating, *entry.tags)),
     ]
     lines = [f"{tag}  - {tidy(value)}" for tag, value in tags if value]
-    # A note runs on over its lines, but one that looks like a tag needs a tag of its own.
-    for number, line in enumerate(lines_of(entry.note)):
-        lines.append(f"RN  - {line}" if not number or _RIS_TAG.match(line) else line)
-    return "\r\n".join([*lines, "ER  - ", "", ""])
+    return "\r\n".join([*lines, *_note(entry.note), "ER  - ", "", ""])
+
+
+def _links(paper: Paper) -> list[tuple[str, str]]:
+    """Tag a paper's links. Zotero keeps the first UR and JabRef the last, so its own is both."""
+    links = [paper.url, *paper.links, paper.url if paper.links else ""]
+    preprint = paper.arxiv_id and f"arXiv: {paper.arxiv_id}"
+    return [
+        *(("UR", link) for link in links),
+        ("L1", paper.pdf_url),
+        ("M2", preprint),  # Zotero's Extra
+        ("N1", "" if paper.arxiv_id in paper.url else preprint),  # for programs that lack that
+    ]
+
+
+def _note(note: str) -> list[str]:
+    """Write a note under one tag, with its further lines such that no program ends it early.
+
+    One that looks like a tag is indented. JabRef also stops at a short one, and at "    - ".
+    """
+    first, *others = lines_of(note) or [""]
+    indented = (f" {n}" if _RIS.line.match(n) or n[2:6] == "  - " else n for n in others)
+    return [f"RN  - {first}", *(line.ljust(_SHORTEST_LINE) for line in indented)] if first else []

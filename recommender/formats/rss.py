@@ -2,14 +2,13 @@
 
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-import feedparser
-
 from recommender.formats import authors, xml_feeds
-from recommender.formats.records import MAX_FIELD_LENGTH, Item, Row
+from recommender.formats.records import MAX_FIELD_LENGTH, Item, Problem, Row
 from recommender.formats.unknown import is_web_page
 from recommender.papers.boilerplate import without_boilerplate
 from recommender.papers.cleaning import clean
@@ -64,6 +63,20 @@ def read(data: bytes, url: str) -> Feed | None:
     return Feed(clean(parsed.feed.get("title", "")), rows, is_cut)
 
 
+def recognises(start: str) -> bool:
+    return start.lstrip().startswith("<") and bool(
+        re.search(r"<(?:rss|channel)[\s>]", start[:5000])
+    )
+
+
+def read_saved(text: str) -> Iterator[Item]:
+    """Read an RSS feed that was saved as a file. It is text by now, whatever it declares."""
+    feed = read(re.sub(r"^\s*<\?xml[^>]*>", "", text).encode(errors="replace"), "")
+    yield from feed.rows if feed else ()
+    if not feed or feed.is_cut:
+        yield Problem(text.rstrip().count("\n") + 1, "The feed is broken or cut short.")
+
+
 def offered_by(page: bytes, url: str) -> str:
     """Find the address of the feed that a web page names in its head."""
     if not is_web_page(page):
@@ -74,6 +87,8 @@ def offered_by(page: bytes, url: str) -> str:
 
 
 def _parsed(data: bytes, url: str) -> Any:
+    import feedparser  # slow to load, and most files need none
+
     # Given bare bytes, feedparser would try them as a file's name.
     headers = {"content-location": url, "content-type": "application/xml"}
     return feedparser.parse(io.BytesIO(data), response_headers=headers)

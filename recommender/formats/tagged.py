@@ -1,71 +1,49 @@
 """Formats with a tag before each field: MEDLINE (.nbib), RefWorks, EndNote (.enw) and Embase."""
 
 import re
-import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from recommender.formats.records import Item, Row
+from recommender.formats.tags import Tagging, Tags, read_records
 from recommender.papers import retractions
 from recommender.papers.name_parts import Name
 
 PUBMED_RETRACTED = "Retracted Publication"  # a publication type
-_MEDLINE_TAG = re.compile(r"([A-Z]{2,4}) {0,3}[-–—](?:\s|$)(.*)")
 
-# Only a space follows a tag, so a line of an abstract would pass for one that is not listed.
-_REFWORKS_TAG = re.compile(
-    r"(RT(?= [A-Z][\w ,/()]{0,40}\s*$)|SR|ID|A[1-6]|T[1-3]|JF|JO|YR|FD|VO|IS|SP|OP|K1|AB|NO|ED|PB"
-    r"|PP|SN|AV|AD|AN|LA|CL|SF|OT|LK|DO|CN|DB|DS|IP|RD|ST|U\d|UL|SL|LL|CR|WT|WV|WP|OL)(?:\s|$)(.*)"
+_MEDLINE = Tagging(
+    re.compile(r"([A-Z]{2,4}) {0,3}[-–—](?:\s|$)(.*)"),
+    opener="PMID",
+    titles=("TI",),
+    prose=("AB", "OAB", "COIS", "CI"),
+    exact=re.compile(r"[A-Z]{2}  -"),
 )
-
-_ENDNOTE_TAG = re.compile(r"%(\S)(?:\s|$)(.*)")
-
-_EMBASE_TAG = re.compile(r"([A-Z][A-Z ()/,-]{1,60}?)((?<=^RECORD) \d+|)\s*$")
+_REFWORKS = Tagging(
+    re.compile(
+        r"(RT(?= [A-Z][\w ,/()]{0,40}\s*$)|SR|ID|A[1-6]|T[1-3]|JF|JO|YR|FD|VO|IS|SP|OP|K1|AB|NO|ED"
+        r"|PB|PP|SN|AV|AD|AN|LA|CL|SF|OT|LK|DO|CN|DB|DS|IP|RD|ST|U\d|UL|SL|LL|CR|WT|WV|WP|OL)"
+        r"(?:\s|$)(.*)"
+    ),
+    opener="RT",
+    titles=("T1",),
+    prose=("AB", "NO"),
+)
+_ENDNOTE = Tagging(
+    re.compile(r"%([0-9A-Za-z!#$&()*+<=>?@[\]^~])(?:\s|$)(.*)"),
+    opener="0",
+    titles=("T",),
+    prose=("X", "Z"),
+)
+_EMBASE = Tagging(
+    re.compile(r"([A-Z][A-Z ()/,-]{1,60}?)((?<=^RECORD) \d+|)\s*$"),
+    opener="RECORD",
+    titles=("TITLE",),
+    prose=("ABSTRACT",),
+)
 # Journal of Examples (2021) 4:2 (1-9). Date of Publication: 4 Mar 2021
 _EMBASE_SOURCE = re.compile(
     r"(?P<venue>.+?) \((?P<year>\d{4})\)(?: (?P<volume>[\w-]+)(?::(?P<issue>[\w-]+))?)?"
     r"(?:[^(]{0,40}\((?P<pages>[\w-]+)\))?(?:.*Date of Publication: (?P<date>.*))?"
 )
-
-
-@dataclass
-class Tags:
-    """One record: each of its tags in their order, with the lines of its value."""
-
-    line: int
-    fields: list[tuple[str, list[str]]] = field(default_factory=list)
-
-    def items(self, *tags: str) -> list[tuple[str, str]]:
-        return [(tag, " ".join(lines).strip()) for tag, lines in self.fields if tag in tags]
-
-    def all(self, *tags: str) -> list[str]:
-        return [value for _, value in self.items(*tags) if value]
-
-    def first(self, *tags: str) -> str:
-        """Return the value of the earliest of these tags that has one."""
-        return next((value for tag in tags for value in self.all(tag)), "")
-
-
-def split_records(text: str, tag_line: re.Pattern[str], opener: str, title: str) -> Iterator[Tags]:
-    """Cut tagged text into records.
-
-    `tag_line` has a tag and a value. A second title starts a record that lost its opener.
-    """
-    record, has_title = None, False
-    for number, line in enumerate(textwrap.dedent(text).split("\n"), 1):
-        found = tag_line.match(line)
-        tag = found[1] if found else ""
-        if tag == opener or (tag == title and (has_title or not record)):
-            if record:
-                yield record
-            record, has_title = Tags(number), False
-        if record and found:
-            record.fields.append((tag, [found[2].strip()]))
-            has_title = has_title or tag == title
-        elif record and line.strip():
-            record.fields[-1][1].append(line.strip())
-    if record:
-        yield record
 
 
 def is_medline(start: str) -> bool:
@@ -83,7 +61,7 @@ def pubmed_entry_type(title: str, book_title: str) -> str:
 
 
 def read_medline(text: str) -> Iterator[Item]:
-    return map(_medline_row, split_records(text, _MEDLINE_TAG, opener="PMID", title="TI"))
+    return read_records(text, _MEDLINE, _medline_row)
 
 
 def _medline_row(tags: Tags) -> Row:
@@ -93,7 +71,7 @@ def _medline_row(tags: Tags) -> Row:
     fields = {
         "id": tags.first("PMID"),
         "title": title or book or tags.first("TT"),
-        "abstract": tags.first("AB", "OAB"),
+        "abstract": tags.whole("AB") or tags.first("OAB"),
         "authors": [Name(name) if tag == "CN" else name for tag, name in people],
         "editors": tags.all("FED"),
         "date": tags.first("DP"),
@@ -102,6 +80,9 @@ def _medline_row(tags: Tags) -> Row:
         "issue": tags.first("IP"),
         "pages": tags.first("PG"),
         "publisher": tags.first("PB"),
+        "edition": tags.first("EN"),
+        "place": tags.first("PL"),
+        "isbn": tags.first("ISBN"),
         "entry type": pubmed_entry_type(title, book),
         "doi": [value for value in tags.all("AID", "LID") if value.endswith("[doi]")],
         "retracted": PUBMED_RETRACTED in tags.all("PT") or bool(tags.first("RIN")),
@@ -116,7 +97,7 @@ def is_refworks(start: str) -> bool:
 
 
 def read_refworks(text: str) -> Iterator[Item]:
-    return map(_refworks_row, split_records(text, _REFWORKS_TAG, opener="RT", title="T1"))
+    return read_records(text, _REFWORKS, _refworks_row)
 
 
 def _refworks_row(tags: Tags) -> Row:
@@ -124,7 +105,7 @@ def _refworks_row(tags: Tags) -> Row:
         "entry type": tags.first("RT"),
         "id": tags.first("ID"),
         "title": tags.first("T1"),
-        "abstract": " ".join(tags.all("AB")),
+        "abstract": tags.whole("AB"),
         "authors": tags.all("A1"),
         "editors": tags.all("A2"),
         "year": tags.first("YR"),
@@ -135,6 +116,9 @@ def _refworks_row(tags: Tags) -> Row:
         "first page": tags.first("SP"),
         "last page": tags.first("OP"),
         "publisher": tags.first("PB"),
+        "edition": tags.first("ED"),
+        "place": tags.first("PP"),
+        "isbn": tags.all("SN"),
         "doi": tags.first("DO"),
         "url": tags.all("LK", "UL"),
         "note": tags.first("NO"),
@@ -147,7 +131,7 @@ def is_endnote(start: str) -> bool:
 
 
 def read_endnote(text: str) -> Iterator[Item]:
-    return map(_endnote_row, split_records(text, _ENDNOTE_TAG, opener="0", title="T"))
+    return read_records(text, _ENDNOTE, _endnote_row)
 
 
 def _endnote_row(tags: Tags) -> Row:
@@ -155,7 +139,7 @@ def _endnote_row(tags: Tags) -> Row:
         "entry type": tags.first("0"),
         "citation key": tags.first("F"),
         "title": tags.first("T"),
-        "abstract": " ".join(tags.all("X")),
+        "abstract": tags.whole("X"),
         "authors": tags.all("A"),
         "editors": tags.all("E"),
         "year": tags.first("D"),
@@ -165,6 +149,9 @@ def _endnote_row(tags: Tags) -> Row:
         "issue": tags.first("N"),
         "pages": tags.first("P"),
         "publisher": tags.first("I"),
+        "edition": tags.first("7"),
+        "place": tags.first("C"),
+        "isbn": tags.all("@"),
         "doi": tags.first("R"),
         "url": tags.all("U"),
         "pdf": tags.all(">"),
@@ -180,7 +167,7 @@ def is_embase(start: str) -> bool:
 
 
 def read_embase(text: str) -> Iterator[Item]:
-    return map(_embase_row, split_records(text, _EMBASE_TAG, opener="RECORD", title="TITLE"))
+    return read_records(text, _EMBASE, _embase_row)
 
 
 def _embase_row(tags: Tags) -> Row:
@@ -195,10 +182,11 @@ def _embase_row(tags: Tags) -> Row:
         "venue": tags.first("SOURCE TITLE"),
         "volume": tags.first("VOLUME"),
         "issue": tags.first("ISSUE"),
+        "pages": "",
         "first page": tags.first("FIRST PAGE"),
         "last page": tags.first("LAST PAGE"),
         "doi": tags.first("DOI"),
         "url": tags.first("FULL TEXT LINK", "FULL RECORD ENTRY LINK", "EMBASE LINK"),
     }
     implied = source.groupdict() if source else {"venue": tags.first("SOURCE")}
-    return Row(tags.line, implied | {name: value for name, value in stated.items() if value})
+    return Row(tags.line, stated | {n: value for n, value in implied.items() if not stated[n]})

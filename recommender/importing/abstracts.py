@@ -24,10 +24,22 @@ _TELLING_TITLE_WORDS = 4
 def with_text(pasted: Batch, progress: Progress) -> Batch:
     """Fill a list of ids and links with each paper that is known by its arXiv id or DOI."""
     bare = [paper for paper in pasted.result.records if not paper.text]
-    ids = [paper.arxiv_id for paper in bare if paper.arxiv_id]
-    dois = [paper.doi for paper in bare if paper.doi and not paper.arxiv_id]
-    if not (ids or dois):
+    if not any(paper.arxiv_id or paper.doi for paper in bare):
         return pasted
+    found, warnings = by_ids(bare, progress)
+    records = [
+        paper if paper.text else replace(found.get(paper.arxiv_id or paper.doi, paper), id=paper.id)
+        for paper in pasted.result.records
+    ]
+    if not all(paper.text for paper in records):
+        warnings += pasted.result.warnings
+    return replace(pasted, result=replace(pasted.result, records=records, warnings=warnings))
+
+
+def by_ids(papers: Sequence[Paper], progress: Progress) -> tuple[dict[str, Paper], list[str]]:
+    """Look papers up by their arXiv ids, or else their DOIs. Also gives the services' faults."""
+    ids = [paper.arxiv_id for paper in papers if paper.arxiv_id]
+    dois = [paper.doi for paper in papers if paper.doi and not paper.arxiv_id]
     found: dict[str, Paper] = {}
     warnings: list[str] = []
     with _noting(warnings):
@@ -37,13 +49,7 @@ def with_text(pasted: Batch, progress: Progress) -> Batch:
         for paper in openalex.by_dois(dois, progress):
             found[paper.doi] = paper
     found.pop("", None)
-    records = [
-        paper if paper.text else replace(found.get(paper.arxiv_id or paper.doi, paper), id=paper.id)
-        for paper in pasted.result.records
-    ]
-    if not all(paper.text for paper in records):
-        warnings += pasted.result.warnings
-    return replace(pasted, result=replace(pasted.result, records=records, warnings=warnings))
+    return found, warnings
 
 
 @contextmanager

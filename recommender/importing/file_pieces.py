@@ -12,8 +12,7 @@ from recommender.background import Progress
 from recommender.formats import reader
 from recommender.formats.decoding import Piece, pieces
 from recommender.formats.reader import ReadResult
-from recommender.formats.records import Unreadable
-from recommender.importing.inputs import ReadOptions
+from recommender.formats.records import ReadOptions, Unreadable
 from recommender.processes import map_in_helpers
 from recommender.storage.staging import StagedRecord, StagedRecords, renamed, stage
 

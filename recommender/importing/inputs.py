@@ -1,46 +1,41 @@
 """What can be added to the library, and where it can go."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, BinaryIO, Union
 
 from recommender.errors import ShortlistError
+from recommender.formats.records import ReadOptions
 from recommender.papers import Paper
 from recommender.storage.collections import Import
 
 if TYPE_CHECKING:  # the readers are slow to load, and ranking needs none
     from recommender.formats.folders import NamedFile
-    from recommender.formats.reader import Batch
+    from recommender.formats.reader import Batch, Question
 
 PASTED, ABSTRACTS = "Pasted papers", "Abstracts from OpenAlex"  # the names of those imports
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    columns: Mapping[str, str] = field(default_factory=dict)  # a header, by field
-    encoding: str = ""
-    titles_may_repeat: bool = False
+PUBLISHED = "Publishers' records"
 
 
 @dataclass(frozen=True)
 class File:
     name: str
     open: Callable[[], BinaryIO]
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
 
 
 @dataclass(frozen=True)
 class Folder:
     name: str
     files: Sequence["NamedFile"]
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
 
 
 @dataclass(frozen=True)
 class Pasted:
     text: str
-    options: ReadOptions = ReadOptions()
+    options: ReadOptions = field(default_factory=ReadOptions)
 
 
 @dataclass(frozen=True)
@@ -60,8 +55,16 @@ class MissingAbstracts:
     papers: Sequence[Paper]
 
 
+@dataclass(frozen=True)
+class PublishedRecords:
+    """Asks for the publishers' records of papers that were read from PDFs."""
+
+    import_id: int
+    papers: Sequence[Paper]
+
+
 # A batch has been read already.
-Input = Union[File, Folder, Pasted, Source, Refresh, MissingAbstracts, "Batch"]
+Input = Union[File, Folder, Pasted, Source, Refresh, MissingAbstracts, PublishedRecords, "Batch"]
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,7 @@ class Destination:
 class UnclearColumns(ShortlistError):
     """The reader has to say which of a file's columns holds what."""
 
-    def __init__(self, name: str, message: str, headers: Sequence[str], is_readable: bool) -> None:
-        super().__init__(f"{name}: {message}")
-        self.name, self.headers, self.is_readable = name, list(headers), is_readable
+    def __init__(self, name: str, question: "Question", is_readable: bool) -> None:
+        super().__init__(f"{name}: {question.message}")
+        self.name, self.is_readable = name, is_readable
+        self.headers, self.tab = question.headers, question.tab

@@ -62,12 +62,12 @@ def _store(
 ) -> Receipt:
     """Store a batch as a new import or as a correction of an earlier one, and merge duplicates."""
     place, result = placing.place(db, batch, destination), batch.result
-    if place.collection and not (batch.refreshes or batch.is_supplement):
+    if place.collection and not (batch.refreshes or batch.mends or batch.is_supplement):
         set_state(db, "collection", place.collection)
     origins = {found.id: found.origin for found in collections.all_imports(db)}
-    import_id, earlier = placing.import_for(db, batch, staged, place)
-    missing = collections.count_records(db, import_id) - len(earlier)
-    stored = records.store(db, staged, import_id, earlier, progress)
+    import_id, earlier, cause = placing.import_for(db, batch, staged, place)
+    missing = 0 if batch.mends else collections.count_records(db, import_id) - len(earlier)
+    stored = records.store(db, staged, import_id, earlier, progress, cause)
     (source,) = (found for found in collections.all_imports(db) if found.id == import_id)
     if source.is_source:
         refreshing.note_fetch(db, source, batch, known=len(earlier))
@@ -99,6 +99,7 @@ def _store(
         is_complete=not batch.fault,
         first_papers=staged[:_PAPERS_SHOWN] if may_be_misread else [],
         undo=undo,
+        pdfs=result.pdfs,
     )
 
 

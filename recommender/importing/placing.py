@@ -13,6 +13,7 @@ from recommender.papers.labels import NAME_LENGTH, checked_name, free_name
 from recommender.storage import collections, records
 from recommender.storage.collections import FILE_ORIGIN, SAMPLE_ORIGIN
 from recommender.storage.database import Connection
+from recommender.storage.records import Cause
 from recommender.storage.staging import StagedRecords
 
 _DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # a browser's, as in "export (2).bib"
@@ -49,8 +50,8 @@ def place(db: Connection, batch: Batch, destination: Destination) -> Target:
     """Find where a batch goes, and make that collection if it is new."""
     imports, into = collections.all_imports(db), destination.into
     names = {collection.id: collection.name for collection in collections.all_collections(db)}
-    if batch.refreshes:
-        if not (source := next((i for i in imports if i.id == batch.refreshes), None)):
+    if wanted := batch.refreshes or batch.mends:
+        if not (source := next((i for i in imports if i.id == wanted), None)):
             raise ShortlistError("Nothing was stored, because that source was removed meanwhile.")
     elif destination.as_liked or batch.is_own_library:
         return Target(None, destination.profile)
@@ -72,25 +73,50 @@ def place(db: Connection, batch: Batch, destination: Destination) -> Target:
     return Target(collections.create(db, name), None, name)
 
 
-def import_for(
-    db: Connection, batch: Batch, staged: StagedRecords, target: Target
-) -> tuple[int, dict[int, int]]:
-    """Find the import that a batch repeats, or make one. Gives the records that it replaces too."""
-    name, origin, owner = tidy(batch.name), batch.origin or FILE_ORIGIN + staged.digest, target[:2]
-    here = [i for i in collections.all_imports(db) if (i.collection, i.profile) == owner][::-1]
-    if same := next((i for i in here if i.origin == origin), None):
+class Predecessor(NamedTuple):
+    """The import that a batch goes into."""
+
+    import_id: int
+    records: dict[int, int]  # that the batch replaces, by its own positions
+    cause: Cause = "added"
+
+
+def import_for(db: Connection, batch: Batch, staged: StagedRecords, target: Target) -> Predecessor:
+    """Find the import that a batch repeats or mends, or make one."""
+    if batch.mends:
+        own_ids = [paper.id for paper in staged]
+        stored = records.by_own_id(db, batch.mends, own_ids)
+        if not stored.keys() >= set(own_ids):
+            raise ShortlistError("Nothing was stored, because that import has changed meanwhile.")
+        return Predecessor(
+            batch.mends, {n: stored[own][0] for n, own in enumerate(own_ids)}, "mended"
+        )
+    # A file's origin tells what it said, and after a space what it holds.
+    said, content = batch.origin or FILE_ORIGIN + staged.digest, batch.result.content
+    origin = batch.origin or f"{said} {content}".strip()
+    here = [i for i in collections.all_imports(db) if (i.collection, i.profile) == target[:2]][::-1]
+    files = [] if batch.origin or batch.is_supplement else [i for i in here if not i.is_source]
+    repeated = (i for i in here if said == (i.origin if i.is_source else i.origin.split()[0]))
+    if same := next(repeated, None):
         if same.is_source or same.is_partial:
             collections.update_import(db, same.id, origin)
-        return same.id, records.predecessors(
-            db, staged, same.id, is_feed=bool(batch.complete_until)
+        is_feed = bool(batch.complete_until)
+        return Predecessor(same.id, records.predecessors(db, staged, same.id, is_feed=is_feed))
+    if misread := next((i for i in files if content and i.origin.endswith(f" {content}")), None):
+        collections.update_import(db, misread.id, origin)
+        earlier = records.predecessors(db, staged, misread.id)
+        return Predecessor(
+            misread.id, records.with_rest_in_order(db, staged, misread.id, earlier), "read anew"
         )
-    for other in here:
-        is_file = not (other.is_source or batch.origin or batch.is_supplement)
-        if is_file and same_file_name(other.name, name):
+    for other in files:
+        if same_file_name(other.name, batch.name):
             # Exports are all named alike, so the name alone does not make it the same file.
             earlier = records.predecessors(db, staged, other.id)
             has_most = 2 * len(earlier) > collections.count_records(db, other.id)
             if has_most and 2 * records.count_recognised(db, staged, earlier) >= len(earlier):
                 collections.update_import(db, other.id, origin)
-                return other.id, earlier
-    return collections.create_import(db, *owner, name, origin, batch.complete_until), {}
+                return Predecessor(other.id, earlier)
+    made = collections.create_import(
+        db, *target[:2], tidy(batch.name), origin, batch.complete_until
+    )
+    return Predecessor(made, {})

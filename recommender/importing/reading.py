@@ -10,7 +10,8 @@ from recommender.background import Progress
 from recommender.formats import folders, reader
 from recommender.formats.folders import NamedFile
 from recommender.formats.reader import Batch, ReadResult
-from recommender.importing import abstracts, refreshing
+from recommender.formats.records import ReadOptions
+from recommender.importing import abstracts, mending, refreshing
 from recommender.importing.file_pieces import read_staged
 from recommender.importing.inputs import (
     PASTED,
@@ -19,7 +20,7 @@ from recommender.importing.inputs import (
     Input,
     MissingAbstracts,
     Pasted,
-    ReadOptions,
+    PublishedRecords,
     Refresh,
     Source,
     UnclearColumns,
@@ -58,7 +59,7 @@ def _read(database: Database, given: Input, progress: Progress) -> Batch:
                 result = read_staged(file, options, database.path.parent, progress)
             return _checked(name, result, options)
         case Folder(name, files, options):
-            result = folders.read_folder(files, options.columns, options.encoding, progress)
+            result = folders.read_folder(files, options, progress)
             return _checked(name, result, options)
         case Pasted():
             return _read_pasted(database, given, progress)
@@ -68,13 +69,15 @@ def _read(database: Database, given: Input, progress: Progress) -> Batch:
             return refreshing.fetch_again(database, source, progress)
         case MissingAbstracts(papers):
             return abstracts.look_up(papers, progress)
+        case PublishedRecords(import_id, papers):
+            return mending.published(import_id, papers, progress)
     return given
 
 
 def _checked(name: str, result: ReadResult, options: ReadOptions) -> Batch:
     question, is_readable = result.question, bool(result.records)
     if question and not (is_readable and options.titles_may_repeat):
-        raise UnclearColumns(name, question.message, question.headers, is_readable)
+        raise UnclearColumns(name, question, is_readable)
     result.require_papers(name)
     return Batch(name, "", result)
 
@@ -83,7 +86,9 @@ def _with_pdfs(files: list[Batch], pdfs: Sequence[File], progress: Progress) -> 
     """Add PDFs as one batch. If all of them fail, that costs no other file."""
     if not pdfs:
         return files
-    result = folders.read_together([NamedFile(p.name, p.open) for p in pdfs], {}, "", progress)
+    result = folders.read_together(
+        [NamedFile(p.name, p.open) for p in pdfs], ReadOptions(), progress
+    )
     if result.records or not files:
         return [*files, _checked(pdfs[0].name if len(pdfs) == 1 else "PDFs", result, ReadOptions())]
     last = files[-1].result

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from recommender.errors import ShortlistError
-from recommender.formats.records import Problem
+from recommender.formats.records import PdfReading, Problem
 from recommender.papers import Paper
 from recommender.storage import collections, records
 from recommender.storage.collections import Import
@@ -58,6 +58,7 @@ class Receipt:
     is_complete: bool = True
     first_papers: list[Paper] = field(default_factory=list)  # as they were understood
     undo: Undo | None = None
+    pdfs: list[PdfReading] = field(default_factory=list)
 
     @property
     def counts(self) -> dict[str, int]:

@@ -97,6 +97,9 @@ class PaperEntry(TypedDict):
     # Since version 3.
     retracted: NotRequired[bool]
     preprint_version: NotRequired[Annotated[int, Field(ge=1, le=999)]]
+    edition: NotRequired[OneLine]
+    place: NotRequired[OneLine]
+    isbn: NotRequired[OneLine]
 
 
 @_STRICT

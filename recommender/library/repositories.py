@@ -8,8 +8,9 @@ from typing import Generic, TypeVar
 from recommender.errors import ShortlistError
 from recommender.importing import receipts
 from recommender.index.opener import Opener
+from recommender.papers import Paper
 from recommender.papers.labels import checked_name
-from recommender.storage import collections, merges, papers, profiles
+from recommender.storage import collections, merges, papers, profiles, records
 from recommender.storage.collections import Collection, Import
 from recommender.storage.database import Connection, Database, get_state, set_state
 from recommender.storage.papers import Version
@@ -128,6 +129,12 @@ class Imports:
         """List the papers that an import's collection or profile would lose with it."""
         with self._database.reading() as db:
             return collections.keys_only_in(db, source)
+
+    def stated(self, import_id: int, own_ids: Iterable[str]) -> dict[str, Paper]:
+        """Return what an import now says under these of its own ids."""
+        with self._database.reading() as db:
+            found = records.by_own_id(db, import_id, own_ids)
+        return {own_id: paper for own_id, (_, paper) in found.items()}
 
     def stop_following(self, import_id: int) -> None:
         with self._database.writing() as db:

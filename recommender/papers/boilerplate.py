@@ -24,13 +24,27 @@ _ASIDE = re.compile(
     r"|\((?:PsycInfo|PsycArticles|PsycBooks) Database Record .{0,80})",
     re.I,
 )
+# In brackets after the last sentence, these speak of the record and not of the study.
+_OF_THE_RECORD = re.compile(
+    r"copyright|©|\(c\) ?\d{4}|rights reserved|\b(?:with|by) (?:the )?(?:kind )?permission"
+    r"|document delivery|database record|^proquest:|^contains \w+ \w+|^references: \d+$"
+    r"|^(?:[\w'’]+:? ){0,3}(?:abstracts?|summary|résumé)(?: d'auteur| modified|, edited)?\.?$"
+    r"|^(?:th\w+ )?(?:abstract|summary) (?:\w+ )?(?:\w+ed|from|by|taken)\b"
+    r"|^(?:authors?|publisher)(?:/\w+)*\.?$|^as provided\.?$|see (?:full ?)?text|^\w+ omitted\.?$",
+    re.I,
+)
+_LAST_BRACKET = re.compile(
+    r"(?<=[.!?。)\]”\"]) ?(?:\[([^\[\]]{1,800})\]|\(((?:[^()]|\([^()]*\)){1,800})\))\.?$"
+)
 _YEAR = r"(?:19|20)\d\d\b"
+# Ordinary words open a notice only if no sentence goes on from them, as in "… to the states are".
+_NO_VERB = r"(?! (?!(?:by|for|the|of|and|worldwide)\b(?!(?: the)? (?!the)[a-z]+ [a-z]))[a-z])"
 _OPENING = (
-    rf"(?:Crown )?(?:Copyright|COPYRIGHT):? ?(?:[©Ⓒ]|\([cC]\)|{_YEAR})|[©Ⓒ]"
+    rf"(?:Crown )?(?:Copyright|COPYRIGHT):? ?(?:[©Ⓒ]|\([cC]\)|{_YEAR}{_NO_VERB})|[©Ⓒ]"
     rf"|\([cC]\) ?(?:{_YEAR},? (?![a-z]{{4}})|The Author|(?:[A-Z][\w.,]* ){{1,6}}{_YEAR})"
     r"|Copyright (?:of .{1,200}? (?:is the property of|belongs to) "
     rf"|(?:by )?(?:[A-Z][\w.,]* ){{1,8}}{_YEAR}[\W]*$)"
-    r"|All [Rr]ights [Rr]eserved|This (?:article|work) is protected by copyright"
+    rf"|(?:All [Rr]ights [Rr]eserved|This (?:article|work) is protected by copyright){_NO_VERB}"
     r"|Published(?: \d{4})? by(?: (?:[A-Z&]\S*|on behalf|of|for|the|and))+(?:$| rights reserved)"
     r"|This is an [Oo]pen[- ][Aa]ccess article"
     r"|Published \d{4}\. This article is|This article is (?:a U\.S\. Government work|licensed)"
@@ -50,6 +64,11 @@ _HEAD = re.compile(
     r"(?:,? (?:Ltd|Inc|LLC|GmbH|AG|[A-Z]\.[A-Z]|The Author\(s\))(?:\.|(?= ?[A-Z]))|\.(?![A-Z]\.)|$)"
     r"(?: ?(?:Published by|All [Rr]ights|This is an open)[^.]{0,150}(?:\.V)?\.)* ?"
 )
+_LEGAL = re.compile(
+    r"copyright|©|rights|licen[cs]|permi[st]|publish|reproduc|distribut|commercial|terms of|https?:"
+    r"|open.access|public domain|abridged|warranty|users (?:may|should)|re-?use|government",
+    re.I,
+)
 _SIGNS = ("©", "Ⓒ", "(c)", "copyright", "rights reserved", "published", "this article", "access")
 
 
@@ -67,6 +86,17 @@ def _stripped_once(text: str) -> str:
     lower = text.lower()
     if "[" in text or "(psyc" in lower or "(abstract" in lower:
         text = _ASIDE.sub("", text)
+    last = text.rstrip(".").endswith((")", "]")) and _LAST_BRACKET.search(text)
+    if last and _OF_THE_RECORD.search(last[1] or last[2]):
+        return text[: last.start()]
     if any(map(lower.__contains__, _SIGNS)):
-        text = _TAIL.sub("", text)
+        text = _TAIL.sub(_after_notice, text)
     return text.strip()
+
+
+def _after_notice(tail: re.Match[str]) -> str:
+    """Return the authors' own text that follows a notice, such as a summary for lay readers."""
+    for sentence in re.finditer(r"(?<=[.)]) [A-Z].*?(?:\.(?= [A-Z])|$)", tail[0][1:]):
+        if len(re.findall(r"\b[a-z]{2,}\b", sentence[0])) > 3 and not _LEGAL.search(sentence[0]):
+            return sentence.string[sentence.start() :]
+    return ""

@@ -19,6 +19,7 @@ _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]+")
 # What publishers' templates hold until the real DOI is known.
 _PLACEHOLDER_DOI = re.compile(
     r"nnnn|xxxx|\?\?|^10\.0+/|/(?:[0._-]+|tb[ad]|todo|none|null|n/?a)$|[./]doi$|/1122445\.1122456$"
+    r"|\.v0+\.?i0"
 )
 # Conference sites give orals made-up ids such as "2026-Oral--12-ab", which name no paper.
 _OPENREVIEW = re.compile(
@@ -39,6 +40,11 @@ _GENERIC_TITLE_WORDS = re.compile(
 _TELLING_TITLE_WORDS = 3
 # Medical databases append the title in its original language.
 _TRANSLATION = re.compile(r"(?<=[^\s\[])\s*\[([^\[\]]+)\]\.?$")
+
+
+def is_of_a_pdf(own_id: str) -> bool:
+    """Recognise the id of a PDF's record, which is a digest of the text of its first pages."""
+    return bool(re.fullmatch(r"pdf-[0-9a-f]{12}(?:~\d+)?", own_id))
 
 
 def find_arxiv_id(text: str, *, bare: bool = False) -> str:
@@ -83,6 +89,10 @@ def plain_words(text: str) -> list[str]:
 
 def digest(text: str, length: int = 16) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def record_digest(paper: Paper) -> str:
+    return digest(json.dumps(paper.to_dict(), sort_keys=True))
 
 
 def integer_digest(text: str) -> int:

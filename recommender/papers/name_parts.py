@@ -14,6 +14,8 @@ _ORGANISATION = re.compile(
     r"|bureau|authority|federation|corporation|nations|task force|world bank|inc|ltd|llc|gmbh)\b",
     re.I,
 )
+# Without katakana, which spells foreign names in their own order.
+_EAST_ASIAN = re.compile(r"[々ヶノ\u3040-\u309f\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af ]+")
 _JOINING_WORD = re.compile(r"\s(?:of|for|the|and|&)\s|^The\s")
 
 
@@ -25,6 +27,8 @@ class Name(NamedTuple):
     suffix: str = ""
 
     def __str__(self) -> str:
+        if is_east_asian(self.family) and is_east_asian(self.given):
+            return self.family + self.given
         return " ".join(filter(None, (self.given, self.family, self.suffix)))
 
     @property
@@ -34,6 +38,11 @@ class Name(NamedTuple):
 
 def is_organisation(text: str) -> bool:
     return bool(_ORGANISATION.search(text))
+
+
+def is_east_asian(text: str) -> bool:
+    """Tell whether a name is in Chinese, Japanese or Korean script, with its surname first."""
+    return not text.isascii() and bool(_EAST_ASIAN.fullmatch(text))
 
 
 def is_phrase(text: str) -> bool:
@@ -49,7 +58,7 @@ def is_initials(text: str) -> bool:
 
 def usual_parts(written: str) -> Name:
     """Split a name that has its surname last into its most likely parts."""
-    if is_organisation(written) or is_phrase(written):
+    if is_organisation(written) or is_phrase(written) or is_east_asian(written):
         return Name(written)
     words = written.split()
     suffix = words.pop() if len(words) > 2 and re.fullmatch(SUFFIX, words[-1]) else ""

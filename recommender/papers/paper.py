@@ -57,6 +57,9 @@ class Paper:
     orals_elsewhere: tuple[Slot, ...] = ()
     retracted: bool = False  # or withdrawn
     preprint_version: int = 0  # where a preprint server gives it
+    edition: str = ""
+    place: str = ""  # of publication
+    isbn: str = ""
 
     def __post_init__(self) -> None:
         """Take values as JSON gives them: null for no text, and lists."""

@@ -16,6 +16,10 @@ CONFERENCE_SITES = {
 }
 _CONFERENCES = {site: name for name, site in CONFERENCE_SITES.items()}
 _CONFERENCE_PAGE = re.compile(r"https?://(?:www\.)?([a-z.]+)/virtual/(20\d\d)/")
+_MAIN_TRACK = re.compile(  # as the sites and OpenReview write it
+    rf"({'|'.join(CONFERENCE_SITES)})(?: (\d{{4}}))?(?: (?:conference|oral|spotlight|poster))*",
+    re.I,
+)
 _PREPRINTS = re.compile(r"rxiv|preprint|\bcorr\b|ssrn|working paper", re.I)
 
 CITY_ZONES = {
@@ -58,6 +62,32 @@ def with_conference(paper: Paper) -> Paper:
                 year=paper.year or int(page[2]),
                 entry_type=paper.entry_type or "inproceedings",
             )
+    return paper
+
+
+def cited_venue(paper: Paper) -> str:
+    """Return the venue as a citation names it: for "ICML", the title of its proceedings."""
+    found = _MAIN_TRACK.fullmatch(paper.venue)
+    if not (found and (year := int(found[2] or paper.year or 0))):
+        return paper.venue
+    name = next(name for name in CONFERENCE_SITES if name.lower() == found[1].lower())
+    number = year - 1983  # of ICML
+    ending = "th" if number // 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    ieee = "IEEE/CVF" if year >= 2018 else "IEEE"
+    titles = {
+        "ICML": f"Proceedings of the {number}{ending} International Conference on Machine Learning",
+        "NeurIPS": f"Advances in Neural Information Processing Systems {year - 1987}",
+        "ICLR": "International Conference on Learning Representations",
+        "CVPR": f"Proceedings of the {ieee} Conference on Computer Vision and Pattern Recognition",
+    }
+    return f"{titles[name]} ({name})" if year > 1987 else paper.venue
+
+
+def with_short_venue(paper: Paper) -> Paper:
+    """Undo `cited_venue`, so that an export reads back as it was."""
+    name = paper.venue.rpartition("(")[2].removesuffix(")")
+    if name in CONFERENCE_SITES and cited_venue(short := replace(paper, venue=name)) == paper.venue:
+        return short
     return paper
 
 

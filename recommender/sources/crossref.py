@@ -95,13 +95,11 @@ def _works(issn: str, since: date, until: date, progress: Progress) -> Iterator[
 
 
 def _row(line: int, work: Work) -> Row:
-    title, subtitle, venue = (_first(work, key) for key in ("title", "subtitle", "container-title"))
-    if subtitle and subtitle.casefold() not in title.casefold():
-        title = f"{title} {subtitle}" if title.endswith((":", "?")) else f"{title}: {subtitle}"
     fields = {key: work.get(key) for key in _KEPT} | {
         "id": str(work.get("DOI")),
-        "title": title,
-        "venue": venue,
+        "title": _first(work, "title"),
+        "subtitle": _first(work, "subtitle"),
+        "venue": _first(work, "container-title"),
         "url": f"https://doi.org/{work.get('DOI')}",
         "article number": work.get("article-number"),
         "entry type": "article",

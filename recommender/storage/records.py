@@ -2,23 +2,28 @@
 
 import math
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Literal
 
 import numpy as np
 
 from recommender.arrays import Ints
 from recommender.background import Progress, silently
 from recommender.papers import Paper
-from recommender.papers.duplicates.evidence import Evidence, conflict, is_retitled, likeness
+from recommender.papers.duplicates.evidence import Evidence, conflict, likeness, may_be_mended
 from recommender.papers.duplicates.merging import combine
+from recommender.papers.identity import is_of_a_pdf
 from recommender.storage import changes, lookup, merges
 from recommender.storage.database import Connection, get_state, insert_row, set_state
 from recommender.storage.encoding import decode, encode, listed
 from recommender.storage.merges import Record
 from recommender.storage.staging import StagedRecords
+
+# Why records are stored: a file or source was added, or the reader says that one was misread.
+Cause = Literal["added", "read anew", "mended"]
 
 _BATCH = 5000  # records in memory at a time
 _MOST_KEPT = 20_000  # replaced records, for taking a correction back
@@ -63,7 +68,8 @@ def predecessors(
     own_keys, taken = staged.keys["own_id"].tolist(), set()
     for position, own_key in enumerate(own_keys):
         for record, fields in lookup.in_import(db, [own_key], import_id).items():
-            if record not in taken and fields == staged.stated(position)[0]:
+            is_same = fields == staged.stated(position)[0] or is_of_a_pdf(staged[position].id)
+            if record not in taken and is_same:
                 found[position] = record
                 taken.add(record)
                 break
@@ -77,8 +83,8 @@ def predecessors(
                 old = Evidence(decode(near[record]))
                 if is_feed and old.paper.id != new.paper.id and conflict(old, new):
                     continue
-                if (score := likeness(old, new)) is not None or is_retitled(old, new):
-                    matches.append((-(score or 0), position, record))
+                if (score := likeness(old, new)) is not None or may_be_mended(old, new):
+                    matches.append((1 if score is None else -score, position, record))
     for _, position, record in sorted(matches):
         if position not in found and record not in taken:
             found[position] = record
@@ -86,13 +92,39 @@ def predecessors(
     return found
 
 
+def with_rest_in_order(
+    db: Connection, staged: StagedRecords, import_id: int, earlier: Mapping[int, int]
+) -> dict[int, int]:
+    """Pair the records that have no predecessor yet, where one file is read in another way."""
+    rows = db.execute("SELECT id FROM records WHERE import = ? ORDER BY id", (import_id,))
+    taken = set(earlier.values())
+    unpaired = (position for position in range(len(staged)) if position not in earlier)
+    left = (record for (record,) in rows.fetchall() if record not in taken)
+    return {**earlier, **dict(zip(unpaired, left, strict=False))}
+
+
 def count_recognised(db: Connection, staged: StagedRecords, earlier: Mapping[int, int]) -> int:
-    """Count the predecessors that content alone shows. Any two files may both have a row 1."""
-    return len(earlier) - sum(
-        likeness(Evidence(replace(old, id="")), Evidence(new)) is None
+    """Count the predecessors that content alone shows. Any two files may both have a row 1.
+
+    One namesake or one blurb may be chance, and several are not.
+    """
+    doubtful = [
+        new.abstract or new.title
         for _, old, new in _differing(db, staged, earlier)
-        if old != new
-    )
+        if not is_of_a_pdf(old.id)
+        and likeness(Evidence(replace(old, id="")), Evidence(new)) is None
+    ]
+    return len(earlier) - (0 if len(set(doubtful)) > 1 else len(doubtful))
+
+
+def by_own_id(
+    db: Connection, import_id: int, own_ids: Iterable[str]
+) -> dict[str, tuple[int, Paper]]:
+    """Find an import's records, with their numbers, by the ids that their file gave them."""
+    keys = (lookup.own_id_key(own_id) for own_id in own_ids)
+    rows = (row for key in keys for row in lookup.in_import(db, [key], import_id).items())
+    papers = ((record, decode(fields)) for record, fields in rows)
+    return {paper.id: (record, paper) for record, paper in papers}
 
 
 def _differing(
@@ -112,6 +144,7 @@ def store(
     import_id: int,
     earlier: Mapping[int, int],
     progress: Progress,
+    cause: Cause,
 ) -> Stored:
     """Correct the import's `earlier` records, add the others, and merge duplicates."""
     now = next_arrival(db)  # one moment for all, since they arrive together
@@ -120,9 +153,13 @@ def store(
     for record, old, new in _differing(db, staged, earlier):
         if 0 < new.preprint_version < old.preprint_version:
             continue
+        if new.id == old.id and is_of_a_pdf(old.id) and cause != "mended":
+            new = old  # the same pages have nothing new to say, and it may have been mended
         if old.retracted and new.preprint_version <= old.preprint_version:
             new = replace(new, retracted=True)  # an older export does not know of it
-        if old.abstract and not new.abstract:  # sites and exports leave them out at times
+        if (
+            old.abstract and not new.abstract and cause == "added"
+        ):  # exports leave them out at times
             new = replace(new, abstract=old.abstract)
             title_only -= 1
         if replace(new, id=old.id, preprint_version=old.preprint_version) != old:

@@ -18,6 +18,7 @@ BIBTEX = r"""
   title = {Birds by Sound}, booktitle = {Handbook of Harbours}, publisher = {Example \& Sons},
   author = {García Quell, Mara Inés and van der Brandt, Jr., Ivo and {Quell, Brandt and Sons}
     and Nia {Lloyd Okoro} and {Tide Watch} and others},
+  edition = 3, address = {Leeds}, isbn = {978-0-00-000000-2},
   editor = {Adler Wu, Tom}, year = 2021, volume = {4}, number = {2}, pages = {11--19}}
 """
 
@@ -55,6 +56,11 @@ def surnames_first(paper):
         ("Ministry of Rivers, Lakes and Dams", ["Ministry of Rivers, Lakes and Dams"]),
         ("Quell, Mara; Tides, Inc.", ["Quell, Mara", "Tides, Inc."]),
         ("王小明，李华、张三", ["王小明", "李华", "张三"]),
+        ("王明, 李华", ["王明", "李华"]),
+        ("林晓舟 何雨桐", ["林晓舟", "何雨桐"]),
+        ("山田 太郎", ["山田 太郎"]),
+        ("WANG Xiaozhou, LI Yutong", ["WANG, Xiaozhou", "LI, Yutong"]),
+        ("JO Quell, AI Brandt", ["Quell, JO", "Brandt, AI"]),
         ("[No author name available]", []),
     ],
 )
@@ -72,6 +78,105 @@ def test_a_column_shows_whether_two_words_and_two_are_one_person():
 
     assert last("Brandt, Ivo; Wu, Kai").authors == ("Mara Jane Lloyd Quell",)
     assert last("Ivo Brandt, Kai Wu").authors == ("Lloyd Quell", "Mara Jane")
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        (["Mara Quell, Ivo Brandt, Nia Okoro"], [*TWO, "Okoro, Nia"]),
+        (["Mara R. Quell, Ivo Brandt"], ["Quell, Mara R.", "Brandt, Ivo"]),
+        (["Mara Quell and Ivo Brandt", "Wu, Kai; Okoro, Nia"], [*TWO, "Wu, Kai", "Okoro, Nia"]),
+        (["Quell, M., Brandt, I."], ["Quell, M.", "Brandt, I."]),
+        (["Quell MR, Brandt IS"], ["Quell, MR", "Brandt, IS"]),
+        (["Mara Quell, Ivo\nBrandt, Nia Okoro"], [*TWO, "Okoro, Nia"]),
+        (["Quell, Mara\nBrandt, Ivo"], TWO),
+        (["林晓舟，何雨桐"], ["林晓舟", "何雨桐"]),
+        (["山田, 太郎"], ["山田, 太郎"]),
+        (["Lloyd Quell, Mara Jane"], ["Lloyd Quell, Mara Jane"]),
+        (["Quell, Martin, Jr."], ["Quell, Martin, Jr."]),
+        (["van der Quell, Mara Jane R."], ["van der Quell, Mara Jane R."]),
+        (["Harbour Works and Tide Institute"], ["Harbour Works and Tide Institute"]),
+    ],
+)
+def test_several_names_where_one_belongs(lines, names):
+    tags = "".join(f"AU  - {line}\n" for line in lines)
+    assert surnames_first(read(f"TY  - JOUR\n{tags}TI  - Birds\nER  - ").papers[0]) == names
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("given=Mara, family=Dalen, prefix=van der, useprefix=false", "van der Dalen, Mara"),
+        (r"family={Lloyd Wu}, given={J{\"o}rg}, given-i={J}, suffix=Jr.", "Lloyd Wu, Jörg, Jr."),
+        ('"family={Quell, Brandt and Sons}"', "Quell, Brandt and Sons"),
+        ("family=林, given=晓舟", "林, 晓舟"),
+    ],
+)
+def test_biblatexs_named_parts(written, name):
+    (paper,) = read(f"@book{{a, title={{Birds}}, author={{{written} and Wu, Kai}}}}").papers
+    assert surnames_first(paper) == [name, "Wu, Kai"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@book{a, title={Tides}, subtitle={How crabs keep time}}",
+        "@book{a, title={Tides: How crabs keep time}, subtitle={How Crabs Keep Time}}",
+        "TY  - BOOK\nT1  - Tides\nT1  - How crabs keep time\nER  - ",
+        "Title,Subtitle\nTides:,How crabs keep time",
+        '{"title": ["Tides"], "subtitle": ["How crabs keep time"]}',
+    ],
+)
+def test_a_subtitle_is_part_of_the_title(text):
+    assert read(text).papers[0].title == "Tides: How crabs keep time"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "@book{a, title={B}, edition={3}, location={Leeds}, isbn={978-0-00-000000-2}}",
+        "TY  - BOOK\nTI  - B\nET  - 3\nCY  - Leeds\nSN  - 1234-5678\nSN  - 978-0-00-000000-2",
+        "%0 Book\n%T B\n%7 3\n%C Leeds\n%@ 978-0-00-000000-2",
+        "RT Book, Whole\nT1 B\nED 3\nPP Leeds\nSN 978-0-00-000000-2 (pbk.)",
+        "Title,Edition,Place,ISBN\nB,3.0,Leeds,978-0-00-000000-2",
+        '{"title": "B", "edition": 3, "publisher-place": "Leeds", "ISBN": "978-0-00-000000-2"}',
+    ],
+)
+def test_a_books_edition_place_and_isbn(text):
+    (paper,) = read(text).papers
+    assert (paper.edition, paper.place, paper.isbn) == ("3", "Leeds", "978-0-00-000000-2")
+
+
+@pytest.mark.parametrize(
+    "text", ["TY  - JOUR\nTI  - B\nET  - 2020/01/02\nCY  - Lyon", "Title,Location\nB,Room 4"]
+)
+def test_an_article_has_no_edition_and_a_room_is_no_place(text):
+    (paper,) = read(text).papers
+    assert (paper.edition, paper.place) == ("", "")
+
+
+@pytest.mark.parametrize(("other", "count"), [("Third", 1), ("3rd ed.", 1), ("2", 2)])
+def test_two_editions_are_two_works(other, count):
+    book = "@book{a, title={A field guide to lichens}, author={Okoro, Nia}, edition={%s}}\n"
+    assert len(read(book % "3" + book % other).papers) == count
+
+
+def test_a_chapter_takes_from_its_book_what_it_lacks():
+    text = """
+    @incollection{a, title={Crabs}, author={Quell, Mara}, date={2021-03-04}, crossref={Tides}}
+    @collection{tides, title={Tides}, subtitle={A handbook}, editor={Wu, Kai}, year=2020,
+      doi={10.5555/book}, abstract={All about tides.}, xdata={fern}, crossref={all}}
+    @mvcollection{all, title={The Sea}, publisher={Fern Press}}
+    """
+    chapter, *books = read(text).papers
+    assert (chapter.venue, chapter.editors) == ("Tides: A handbook", ("Kai Wu",))
+    assert (chapter.year, chapter.publisher) == (2021, "Fern Press")
+    assert (chapter.doi, chapter.abstract, len(books)) == ("", "", 2)
+
+
+def test_a_missing_crossref_is_named():
+    result = read("@inproceedings{a, title={Crabs}, crossref={tides21}}")
+    assert result.papers and "lacks the entry “tides21”" in result.warnings[0]
 
 
 def test_names_in_parts_stay_in_parts():
@@ -95,15 +200,18 @@ def test_a_citation_survives_the_library_a_backup_and_any_export(library, format
     assert re.search(r"@incollection\{.*", text, re.S)[0].splitlines()[:-1] == [
         "@incollection{Quell:2021/tides,",
         "  title = {{Birds by Sound}},",
-        r"  author = {Garc{\'\i}a Quell, Mara In{\'e}s and van der Brandt, Jr., Ivo and"
+        r"  author = {Garc{\'i}a Quell, Mara In{\'e}s and van der Brandt, Jr., Ivo and"
         " {Quell, Brandt and Sons} and Lloyd Okoro, Nia and {Tide Watch}},",
         "  editor = {Adler Wu, Tom},",
-        "  booktitle = {Handbook of Harbours},",
+        "  booktitle = {{Handbook of Harbours}},",
         "  volume = {4},",
         "  number = {2},",
         "  pages = {11--19},",
+        "  edition = {3},",
         r"  publisher = {Example \& Sons},",
+        "  address = {Leeds},",
         "  year = {2021},",
+        "  isbn = {978-0-00-000000-2},",
     ]
 
 
@@ -168,6 +276,19 @@ def abstract_of(text):
         "Abstract: TEXT",
         "<jats:title>Abstract</jats:title><jats:p>TEXT</jats:p>",
         "TEXT Graphical abstract: [Figure not available: see fulltext.]",
+        "TEXT [Copyright &y& Example]",
+        "TEXT [PUBLICATION ABSTRACT]",
+        "TEXT (Contains 3 tables and 2 figures.) (Author/MQ)",
+        "TEXT (Abstract shortened by UMI.)",
+        "TEXT [This abstract was borrowed from another version of this item.]",
+        "TEXT (Edited publisher abstract)",
+        "TEXT [Abstract copyright: © 2020 The Authors.]",
+        "TEXT [The citations here are published with the permission of Example LLC. See the web.]",
+        "TEXT (ProQuest: ... denotes formulae omitted.) [References: 45]",
+        "TEXT [Figure: see text].",
+        "TEXT All rights reserved.",
+        "TEXT All rights reserved by the authors.",
+        "TEXT Copyright 2020 by the Harbour Society.",
     ],
 )
 def test_notices_are_not_content(text):
@@ -190,7 +311,24 @@ def test_placeholders_are_no_abstract(text):
         "We have (a) birds, (b) boats. (c) 2000 samples are enough.",
         "No abstract machine can count all birds.",
         "We study a map. Published by Quell in 1820, it shows every harbour.",
+        "We read the constitution. All rights reserved to the states are listed. Few are used.",
+        "We read treaties. All rights reserved by the tribes remain in force.",
+        "We study law. Copyright 1976 reforms changed how songs are sold.",
+        "We ask when. This work is protected by copyright only if a person made it.",
+        "We count birds. (Funded by the Harbour Fund; registry number, 12.)",
+        "We count birds. [Code is available from the authors.]",
+        "We count birds. (JEL C12, Q57)",
+        "We count birds. (This is an extended abstract of a longer study.)",
+        "We tell ideas from their expression (which copyright protects).",
     ],
 )
 def test_what_only_sounds_like_a_notice_stays(text):
     assert abstract_of(text) == text
+
+
+def test_text_after_a_notice_stays():
+    notice, more = (
+        "© 2020 Example Ltd. All rights reserved.",
+        "In brief: most of them sing at night.",
+    )
+    assert abstract_of(f"We count birds. {notice} {more}") == f"We count birds. {more}"

@@ -16,6 +16,10 @@ EXPECTED = json.loads((FIELD / "expected.json").read_text(encoding="utf-8"))
 ANSWERS = {
     "half-filled-blurb.csv": {"abstract": "Blurb"},
     "form-replies.csv": {"title": "Which paper do you want to present?"},
+    "wrapped-cells.csv": {"title": "What", "abstract": "Gist"},
+    "one-short-row.csv": {"title": "What", "abstract": "Gist"},
+    "numbered-no-header.csv": {"title": "(column 3)", "abstract": "(column 4)"},
+    "two-tabs.xlsx": {"title": "What", "abstract": "Gist"},
 }
 ONE_OF_EACH = [
     *("pubmed.nbib", "pubmed.xml", "endnote.xml", "endnote.enw", "refworks-tagged.txt"),
@@ -40,6 +44,11 @@ def test_files_from_the_field(name):
         "years": [paper.year for paper in papers],
         "dois": [paper.doi for paper in papers],
         "arxiv_ids": [paper.arxiv_id for paper in papers],
+        "exported_bibtex_has": [
+            word
+            for word in expected.get("exported_bibtex_has", ())
+            if word in FORMATS["bibtex"].write(list(map(Entry, papers)))
+        ],
         "exported_ris_authors": [
             line[6:]
             for line in FORMATS["ris"].write(list(map(Entry, papers))).splitlines()

@@ -109,6 +109,16 @@ SAME_PAPERS = {
     "atom": arxiv_feed([(f"2401.0000{n}", *paper) for n, paper in enumerate(PAPERS)]),
     "bibtex": each("@article{key,\n  title = {TITLE},\n  abstract = {ABSTRACT}\n}"),
     "bibtex without keys or commas": each('@misc{title = "TITLE"\n abstract = {ABSTRACT}}'),
+    "bibtex with an entry a line": each(
+        "@misc{k,title={TITLE},year=2020,doi=,abstract={ABSTRACT}}"
+    ),
+    "bibtex on one line": each("@misc{key, title={TITLE}, abstract={ABSTRACT}}", ""),
+    "bibtex with fields and entries remarked out": "% @misc{old, title = {Old}}\n"
+    + each(
+        "@misc{key,\n% title = {No, not this},\n title = {TITLE},\n abstract = {ABSTRACT} % ok\n}"
+    ),
+    "ris with its type last": each("TI  - TITLE\nAB  - ABSTRACT\nTY  - JOUR\nER  - "),
+    "ris with a late type and no end": each("DB  - X\nTI  - TITLE\nTY  - JOUR\nAB  - ABSTRACT\n"),
     "bibtex in brackets": each("@misc(key, title = {TITLE}, abstract = {ABSTRACT})"),
     "ris": each("TY  - JOUR\nTI  - TITLE\nAB  - ABSTRACT\nER  - "),
     "web of science": "FN Clarivate\nVR 1.0\n" + each("PT J\nTI TITLE\nAB ABSTRACT\nER\n") + "EF",
@@ -283,6 +293,39 @@ def test_ids_stay_text_and_only_web_links_are_kept():
 def test_dates(written):
     (paper,) = read(f'title,date\nBirds by Sound,"{written}"').papers
     assert (paper.date, paper.year) == ("2025-03-14", 2025)
+
+
+@pytest.mark.parametrize(
+    ("written", "day", "year"),
+    [
+        ("2021 Dec 28-2022 Jan 3", "2021-12-28", 2021),
+        ("28 Dec 2021 – 3 Jan 2022", "2021-12-28", 2021),
+        ("2021 Nov 28-Dec 3", "2021-11-28", 2021),
+        ("March 3-5, 2021", "2021-03-03", 2021),
+        ("3-5 March 2021", "2021-03-03", 2021),
+        ("2021-12-28/2022-01-03", "2021-12-28", 2021),
+        ("03-Mar-21", "2021-03-03", 2021),
+        ("Mon, 2 Apr 2007 19:18:42 -0500", "2007-04-02", 2007),
+        ("Published online Sept. 3, 2021", "2021-09-03", 2021),
+        ("2021 Dec-2022 Jan", "", 2021),
+        ("2021 Mar", "", 2021),
+        ("Spring 2021, issue 3", "", 2021),
+        ("MAR 4", "", None),
+    ],
+)
+def test_a_span_gives_its_first_day_and_no_day_is_made_up(written, day, year):
+    (paper,) = read(f'title,date\nBirds by Sound,"{written}"').papers
+    assert (paper.date, paper.year) == (day, year)
+
+
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xc3"])
+@pytest.mark.parametrize("form", ["csv", "bibtex", "ris", "web of science"])
+def test_a_stray_byte_in_utf8_is_named_by_its_line(form, stray):
+    data = SAME_PAPERS[form].encode().replace(b"Graphs", b"Graph" + stray + b"s")
+    line = data[: data.index(b"Folding")].count(b"\n") + 1
+    refused = read(data)
+    assert not refused.papers and f"line {line} has a character" in refused.problems[0].message
+    assert titles(read(data, encoding="utf-8")) == [PAPERS[0][0], PAPERS[1][0][:-1] + "\ufffds"]
 
 
 def test_an_ambiguous_date_keeps_its_year_and_is_reported():

@@ -2,17 +2,16 @@
 
 import json
 import shutil
-from contextlib import suppress
-from dataclasses import replace
 
+import pypdf
+import pypdf.annotations
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.pdfs import wrong_fields
 from recommender import read_papers
 from recommender.formats import records
-from recommender.formats.pdf import front_matter
-from recommender.formats.pdf.lines import Line
 from tests.helpers import FIELD, PDFS, read, workspace_of
 
 TITLE = "Forecasting Coastal Tides with Low-Rank Tensor Trains: Efficient Models for Ten Harbours"
@@ -25,7 +24,6 @@ ABSTRACT = (
     " improvements over state-of-the-art harmonic analysis, particularly during thunderstorms."
 )
 DOI = "10.5555/3600270.3600271"
-PROSE = "We count the birds of ten harbours by their sound, and find that most of them sing at"
 
 
 @pytest.mark.parametrize(
@@ -44,83 +42,31 @@ def test_every_layout_gives_the_same_paper(name, doi, arxiv_id):
     assert (paper.doi, paper.arxiv_id) == (doi, arxiv_id)
 
 
-def page(*rows):
-    """Lines from the top down, each with its size. An empty one is a gap."""
-    lines, baseline = [], 800
-    for size, text in rows:
-        baseline -= 1.2 * size
-        lines += [Line(text, size, "Serif", 50, 50 + 5 * len(text), baseline, True, 0)] * bool(text)
-    return lines
+def test_real_publishers_pdfs(shared):
+    expected = json.loads((shared / "pdfs" / "expected.json").read_text(encoding="utf-8"))
+    result = read_papers(shared / "pdfs")
+    by_id = {paper.id: paper for paper in result.records}
+    papers = {pdf.file: by_id[pdf.id] for pdf in result.pdfs}
+    assert not any(wrong_fields(papers[name], expected[name]) for name in expected)
+    assert all(paper.year for paper in papers.values())
 
 
-def test_a_journals_name_its_addresses_and_its_keywords_are_not_the_paper():
-    lines = page(
-        (14, "Coastal Ecology Letters"),
-        (8, "journal homepage: www.example.org"),
-        (13, "Birds by Sound{∗}"),
-        (10, "Mara Quell{a,b}, Ivo Brandt Jr.{a}, and Nia"),
-        (10, "Okoro{c}"),
-        (8, "{a} Harbour Works, Lyon"),
-        (8, "a b s t r a c t"),
-        (8, PROSE),
-        (8, "night."),
-        (8, "© 2021 Example Press. https://doi.org/10.5555/"),
-        (8, "birds.7"),
+def test_the_files_properties_and_links_are_evidence(tmp_path):
+    document = pypdf.PdfWriter(clone_from=PDFS / "latex-one-column.pdf")
+    document.xmp_metadata = (
+        b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description'
+        b' rdf:about="" xmlns:prism="http://prismstandard.org/namespaces/basic/2.0/"'
+        b' prism:coverDate="2019-05-01"><prism:doi>10.5555/stated</prism:doi>'
+        b"<prism:publicationName>Tide Notes</prism:publicationName></rdf:Description></rdf:RDF>"
     )
-    fields = front_matter.fields(lines, "Microsoft Word - final_v2.docx")
-    assert (fields["title"], fields["abstract"]) == ("Birds by Sound", f"{PROSE} night.")
-    assert fields["authors"] == ["Mara Quell", "Ivo Brandt Jr.", "Nia Okoro"]
-    assert (fields["doi"], fields["year"]) == ("10.5555/birds.7", "2021")
+    document.write(tmp_path / "paper.pdf")
+    (paper,) = read_papers(tmp_path / "paper.pdf").papers
+    assert (paper.doi, paper.year, paper.venue) == ("10.5555/stated", 2019, "Tide Notes")
 
-
-TOP = [(17, "Birds by Sound"), (12, "Mara Quell, Ivo Brandt")]
-TEXT = [(10, "Abstract"), *[(10, PROSE)] * 6, (10, "night.")]
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        page(*((size, f"{n:03}\t{text}") for n, (size, text) in enumerate(TOP + TEXT, 1))),
-        page((17, "Running head: BIRDS"), (17, ""), (17, ""), *TOP, *TEXT),
-        page((25, "nature of harbours"), *TOP, *TEXT),
-        page(
-            *TOP, *TEXT, (8, ""), (8, "{1}K. Wu et al., Owls, 2017, https://doi.org/10.5555/owls")
-        ),
-        page((25, "Example Research Online"), (10, "A copy from the repository"))
-        + [replace(line, page=1) for line in page(*TOP, (9, "Lyon"), *TEXT)],
-    ],
-    ids=["line numbers", "running head", "masthead", "footnote", "cover sheet"],
-)
-def test_what_stands_around_a_paper_is_not_part_of_it(lines):
-    fields = front_matter.fields(lines, "")
-    assert (fields["title"], fields["authors"]) == ("Birds by Sound", ["Mara Quell", "Ivo Brandt"])
-    assert (fields["abstract"], fields["doi"]) == (f"{PROSE} " * 6 + "night.", "")
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        [
-            (14, "Abstract"),
-            (12, "Introduction"),
-            (10, "We ask."),
-            (12, "Results"),
-            (10, "We know."),
-        ],
-        [(10, "IMPORTANCE We ask."), (4, ""), (10, "RESULTS We know.")],
-    ],
-)
-def test_an_abstract_in_parts(parts):
-    lines = page(*TOP, *parts, (14, ""), (14, "Introduction"), (10, PROSE))
-    texts = [text for _, text in parts if text not in ("", "Abstract")]
-    assert front_matter.fields(lines, "")["abstract"] == " ".join(texts)
-
-
-def test_an_introduction_is_no_abstract():
-    lines = page(
-        (17, "Birds by Sound"), (14, "1 Introduction"), (10, PROSE), (10, f"{PROSE} dawn.")
-    )
-    assert front_matter.fields(lines, "")["abstract"] == ""
+    url = "https://crossmark.example.org/dialog/?doi=10.5555%2Flinked&domain=pdf"
+    document.add_annotation(0, pypdf.annotations.Link(rect=(0, 0, 9, 9), url=url))
+    document.write(tmp_path / "paper.pdf")
+    assert read_papers(tmp_path / "paper.pdf").papers[0].doi == "10.5555/linked"
 
 
 @pytest.fixture
@@ -186,20 +132,3 @@ def test_a_damaged_pdf_gives_a_paper_or_a_problem(start, lost, junk):
     whole = (PDFS / "writer-two-columns.pdf").read_bytes()
     result = read(whole[:start] + junk + whole[start + lost :])
     assert len(result.papers) + len(result.problems) == 1
-
-
-TEXTS = ["Abstract", "Summary:", "Mara Quell, Ivo", "1 Introduction", "doi:10.5555/", PROSE, "co-"]
-NUMBERS = st.sampled_from([0, 8, 10, 20, 700, 712])
-LINES = st.builds(
-    Line,
-    *(st.sampled_from(TEXTS) | st.text(" \t{},.a-A", max_size=6), NUMBERS, st.just("Serif")),
-    *(NUMBERS, NUMBERS, NUMBERS, st.booleans(), st.integers(0, 1)),
-)
-
-
-@settings(max_examples=300)
-@given(st.lists(LINES, max_size=12))
-def test_any_lines_give_a_title_or_a_problem(lines):
-    with suppress(records.Unreadable):
-        fields = front_matter.fields(lines, "")
-        assert fields["title"] or fields["abstract"]

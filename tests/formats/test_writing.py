@@ -2,9 +2,6 @@ import csv
 import io
 import json
 import re
-import shutil
-import subprocess
-from dataclasses import replace
 
 import pytest
 from hypothesis import assume, given
@@ -150,21 +147,3 @@ def test_bibtex_keys_are_unique():
         "paper",
         "paper-2",
     ]
-
-
-def test_bibtex_compiles(tmp_path):
-    if not (shutil.which("pdflatex") and shutil.which("bibtex")):
-        pytest.skip("needs pdflatex and bibtex")
-    papers = [FULL, replace(FULL, title=r"Top-$k$ at 5× – “Łódź”, ąĐð, $50\%$ and ${x$ ≤ ∞ 🚀")]
-    (tmp_path / "list.bib").write_text(
-        FORMATS["bibtex"].write(list(map(Entry, papers))), encoding="utf-8"
-    )
-    body = r"\nocite{*}\bibliographystyle{plain}\bibliography{list}"
-    (tmp_path / "main.tex").write_text(
-        rf"\documentclass{{article}}\begin{{document}}x{body}\end{{document}}"
-    )
-    latex = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "main"]
-    for command in (latex, ["bibtex", "main"], latex):
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
-        assert done.returncode == 0, done.stdout[-800:]
-    assert (tmp_path / "main.bbl").read_text(encoding="utf-8").count(r"\bibitem") == 2

@@ -176,6 +176,67 @@ def test_a_mended_sheet_without_ids_or_abstracts(shortlist, library, tmp_path):
     assert "Corrected what it said before of 1 paper" in errors and "Kept 1 paper" in errors
 
 
+@pytest.mark.parametrize("has_abstracts", [False, True])
+def test_every_rows_authors_and_year_can_be_mended(shortlist, library, tmp_path, has_abstracts):
+    for author, year in (("Mara Quell", 2008), ("Nia Okoro", 2021)):
+        rows = [
+            (f"{author}{n}", p.title, p.abstract * has_abstracts, author, year)
+            for n, p in enumerate(CITED)
+        ]
+        shortlist(
+            "add", write_sheet(tmp_path / "mine.csv", "key,title,abstract,authors,year", rows)
+        )
+    assert [(p.authors, p.year) for p in workspace_of(library).papers] == [
+        (("Nia Okoro",), 2021)
+    ] * 3
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        ("title=Who", "abstract=Gist"),
+        ("title=Who", "abstract="),
+        ("title=Gist", "abstract=What"),
+        ("title=", "abstract=Gist", "authors=What"),
+    ],
+)
+def test_other_columns_correct_a_files_papers(shortlist, library, tmp_path, wrong):
+    def add_with(*choices):
+        options = [part for choice in choices for part in ("--column", choice)]
+        assert shortlist("add", path, "--repeated-titles", *options)[0] == 0
+        return workspace_of(library)
+
+    rows = [(f"Mara Quell{'l' * n}", p.title, p.abstract) for n, p in enumerate(PAPERS[:6])]
+    path = write_sheet(tmp_path / "club.csv", "Who,What,Gist", rows)
+    workspace = add_with(*wrong)
+    marking.annotate(workspace, workspace.papers[4].id, note="Ask about it")
+    workspace = add_with("title=What", "abstract=Gist", "authors=Who")
+    assert [(p.authors[0], p.title, p.abstract) for p in workspace.papers] == rows
+    assert [(e.paper.title, e.note) for e in ReadingList(workspace).entries] == [
+        (rows[4][1], "Ask about it")
+    ]
+    assert not any(paper.abstract for paper in add_with("title=What", "abstract=").papers)
+
+
+def test_so_they_do_after_the_file_was_edited(shortlist, library, tmp_path):
+    rows = [(f"Mara Quell{'l' * n}", p.title, p.abstract) for n, p in enumerate(PAPERS[:7])]
+    for title, some in (("Who", rows[:6]), ("What", rows)):
+        path = write_sheet(tmp_path / "club.csv", "Who,What,Abstract", some)
+        shortlist(
+            "add", path, "--title-column", title, *["--column", "authors=Who"] * (title == "What")
+        )
+    assert [paper.title for paper in workspace_of(library).papers] == [row[1] for row in rows]
+
+
+def test_a_title_gains_its_subtitle(library):
+    short = Paper("q21", "Tides", authors=("Mara Quell",), citation_key="q21")
+    for paper in (short, replace(short, title="Tides: How crabs keep time")):
+        add(library, [paper], "mine.bib")
+    assert list(workspace_of(library).papers) == [
+        replace(paper, id=keys_in(workspace_of(library))[0])
+    ]
+
+
 def test_a_working_title_is_mended_but_one_part_does_not_replace_another(library):
     def titles_after_adding(*first_titles):
         named = [replace(p, title=t) for p, t in zip(PAPERS, first_titles, strict=False)]

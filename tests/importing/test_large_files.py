@@ -12,8 +12,8 @@ import pytest
 from recommender import read_papers
 from recommender.formats import decoding
 from recommender.formats.reader import Batch, read_file
+from recommender.formats.records import ReadOptions
 from recommender.importing import file_pieces
-from recommender.importing.inputs import ReadOptions
 from recommender.index import updating
 from recommender.library import Library
 from recommender.papers import identity

@@ -122,7 +122,8 @@ def test_every_format_has_tags_the_rating_and_the_notes_lines(saved, shortlist):
 
     text = exported("ris")
     assert rispy.loads(text)[0]["keywords"] == ["to read", "liked", "Club", "to cite"]
-    assert "RN  - See [[Other note]] and #thesis.\r\n\r\nRN  - ER -\r\n  @misc" in text
+    assert "RN  - See [[Other note]] and #thesis.\r\n      \r\n ER - \r\n  @misc" in text
+    assert len(rispy.loads(text)) == len(read(text).papers) == 4
 
     page = MarkdownIt().render(exported("markdown"))
     assert "Tags: Club, to cite" in page and "Rating: liked" in page

@@ -1,94 +1,142 @@
-"""Tell the authors from the affiliations and addresses between a title and its abstract."""
+"""Tell the authors from the subtitles, affiliations and addresses around them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from recommender.formats.pdf.lines import Line
+from recommender.formats.pdf.lines import Line, is_prose
 from recommender.papers.name_parts import SUFFIX, is_organisation
+
+Words = Collection[str]  # those that the pages use in lower case, as no name is
 
 _PLACE = re.compile(
     r"@|https?:|\b(?:Univ|Dept|Institu|Facult|Hochschule|[ÉE]cole|Politec|Dipart|Departa)"
     r"|\b(?:School|College|Hospital|Labs?|Research|Sciences?|Engineering|Technology|Division"
     r"|Unit|Street|Road|Avenue|USA|UK|United|Google|Microsoft|DeepMind|AI|ETH|UC|Email|E-mail)\b|大学|学院",
 )
-_MARKS = re.compile(r"\{[^{}]*\}|[\d∗*†‡§¶⋆✉]+|\([^()]*\)")
-_BETWEEN = re.compile(r"[,;\t·•|，、]|(?:^|\s)(?:and|AND|&)(?:\s|$)")
+# Notes, e-mail addresses, and the letters of ORCID's badge.
+_MARKS = re.compile(
+    r"\{[^{}]*\}|<?[^\s,]+@[^\s,]+|[\d∗*†‡§¶⋆✉#]+|\([^()]*\)|(?<=[a-zà-ž])(?:ID|iD)\b|\b(?:ID|iD)\b"
+)
+_ACRONYM = re.compile(r" \([A-Z]{3,}\)(?= [A-Z])")  # within a group's name
+_BETWEEN = re.compile(r"[,;\t·•∙⋅|，、…]|\.\.\.|\s[−–—-]\s|(?:^|\s)(?:and|AND|&|und|et)(?:\s|$)")
+_DEGREE = r"(?:M\.?D|Ph\.? ?D|M\.?Sc|B\.?Sc|DrPH|PharmD|MPH|MBBS|RN|MS|MA|FRC[A-Z]+)\b\.?"
 _HONOURS = re.compile(
-    r"^(?:[Bb]y|Authors?:|Dr\.?|Prof\.?) "
-    r"|(?:(?:Senior|Student|Life|Graduate) )*(?:Member|Fellow), IEEE"
-    r"|, (?:M\.?D|Ph\.?D|MSc|MPH|MBBS|BSc|RN|MS|MA)\b\.?"
+    r"(?:^|(?<=[,;] ))(?:(?:[Bb]y|Authors?:|Dr\.?|Prof\.?|Professor|Sir) )+"
+    r"|(?:(?:Senior|Student|Life|Graduate) )*(?:Member|Fellow),? IEEE"
+    rf"|(?:,| (?=\S{{3}}))\s*{_DEGREE}(?=\s*(?:[,;]|and\b|$))"
 )
 _NOT_A_NAME = re.compile(
-    r"(?i:\b(?:the|of|for|in|on|with|to|an|version|package|article|paper|draft|anonymous|authors?"
-    r"|received|released|printed|introduction|january|february|september|october|november|december"
-    r"|contents|abstract|trial|study|review|analysis|survey|approach)\b)"
+    r"(?i:\b(?:the|of|for|in|on|with|to|by|from|version|package|articles?|paper|draft|anonymous"
+    r"|authors?|received|released|printed|preprint|introduction|january|february|september|october"
+    r"|november|december|contents|abstract|trial|study|review|analysis|survey|approach|editors?"
+    r"|access|report|journal|letters|correspondence|key ?words)\b)|\ban\b|^[IVX]{2,4}\. "
 )
+_UNFINISHED = re.compile(r"(?:\b\w\.|-|\b(?i:van|von|de[lr]?|d[ai]|dos|la|el|al))$")
 
 
 def is_address(text: str) -> bool:
     """Tell an affiliation from a sentence, which may well speak of a network or a project."""
-    return bool(_PLACE.search(text)) and not re.search(r"\b(?:is|are|[Ww]e|has|have)\b", text)
+    is_listed = "@" in text or text.count(",") > 1
+    return (
+        is_listed
+        and bool(_PLACE.search(text))
+        and not re.search(r"\b(?:is|are|[Ww]e|has|have)\b", text)
+    )
 
 
 def is_affiliation(text: str) -> bool:
     return bool(_PLACE.search(text)) or is_organisation(text)
 
 
-def authors(lines: Sequence[Line]) -> list[str]:
-    """Read the authors below a title.
+def is_byline(line: Line, words: Words) -> bool:
+    return bool(names_in(line.spelled, words)) and not is_prose(line.plain)
 
-    All are set as the first one is. Under an affiliation, only after a gap or a new column.
+
+def starts_after(above: Line, line: Line) -> bool:
+    """Tell whether a list of names starts in a title's own type, as in a manuscript."""
+    is_list = len(names_in(line.spelled, ())) > 1 and bool(re.search(r"\{|,.*,|\b\w\.", line.text))
+    return is_list and not is_byline(above, ())
+
+
+def authors(lines: Sequence[Line], model: Line, words: Words) -> list[str]:
+    """Read the names in all lines that are set like one that has some.
+
+    Under an affiliation, a name has a gap above it, or its own affiliation below.
     """
     names: list[str] = []
-    first: Line | None = None
-    is_in_address, left_over = False, ""
-    for above, line in zip([None, *lines], lines, strict=False):
-        if first and not (line.is_as_large_as(first) and line.font == first.font):
+    is_in_address, end = False, 0
+    for start, line in enumerate(lines):
+        if (
+            start < end
+            or line.font != model.font
+            or not 0.96 <= line.size / max(model.size, 1) < 1.15
+        ):
             continue
-        if above and not 0 < line.distance_below(above) < 1.6:
-            is_in_address = False
-        pieces = _pieces(left_over + line.spelled)
-        found = [] if is_in_address else _names(pieces)
-        # A list may be wrapped between a given name and its surname.
-        is_cut = 0 < len(found) == len(pieces) - 1 and line.text.endswith(pieces[-1])
-        is_cut = is_cut and " " not in pieces[-1]
-        left_over = f"{pieces[-1]} " if is_cut else ""
-        first = first or (line if found else None)
-        is_in_address = bool(first and not found)
+        text, end = line.spelled, start + 1
+        while end < len(lines) and _wraps(text, lines[end - 1], lines[end]):
+            text, end = text + ("" if text.endswith("-") else " ") + lines[end].spelled, end + 1
+        is_apart = not (start and 0 < line.distance_below(lines[start - 1]) < 1.6)
+        is_alone = "," not in text and any(is_affiliation(n.plain) for n in lines[end : end + 1])
+        found = names_in(text, words) if is_apart or is_alone or not is_in_address else []
+        is_in_address = bool(names and not found)
         names += found
     return list(dict.fromkeys(names))
+
+
+def _wraps(text: str, last: Line, line: Line) -> bool:
+    """Tell whether a list of names is broken within one, of which either half is then too short."""
+    before, after = _pieces(text), _pieces(line.spelled)
+    if not (line.follows(last) and line.font == last.font and len(before) > 1 and after):
+        return False
+    if not (text.endswith(before[-1]) and line.spelled.startswith(after[0].split()[0])):
+        return False
+    is_short = " " not in before[-1] or " " not in after[0] or _UNFINISHED.search(before[-1])
+    return bool(is_short) and _is_name(f"{before[-1]} {after[0]}", ())
 
 
 def _pieces(text: str) -> list[str]:
     if re.match(r"\{[\w, ]+\}", text):  # the mark that an author's name refers to
         return []
-    text = _HONOURS.sub("", re.sub(" +", " ", _MARKS.sub(",", text)))
+    text = re.sub(
+        r"(?<=\.)(?=[^\W\d_][a-zà-ž]{2})", " ", _MARKS.sub(",", _ACRONYM.sub("", text))
+    )  # "Yu.A.Quell"
+    text = _HONOURS.sub("", re.sub(" +", " ", text.replace("\t", " \t")))
     return [piece.strip(" :") for piece in _BETWEEN.split(text) if piece.strip(" .:")]
 
 
-def _names(pieces: list[str]) -> list[str]:
+def names_in(text: str, words: Words) -> list[str]:
     """Read the names in a byline, where an affiliation may follow them on the same line."""
     names: list[str] = []
-    for piece in pieces:
+    pieces = _pieces(text)
+    # In "name • institute", only the first is a name, whatever the second is called.
+    is_pair = len(re.findall(r"[•|]|\s[−–—]\s", text)) == 1 and any(map(is_affiliation, pieces[1:]))
+    for piece in pieces[:1] if is_pair else pieces:
         if names and re.fullmatch(SUFFIX, piece):
             names[-1] += f" {piece}"
-        elif _is_name(piece.title() if names and len(piece.split()) == 2 else piece):
+        elif _is_name(piece.title() if names and _is_miscased(piece) else piece, words):
             names.append(piece.title() if piece.isupper() else piece)
         elif is_affiliation(piece) or not names:
             break
-    return names
+    return list(dict.fromkeys(names))
 
 
-def _is_name(text: str) -> bool:
+def _is_miscased(text: str) -> bool:
+    """Recognise "Mara quell" and "mara Quell", as people type their own names."""
+    return len(text.split()) == 2 and not text.islower()
+
+
+def _is_name(text: str, common: Words) -> bool:
     words = text.split()
     if re.fullmatch(r"[\u4e00-\u9fff]{2,4}", text):
         return not is_affiliation(text)
+    long = [word.lower() for word in words if len(word) > 3 and "." not in word]
     return (
-        1 < len(words) < 6
+        1 < len(words) < 7
         and words[0][0].isupper()
-        and not words[-1].islower()
+        and not (words[-1].islower() or text.endswith("-"))
         and any(len(word.strip(".")) > 1 and "." not in word[:-1] for word in words)
-        and all(re.fullmatch(r"[^\W\d_][\w.'’-]*", word) for word in words)
+        and all(re.fullmatch(r"[^\W\d_][\w.'’‐-]*", word) for word in words)
         and all(len(word) < 4 or not word.islower() for word in words)
         and not (is_affiliation(text) or _NOT_A_NAME.search(text))
+        and not (len(long) > 1 and sum(word in common for word in long) > 1)
     )

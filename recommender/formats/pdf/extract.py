@@ -15,14 +15,16 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from recommender.formats.pdf.properties import properties
+
 _PAGES = 3  # a repository's cover sheet and a title page may come before the abstract
 _CHARACTERS = 20_000  # of a page
 _HYPHEN = "\x02\ufffe"  # PDFium's signs for one at the end of a line
 
 _ACCENTS = dict(
     zip(
-        "´`¨ˆ˜ˇ˘˚˝¸˙¯",
-        "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0327\u0307\u0304",
+        "´`¨ˆ˜ˇ˘˚˝¸˙¯€\x01",  # some publishers' fonts call the diaeresis and the acute so
+        "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u030a\u030b\u0327\u0307\u0304\u0308\u0301",
         strict=True,
     )
 )
@@ -36,6 +38,7 @@ class Glyph(NamedTuple):
     right: float
     baseline: float
     is_upright: bool
+    is_hidden: bool
 
     @property
     def is_space(self) -> bool:
@@ -43,21 +46,38 @@ class Glyph(NamedTuple):
 
 
 def first_pages(data: bytes) -> dict[str, Any]:
-    """Give a PDF's `title` and `lines`, or else its `fault`."""
+    """Give a PDF's `lines` and what it has `stated` of itself, or else its `fault`."""
     try:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         return {"fault": "locked" if is_locked else "damaged"}
     try:
+        pages = [document[number] for number in range(min(_PAGES, len(document)))]
         lines = [
-            _line(_with_accents(glyphs)) | {"page": number}
-            for number in range(min(_PAGES, len(document)))
-            for glyphs in _lines(_glyphs(document[number]))
+            _line(_with_accents(glyphs)) | {"page": number, "page_height": page.get_height()}
+            for number, page in enumerate(pages)
+            for glyphs in _lines(_seen(list(_glyphs(page))))
         ]
-        return {"title": document.get_metadata_value("Title"), "lines": lines}
+        links = [link for page in pages[:2] for link in _links(document, page)]
     except Exception:  # a damaged page can fail anywhere
         return {"fault": "damaged"}
+    return {"lines": lines, "stated": properties(data) | {"links": links, "pages": len(document)}}
+
+
+def _links(document: Any, page: Any) -> Iterator[str]:
+    position, link = ctypes.c_int(0), raw.FPDF_LINK()
+    while raw.FPDFLink_Enumerate(page, position, link):
+        address = ctypes.create_string_buffer(500)
+        raw.FPDFAction_GetURIPath(document, raw.FPDFLink_GetAction(link), address, len(address))
+        yield address.value.decode(errors="replace")
+
+
+def _seen(glyphs: list[Glyph]) -> list[Glyph]:
+    """Drop hidden text, such as a proofreader's query. A scan's text is all hidden, and stays."""
+    seen = [glyph for glyph in glyphs if not glyph.is_hidden]
+    is_scan = 2 * sum(not glyph.is_space for glyph in seen) < len(glyphs) - len(seen)
+    return glyphs if is_scan else seen
 
 
 def _glyphs(page: Any) -> Iterator[Glyph]:
@@ -79,10 +99,12 @@ def _glyphs(page: Any) -> Iterator[Glyph]:
             right,
             y.value,
             abs(matrix.a) >= abs(matrix.b),
+            raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, index))
+            == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
         )
 
 
-def _lines(glyphs: Iterator[Glyph]) -> Iterator[list[Glyph]]:
+def _lines(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     line: list[Glyph] = []
     last = None
     for glyph in glyphs:
@@ -100,7 +122,11 @@ def _lines(glyphs: Iterator[Glyph]) -> Iterator[list[Glyph]]:
 def _starts_line(glyph: Glyph, last: Glyph) -> bool:
     if not (glyph.is_upright and last.is_upright):
         return glyph.is_upright != last.is_upright
-    return abs(glyph.baseline - last.baseline) > 0.8 * max(glyph.size, last.size)
+    step, size = abs(glyph.baseline - last.baseline), max(glyph.size, last.size)
+    # A raised mark at the start of a line is hardly lower than the line above.
+    goes_back = glyph.left < last.left - 3 * size and glyph.text not in _ACCENTS
+    is_lower = last.baseline - glyph.baseline > 0.6 * min(glyph.size, last.size)
+    return step > 0.8 * size or (goes_back and is_lower and glyph.text.isprintable())
 
 
 def _with_accents(glyphs: list[Glyph]) -> list[Glyph]:
@@ -139,8 +165,9 @@ def _line(glyphs: list[Glyph]) -> dict[str, Any]:
         text += "}" if is_raised and not is_mark else ""
         if glyph.is_upright and gap > 0.9:
             text += "\t"
-        elif before.is_space and not (glyph.is_upright and abs(gap) < 0.03):  # left by an accent
-            text += " "
+        elif before.is_space and not (glyph.is_upright and gap < 0.03 and gap > -0.5):
+            # That was none left by an accent, and this is none after a drop capital.
+            text += "" if len(text) == 1 and last.size > 1.8 * size else " "
         text += "{" if is_mark and not is_raised else ""
         text += "-" if glyph.text in _HYPHEN else glyph.text
         last, is_raised = glyph, is_mark

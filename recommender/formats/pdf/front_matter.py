@@ -1,135 +1,170 @@
-"""Find a paper's title, authors, abstract and ids by how its first pages are set."""
+"""Read a paper's fields from its first pages, and say which of them are in doubt."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from recommender.formats.pdf import abstract, byline
-from recommender.formats.pdf.lines import Line, joined, without_line_numbers
+from rapidfuzz.fuzz import partial_ratio
+
+from recommender.formats.fields import with_subtitle
+from recommender.formats.pdf import abstract, byline, identifiers, title
+from recommender.formats.pdf.lines import (
+    Line,
+    Pages,
+    Stated,
+    below,
+    is_prose,
+    joined,
+    letters,
+    without_line_numbers,
+)
+from recommender.formats.pdf.title import Title
 from recommender.formats.records import Unreadable
-from recommender.papers import identity
 
-_BANNER = re.compile(
-    r"(?:(?:original|research|review|regular|full length|open|short) ?)+(?:article|paper|access)?$"
-    r"|articles?$|letters?$|(?:the |international )*(?:journal|proceedings|transactions) o[fn] "
-    r"|.*\b(?:vol\.|volume) ?\d|.*(?:www\.|https?:)|arxiv:|(?:a )?preprint$|draft$|chapter \d+$"
-    r"|running (?:head|title)|(?:authors?|affiliations?):",
+_COVER = re.compile(
+    r"repository|researchgate|jstor|to cite this|terms (?:of use|and cond)|citation for published",
     re.I,
 )
-_FOOTNOTE_MARK = re.compile(r"\{(?:[^\w{}]+|\w\))\}|[∗†‡⋆✩☆★]+|\*+$")
-_STAMP = re.compile(r"arXiv:(\S+)(?: \[[\w.-]+\] (\d+ \w+ \d{4})|(?<=v\d)$)")
-_PUBLISHED = re.compile(r"(?:©|Copyright|Published(?: online)?:?)[^\n]{0,40}?((?:19|20)\d\d)")
-_OWN = re.compile(r"\bcit(?:e|ation)\b|this (?:article|paper)|©|copyright|received", re.I)
-_OF_DATA = re.compile(r"zenodo|figshare|dryad|osf\.io")
-_COVER = re.compile(r"repository|researchgate|jstor|to cite this|terms (?:of use|and cond)", re.I)
-_TITLE_LINES, _TITLE_WORDS = 5, 30
+_LINES_OF_A_NOTICE = 25  # a cover sheet has no more in the type of the paper's text
+_LINES_WITHOUT_ABSTRACT = 40  # in which the authors are looked for
 
 
-def fields(lines: Sequence[Line], stated_title: str) -> dict[str, Any]:
-    """Read a paper's fields from its first pages.
+class Reading(NamedTuple):
+    fields: dict[str, Any]
+    doubt: str
 
-    The title in the file's properties is as often a file name, or that of a template.
-    """
-    upright = _without_cover(without_line_numbers([line for line in lines if line.is_upright]))
-    first_page = [line for line in upright if line.page == upright[0].page]
-    title = _title(first_page, stated_title)
-    context = " ".join(line.plain for line in upright).lower()
-    start, paragraph = abstract.find(upright[title.stop :])
-    if not (title or paragraph):
+
+def read(lines: Sequence[Line], stated: Stated) -> Reading:
+    upright = without_line_numbers([line for line in lines if line.is_upright])
+    if not upright:
+        raise Unreadable("The PDF's text is not upright; turn its pages, and save it again.")
+    pages = Pages(upright, stated.pages)
+    titles = _titles(pages, stated)
+    found = titles[-1] if titles else None
+    first = found.lines[0].page if found else upright[0].page
+    last_line = (found.lines + found.subtitle)[-1] if found else None
+    summary = abstract.find([line for line in upright if line.page >= first], last_line, pages)
+    if not summary and len(titles) > 1 and abstract.is_on(cover := pages.page(upright[0].page)):
+        summary = abstract.find(cover, None, pages)
+    if not (found or summary):
         raise Unreadable("Neither a title nor an abstract was found on the PDF's first pages.")
-    return _identifiers([line for line in lines if line.page <= upright[0].page]) | {
-        "title": joined([_without_marks(first_page[position]) for position in title], context),
-        "authors": byline.authors(first_page[title.stop :][:start]),
-        "abstract": joined(paragraph, context),
+    start = summary.start if summary else None
+    printed = next(filter(None, (_authors(each, start, pages) for each in reversed(titles))), [])
+    authors = _with_stated(printed, stated, pages)
+    front, later = [n for n in lines if n.page <= first], [n for n in lines if n.page > first]
+    front, later = ([line for line in some if line.plain] for some in (front, later))
+    doi, year = identifiers.doi(front, later, stated), identifiers.year(front, later, stated)
+    arxiv_id, day = identifiers.arxiv_stamp(front)
+    fields = {
+        "title": _spelled(found, pages) if found else "",
+        "authors": authors,
+        "abstract": joined(summary.texts, pages.text) if summary else "",
+        "doi": doi.value,
+        "arxiv": arxiv_id,
+        "date": day,
+        "year": "" if day else year.value,
+        "venue": stated.venue if doi.value else "",
     }
+    sure = {
+        "title": bool(found and found.is_sure),
+        "authors": bool(authors),
+        "abstract": bool(summary and summary.is_sure),
+        "DOI": doi.is_sure,
+        "year": year.is_sure or bool(day),
+    }
+    return Reading(fields, _doubt(sure, fields))
 
 
-def _without_cover(lines: list[Line]) -> list[Line]:
-    """Drop the sheet that a repository puts before the paper."""
-    sheet, rest = [n for n in lines if n.page == 0], [n for n in lines if n.page > 0]
-    is_cover = any(_COVER.search(line.plain) for line in sheet) and not abstract.is_on(sheet)
-    return rest if is_cover and abstract.is_on([n for n in rest if n.page == 1][3:]) else lines
+def _titles(pages: Pages, stated: Stated) -> list[Title]:
+    """Find the title on each page that starts the paper: a cover sheet has it first."""
+    titles: list[Title] = []
+    numbers = sorted({line.page for line in pages.lines})
+    for number in numbers:
+        found = title.find(pages.page(number), pages, stated.titles)
+        before = [line for line in pages.lines if line.page < number]
+        if found and (not before or _starts_anew(found, titles, before, pages)):
+            titles.append(found)
+    return titles
 
 
-def _without_marks(line: Line) -> str:
-    return re.sub("[{}]", "", _FOOTNOTE_MARK.sub("", line.spelled.removeprefix("Title:"))).strip()
-
-
-def _title(page: Sequence[Line], stated: str) -> range:
-    """Find the stated title if it is on the page, or else the largest type: bold before high."""
-
-    def letters(text: str) -> str:
-        return "".join(identity.plain_words(text))
-
-    def fitness(block: range) -> tuple[bool, bool, float, bool, float]:
-        text = " ".join(_without_marks(page[position]) for position in block)
-        is_stated = len(stated.split()) > 2 and letters(text) == letters(stated)
-        # A masthead is often a single word, or a few in lower case.
-        is_phrase = len(text.split()) > (3 if text.islower() else 1) or not text.isascii()
-        first = page[block.start]
-        return is_stated, is_phrase, round(first.size), first.is_bold, first.baseline
-
-    return max((b for b in _blocks(page) if _may_be_title(b, page)), key=fitness, default=range(0))
-
-
-def _blocks(lines: Sequence[Line]) -> Iterator[range]:
-    """Yield runs of lines that are set alike, one below the other."""
-    start = 0
-    for position, (above, line) in enumerate(pairwise(lines), 1):
-        # A large title may have a line in italics. In a small one, that is the authors' line.
-        is_alike = line.is_as_large_as(above) and (line.font == above.font or line.size > 13)
-        if not (is_alike and 0 < line.distance_below(above) < 2.5):
-            yield range(start, position)
-            start = position
-    if lines:
-        yield range(start, len(lines))
-
-
-def _may_be_title(block: range, page: Sequence[Line]) -> bool:
-    text = " ".join(page[position].plain for position in block)
-    following = page[block.stop].plain if block.stop < len(page) else ""
-    return (
-        len(block) <= _TITLE_LINES
-        and sum(map(str.isalpha, text)) > 3
-        and not (text.endswith(".") and len(text.split()) > _TITLE_WORDS)
-        and not (_BANNER.match(text) or abstract.is_heading(text))
-        and not following.lower().startswith("journal homepage")  # under a journal's name
+def _starts_anew(found: Title, titles: Sequence[Title], before: list[Line], pages: Pages) -> bool:
+    """Tell whether a later page's title is the paper's own, and no running head or section's."""
+    first, text = found.lines[0], letters(_spelled(found, pages))
+    is_prominent = first.size > 1.1 * pages.body.size or (first.is_bold and found.has_byline)
+    text_lines = sum(line.is_set_like(pages.body) and is_prose(line.plain) for line in before)
+    has_begun = text_lines > _LINES_OF_A_NOTICE or any(
+        abstract.starts_body(n.plain) for n in before
     )
+    if has_begun or not is_prominent:
+        return False
+    previous = letters(_spelled(titles[-1], pages)) if titles else ""
+    if _is_within(text, previous) and (found.has_byline or len(text) > 0.8 * len(previous)):
+        return True
+    earlier = " ".join(line.plain for line in before)
+    is_cover = not titles or (_COVER.search(earlier) and not abstract.is_on(before))
+    is_repeated = _is_within(text, letters(earlier)) and not (titles and titles[-1].has_byline)
+    return found.has_byline and bool(is_cover or is_repeated)
 
 
-def _identifiers(page: Sequence[Line]) -> dict[str, str]:
-    """Find the paper's own ids: arXiv's stamp in the margin, and a DOI that is not cited."""
-    stamp = next(filter(None, (_STAMP.match(line.plain) for line in page)), None)
-    own = list(takewhile(lambda n: n.plain.lower() not in ("references", "bibliography"), page))
-    dois = [doi for position in range(len(own)) if (doi := _own_doi(own, position))]
-    published = _PUBLISHED.search("\n".join(line.plain for line in own))
-    return {
-        "arxiv": stamp[1] if stamp else "",
-        "date": (stamp and stamp[2]) or "",
-        "year": published[1] if published else "",
-        "doi": max(dois, key=dois.count, default=""),
-    }
+def _is_within(title_letters: str, other: str) -> bool:
+    """Tell whether either text nearly holds the other, and they are too long for chance."""
+    return min(len(title_letters), len(other)) > 15 and partial_ratio(title_letters, other) > 90
 
 
-def _own_doi(page: Sequence[Line], position: int) -> str:
-    """Return a line's DOI if it is the paper's own.
+def _spelled(found: Title, pages: Pages) -> str:
+    main, further = (joined(list(map(title.text_of, part)), pages.text) for part in found[:2])
+    return with_subtitle(main, further)
 
-    One within a paragraph or a footnote is cited, unless that tells how to cite this paper.
-    """
-    line, following = page[position], page[position + 1 : position + 2]
-    text = line.plain
-    if following and re.search(r"\b10\.\d{4,9}/(?:\S*[/-])?$|\b10\.$", text):
-        text += following[0].plain
-    if not (doi := identity.find_doi(text)) or _OF_DATA.search(doi):
-        return ""
-    paragraph = [
-        near
-        for near in page[max(0, position - 1) : position + 2]
-        if near.is_as_large_as(line) and abs(near.distance_below(line)) < 2.5
+
+def _authors(found: Title, abstract_start: Line | None, pages: Pages) -> list[str]:
+    """Read the names between the title and the abstract, or else above the title or beside it."""
+    page, own = pages.page(found.lines[0].page), found.lines + found.subtitle
+    under = below(own[-1], page)
+    ends = (
+        line
+        for line in under
+        if (line == abstract_start or abstract.ends_front(line.plain))
+        and line.is_in_column_of(own[0])
+    )
+    end = next(ends, under[min(len(under) - 1, _LINES_WITHOUT_ABSTRACT)] if under else None)
+    between = [n for n in under if end and n.baseline >= end.baseline and n != abstract_start]
+    in_column = [line for line in between if any(map(line.is_in_column_of, own))]
+    above = [line for line in page if 0 < own[0].distance_below(line) < 5]
+    beside = [
+        n for n in page if n.baseline <= own[0].baseline and not any(map(n.is_in_column_of, own))
     ]
-    around = " ".join(near.plain for near in paragraph)
-    is_alone = re.fullmatch(r"(?i:doi:? )?\S+[^.,)]", text)
-    is_footnote = any(re.match(r"\{\d+\}", near.text) for near in paragraph[:2]) and not is_alone
-    is_cited = is_footnote or (abstract.is_prose(around) and not is_alone)
-    return "" if is_cited and not _OWN.search(around) else doi
+    for first_of, among in (
+        (in_column, between),
+        (between, between),
+        (above, above),
+        (beside, beside),
+    ):
+        if model := next((n for n in first_of if byline.is_byline(n, pages.words)), None):
+            # The order in which they were set keeps each column's names together.
+            return byline.authors([line for line in page if line in among], model, pages.words)
+    return []
+
+
+def _with_stated(printed: list[str], stated: Stated, pages: Pages) -> list[str]:
+    """Prefer the file's own list of authors where it is the longer, and its names are in print."""
+    in_print = letters(pages.text)
+    for names in (byline.names_in(text, ()) for text in stated.bylines):
+        are_there = all(letters(name) in in_print for name in names)
+        if are_there and len(names) > len(printed) and (len(names) > 1 or not printed):
+            printed = names
+    return printed
+
+
+def _doubt(sure: dict[str, bool], fields: dict[str, Any]) -> str:
+    doubted = [name for name, is_sure in sure.items() if not is_sure]
+    missing = [name for name in doubted if not fields[name.lower()]]
+    unsure = [name for name in doubted if name not in missing]
+    sentences = [
+        f"Found no {_listed(missing, 'or')}." if missing else "",
+        f"Check the {_listed(unsure, 'and')}." if unsure else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _listed(names: list[str], joint: str) -> str:
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

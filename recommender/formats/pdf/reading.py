@@ -7,8 +7,9 @@ from typing import Any
 
 from recommender.formats import records
 from recommender.formats.pdf import front_matter
-from recommender.formats.pdf.lines import Line
-from recommender.formats.records import Item, Row, Unreadable
+from recommender.formats.pdf.lines import Line, Stated
+from recommender.formats.records import Item, Notice, Row, Unreadable
+from recommender.papers.identity import digest
 from recommender.processes import Helper, HelperEnded
 
 _FAULTS = {
@@ -29,16 +30,14 @@ def read(data: bytes) -> Iterator[Item]:
     extracted = _extracted(data)
     if fault := extracted.get("fault"):
         raise Unreadable(_FAULTS[fault])
-    yield Row(1, fields(extracted))
-
-
-def fields(extracted: dict[str, Any]) -> dict[str, Any]:
     lines = [Line(**line) for line in extracted["lines"]]
     text = "".join(line.text for line in lines)
-    letters = sum(map(str.isalpha, text))
-    if letters < max(_FEWEST_LETTERS, len(text) / 3):
+    if sum(map(str.isalpha, text)) < max(_FEWEST_LETTERS, len(text) / 3):
         raise Unreadable("The PDF has no text that can be read; it may be a scan, and need OCR.")
-    return front_matter.fields(lines, extracted["title"])
+    fields, doubt = front_matter.read(lines, Stated(**extracted["stated"]))
+    yield Row(1, fields | {"id": f"pdf-{digest(text, 12)}"})
+    if doubt:
+        yield Notice(doubt)
 
 
 def _extracted(data: bytes) -> dict[str, Any]:

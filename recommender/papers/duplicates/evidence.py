@@ -24,6 +24,7 @@ _YEARS_IN_PRESS, _YEARS_AS_PREPRINT = 1, 5
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|(?:64898|21203|2139|312\d\d|26434|20944|36227|22541)/)")
 _DOI_VERSION = re.compile(r"[./_-]?v\d+$")
 _NUMERALS = dict(zip("i ii iii iv v vi vii viii ix".split(), "123456789", strict=True))  # noqa: SIM905
+_ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5", "sixth": "6"}
 _ABOUT_ANOTHER = re.compile(r"errat|corrigend|correction|retract|comment|reply|response|addend")
 
 
@@ -82,6 +83,12 @@ class Evidence:
         return {_NUMERALS.get(number, number) for number in numbers}
 
     @cached_property
+    def edition(self) -> str:
+        """The number of its edition, which may be written "3", "3rd ed." or "Third"."""
+        words = re.findall(r"\d+|[a-z]+", self.paper.edition.lower())
+        return next(filter(str.isdigit, (_ORDINALS.get(word, word) for word in words)), "")
+
+    @cached_property
     def words(self) -> set[str]:
         return set(plain_words(self.paper.abstract))
 
@@ -103,7 +110,7 @@ def link(a: Evidence, b: Evidence) -> Link | None:
 
 def conflict(a: Evidence, b: Evidence) -> bool:
     """Tell whether two records cannot be one paper, whatever else they share."""
-    if _ids(a, b) < 0:
+    if _ids(a, b) < 0 or (a.edition and b.edition and a.edition != b.edition):
         return True
     shared = {kind for kind, _ in a.ids.items() & b.ids.items()}
     if shared and a.title == b.title and not identity.is_generic(a.title):
@@ -130,7 +137,7 @@ def likeness(old: Evidence, new: Evidence) -> int | None:
     """
     ids, abstracts = _ids(old, new), _abstracts(old, new)
     votes = [ids, abstracts, _authors(old, new), _years(old, new)]
-    is_titled_alike = _is_retyped(old, new)
+    is_titled_alike = _is_retyped(old, new) or _gained_subtitle(old, new)
     score = sum(votes) + [is_titled_alike, abstracts > 0, old.paper.id == new.paper.id].count(True)
     if link(old, new) is not None and not conflict(old, new):
         return max(score, 1) + (1 if old.title == new.title else 0)
@@ -142,11 +149,25 @@ def likeness(old: Evidence, new: Evidence) -> int | None:
     return score
 
 
-def is_retitled(old: Evidence, new: Evidence) -> bool:
-    """Tell whether all but the title is the same. That also holds for a book's chapters."""
-    are_parts = old.numbers and new.numbers and old.numbers != new.numbers
-    retitled = replace(old.content, title=new.paper.title, title_derived=new.paper.title_derived)
-    return bool(old.sketch) and retitled == new.content and not are_parts
+def may_be_mended(old: Evidence, new: Evidence) -> bool:
+    """Tell whether the title or the abstract stands, while much else changed.
+
+    That also holds for namesakes and for a book's chapters, so alone it shows nothing.
+    """
+    if _ids(old, new) < 0 or (old.numbers and new.numbers and old.numbers != new.numbers):
+        return False
+    if old.sketch and old.paper.abstract == new.paper.abstract:
+        return _authors(old, new) >= 0
+    return (
+        old.title == new.title and not identity.is_generic(old.title) and _abstracts(old, new) >= 0
+    )
+
+
+def have_something_in_common(a: Evidence, b: Evidence) -> bool:
+    """Tell whether two records share an author, most of a title, or an abstract."""
+    shared = len(a.title_terms & b.title_terms)
+    has_title = 2 * shared > min(len(a.title_terms), len(b.title_terms))
+    return has_title or _authors(a, b) > 0 or _abstracts(a, b) > 0
 
 
 # Each of these is 1 where the records agree, -1 where they disagree, and 0 where it is unknown.
@@ -193,25 +214,36 @@ def _is_retyped(a: Evidence, b: Evidence) -> bool:
     return first == second or SequenceMatcher(None, first, second, False).ratio() >= _RETYPED
 
 
+def _gained_subtitle(old: Evidence, new: Evidence) -> bool:
+    is_same_entry = old.paper.citation_key == new.paper.citation_key != ""
+    return is_same_entry and bool(old.title) and new.title[: len(old.title)] == old.title
+
+
 def _titles_allow_revision(a: Evidence, b: Evidence) -> bool:
     """Tell whether the titles fit two versions of one paper.
 
     Like abstracts also come from a book's blurb, a publisher's notice or a study's parts.
     """
+    is_published_preprint = a.is_preprint != b.is_preprint and _authors(a, b) > 0
+    if _has_own_subject(a, b) and _has_own_subject(b, a) and not is_published_preprint:
+        return False
     if not (a.title and b.title) or _is_retyped(a, b):
         return True
     first, second = a.title_terms, b.title_terms
     if a.numbers != b.numbers or any(map(_ABOUT_ANOTHER.match, first ^ second)):
         return False
-    if first <= second or second <= first:  # one lacks the subtitle
-        return True
-    if a.is_preprint != b.is_preprint and _authors(a, b) > 0:
+    if first <= second or second <= first or is_published_preprint:  # one may lack the subtitle
         return True
     if a.paper.venue and a.paper.venue == b.paper.venue:
         return False
     # An abstract speaks of what its title names.
     abstract = a.words & b.words
     return all(2 * len(terms & abstract) >= len(terms) for terms in (first, second))
+
+
+def _has_own_subject(a: Evidence, b: Evidence) -> bool:
+    """Tell whether a title and its abstract share a word that the other record never uses."""
+    return not (a.title_terms & a.words) <= b.words | set(b.title)
 
 
 def _long(words: set[str]) -> set[str]:

@@ -17,7 +17,10 @@ Pair = tuple[int, int]  # positions, the lower first
 MOST_NAMESAKES = 50  # an alias that more papers share tells nothing
 
 _PRESENTATIONS = ["", "poster", "spotlight", "oral"]
-_OF_PUBLICATION = ("entry_type", "volume", "issue", "pages", "publisher")
+_OF_PUBLICATION = (
+    *("entry_type", "volume", "issue", "pages"),
+    *("publisher", "edition", "place", "isbn"),
+)
 _OF_EVENT = ("presentation", "poster", "oral", "posters_elsewhere", "orals_elsewhere")
 
 

@@ -1,16 +1,14 @@
-"""The Library page's forms for files and pasted text, with their columns and encodings."""
+"""The Library page's forms for files and pasted text, and where their papers go."""
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 
 import streamlit as st
 
 from recommender.errors import ShortlistError
 from recommender.formats import folders
-from recommender.formats.columns import FIELDS, Columns
-from recommender.formats.reader import Preview, preview
+from recommender.formats.records import ReadOptions
 from recommender.importing import placing
 from recommender.importing.inputs import (
     PASTED,
@@ -19,42 +17,14 @@ from recommender.importing.inputs import (
     Folder,
     Input,
     Pasted,
-    ReadOptions,
 )
 from recommender.importing.receipts import Receipt
 from recommender.papers.cleaning import tidy
 from recommender.papers.labels import shorten
-from recommender.ui.pages import source_forms
+from recommender.ui.pages import column_forms, source_forms
+from recommender.ui.pages.column_forms import ColumnForm
 from recommender.ui.tab import Tab
 from recommender.ui.widgets import controls, jobs
-from recommender.ui.widgets.text import line, table
-
-_NO_COLUMN = "(none)"
-_MAIN_FIELDS = ("title", "abstract", "authors", "year", "venue", "doi")
-_LABELS = {"doi": "DOI", "url": "Link", "pdf": "PDF link", "arxiv": "arXiv id"}
-_ENCODINGS = {
-    "": "Detect it",
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "windows-1252": "Western (Windows-1252)",
-    "mac-roman": "Western (Mac Roman)",
-    "windows-1250": "Central European (Windows-1250)",
-    "iso-8859-2": "Central European (ISO 8859-2)",
-    "windows-1257": "Baltic (Windows-1257)",
-    "windows-1251": "Cyrillic (Windows-1251)",
-    "koi8-r": "Cyrillic (KOI8-R)",
-    "windows-1253": "Greek (Windows-1253)",
-    "windows-1254": "Turkish (Windows-1254)",
-    "windows-1255": "Hebrew (Windows-1255)",
-    "windows-1256": "Arabic (Windows-1256)",
-    "gb18030": "Chinese, simplified (GB18030)",
-    "big5": "Chinese, traditional (Big5)",
-    "cp932": "Japanese (Shift-JIS)",
-    "euc-jp": "Japanese (EUC-JP)",
-    "cp949": "Korean (EUC-KR)",
-    "cp874": "Thai (Windows-874)",
-    "windows-1258": "Vietnamese (Windows-1258)",
-}
 
 Contents = list[tuple[str, bytes]]  # of each file, with its name
 
@@ -64,84 +34,6 @@ _NOTHING_GIVEN = {
     "folder": "Choose a folder first. If files are listed, remove them and choose it again.",
     "text": "Paste something first.",
 }
-
-
-@dataclass(frozen=True)
-class _ColumnForm:
-    """The controls that were drawn for one file."""
-
-    name: str
-    guess: Columns | None  # None where it has no columns
-    is_asked: bool
-
-    def choices(self) -> ReadOptions:
-        """Return what the reader chose.
-
-        A guess that stands is no choice, unless they were asked.
-        """
-        state, columns = st.session_state, {}
-        for field in FIELDS if self.guess is not None else ():
-            guess = (self.guess or {}).get(field, _NO_COLUMN)
-            header = state.get(_key(field, self.name, guess), guess)
-            if header != guess or (self.is_asked and field in ("title", "abstract")):
-                columns[field] = "" if header == _NO_COLUMN else header
-        encoding = state.get(f"encoding of {self.name}", "")
-        return ReadOptions(columns, encoding, state.get(f"repeats of {self.name}", False))
-
-
-def _has_columns(pasted: bytes) -> bool:
-    return bool(_preview(pasted, "utf-8").headers)
-
-
-def _column_form(name: str, content: bytes, *, is_asked: bool, is_file: bool) -> _ColumnForm:
-    top = _preview(content, st.session_state.get(f"encoding of {name}", "") if is_file else "utf-8")
-    with st.container(border=True, gap="small"):
-        line(name, "Which column is which?" if top.headers else "")
-        if top.headers:
-            cells = [[shorten(cell, 70) for cell in row] for row in top.rows]
-            table([shorten(header, 60) for header in top.headers], cells, is_wide=True)
-            _pickers(name, top, _MAIN_FIELDS)
-            with st.expander("Other fields"):
-                _pickers(name, top, tuple(f for f in FIELDS if f not in _MAIN_FIELDS))
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            if is_file:
-                st.selectbox(
-                    "Encoding",
-                    list(_ENCODINGS),
-                    format_func=_ENCODINGS.__getitem__,
-                    key=f"encoding of {name}",
-                    width=260,
-                )
-            if top.headers and is_asked:
-                st.checkbox("The titles repeat, and are right", key=f"repeats of {name}")
-    return _ColumnForm(name, top.guess if top.headers else None, is_asked)
-
-
-def _pickers(name: str, top: Preview, fields: tuple[str, ...]) -> None:
-    options = [_NO_COLUMN, *top.headers]
-    with st.container(horizontal=True):
-        for field in fields:
-            guess = top.guess.get(field, _NO_COLUMN)
-            st.selectbox(
-                f"{_LABELS.get(field, field.capitalize())} column",
-                options,
-                options.index(guess),
-                format_func=partial(shorten, length=60),
-                key=_key(field, name, guess),
-                width=260,
-            )
-
-
-def _key(field: str, name: str, guess: str) -> str:
-    """Make an input's key, so that a file that was mended starts from its new guess."""
-    return f"{field} of {name}, or {guess}"
-
-
-def _preview(content: bytes, encoding: str) -> Preview:
-    known: dict[object, Preview] = st.session_state.setdefault("previews", {})
-    if (key := (hash(content), encoding)) not in known:
-        known[key] = preview(content, encoding)
-    return known[key]
 
 
 def show_forms(tab: Tab) -> None:
@@ -177,7 +69,7 @@ def show_forms(tab: Tab) -> None:
 
 def _content_form(tab: Tab, kind: str) -> None:
     library, contents = tab.library, _contents(kind)
-    forms = _choices(tab, kind, contents) if kind != "folder" else []
+    forms = _folder_choices(contents) if kind == "folder" else _choices(tab, kind, contents)
     names = [_folder_name(contents)] if kind == "folder" and contents else [n for n, _ in contents]
     collections = {collection.id: collection.name for collection in library.collections.all()}
     added_to = [
@@ -215,7 +107,7 @@ def _typed_name(kind: str) -> str:
     return tidy(st.session_state.get(f"name for {kind}", ""))
 
 
-def _choices(tab: Tab, kind: str, contents: Contents) -> list[_ColumnForm]:
+def _choices(tab: Tab, kind: str, contents: Contents) -> list[ColumnForm]:
     """Ask about each file's columns in turn, with the earlier answers in view."""
     asked: set[str] = st.session_state.setdefault(f"unclear {kind}", set())
     asked |= {job.unclear_file for job in tab.library.jobs.all() if job.headers}
@@ -224,18 +116,30 @@ def _choices(tab: Tab, kind: str, contents: Contents) -> list[_ColumnForm]:
     with st.container():
         label = "Choose columns or encoding" if kind == "files" else "Choose columns"
         can_choose = any(
-            name not in asked and (kind == "files" or _has_columns(content))
+            name not in asked
+            and (kind == "files" or column_forms.tables_of(name, content, is_file=False))
             for name, content in texts
         )
         wants_all = can_choose and st.toggle(label, key=f"choose for {kind}")
         return [
-            _column_form(name, content, is_asked=name in asked, is_file=kind == "files")
+            column_forms.show(name, content, is_asked=name in asked, is_file=kind == "files")
             for name, content in dict(texts).items()
             if wants_all or name in asked
         ]
 
 
-def _add(tab: Tab, kind: str, into_key: str, forms: list[_ColumnForm]) -> None:
+def _folder_choices(contents: Contents) -> list[ColumnForm]:
+    """Ask at once about a folder's unclear sheets, since they will not hold up its other files."""
+    with st.container():
+        return [
+            column_forms.show(path, content, is_asked=True, is_file=True)
+            for path, content in dict(contents).items()
+            if folders.is_sheet(path)
+            if any(top.is_unclear for top in column_forms.tables_of(path, content, is_file=True))
+        ]
+
+
+def _add(tab: Tab, kind: str, into_key: str, forms: list[ColumnForm]) -> None:
     state, library, workspace = st.session_state, tab.library, tab.workspace()
     if not (contents := _contents(kind)):
         raise ShortlistError(_NOTHING_GIVEN[kind])
@@ -266,7 +170,11 @@ def _inputs(kind: str, contents: Contents, choices: Mapping[str, ReadOptions]) -
         return [Pasted(contents[0][1].decode(), choices.get(PASTED, ReadOptions()))]
     if kind == "folder":
         files = [
-            folders.NamedFile(path.partition("/")[2] or path, partial(io.BytesIO, content))
+            folders.NamedFile(
+                path.partition("/")[2] or path,
+                partial(io.BytesIO, content),
+                choices.get(path),
+            )
             for path, content in sorted(contents)
         ]
         return [Folder(_folder_name(contents), files)]

@@ -10,7 +10,7 @@ from recommender.importing.receipts import Receipt
 from recommender.library.jobs import Job, OnStored
 from recommender.papers.cleaning import without_math
 from recommender.ui.tab import Tab
-from recommender.ui.widgets import controls
+from recommender.ui.widgets import controls, pdf_readings
 from recommender.ui.widgets.text import glances, line, notice, table
 
 
@@ -89,7 +89,7 @@ def _report(tab: Tab, job: Job) -> None:
         # Once the reader has moved on, its first line is enough.
         if tab.page in (tab.reports.seen.setdefault(job.id, tab.page), "library"):
             for position, receipt in enumerate(job.receipts):
-                _details(receipt, f"{job.id} {position}")
+                _details(tab, receipt, f"{job.id} {position}")
 
 
 def _counts(receipt: Receipt) -> str:
@@ -103,11 +103,14 @@ def _undo(tab: Tab, job: Job) -> None:
     tab.next_page = "library"
 
 
-def _details(receipt: Receipt, key: str) -> None:
-    if receipt.first_papers:
+def _details(tab: Tab, receipt: Receipt, key: str) -> None:
+    if receipt.pdfs:
+        pdf_readings.show(tab, receipt, key)
+    elif receipt.first_papers:
         glances(receipt.first_papers)
     is_good_news = receipt.name == ABSTRACTS and receipt.is_complete
-    for warning in receipt.warnings:
+    beside_their_pdfs = tuple(f"{pdf.file}: " for pdf in receipt.pdfs if pdf.doubt)
+    for warning in (text for text in receipt.warnings if not text.startswith(beside_their_pdfs)):
         notice(warning, "info" if is_good_news else "warning")
     if receipt.problems:
         table(["Where", "Why it failed"], [(p.place, p.message) for p in receipt.problems])

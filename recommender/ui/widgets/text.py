@@ -23,14 +23,15 @@ def line(strong: str = "", quiet: str = "") -> None:
     st.html(f'<div class="line"><b>{escape(strong)}</b> <span>{escape(quiet)}</span></div>')
 
 
-def glances(papers: Sequence[Paper]) -> None:
+def glances(papers: Sequence[Paper], *, file: str = "", doubt: str = "") -> None:
     """Draw papers in small print, to check how they were read."""
+    origin = f'<div class="doubt">{escape(file)}: {escape(doubt)}</div>' if doubt else ""
     items = "".join(
         f"<li><b>{escape(title)}</b> <span>{escape(citation)}</span>"
-        f"<div>{escape(start or 'No abstract')}</div></li>"
+        f"<div>{escape(start or 'No abstract')}</div>{origin}</li>"
         for title, citation, start in map(glance, papers)
     )
-    st.html(f'<ul class="glances" aria-label="The first papers, as they were read">{items}</ul>')
+    st.html(f'<ul class="glances" aria-label="Papers as they were read">{items}</ul>')
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]], *, is_wide: bool = False) -> None:

@@ -1,0 +1,70 @@
+"""Mend what was read from a PDF: with what the reader types, or with the publisher's record."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from recommender.background import Progress
+from recommender.errors import ShortlistError
+from recommender.formats import authors
+from recommender.formats.fields import to_paper
+from recommender.formats.reader import Batch, ReadResult
+from recommender.importing import abstracts
+from recommender.importing.inputs import PUBLISHED
+from recommender.papers import Paper
+from recommender.papers.duplicates.evidence import Evidence, have_something_in_common
+from recommender.papers.duplicates.merging import filled
+from recommender.papers.labels import counted, shorten
+
+
+def as_typed(paper: Paper) -> dict[str, str]:
+    """Spell out the fields that can be mended."""
+    return {
+        "title": paper.own_title,
+        "authors": authors.as_line(paper.authors, paper.name_parts),
+        "year": str(paper.year or ""),
+        "doi": paper.doi,
+        "abstract": paper.abstract,
+    }
+
+
+def typed(import_id: int, paper: Paper, values: Mapping[str, str]) -> Batch:
+    """Give a paper the values that the reader typed over those of `as_typed`."""
+    new = to_paper(values, [])
+    if values["year"].strip() and not new.year:
+        raise ShortlistError(f"“{values['year'][:20]}” is no year; type one such as 2021.")
+    if values["doi"].strip() and not (new.doi or new.arxiv_id):
+        raise ShortlistError(f"“{values['doi'][:60]}” is no DOI, which looks like 10.1234/abc.")
+    mended = replace(
+        paper,
+        title=new.title,
+        title_derived=new.title_derived,
+        abstract=new.abstract,
+        authors=new.authors,
+        name_parts=new.name_parts,
+        year=new.year,
+        date=paper.date if new.year == paper.year else "",
+        doi=new.doi,
+        arxiv_id=new.arxiv_id or paper.arxiv_id,
+    )
+    return Batch(mended.title, "", ReadResult([mended]), mends=import_id)
+
+
+def published(import_id: int, papers: Sequence[Paper], progress: Progress) -> Batch:
+    """Replace readings with the records that their ids name. What a record lacks is kept."""
+    found, warnings = abstracts.by_ids(papers, progress)
+    records, unknown = [], 0
+    for paper in papers:
+        if not (record := found.get(paper.arxiv_id or paper.doi)):
+            unknown += 1
+        elif have_something_in_common(Evidence(paper), Evidence(record)):
+            records.append(replace(filled(record, [paper]), id=paper.id))
+        else:
+            warnings.append(
+                f"Left “{shorten(paper.title, 60)}” as it was, since {paper.arxiv_id or paper.doi}"
+                f" is another paper's: “{shorten(record.title, 60)}”."
+            )
+    if unknown:
+        warnings.append(f"No record came for {counted(unknown, 'PDF')}.")
+    if not records:
+        raise ShortlistError(" ".join(warnings))
+    return Batch(PUBLISHED, "", ReadResult(records, warnings=warnings), mends=import_id)
