@@ -81,6 +81,7 @@ FIELDS = (
     *("editors", "entry type", "citation key"),
     *("id", "decision", "presentation", "session", "room", "board", "start", "end"),
 )
+NAMING_FIELDS = ("title", "abstract", "doi", "arxiv", "url")  # a paper needs one of them
 _LONG_TEXT = 15  # words
 _REMARK = re.compile(r"note|why|comment|tldr|review|remark|annot", re.I)
 _NOT_PROSE = re.compile(

@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 from recommender.errors import ShortlistError
 from recommender.formats import jsonfile, registry
 from recommender.formats.columns import (
+    NAMING_FIELDS,
     Columns,
     field_of,
     guessed,
@@ -230,7 +231,7 @@ def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> Re
     if unclear := why_unclear(top, columns, guess):
         return _asking(unclear, headers)
     used = {field: h for field, h in guess.items() if h not in columns.values()} | dict(columns)
-    if columns and not any(map(used.get, ("title", "abstract", "doi", "arxiv", "url"))):
+    if columns and not any(map(used.get, NAMING_FIELDS)):
         return ReadResult(warnings=["No column was chosen for its papers, so it was left out."])
     warnings = []
     if is_sheet:

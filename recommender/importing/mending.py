@@ -57,7 +57,8 @@ def published(import_id: int, papers: Sequence[Paper], progress: Progress) -> Ba
         if not (record := found.get(paper.arxiv_id or paper.doi)):
             unknown += 1
         elif have_something_in_common(Evidence(paper), Evidence(record)):
-            records.append(replace(filled(record, [paper]), id=paper.id))
+            whole = filled(record, [replace(paper, preprint_version=0)])
+            records.append(replace(whole, id=paper.id, url=record.link))
         else:
             warnings.append(
                 f"Left “{shorten(paper.title, 60)}” as it was, since {paper.arxiv_id or paper.doi}"

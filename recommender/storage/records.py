@@ -151,7 +151,7 @@ def store(
     corrected, title_only, mended = [], sum(staged.is_bare), 0
     replaced: list[tuple[int, str]] = []
     for record, old, new in _differing(db, staged, earlier):
-        if 0 < new.preprint_version < old.preprint_version:
+        if 0 < new.preprint_version < old.preprint_version and cause == "added":
             continue
         if new.id == old.id and is_of_a_pdf(old.id) and cause != "mended":
             new = old  # the same pages have nothing new to say, and it may have been mended

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from recommender.formats.columns import FIELDS, field_of
+from recommender.formats.columns import FIELDS, NAMING_FIELDS, field_of
 from recommender.formats.previews import Preview, previews
 from recommender.formats.records import ReadOptions
 from recommender.papers.labels import shorten
@@ -52,14 +52,17 @@ class ColumnForm:
         state, columns = st.session_state, {}
         for top in self.tables:
             shown = _first_like(top, self.tables)
+            prefix = f"{top.tab}!" if top.tab else ""
+            if state.get(_key("no papers", self.name, shown)):
+                columns |= {prefix + name: "" for name in NAMING_FIELDS}
+                continue
             for name in FIELDS:
                 guess = shown.guess.get(name, _NO_COLUMN)
                 header = state.get(_key(name, self.name, shown), guess)
                 is_asked = (self.is_asked or top.is_unclear) and name in ("title", "abstract")
                 is_suggested = header != _NO_COLUMN and field_of(header)[0] != name
                 if header != guess or is_asked or is_suggested:
-                    key = f"{top.tab}!{name}" if top.tab else name
-                    columns[key] = "" if header == _NO_COLUMN else header
+                    columns[prefix + name] = "" if header == _NO_COLUMN else header
         encoding = state.get(f"encoding of {self.name}", "")
         return ReadOptions(columns, encoding, state.get(f"repeats of {self.name}", False))
 
@@ -103,8 +106,11 @@ def _first_like(top: Preview, tables: list[Preview]) -> Preview:
 
 def _table_form(name: str, top: Preview, tabs: str) -> None:
     line(f"{name} › {shorten(tabs, 80)}" if tabs else name, "Which column is which?")
+    is_one_of_several = top.tab or "/" in name
     cells = [[shorten(cell, 70) for cell in row] for row in top.rows]
     table([shorten(header, 60) for header in top.headers], cells, is_wide=True)
+    if is_one_of_several and st.checkbox("Leave it out", key=_key("no papers", name, top)):
+        return
     _pickers(name, top, _MAIN_FIELDS)
     with st.expander("Other fields"):
         _pickers(name, top, tuple(other for other in FIELDS if other not in _MAIN_FIELDS))

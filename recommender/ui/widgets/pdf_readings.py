@@ -25,7 +25,8 @@ def show(tab: Tab, receipt: Receipt, key: str) -> None:
     papers = tab.library.imports.stated(receipt.import_id, (pdf.id for pdf in receipt.pdfs))
     pdfs = list({pdf.id: pdf for pdf in receipt.pdfs if pdf.id in papers}.values())
     pdfs.sort(key=lambda pdf: not pdf.doubt)
-    as_read = [pdf for pdf in pdfs if record_digest(papers[pdf.id]) == pdf.digest]
+    unchanged = (pdf for pdf in pdfs if record_digest(papers[pdf.id]) == pdf.digest)
+    as_read = [pdf for pdf in unchanged if f"{key} {pdf.id}" not in _confirmed()]
     known = [p for pdf in pdfs if _lacks_its_record(p := papers[pdf.id])]
     with st.container(horizontal=True, vertical_alignment="center"):
         if doubted := sum(bool(pdf.doubt) for pdf in as_read):
@@ -83,6 +84,12 @@ def _row(
         controls.button("Mend", partial(_open_form, key), f"mend {key}")
 
 
+def _confirmed() -> set[str]:
+    """Give the keys of the readings that were saved, perhaps because they were right."""
+    keys: set[str] = st.session_state.setdefault("PDFs confirmed", set())
+    return keys
+
+
 def _open_form(key: str) -> None:
     st.session_state[_OPEN_FORM] = key
 
@@ -93,6 +100,7 @@ def _form(tab: Tab, import_id: int, paper: Paper, key: str) -> None:
     def save() -> None:
         typed = {name: st.session_state[f"{name} of {key}"] for name in values}
         tab.library.add([mending.typed(import_id, paper, typed)], Destination())
+        _confirmed().add(key)
         _open_form("")
 
     st.text_input("Title", values["title"], key=f"title of {key}")
@@ -102,5 +110,5 @@ def _form(tab: Tab, import_id: int, paper: Paper, key: str) -> None:
         st.text_input("DOI", values["doi"], key=f"doi of {key}")
     st.text_area("Abstract", values["abstract"], key=f"abstract of {key}", height=140)
     with st.container(horizontal=True):
-        controls.button("Save", save, f"save {key}", type="primary")
+        controls.button("Save changes", save, f"save {key}", type="primary")
         controls.button("Cancel", partial(_open_form, ""), f"cancel {key}")
