@@ -53,7 +53,8 @@ def split_entry(text: str) -> list[str]:
 
     One comma most likely follows a surname, as in "Lloyd Quell, Mara Jane".
     """
-    is_plain = not re.search(r"[,;，；、&]| and ", text) and not is_east_asian(text)
+    after_surname = re.sub("^[A-Za-zÀ-ž'-]+, ", "", text)
+    is_plain = not re.search(r"[,;，；、&]| and ", after_surname) and not is_east_asian(text)
     if is_plain or text.endswith(","):
         return [text]
     if _EITHER.fullmatch(text) and not all(map(with_initials_last, text.split(", "))):
@@ -70,6 +71,7 @@ def split_list(text: str) -> list[str]:
         return [single or double for single, double in re.findall(r"'(.*?)'|\"(.*?)\"", text)]
     if re.search(r", (?:MSc|MPH|MBBS|Ph\.?D)\b", text):  # "MD" alone may be initials
         text = _DEGREES.sub("", text)
+    text = re.sub(r",? \(?(?:19|20)\d\d[a-z]?\)?$", "", text.rstrip())  # "Quell et al., 2019"
     words = re.split(r"[\s,，]+", text.strip())
     if all(map(_WHOLE_EAST_ASIAN_NAME.fullmatch, words)):
         return words
@@ -79,6 +81,8 @@ def split_list(text: str) -> list[str]:
         groups = _split_at_and(_ASIDE.sub("", last))
         if len(groups) > 1 and re.fullmatch(r"[\w-]+(?:, [\w-]{2,})+,? (?:and|&) [\w-]+", last):
             return re.split(r",? (?:and|&) |, ", last)  # surnames alone
+        if re.fullmatch(r"[A-Z][a-z]+(?:(?:, [A-Z][a-z]+){2})+", last) and "Jr" not in last:
+            return last.split(", ")  # too many for pairs
         if len(groups) > 1 and all(group.count(",") == 1 for group in groups):
             return groups
         return [name for group in groups for name in _split_at_commas(group)]

@@ -19,11 +19,12 @@ _SYNONYMS = {
     " summary résumé resumen zusammenfassung 摘要 description",
     "id": "id paperid key uid recordid",
     "authors": "authors author af authorfullnames au a1 creators creator authornames"
-    " authorsprimary speakersauthors contributors autor autoren auteurs autores 作者",
+    " authorsprimary speakersauthors contributors autor autoren verfasser auteur auteurs autores"
+    " 作者 firstauthor authoryear",
     "editors": "editors editor",
     "name parts": "nameparts",
     "year": "year publicationyear publishedyear yearpublished py pubyear yr y1 jahr année año 年份",
-    "date": "date published publicationdate dateofpublication issued da coverdate",
+    "date": "publicationdate dateofpublication published date issued da coverdate",
     "venue": "venue journal journaltitle journalname booktitle containertitle publicationtitle"
     " sourcetitle periodicalfull proceedingstitle journalbook conference conferencename t2 jf jo"
     " so source",
@@ -92,7 +93,7 @@ _NOT_PROSE = re.compile(
 _TELLING_CELLS = {
     "doi": re.compile(r"\S*\b10\.\d{4,9}/\S+$"),
     "url": re.compile(r"https?://\S+$"),
-    "year": re.compile(r"(?:19|20)\d\d(?:\.0)?$"),
+    "year": re.compile(r"(?:1[,. ]?9|2[,. ]?0)\d\d(?:\.0)?$"),
 }
 _IN_NAMES = {"van", "von", "de", "der", "da", "et", "al.", "&"}
 _RANK = re.compile(

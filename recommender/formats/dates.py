@@ -28,7 +28,7 @@ def read_day(text: str, warnings: list[str]) -> str:
 
 def _readings(text: str) -> list[tuple[int, int, int]]:
     compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text)
-    if found := compact or re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
+    if found := compact or re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)", text):
         return [(int(found[1]), int(found[2]), int(found[3]))]
     if found := re.match(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", text):
         year, first, second = int(found[4]), int(found[1]), int(found[3])

@@ -171,6 +171,15 @@ def _springer_authors(text: str) -> list[str]:
     return names
 
 
+def has_numbered_authors(record: Mapping[str, Any]) -> bool:
+    return any(key in record for key in ("Author 1", "Author1", "author 1", "author1", "author_1"))
+
+
+def numbered_authors_fields(record: Mapping[str, Any]) -> dict[str, Any]:
+    names = (str(v) for key, v in record.items() if v and re.fullmatch(r"(?i)author[ _]?\d+", key))
+    return {"authors": record.get("authors") or "; ".join(names)}
+
+
 def is_ebsco_sheet(record: Mapping[str, Any]) -> bool:
     return any(key in record for key in ("PLink", "plink", "Doctype"))
 

@@ -97,8 +97,10 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
             raise Unreadable("The record has neither a title nor an abstract.")
         warnings.append(_ONLY_LINKS)
 
-    day, venue = read_day(fields.first("date"), warnings), clean(fields.first("venue"))
-    year = _YEAR.search(f"{fields.first('year')} {day or fields.first('date')} {forum and venue}")
+    date = next((text for text in fields.all("date") if re.search(r"\d\d", text)), "")
+    day, venue = read_day(date, warnings), clean(fields.first("venue"))
+    own_year = re.sub(r"^([12])[,. ](?=\d{3}$)", r"\1", fields.first("year"))  # Excel's "2,021"
+    year = _YEAR.search(f"{own_year} {day or date} {forum and venue}")
     if len(fields.first("year").split()) > _WORDS_OF_A_DATE:
         warnings.append(f"“{shorten(fields.first('year'), 50)}” stands where a year belongs.")
     stated = _stated_parts(fields.raw("name parts"))

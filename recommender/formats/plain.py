@@ -14,7 +14,7 @@ from recommender.formats.records import (
     Row,
     too_many,
 )
-from recommender.papers.cleaning import is_mathematics, lines_of, split_math
+from recommender.papers.cleaning import is_mathematics, lines_of, split_math, unwrapped
 from recommender.papers.labels import ABSTRACT_PART
 from recommender.papers.retractions import without_mark
 
@@ -260,10 +260,7 @@ def _wrapped_from(lines: list[str]) -> int:
 
 def _join(lines: list[str]) -> str:
     # A line broken after a hyphen or inside Chinese text takes no space.
-    text = "\n".join(lines).strip()
-    return re.sub(r"(?<=\w-)\n|(?<=[\u3000-\u9fff，])\n(?=[\u3000-\u9fff])", "", text).replace(
-        "\n", " "
-    )
+    return re.sub(r"(?<=\w-)\n", "", unwrapped("\n".join(lines).strip())).replace("\n", " ")
 
 
 def _is_short(text: str) -> bool:

@@ -87,6 +87,7 @@ DIALECTS = [
     (dialects.is_semantic_scholar, dialects.semantic_scholar_fields),
     (dialects.is_springer, dialects.springer_fields),
     (dialects.is_ebsco_sheet, dialects.ebsco_sheet_fields),
+    (dialects.has_numbered_authors, dialects.numbered_authors_fields),
 ]
 # Of the files that are read in a folder. Beside PDFs, text is most likely the reader's notes.
 NOTE_ENDINGS = {"txt", "md"}

@@ -59,8 +59,8 @@ def _row(tags: Tags, *, is_ris: bool) -> Row:
         "title": reduce(_with_part, tags.all("TI") or tags.all("T1"), ""),
         "abstract": tags.whole("AB", "N2"),
         "summary": tags.whole("N2"),  # where the other is only a placeholder
-        "authors": _people(tags, "AF", "AU", "A1", is_ris=is_ris),
-        "editors": _people(tags, "ED", "BE", "A2", is_ris=is_ris),
+        "authors": tags.people("AF", "AU", "A1", one_a_line=not is_ris),
+        "editors": tags.people("ED", "BE", "A2", one_a_line=not is_ris),
         "year": tags.first("PY", "Y1"),
         "date": day,
         "venue": tags.first("T2", "JF", "JO", "SO", "BT", "JA") or _proceedings(tags),
@@ -91,16 +91,6 @@ def _with_part(title: str, part: str) -> str:
 
 def _proceedings(tags: Tags) -> str:
     return tags.first("C3") if entry_types.entry_type(tags.first("TY")) == "inproceedings" else ""
-
-
-def _people(tags: Tags, *wanted: str, is_ris: bool) -> list[str]:
-    """List the names under the earliest of these tags. A further line is a name, or wraps one."""
-    first = next((tag for tag in wanted if tags.first(tag)), "")
-    people = []
-    for lines in (lines for tag, lines in tags.fields if tag == first):
-        is_listed = not is_ris or all(re.fullmatch(r"(?:[a-z]+ )*\S+,[^,;]+", n) for n in lines)
-        people += lines if is_listed else [" ".join(lines)]
-    return people
 
 
 def write(entries: Sequence[Entry]) -> str:

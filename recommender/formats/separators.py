@@ -20,6 +20,8 @@ _SEPARATORS = "\t,;|"
 _CELL_LIMIT = 2**24  # columns that we ignore, such as cited references, can be huge
 _DATA = re.compile(r"https?://|10\.\d+/|\d{4}-\d\d-\d\d |\d+\.?$")
 _QUESTION = re.compile(r"^timestamp$|\b(?:your?|title|abstract|which paper)\b[^.]*$", re.I)
+# A separator with no space after it, unless as in "1,000", "2,3-diol" or Chinese prose.
+_TIGHT = r"(?:(?<![\d\u3000-\u9fff])|(?<=\d)(?!.\d)|(?!.[\d\u3000-\u9fff]))%s(?! )"
 _LIST_MARK = re.compile(r"\s*(?:\W|\W?\d+\W)?\s*")
 
 
@@ -86,49 +88,56 @@ def _columns(top: list[Cells | Problem], separator: str, lines: list[str]) -> tu
     rows = [row for row in top if not isinstance(row, Problem)]
     sound = list(takewhile(lambda row: not isinstance(row, Problem), top))
     rows = rows[: len(sound)] if len(sound) > 2 else rows  # the sample may end within a cell
-    table = [cells for _, cells in rows]
-    if len(table) < 2 or re.match(r"#+ ", table[0][0]):  # Markdown
+    if not rows:
         return 0, False
-    is_quoted = 2 * sum(lines[line - 1].startswith('"') for line, _ in rows) > len(rows)
-    if max(map(len, table)) == 1:
-        return int(separator == "," and is_quoted and any("\n" in c[0] for c in table)), False
-    table = table[1:] if len(table) > 2 and len(table[0]) == 1 else table  # under a title
+    if not (table := [cells for _, cells in rows if len(cells) > 1]):
+        return int(separator == "," and _is_one_quoted_column(rows, lines)), False
     width, count = max(Counter(map(len, table)).items(), key=lambda each: each[::-1])
-    if width < 2 or count < 2 or (width == 2 and all(_LIST_MARK.fullmatch(c[0]) for c in table)):
+    is_a_list = width == 2 and (len(table) < 2 or all(_LIST_MARK.fullmatch(c[0]) for c in table))
+    if is_a_list or 2 * len(table) < len(rows):
         return 0, False
     text = re.sub(r'"[^"]*"', '""', "\n".join(lines[: rows[-1][0]]))
-    joints = re.findall(rf"(?<=(.)){re.escape(separator)}(?=(\d{{3}}\b|.?))", text)
-    # Nor do Chinese prose and "1,000" have a space there.
-    unspaced = [joint for joint in joints if joint[1] != " "]
-    tight = [j for j in unspaced if len(j[1]) < 3 and min(j[0], j[1]) < "\u3000"]
-    is_tight, is_even = 2 * len(tight) > len(joints), count > 0.8 * len(table)
-    if is_tight and 2 * count >= len(table):
-        return width, width > 2 and is_even
-    has_numbers = any(
-        sum(bool(re.fullmatch(r"\d{1,2}|\d{4}", cell.strip())) for cell in column) >= count - 1
-        for column in zip(*(cells for cells in table if len(cells) == width), strict=True)
+    is_even = count > 2 and count > 0.8 * (len(rows) - 1)  # it may have a title
+    is_tight = 2 * len(re.findall(_TIGHT % re.escape(separator), text)) > text.count(separator)
+    if is_tight and is_even and width > 2:
+        return width, True
+    if re.match(r"#+ ", rows[0][1][0]):  # Markdown
+        return 0, False
+    has_cells = is_tight or (is_even and _has_signs_of_cells(table, separator, text))
+    return (width if has_cells else 0), False
+
+
+def _is_one_quoted_column(rows: list[Cells], lines: list[str]) -> bool:
+    quoted = sum(lines[line - 1].startswith('"') for line, _ in rows)
+    return 2 * quoted > len(rows) > 1 and any("\n" in cells[0] for _, cells in rows)
+
+
+def _has_signs_of_cells(table: list[list[str]], separator: str, text: str) -> bool:
+    """Look for what even rows of prose lack: a column of numbers, quoted cells, or no spaces."""
+    columns = list(zip(*table, strict=False))
+    has_numbers = len(columns) > 2 and any(
+        sum(not re.fullmatch(r"\d{1,2}|\d{4}", cell.strip()) for cell in column) < 2
+        for column in columns
     )
-    has_quotes = bool(
-        re.search(rf'(?m)(?:^|{re.escape(separator)} ?)""(?:{re.escape(separator)}|$)', text)
-    )
-    is_chinese = all(len(after) < 3 for _, after in unspaced) and len(unspaced) == len(joints)
-    has_signs = has_numbers or has_quotes or is_chinese or separator in "\t|"
-    return (width if is_even and count > 2 and has_signs else 0), False
+    has_quotes = f'{separator} ""' in text or f'""{separator}' in text
+    is_unspaced = not re.search(rf"{re.escape(separator)}(?: |\d{{3}}\b|\d-)", text)
+    return has_numbers or has_quotes or is_unspaced or separator in "\t|"
 
 
 def known_fields(cells: list[str]) -> set[str]:
     return {field_of(cell)[0] for cell in set(cells)} - {""}
 
 
-def header_fitness(cells: list[str]) -> tuple[int, bool]:
+def header_fitness(cells: list[str]) -> int:
+    """Count the fields that a row names."""
     known = known_fields(cells)
     is_telling = len(known) > 1 or not known.isdisjoint({"title", "abstract"})  # not just "Poster"
-    return len(known) if is_telling else 0, sum(map(bool, cells)) > 1
+    return len(known) if is_telling else 0
 
 
 def is_header(cells: list[str], below: list[list[str]] | None = None) -> bool:
     """Tell a header, or the questions of a form, from a row like those below it."""
-    fitness, _ = header_fitness(cells)
+    fitness = header_fitness(cells)
     if fitness > 1:
         return True
     lengths = [len(cell.split()) for cell in cells]

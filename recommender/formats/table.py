@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
+from statistics import median
 
 from recommender.formats import authors, separators
 from recommender.formats.records import (
@@ -36,23 +37,33 @@ def rows(table: Iterable[Cells | Problem]) -> Iterator[Item]:
     if not candidates:
         yield from (row for row in top if isinstance(row, Problem))
         return
-    header_line, cells = max(candidates, key=lambda row: header_fitness(row[1]))
+    # A title or remarks above the table fill few of its columns.
+    usual = median(_filled(cells) for _, cells in candidates)
+    full = [row for row in candidates if 2 * _filled(row[1]) > usual or header_fitness(row[1])]
+    header_line, cells = max(full, key=lambda row: (header_fitness(row[1]), _filled(row[1]) > 1))
     down = [row[1][0] for row in candidates if len(row[1]) > 1]
-    if header_fitness(down)[0] > max(2, header_fitness(cells)[0]):
+    if header_fitness(down) > max(2, header_fitness(cells)):
         raise Unreadable("The table has a row for each field; export it with a row for each paper.")
     below = [row[1] for row in candidates if row[0] > header_line]
     if not is_header(cells, below):  # the columns get numbers, and the reader is asked
-        header_line, cells = 0, [""] * max(len(row[1]) for row in candidates)
+        header_line, cells = header_line - 1, [""] * max(len(row[1]) for row in candidates)
     if any(cells[MAX_COLUMNS:]):  # a spreadsheet may write thousands of empty ones
         raise too_wide()
     headers = _distinct(cells[:MAX_COLUMNS])
     for row in chain(top, filled):
         if isinstance(row, Problem):
             yield row
-        elif row[0] < header_line or (row[0] > header_line and row[1] == cells):
+        elif row[0] > header_line and sorted(row[1]) == sorted(cells):  # another table starts
+            headers = _distinct(row[1][:MAX_COLUMNS])
+            yield Heading(row[0])
+        elif row[0] < header_line or (row[0] == header_line and not any(cells)):
             yield Heading(row[0])
         elif row[0] > header_line and not re.fullmatch(r"[\s:-]*", "".join(row[1])):
             yield _named(row, headers, is_padded=row[0] <= candidates[-1][0])
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def _named(row: Cells, headers: list[str], *, is_padded: bool) -> Item:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from recommender.formats.records import Item, Notice, Problem, Row, run_together, untitled
+from recommender.papers.cleaning import unwrapped
 
 _LONG_TEXT = 15  # words
+_SURNAME_FIRST = re.compile(r"(?:[a-z]+ )*\S+,[^,;]+")
 _SENTENCE_END = re.compile(r"[.!?。][\"”’')\]]*$")
 
 
@@ -31,12 +33,20 @@ class Tags:
 
     line: int
     fields: list[tuple[str, list[str]]] = field(default_factory=list)
+    _tags: set[str] = field(default_factory=set)
+
+    def add(self, tag: str, text: str) -> None:
+        self.fields.append((tag, [text]))
+        self._tags.add(tag)
 
     def items(self, *tags: str) -> list[tuple[str, str]]:
-        return [(tag, " ".join(lines).strip()) for tag, lines in self.fields if tag in tags]
+        texts = ((tag, "\n".join(lines).strip()) for tag, lines in self.fields if tag in tags)
+        return [(tag, unwrapped(text).replace("\n", " ")) for tag, text in texts]
 
     def all(self, *tags: str) -> list[str]:
-        return [value for _, value in self.items(*tags) if value]
+        return (
+            [] if self._tags.isdisjoint(tags) else [text for _, text in self.items(*tags) if text]
+        )
 
     def first(self, *tags: str) -> str:
         """Return the value of the earliest of these tags that has one."""
@@ -46,8 +56,17 @@ class Tags:
         """Return the text of the earliest of these tags, which each paragraph may repeat."""
         return next((" ".join(dict.fromkeys(texts)) for t in tags if (texts := self.all(t))), "")
 
+    def people(self, *tags: str, one_a_line: bool = False) -> list[str]:
+        """List the names under the earliest of these tags. A further line is one, or wraps one."""
+        first = next((tag for tag in tags if self.first(tag)), "")
+        people = []
+        for lines in (lines for tag, lines in self.fields if tag == first):
+            is_listed = one_a_line or all(map(_SURNAME_FIRST.fullmatch, lines))
+            people += lines if is_listed else [" ".join(lines)]
+        return people
+
     def has(self, *tags: str) -> bool:
-        return any(tag in tags for tag, _ in self.fields)
+        return not self._tags.isdisjoint(tags)
 
 
 def read_records(text: str, tagging: Tagging, row: Callable[[Tags], Row]) -> Iterator[Item]:
@@ -86,7 +105,7 @@ def _split(text: str, tagging: Tagging) -> Iterator[Tags | Problem]:
                 record = Tags(0)
             if tag not in tagging.closers:
                 record.line = record.line or number
-                record.fields.append((tag, [found[2].strip()]))
+                record.add(tag, found[2].strip())
         elif record.fields and line.strip():
             record.fields[-1][1].append(line.strip())
         elif _SENTENCE_END.search(line.strip()) and _is_prose(line) and not is_reported:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # the readers are slow to load, and ranking needs none
     from recommender.formats.reader import Batch, Question
 
 PASTED, ABSTRACTS = "Pasted papers", "Abstracts from OpenAlex"  # the names of those imports
-PUBLISHED = "Publishers' records"
+PDFS, PUBLISHED = "PDFs", "Publishers' records"
 
 
 @dataclass(frozen=True)

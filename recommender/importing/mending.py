@@ -13,7 +13,19 @@ from recommender.importing.inputs import PUBLISHED
 from recommender.papers import Paper
 from recommender.papers.duplicates.evidence import Evidence, have_something_in_common
 from recommender.papers.duplicates.merging import filled
-from recommender.papers.labels import counted, shorten
+from recommender.papers.labels import shorten
+from recommender.storage import records
+from recommender.storage.database import Database
+
+
+def with_known_pdfs(database: Database, batch: Batch) -> Batch:
+    """Give each PDF that was added before its stored record, which may have been mended."""
+    if not batch.result.pdfs:
+        return batch
+    with database.reading() as db:
+        known = {pdf.id: records.latest_under(db, pdf.id) for pdf in batch.result.pdfs}
+    papers = [known.get(paper.id) or paper for paper in batch.result.records]
+    return replace(batch, result=replace(batch.result, records=papers))
 
 
 def as_typed(paper: Paper) -> dict[str, str]:
@@ -52,20 +64,20 @@ def typed(import_id: int, paper: Paper, values: Mapping[str, str]) -> Batch:
 def published(import_id: int, papers: Sequence[Paper], progress: Progress) -> Batch:
     """Replace readings with the records that their ids name. What a record lacks is kept."""
     found, warnings = abstracts.by_ids(papers, progress)
-    records, unknown = [], 0
+    taken, unknown = [], []
     for paper in papers:
         if not (record := found.get(paper.arxiv_id or paper.doi)):
-            unknown += 1
+            unknown.append(f"“{shorten(paper.title, 40)}”")
         elif have_something_in_common(Evidence(paper), Evidence(record)):
             whole = filled(record, [replace(paper, preprint_version=0)])
-            records.append(replace(whole, id=paper.id, url=record.link))
+            taken.append(replace(whole, id=paper.id, url=record.link))
         else:
             warnings.append(
                 f"Left “{shorten(paper.title, 60)}” as it was, since {paper.arxiv_id or paper.doi}"
                 f" is another paper's: “{shorten(record.title, 60)}”."
             )
     if unknown:
-        warnings.append(f"No record came for {counted(unknown, 'PDF')}.")
-    if not records:
+        warnings.append(f"No record came for {shorten(', '.join(unknown), 400)}.")
+    if not taken:
         raise ShortlistError(" ".join(warnings))
-    return Batch(PUBLISHED, "", ReadResult(records, warnings=warnings), mends=import_id)
+    return Batch(PUBLISHED, "", ReadResult(taken, warnings=warnings), mends=import_id)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats.reader import Batch
-from recommender.importing import placing, refreshing
+from recommender.importing import mending, placing, refreshing
 from recommender.importing.inputs import Destination, Input
 from recommender.importing.reading import read
 from recommender.importing.receipts import Receipt, Undo
@@ -32,6 +32,7 @@ def add(
     with refreshing.noting_faults(database, inputs):
         batches = read(database, inputs, progress)
         batches = [refreshing.with_stored_revisions(database, batch) for batch in batches]
+        batches = [mending.with_known_pdfs(database, batch) for batch in batches]
         staged = [_stage(batch) for batch in batches]
         progress("Looking for duplicates", None)
         with database.writing() as db, roomy(db):
@@ -65,9 +66,9 @@ def _store(
     if place.collection and not (batch.refreshes or batch.mends or batch.is_supplement):
         set_state(db, "collection", place.collection)
     origins = {found.id: found.origin for found in collections.all_imports(db)}
-    import_id, earlier, cause = placing.import_for(db, batch, staged, place)
+    import_id, earlier, overrules = placing.import_for(db, batch, staged, place)
     missing = 0 if batch.mends else collections.count_records(db, import_id) - len(earlier)
-    stored = records.store(db, staged, import_id, earlier, progress, cause)
+    stored = records.store(db, staged, import_id, earlier, progress, overrules=overrules)
     (source,) = (found for found in collections.all_imports(db) if found.id == import_id)
     if source.is_source:
         refreshing.note_fetch(db, source, batch, known=len(earlier))

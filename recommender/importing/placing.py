@@ -13,7 +13,6 @@ from recommender.papers.labels import NAME_LENGTH, checked_name, free_name
 from recommender.storage import collections, records
 from recommender.storage.collections import FILE_ORIGIN, SAMPLE_ORIGIN
 from recommender.storage.database import Connection
-from recommender.storage.records import Cause
 from recommender.storage.staging import StagedRecords
 
 _DOWNLOAD_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")  # a browser's, as in "export (2).bib"
@@ -78,7 +77,7 @@ class Predecessor(NamedTuple):
 
     import_id: int
     records: dict[int, int]  # that the batch replaces, by its own positions
-    cause: Cause = "added"
+    is_overruled: bool = False  # the reader says that it was misread
 
 
 def import_for(db: Connection, batch: Batch, staged: StagedRecords, target: Target) -> Predecessor:
@@ -88,9 +87,7 @@ def import_for(db: Connection, batch: Batch, staged: StagedRecords, target: Targ
         stored = records.by_own_id(db, batch.mends, own_ids)
         if not stored.keys() >= set(own_ids):
             raise ShortlistError("Nothing was stored, because that import has changed meanwhile.")
-        return Predecessor(
-            batch.mends, {n: stored[own][0] for n, own in enumerate(own_ids)}, "mended"
-        )
+        return Predecessor(batch.mends, {n: stored[own][0] for n, own in enumerate(own_ids)}, True)
     # A file's origin tells what it said, and after a space what it holds.
     said, content = batch.origin or FILE_ORIGIN + staged.digest, batch.result.content
     origin = batch.origin or f"{said} {content}".strip()
@@ -106,7 +103,7 @@ def import_for(db: Connection, batch: Batch, staged: StagedRecords, target: Targ
         collections.update_import(db, misread.id, origin)
         earlier = records.predecessors(db, staged, misread.id)
         return Predecessor(
-            misread.id, records.with_rest_in_order(db, staged, misread.id, earlier), "read anew"
+            misread.id, records.with_rest_in_order(db, staged, misread.id, earlier), True
         )
     for other in files:
         if same_file_name(other.name, batch.name):

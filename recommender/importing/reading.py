@@ -15,6 +15,7 @@ from recommender.importing import abstracts, mending, refreshing
 from recommender.importing.file_pieces import read_staged
 from recommender.importing.inputs import (
     PASTED,
+    PDFS,
     File,
     Folder,
     Input,
@@ -90,7 +91,7 @@ def _with_pdfs(files: list[Batch], pdfs: Sequence[File], progress: Progress) -> 
         [NamedFile(p.name, p.open) for p in pdfs], ReadOptions(), progress
     )
     if result.records or not files:
-        return [*files, _checked(pdfs[0].name if len(pdfs) == 1 else "PDFs", result, ReadOptions())]
+        return [*files, _checked(pdfs[0].name if len(pdfs) == 1 else PDFS, result, ReadOptions())]
     last = files[-1].result
     failed = replace(last, problems=[*last.problems, *result.problems])
     return [*files[:-1], replace(files[-1], result=failed)]

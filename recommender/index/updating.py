@@ -51,9 +51,11 @@ def _catch_up(
 
 
 def combined(of_collections: Sequence[Members]) -> Members:
-    """Combine the papers of several collections, each text once."""
+    """Combine the papers of several collections. A text in several is taken from the last."""
     members = np.concatenate([np.zeros(0, MEMBER), *reversed(of_collections)])
-    members = members[np.unique(members["digest"], return_index=True)[1]]
+    _, first, text = np.unique(members["digest"], return_index=True, return_inverse=True)
+    collection = members["collection"]
+    members = np.compress(collection == collection[first][text], members)
     return members[np.argsort(members["record"])]
 
 

@@ -21,12 +21,13 @@ _ASIDE = re.compile(
     r" ?(?:\[(?:abstract )?from (?:the )?(?:authors?|publisher|contributor)\]"
     r"(?: ?\(?Copyright (?:of|applies|©).*)?|\(abstract truncated at \d+ words\)"
     r"|(?:graphical abstract:? ?)?\[(?:display omitted|figure not available[^\]]{0,30})\]\.?"
-    r"|\((?:PsycInfo|PsycArticles|PsycBooks) Database Record .{0,80})",
+    r"|\((?:PsycInfo|PsycArticles|PsycBooks) Database Record(?:[^()]|\([^()]*\)){0,80}(?:\)\.?|$))",
     re.I,
 )
 # In brackets after the last sentence, these speak of the record and not of the study.
 _OF_THE_RECORD = re.compile(
-    r"copyright|©|\(c\) ?\d{4}|rights reserved|\b(?:with|by) (?:the )?(?:kind )?permission"
+    r"^(?:\w+ )?copyright\b|©|\(c\) ?\d{4}|all rights reserved"
+    r"|(?:printed|reproduced|published) (?:with|by) (?:the )?(?:kind )?permission"
     r"|document delivery|database record|^proquest:|^contains \w+ \w+|^references: \d+$"
     r"|^(?:[\w'’]+:? ){0,3}(?:abstracts?|summary|résumé)(?: d'auteur| modified|, edited)?\.?$"
     r"|^(?:th\w+ )?(?:abstract|summary) (?:\w+ )?(?:\w+ed|from|by|taken)\b"
@@ -40,9 +41,10 @@ _YEAR = r"(?:19|20)\d\d\b"
 # Ordinary words open a notice only if no sentence goes on from them, as in "… to the states are".
 _NO_VERB = r"(?! (?!(?:by|for|the|of|and|worldwide)\b(?!(?: the)? (?!the)[a-z]+ [a-z]))[a-z])"
 _OPENING = (
-    rf"(?:Crown )?(?:Copyright|COPYRIGHT):? ?(?:[©Ⓒ]|\([cC]\)|{_YEAR}{_NO_VERB})|[©Ⓒ]"
+    rf"(?:Crown )?(?:Copyright|COPYRIGHT):? ?(?:[©Ⓒ]|\([cC]\)|{_YEAR}{_NO_VERB})"
+    rf"|[©Ⓒ](?![.,;]){_NO_VERB}"
     rf"|\([cC]\) ?(?:{_YEAR},? (?![a-z]{{4}})|The Author|(?:[A-Z][\w.,]* ){{1,6}}{_YEAR})"
-    r"|Copyright (?:of .{1,200}? (?:is the property of|belongs to) "
+    r"|Copyright (?:of [^a-z].{0,200}? (?:is the property of|belongs to) "
     rf"|(?:by )?(?:[A-Z][\w.,]* ){{1,8}}{_YEAR}[\W]*$)"
     rf"|(?:All [Rr]ights [Rr]eserved|This (?:article|work) is protected by copyright){_NO_VERB}"
     r"|Published(?: \d{4})? by(?: (?:[A-Z&]\S*|on behalf|of|for|the|and))+(?:$| rights reserved)"
@@ -61,7 +63,8 @@ _HOLDER = (
 )
 _HEAD = re.compile(
     rf"(?:Copyright:? ?)?(?:©|\([cC]\)(?= ?{_YEAR})){_HOLDER}"
-    r"(?:,? (?:Ltd|Inc|LLC|GmbH|AG|[A-Z]\.[A-Z]|The Author\(s\))(?:\.|(?= ?[A-Z]))|\.(?![A-Z]\.)|$)"
+    r"(?:,? (?:Ltd|Inc|LLC|GmbH|AG|[BN]\.V|S\.[AL]|The Author\(s\))(?:\.|(?= ?[A-Z]))"
+    r"|\.(?![A-Z]\.)|$)"
     r"(?: ?(?:Published by|All [Rr]ights|This is an open)[^.]{0,150}(?:\.V)?\.)* ?"
 )
 _LEGAL = re.compile(
@@ -96,6 +99,8 @@ def _stripped_once(text: str) -> str:
 
 def _after_notice(tail: re.Match[str]) -> str:
     """Return the authors' own text that follows a notice, such as a summary for lay readers."""
+    if tail[0].lstrip().startswith("(c)") and "(b)" in tail.string[: tail.start()]:
+        return tail[0]  # the third of a list
     for sentence in re.finditer(r"(?<=[.)]) [A-Z].*?(?:\.(?= [A-Z])|$)", tail[0][1:]):
         if len(re.findall(r"\b[a-z]{2,}\b", sentence[0])) > 3 and not _LEGAL.search(sentence[0]):
             return sentence.string[sentence.start() :]

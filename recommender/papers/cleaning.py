@@ -40,14 +40,14 @@ _HREF = re.compile(r"\\href\s*\{([^{}]*)\}\s*\{([^{}]*)\}")
 _SETTING = re.compile(r"\\(?:textcolor|color|fontfamily|[hv]space\*?|label)\s*\{[^{}]*\}")
 _LATEX_TOKEN = re.compile(
     r"""(?P<accent>\\(?:["'`^~=.]\s?|[cHkruvdb](?=[\s{])\s?)(?:\{\\?[a-zA-Z]\}|\\?[a-zA-Z])"""
-    r"|\\(?:[oOlL]|ss|ae|AE|oe|OE|aa|AA) )"
+    r"|\\(?:[ioOlL]|ss|ae|AE|oe|OE|aa|AA) )"
     r"|\\(?P<command>[a-zA-Z]+)(?P<argument>\{\}|\{)?|\\(?P<escaped>.)|(?P<brace>[{}])"
 )
 _STYLE_COMMAND = re.compile(
     r"text(?:bf|it|tt|sc|sf|rm|sl|ul|up|normal|superscript|subscript)?|emph|underline|uline|ul"
     r"|math(?:bf|cal|bb|rm|it|sf|tt|frak|scr)|boldsymbol|bm|operatorname|ensuremath|mbox|url"
     r"|em|bf|it|tt|sc|sf|rm|selectfont|left|right|[bB]igg?|noindent|xspace|relax|par|newline"
-    r"|(?:bf|it|sc|tt|sf)(?:series|shape|family)|mkbib\w+|enquote"
+    r"|(?:bf|it|sc|tt|sf)(?:series|shape|family)|mkbib\w+|enquote|ce"
 )
 _REST_OF_SET = re.compile(r"(?![a-zA-Z -]{4,}\})[^\\{}]{0,100}\}(?!\w)")
 _ASIDE_COMMAND = re.compile(r"cite[a-z]*|footnote|ref")
@@ -65,7 +65,11 @@ _INVISIBLE = re.compile(
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _HELD_MATH = "\ue000"  # a private-use character, which _INVISIBLE keeps out of the input
-_POWER = re.compile(r"(?<=\d)<(?:\w+:)?sup>\s*([-+−–]?\d[\d.]*)\s*</(?:\w+:)?sup>")
+_POWER = re.compile(
+    r"(?<=\d)(?:<(?:\w+:)?sup>\s*([-+−–]?\d[\d.]*)\s*</(?:\w+:)?sup>"
+    r"|\\textsuperscript\{([-+−–]?\d[\d.]*)\})"
+)
+_UNSPACED = "\u3000-\u9fff，"
 
 _MATH_COMMANDS = frozenset(
     """
@@ -133,7 +137,14 @@ def lines_of(text: str) -> list[str]:
 
 def with_powers(markup: str) -> str:
     """Keep the powers in markup: without its tags, 10<sup>6</sup> would be 106."""
-    return _POWER.sub(r"^\1", markup) if "sup>" in markup else markup
+    return _POWER.sub(r"^\1\2", markup) if "sup" in markup else markup
+
+
+def unwrapped(text: str) -> str:
+    """Join the lines of Chinese or Japanese text, which take no space between them."""
+    return (
+        text if text.isascii() else re.sub(f"(?<=[{_UNSPACED}])\n[ \t]*(?=[{_UNSPACED}])", "", text)
+    )
 
 
 def split_math(text: str) -> list[tuple[str, bool]]:
@@ -171,7 +182,9 @@ def _clean_once(text: str, bibtex: bool) -> str:
     text = re.sub(r"\(cid:\d+\)", "", text).replace("``", "“").replace("''", "”")
     if "---" in text:
         text = re.sub(r"(?<![\s-])---(?![\s-])| --- ", "—", text)
-    text = re.sub(r"(?<![\\/])~" if bibtex else r"~(?=\\(?:cite|ref))", " ", text)
+    text = re.sub(
+        r"(?<![\\/\s(])~(?<!^~)|(?<![\\/])~(?!\d)" if bibtex else r"~(?=\\(?:cite|ref))", " ", text
+    )
     text = _HREF.sub(lambda m: _spell_link(m[2], m[1]), text)
     text = _unwrap_latex(_SETTING.sub(lambda m: _HELD_MATH * m[0].count(_HELD_MATH), text), bibtex)
     return re.sub(_HELD_MATH, lambda _: next(formulas), text)

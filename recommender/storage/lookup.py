@@ -160,3 +160,10 @@ def in_import(db: Connection, wanted: Iterable[int], import_id: int) -> dict[int
     query = f"""SELECT record, fields FROM {_FOUND} WHERE import = ?
         GROUP BY record ORDER BY count(*) DESC LIMIT {MOST_NAMESAKES}"""
     return dict(db.execute(query, (listed(wanted), import_id)))
+
+
+def latest(db: Connection, wanted: int) -> str | None:
+    """Read the fields of the record with this key that an import stated last."""
+    query = f"SELECT fields FROM {_FOUND} WHERE import IS NOT NULL ORDER BY stated_at DESC"
+    found = db.execute(query, (listed([wanted]),)).fetchone()
+    return found[0] if found else None

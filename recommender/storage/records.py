@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Literal
 
 import numpy as np
 
@@ -15,15 +14,11 @@ from recommender.background import Progress, silently
 from recommender.papers import Paper
 from recommender.papers.duplicates.evidence import Evidence, conflict, likeness, may_be_mended
 from recommender.papers.duplicates.merging import combine
-from recommender.papers.identity import is_of_a_pdf
 from recommender.storage import changes, lookup, merges
 from recommender.storage.database import Connection, get_state, insert_row, set_state
 from recommender.storage.encoding import decode, encode, listed
 from recommender.storage.merges import Record
 from recommender.storage.staging import StagedRecords
-
-# Why records are stored: a file or source was added, or the reader says that one was misread.
-Cause = Literal["added", "read anew", "mended"]
 
 _BATCH = 5000  # records in memory at a time
 _MOST_KEPT = 20_000  # replaced records, for taking a correction back
@@ -68,8 +63,7 @@ def predecessors(
     own_keys, taken = staged.keys["own_id"].tolist(), set()
     for position, own_key in enumerate(own_keys):
         for record, fields in lookup.in_import(db, [own_key], import_id).items():
-            is_same = fields == staged.stated(position)[0] or is_of_a_pdf(staged[position].id)
-            if record not in taken and is_same:
+            if record not in taken and fields == staged.stated(position)[0]:
                 found[position] = record
                 taken.add(record)
                 break
@@ -111,8 +105,7 @@ def count_recognised(db: Connection, staged: StagedRecords, earlier: Mapping[int
     doubtful = [
         new.abstract or new.title
         for _, old, new in _differing(db, staged, earlier)
-        if not is_of_a_pdf(old.id)
-        and likeness(Evidence(replace(old, id="")), Evidence(new)) is None
+        if likeness(Evidence(replace(old, id="")), Evidence(new)) is None
     ]
     return len(earlier) - (0 if len(set(doubtful)) > 1 else len(doubtful))
 
@@ -125,6 +118,12 @@ def by_own_id(
     rows = (row for key in keys for row in lookup.in_import(db, [key], import_id).items())
     papers = ((record, decode(fields)) for record, fields in rows)
     return {paper.id: (record, paper) for record, paper in papers}
+
+
+def latest_under(db: Connection, own_id: str) -> Paper | None:
+    """Return what any import last said under an id of its own."""
+    found = lookup.latest(db, lookup.own_id_key(own_id))
+    return decode(found) if found else None
 
 
 def _differing(
@@ -144,22 +143,22 @@ def store(
     import_id: int,
     earlier: Mapping[int, int],
     progress: Progress,
-    cause: Cause,
+    *,
+    overrules: bool,
 ) -> Stored:
-    """Correct the import's `earlier` records, add the others, and merge duplicates."""
+    """Correct the import's `earlier` records, add the others, and merge duplicates.
+
+    A correction takes nothing away, unless the reader `overrules` how a file was read.
+    """
     now = next_arrival(db)  # one moment for all, since they arrive together
     corrected, title_only, mended = [], sum(staged.is_bare), 0
     replaced: list[tuple[int, str]] = []
     for record, old, new in _differing(db, staged, earlier):
-        if 0 < new.preprint_version < old.preprint_version and cause == "added":
+        if 0 < new.preprint_version < old.preprint_version and not overrules:
             continue
-        if new.id == old.id and is_of_a_pdf(old.id) and cause != "mended":
-            new = old  # the same pages have nothing new to say, and it may have been mended
         if old.retracted and new.preprint_version <= old.preprint_version:
             new = replace(new, retracted=True)  # an older export does not know of it
-        if (
-            old.abstract and not new.abstract and cause == "added"
-        ):  # exports leave them out at times
+        if old.abstract and not (new.abstract or overrules):  # exports leave them out at times
             new = replace(new, abstract=old.abstract)
             title_only -= 1
         if replace(new, id=old.id, preprint_version=old.preprint_version) != old:

@@ -56,6 +56,9 @@ def surnames_first(paper):
         ("Ministry of Rivers, Lakes and Dams", ["Ministry of Rivers, Lakes and Dams"]),
         ("Quell, Mara; Tides, Inc.", ["Quell, Mara", "Tides, Inc."]),
         ("王小明，李华、张三", ["王小明", "李华", "张三"]),
+        ("Quell & Brandt (2019)", ["Quell", "Brandt"]),
+        ("Quell et al., 2022", ["Quell"]),
+        ("Quell, Brandt, Wu", ["Quell", "Brandt", "Wu"]),
         ("王明, 李华", ["王明", "李华"]),
         ("林晓舟 何雨桐", ["林晓舟", "何雨桐"]),
         ("山田 太郎", ["山田 太郎"]),
@@ -172,6 +175,21 @@ def test_a_chapter_takes_from_its_book_what_it_lacks():
     assert (chapter.venue, chapter.editors) == ("Tides: A handbook", ("Kai Wu",))
     assert (chapter.year, chapter.publisher) == (2021, "Fern Press")
     assert (chapter.doi, chapter.abstract, len(books)) == ("", "", 2)
+
+
+def test_latex_in_names_and_titles():
+    (paper,) = read(
+        r"@misc{a, author = {Quell, M. and \v{C}ech, E. AND \"{O}zt\"urk, B. and Y\i ld\i z, A. and"
+        r" Nguy{\~{\^e}}n, V. and Tr\`\^an, B. and K. Wu, N. Okoro, and {Tide and Wind}},"
+        r" title = {10\textsuperscript{6} cells of ~5~mm in Spring\-er's \ce{H2O}},"
+        r" howpublished = {\url{https://example.org/~a}}, abstract = {湿地"
+        "\n  土壤}}"
+    ).papers
+    assert [paper.parts_of(name).family for name in paper.authors] == [
+        *("Quell", "Čech", "Öztürk", "Yıldız", "Nguyễn", "Trần", "Wu", "Okoro", "Tide and Wind")
+    ]
+    assert (paper.title, paper.abstract) == ("10^6 cells of ~5 mm in Springer's H2O", "湿地土壤")
+    assert paper.url == "https://example.org/~a"
 
 
 def test_a_missing_crossref_is_named():
@@ -319,6 +337,12 @@ def test_placeholders_are_no_abstract(text):
         "We count birds. [Code is available from the authors.]",
         "We count birds. (JEL C12, Q57)",
         "We count birds. (This is an extended abstract of a longer study.)",
+        "We used the Pain Scale (PS)© in 200 patients. Scores fell.",
+        "We used the Pain Scale (PS)©. Scores fell.",
+        "Who owns a song? Copyright of musical works belongs to the composer. We trace it.",
+        "Piracy fell. (The effect is confined to works still under copyright.)",
+        "We dug. (Samples were taken with permission of the owners.)",
+        "We study (a) 2004 Sumatra (M9.1) (b) 2010 Maule (M8.8) (c) 2011 Tohoku (M9.0).",
         "We tell ideas from their expression (which copyright protects).",
     ],
 )
@@ -326,9 +350,13 @@ def test_what_only_sounds_like_a_notice_stays(text):
     assert abstract_of(text) == text
 
 
-def test_text_after_a_notice_stays():
-    notice, more = (
+@pytest.mark.parametrize(
+    "notice",
+    [
         "© 2020 Example Ltd. All rights reserved.",
-        "In brief: most of them sing at night.",
-    )
+        "(PsycInfo Database Record (c) 2021 APA, all rights reserved)",
+    ],
+)
+def test_text_after_a_notice_stays(notice):
+    more = "In brief: most of the birds of all ten harbours sing at night."
     assert abstract_of(f"We count birds. {notice} {more}") == f"We count birds. {more}"

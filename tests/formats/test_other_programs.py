@@ -20,7 +20,7 @@ SIGNS = Paper(
     "signs",
     "TNF-α and Ca²⁺ at p < 0.05: ~5 µm ≥ 2 °C, «50%» of R&D in {Łódź}",
     "We find x > y ^ 2 in #1.",
-    ("Paul Erdős", "Émile Wałęsa", "Thảo Phượng Trần", "Kai “Ray” Wu"),
+    ("Paul Erdős", "Émile Wałęsa", "Thảo Phượng Trần", "Kai “Ray” Guðmunds"),
     year=2021,
     venue="Mire Letters",
     doi="10.5555/a_b",
@@ -120,7 +120,7 @@ def test_pandoc_gets_the_text_as_it_is(tmp_path, format):
 def test_bibtex_has_only_what_zotero_reads():
     """Its importer knows few commands and types, and an arXiv id only by `eprinttype`."""
     entries = export([*PAPERS, Paper("x", "$k$-NN at $10^{-3}$")]).partition('"}\n')[2]
-    assert "TNF-α" in entries and "p {$<$} 0.05" in entries and "Erdős" in entries
+    assert "TNF-α and Ca²⁺ at p {$<$} 0.05" in entries and "Erdős" in entries
     assert set(re.findall(r"\\([a-zA-Z]+)", entries)) == {"l", "k"}
     assert "@dataset" not in entries and "eprinttype = {arXiv}" in entries
     assert not re.search(r"\$[^{]+\^\{[^}]", entries)  # it would drop the text before the power

@@ -197,6 +197,10 @@ def test_a_subtitle_belongs_to_the_title(rows):
             ["Mara Quell", "Ivo Brandt-Okoro", "Kai Wu"],
         ),
         (["Mara Quell, Ivo Brandt", "Kai Wu, Nia Okoro"], [*NAMES, "Kai Wu", "Nia Okoro"]),
+        (["kai wu, Mara Quell and Ivo Brandt"], ["kai wu", *NAMES]),
+        (["Mara Quell, Ivo Brandt, equal contribution"], NAMES),
+        (["Mara Quell, Jae-In Wu"], ["Mara Quell", "Jae-In Wu"]),
+        (["Mara (Mia) Quell, Ivo Brandt"], NAMES),
         (["Mara Quell iD{1} · Ivo BrandtID{2}"], NAMES),
         (
             [
@@ -212,6 +216,14 @@ def test_a_subtitle_belongs_to_the_title(rows):
 def test_bylines(rows, names):
     lines = column(*HEAD[:2], *((12, row) for row in rows), GAP, *SUMMARY, *BODY)
     assert read(lines).fields["authors"] == names
+
+
+def test_an_abstract_under_a_heading_to_the_side_holds_no_authors():
+    head = column(HEAD[0], GAP, (9, ", ".join(NAMES)), left=150)
+    text = column(
+        SUMMARY[0], GAP, (9, f"Passive Listening (PL) {PROSE}"), *PARAGRAPH, *BODY, top=690
+    )
+    assert read(head + text).fields["authors"] == NAMES
 
 
 def test_the_files_own_authors_count_only_where_they_are_in_print():
@@ -289,6 +301,12 @@ CROSSMARK = "https://crossmark.example.org/dialog/?doi=10.5555%2Fbirds.7&domain=
 )
 def test_the_papers_own_doi(rows, stated):
     assert read(column(*PAPER, *((7, row) for row in rows)), **stated).fields["doi"] == DOI
+
+
+def test_a_lone_line_at_the_foot_and_a_power_of_ten():
+    lines = column(*HEAD, (11, "Abstract"), (9, "We count 10{6} birds."), GAP, *BODY)
+    fields, _ = read(lines + column((7, f"the tides | one of many | doi: {DOI}"), top=40))
+    assert (fields["abstract"], fields["doi"]) == ("We count 10^6 birds.", DOI)
 
 
 def test_two_dois_that_are_equally_likely_are_in_doubt():

@@ -112,7 +112,10 @@ HOME_MADE = {
     "blank lines in cells": [HEADER, *([*r[:3], r[3].replace(", ", ",\n\n"), r[4]] for r in ROWS)],
     "short rows": [HEADER, *(row[: 3 if n % 4 == 0 else 5] for n, row in enumerate(ROWS))],
     "a title above": [["Our reading club"], [], HEADER, *ROWS],
-    "headings between": [HEADER, *ROWS[:10], [], *ROWS[10:]],
+    "remarks above": [["Our club"], ["Exported", "2024-02-16"], HEADER, *ROWS],
+    "comments above": [["# Exported: 2024-02-16"], ["# Source: Our club"], HEADER, *ROWS],
+    "a title and no header": [["Our reading club"], *ROWS],
+    "an empty row": [HEADER, *ROWS[:10], [], *ROWS[10:]],
     "no abstracts or header": [row[1:3] for row in ROWS],
     "numbers with stops": [[f"{row[0]}.", *row[1:]] for row in ROWS],
     "as references": [[row[1], "2021", row[2], "Sleep Notes"] for row in ROWS],
@@ -136,8 +139,10 @@ def test_a_sheet_is_asked_about_and_the_suggestion_is_right(form, separator):
         "\n".join(", ".join([row[0], "Kai Wu", row[2]]) for row in ROWS),
         sheet([["Gist"], *([textwrap.fill(row[3], 20)] for row in ROWS)]),
         "谁,什么\n王小明,鸟类的声音\n李华,夜间的船\n张三,黎明的面包",
+        "Birds by Sound,Kai Wu,2019\nBoats at Night\nBread at Dawn,Ivo Brandt",
+        "Birds by Sound\tKai Wu\t2019",
     ],
-    ids=["typed with spaces", "one column", "chinese"],
+    ids=["typed with spaces", "one column", "chinese", "ragged", "one row"],
 )
 def test_so_is_an_unusual_one(text):
     assert read(text).headers
@@ -145,11 +150,37 @@ def test_so_is_an_unusual_one(text):
 
 @pytest.mark.parametrize(
     "line",
-    ["{n}.\t{title}", "•\t{title}", "\t{title}", "{title}, or not", "{title} for 1,{n}00 nights"],
+    [
+        "{n}.\t{title}",
+        "•\t{title}",
+        "\t{title}",
+        "{title}, or not",
+        "{title}, 185{n}",
+        "{title} with 2,{n}-diol",
+        "{title} for 1,{n}00 nights",
+    ],
 )
 def test_a_list_of_titles_is_no_sheet(line):
     lines = (line.format(n=n, title=title) for n, title in enumerate(TITLES[:9], 1))
     assert len(read("\n".join(lines)).papers) == 9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Title,Author 1,Author 2,Year\nBirds,Kai Wu,Ivo Brandt,2019\n"
+        'Boats,Kai Wu,Ivo Brandt,"2,019"',
+        "Date,Title,Authors,Published\n"
+        + "2024-01-11,%s,Kai Wu & Ivo Brandt,2019\n" * 2 % ("Birds", "Boats"),
+        "Title,Authors,Year\nBirds,Kai Wu & Ivo Brandt,2019\n\n"
+        "Year,Title,Authors\n2019,Boats,Kai Wu & Ivo Brandt",
+    ],
+    ids=["numbered authors", "a meeting's date", "two tables"],
+)
+def test_a_clubs_own_columns(text):
+    assert [(p.title, p.authors, p.year) for p in read(text).papers] == [
+        (title, ("Kai Wu", "Ivo Brandt"), 2019) for title in ("Birds", "Boats")
+    ]
 
 
 @pytest.mark.parametrize("between", ["\n", "\n\n"])

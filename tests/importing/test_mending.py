@@ -51,6 +51,7 @@ def test_a_mended_reading_keeps_its_note_and_outlasts_adding_the_folder_again(li
         "",
     )
     assert entry.note == "Ask about it" and entry.paper in workspace_of(library).papers
+    assert add(library, folder.rename(folder.with_name("Other")))[1][0].title == "Owls"
 
 
 @pytest.mark.parametrize(

@@ -105,3 +105,13 @@ def test_the_gist_is_what_a_paper_contributes(parts):
     abstract = " ".join(parts).replace("*", "") + " Our code is at https://example.org/roofs."
     assert gist(abstract) == expected and gist("") == ""
     assert without_lead_in(expected) == expected.replace("To address this, we", "We")
+
+
+def test_two_works_with_one_title_are_both_found(filled, ranked):
+    namesakes = [
+        Paper("a", "Coral Reefs", authors=("Kai Wu",), year=2015),
+        Paper("b", "Coral Reefs", authors=("Mara Quell",), year=2004),
+    ]
+    add(filled, namesakes, name="reefs")
+    found = ranked("search", "coral reefs")
+    assert sorted(item["year"] for item in found if item["title"] == "Coral Reefs") == [2004, 2015]

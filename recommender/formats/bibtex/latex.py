@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pylatexenc.latexencode import unicode_to_latex
 
 from recommender.formats.records import MAX_FIELD_LENGTH
-from recommender.papers.cleaning import clean, is_mathematics, split_math
+from recommender.papers.cleaning import clean, is_mathematics, split_math, unwrapped
 
 _ESCAPES = {
     **{character: f"\\{character}" for character in "%&_#$"},
@@ -32,10 +32,14 @@ _ACCENTS = {
     **{"\u030a": ("r", ""), "\u030b": ("H", ""), "\u0323": ("d", ""), "\u0331": ("b", "")},
     **{"\u0326": ("c", ""), "\u0327": ("c", ""), "\u0328": ("k", "")},
 }
+_MARKS = {accent: mark for mark, (accent, _) in reversed(_ACCENTS.items())}
+_ACCENT = r"[`'^~=.\"]|[uvd](?![a-zA-Z])"
+_ON_A_LETTER = rf"\\(?:{_ACCENT}) ?(?:\{{\w\}}|\w)"
+_STACKED = re.compile(rf"\\({_ACCENT}) ?(?:\{{({_ON_A_LETTER})\}}|({_ON_A_LETTER}))")
 _VIETNAMESE_MARKS = {"\u031b": r"%s\kern-.2em'", "\u0309": r"\shortstack{\tiny,\\[-.5ex]%s}"}
 _LETTERS = {
     **{"ß": "ss", "ø": "o", "Ø": "O", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE", "ı": "i"},
-    **{"ł": "l ", "Ł": "L ", "ð": "dh", "Ð": "DH", "þ": "th", "Þ": "TH"},
+    **{"ł": "l ", "Ł": "L "},
 }
 _IN_LATEX = re.compile("[¡-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž‘’“”„–—…€™]")
 # What LaTeX's default font encoding lacks, and takes from T1.
@@ -66,7 +70,9 @@ def read(value: str) -> str:
     if len(value) > MAX_FIELD_LENGTH:
         return value
     value = re.sub(r"\$\{\}(?![_^])", "$", _UNSEEN.sub("", value))
-    return clean(re.sub(r"\{\$([<>])\$\}", r"\1", value), bibtex=True)
+    value = re.sub(r"\{\$([<>])\$\}", r"\1", value)
+    value = _STACKED.sub(lambda m: f"{{{m[2] or m[3]}}}{_MARKS[m[1]]}", value)
+    return clean(unwrapped(value), bibtex=True)
 
 
 def write(text: str, *, is_printed: bool = True) -> str:
@@ -90,7 +96,7 @@ def write_name(text: str) -> str:
 
 
 def _command(letter: str) -> str:
-    """Write a letter as a command, if Zotero reads that."""
+    """Write a letter as a command, if Zotero and pandoc read that."""
     if letter in _LETTERS:
         return rf"{{\{_LETTERS[letter]}}}"
     parts = unicodedata.normalize("NFD", letter)
@@ -154,6 +160,7 @@ def _stand_in(sign: str) -> str:
     if sign.isascii():
         return write(sign)
     known = unicode_to_latex(sign, replacement_latex_protection="none", unknown_char_warning=False)
+    known = known.replace("slant", "")  # ⩽ needs a package, and ≤ none
     if _is_symbol(known) or _T1_COMMANDS.fullmatch(known):
         return str(known)
     if plain != sign:

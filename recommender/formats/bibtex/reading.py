@@ -7,7 +7,6 @@ from typing import Any
 
 from bibtexparser import model
 from bibtexparser.entrypoint import parse_string
-from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from recommender.formats import entry_types
 from recommender.formats.bibtex import latex
@@ -227,6 +226,7 @@ def _fields(values: Values) -> dict[str, Any]:
     return fields | {
         "author": _names(values.get("author", "")),
         "editor": _names(values.get("editor", "")),
+        "link": fields.get("link") or fields.get("howpublished"),
         "citation key": values["id"],
         "entry type": kind,
         "booktitle": with_subtitle(fields.get("booktitle", ""), fields.get("booksubtitle", "")),
@@ -236,7 +236,15 @@ def _fields(values: Values) -> dict[str, Any]:
 
 
 def _names(value: str) -> list[str | Name]:
-    return [_name(" ".join(name.split())) for name in split_multiple_persons_names(value)]
+    """Split at each "and" outside braces. bibtexparser's own split drops a name's first accent."""
+    names, depth = [""], 0
+    for token in re.split(r"(\\.|[{}]| (?i:and) )", " ".join(value.split())):
+        depth += {"{": 1, "}": -1}.get(token, 0)
+        if token.lower() == " and " and not depth:
+            names.append("")
+        else:
+            names[-1] += token
+    return [_name(name.strip(" ,")) for name in names if name.strip(" ,")]
 
 
 def _name(written: str) -> str | Name:

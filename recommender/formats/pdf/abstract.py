@@ -76,13 +76,8 @@ def find(lines: Sequence[Line], title: Line | None, pages: Pages) -> Abstract | 
     body = next(
         (n for n in lines if _INTRODUCTION.match(n.plain) and not _is_label(n, lines)), None
     )
-    early = [
-        line
-        for line in lines
-        if not body
-        or line.page < body.page
-        or (line.page == body.page and line not in below(body, lines, within_column=True))
-    ]
+    in_body = set(below(body, lines, within_column=True) if body else ())
+    early = [n for n in lines if n not in in_body and (not body or n.page <= body.page)]
     headings = [(line, found) for line in early if (found := _heading_in(line))]
     for line, found in sorted(headings, key=lambda pair: not pair[1]["usual"]):
         if texts := _headed(line, found, lines):
@@ -231,10 +226,10 @@ def _resumed(section: Sequence[Line], lines: Sequence[Line]) -> Line | None:
     overleaf = [line for line in lines if line.page == last.page + 1]
     width = max(line.width for line in text)
     for place in (beside, overleaf):
-        body = [line for line in place if starts_body(line.plain)]
-        for line in sorted(place, key=lambda n: (n.left > last.right, -n.baseline)):
-            if any(line in below(heading, place, within_column=True) for heading in body):
-                continue
+        headings = (line for line in place if starts_body(line.plain))
+        body = {n for heading in headings for n in below(heading, place, within_column=True)}
+        before_body = (line for line in place if line not in body)
+        for line in sorted(before_body, key=lambda n: (n.left > last.right, -n.baseline)):
             if _is_subheading(line) and any(map(line.is_set_like, filter(_is_part, section))):
                 return line if _is_next_part(line, section, None) else None
             is_text = is_prose(line.plain) or _CLOSED.search(line.spelled) or _is_part(line)

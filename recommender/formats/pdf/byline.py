@@ -18,6 +18,7 @@ _MARKS = re.compile(
     r"\{[^{}]*\}|<?[^\s,]+@[^\s,]+|[\d∗*†‡§¶⋆✉#]+|\([^()]*\)|(?<=[a-zà-ž])(?:ID|iD)\b|\b(?:ID|iD)\b"
 )
 _ACRONYM = re.compile(r" \([A-Z]{3,}\)(?= [A-Z])")  # within a group's name
+_NICKNAME = re.compile(r"((?:^|, |\band )\w+) \([A-Z][a-z]+\)(?= [A-Z])")
 _BETWEEN = re.compile(r"[,;\t·•∙⋅|，、…]|\.\.\.|\s[−–—-]\s|(?:^|\s)(?:and|AND|&|und|et)(?:\s|$)")
 _DEGREE = r"(?:M\.?D|Ph\.? ?D|M\.?Sc|B\.?Sc|DrPH|PharmD|MPH|MBBS|RN|MS|MA|FRC[A-Z]+)\b\.?"
 _HONOURS = re.compile(
@@ -26,7 +27,8 @@ _HONOURS = re.compile(
     rf"|(?:,| (?=\S{{3}}))\s*{_DEGREE}(?=\s*(?:[,;]|and\b|$))"
 )
 _NOT_A_NAME = re.compile(
-    r"(?i:\b(?:the|of|for|in|on|with|to|by|from|version|package|articles?|paper|draft|anonymous"
+    r"(?i:(?<!-)\b(?:the|of|for|in|on|with|to|by|from)\b(?!-))"  # but "Su-In" is one
+    r"|(?i:\b(?:version|package|articles?|paper|draft|anonymous"
     r"|authors?|received|released|printed|preprint|introduction|january|february|september|october"
     r"|november|december|contents|abstract|trial|study|review|analysis|survey|approach|editors?"
     r"|access|report|journal|letters|correspondence|key ?words)\b)|\ban\b|^[IVX]{2,4}\. "
@@ -97,9 +99,8 @@ def _wraps(text: str, last: Line, line: Line) -> bool:
 def _pieces(text: str) -> list[str]:
     if re.match(r"\{[\w, ]+\}", text):  # the mark that an author's name refers to
         return []
-    text = re.sub(
-        r"(?<=\.)(?=[^\W\d_][a-zà-ž]{2})", " ", _MARKS.sub(",", _ACRONYM.sub("", text))
-    )  # "Yu.A.Quell"
+    text = _MARKS.sub(",", _ACRONYM.sub("", _NICKNAME.sub(r"\1", text)))
+    text = re.sub(r"(?<=\.)(?=[^\W\d_][a-zà-ž]{2})", " ", text)  # "Yu.A.Quell"
     text = _HONOURS.sub("", re.sub(" +", " ", text.replace("\t", " \t")))
     return [piece.strip(" :") for piece in _BETWEEN.split(text) if piece.strip(" .:")]
 
@@ -110,10 +111,11 @@ def names_in(text: str, words: Words) -> list[str]:
     pieces = _pieces(text)
     # In "name • institute", only the first is a name, whatever the second is called.
     is_pair = len(re.findall(r"[•|]|\s[−–—]\s", text)) == 1 and any(map(is_affiliation, pieces[1:]))
+    is_list = sum(_is_name(piece, words) for piece in pieces) >= max(2, len(pieces) - 1)
     for piece in pieces[:1] if is_pair else pieces:
         if names and re.fullmatch(SUFFIX, piece):
             names[-1] += f" {piece}"
-        elif _is_name(piece.title() if names and _is_miscased(piece) else piece, words):
+        elif _is_name(piece, words) or (is_list and _is_miscased(piece)):
             names.append(piece.title() if piece.isupper() else piece)
         elif is_affiliation(piece) or not names:
             break
@@ -121,8 +123,9 @@ def names_in(text: str, words: Words) -> list[str]:
 
 
 def _is_miscased(text: str) -> bool:
-    """Recognise "Mara quell" and "mara Quell", as people type their own names."""
-    return len(text.split()) == 2 and not text.islower()
+    """Recognise "Mara quell" and "mara quell", as people type their own names."""
+    is_a_note = re.search(r"\bal\b|equal|contribut|correspond", text)
+    return len(text.split()) == 2 and not is_a_note and _is_name(text.title(), ())
 
 
 def _is_name(text: str, common: Words) -> bool:

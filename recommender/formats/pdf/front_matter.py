@@ -13,6 +13,7 @@ from recommender.formats.pdf.lines import (
     Pages,
     Stated,
     below,
+    fullest,
     is_prose,
     joined,
     letters,
@@ -35,7 +36,7 @@ class Reading(NamedTuple):
 
 
 def read(lines: Sequence[Line], stated: Stated) -> Reading:
-    upright = without_line_numbers([line for line in lines if line.is_upright])
+    upright = fullest(without_line_numbers([line for line in lines if line.is_upright]))
     if not upright:
         raise Unreadable("The PDF's text is not upright; turn its pages, and save it again.")
     pages = Pages(upright, stated.pages)
@@ -127,7 +128,10 @@ def _authors(found: Title, abstract_start: Line | None, pages: Pages) -> list[st
         and line.is_in_column_of(own[0])
     )
     end = next(ends, under[min(len(under) - 1, _LINES_WITHOUT_ABSTRACT)] if under else None)
-    between = [n for n in under if end and n.baseline >= end.baseline and n != abstract_start]
+    # The abstract's heading may stand aside from a centred title, and then ends nothing.
+    summary = below(abstract_start, page, within_column=True) if abstract_start else []
+    front = (line for line in under if end and line.baseline >= end.baseline)
+    between = [line for line in front if line != abstract_start and line not in summary]
     in_column = [line for line in between if any(map(line.is_in_column_of, own))]
     above = [line for line in page if 0 < own[0].distance_below(line) < 5]
     beside = [

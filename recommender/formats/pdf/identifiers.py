@@ -25,7 +25,7 @@ _YEARS = [
         r"(?<!pre-)\bpubli(?:shed|cation)\b.{0,40}?(?:\d\d/\d\d/)?((?:19|20)\d\d)",
         rf"(?:©|ª|copyright).{{0,40}}?{_YEAR}|\bthe authors?(?:\(s\))? {_YEAR}",
         rf"\b(?:accepted|available online)\b.{{0,40}}?{_YEAR}",
-        rf"\.,? \({_YEAR}\)\. |\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+        rf"\.,? \({_YEAR}\)\.? [A-Z]|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
         rf"(?: \d[\d–-]*\w*)?,? {_YEAR}"
         rf"|(?:conference|proceedings|workshop|symposium).{{0,80}}?{_YEAR}|{_YEAR}.{{0,30}}conference",
     )
@@ -77,7 +77,8 @@ def _printed(page: Sequence[Line], position: int, known: set[str]) -> str:
     above = [n for n in page[max(0, position - 1) : position] if line.follows(n)]
     under = [n for n in page[position + 1 : position + 2] if n.follows(line)]
     around = " ".join(near.plain for near in (*above, line, *under))
-    is_alone = re.fullmatch(r"(?i:doi:? )?\S+[^.,)]", text)
+    is_a_foot = line.is_in_margin and not (above or under or line.text.startswith("{"))
+    is_alone = is_a_foot or re.fullmatch(r"(?i:doi:? )?\S+[^.,)]", text)
     is_footnote = any(re.match(r"\{\d+\}", near.text) for near in (*above, line))
     # A line of its own after a full stop is the journal's, as long as no sentence ends in it.
     is_apart = above and above[0].plain.endswith(".") and not (is_prose(text) or text.endswith("."))
@@ -135,6 +136,8 @@ def year(front: Sequence[Line], later: Sequence[Line], stated: Stated) -> Found:
 
 def _is_in_paragraph(lines: Sequence[Line], position: int) -> bool:
     line = lines[position]
-    is_dated = re.search(r"(?i)\b(?:accepted|published|proceedings|doi\.org)\b", line.plain)
+    is_dated = re.search(
+        r"(?i)\b(?:accepted|published|proceedings|doi\.org)\b|\. \(\d{4}\)", line.plain
+    )
     above = [near for near in lines[max(0, position - 1) : position] if line.follows(near)]
     return not is_dated and any(is_prose(near.plain) for near in (*above, line))

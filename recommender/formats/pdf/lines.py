@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from heapq import nlargest
+from itertools import groupby
 
 from recommender.papers.cleaning import tidy
 from recommender.papers.identity import plain_words
@@ -14,12 +16,14 @@ _TEX_CODES = str.maketrans(
     {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl", "\x15": "–"}
     | {"\x16": "—", "\x10": "“", "\x11": "”"}
 )
+_POWER = re.compile(r"(?<=\b10)\{(?=[-−–]?\d+\})")  # or 10{6} would be 106
+_MOST_LINES = 250  # of a page; one of three columns has fewer
 _NUMBERED_LINES = 8  # fewer may be affiliations
 _FIRST_HALVES = {"self", "non", "well", "cross", "high", "low", "long", "short", "large", "real"}
 _SECOND_HALVES = {"based", "level", "specific", "aware", "driven", "free", "scale", "dependent"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     text: str  # with a tab for a wide gap, and braces around what is raised
     size: float
@@ -37,7 +41,7 @@ class Line:
 
     @cached_property
     def plain(self) -> str:
-        return tidy(re.sub("[{}]", "", self.spelled))
+        return tidy(re.sub("[{}]", "", _POWER.sub("^", self.spelled)))
 
     @property
     def is_bold(self) -> bool:
@@ -123,6 +127,15 @@ def letters(text: str) -> str:
 def is_prose(text: str) -> bool:
     words = text.split()
     return 2 * sum(word.islower() for word in words) > len(words) > 5
+
+
+def fullest(lines: Sequence[Line]) -> list[Line]:
+    """Keep each page's lines with most ink. A figure may have thousands, which cost much time."""
+    kept: list[Line] = []
+    for _, own in groupby(lines, lambda line: line.page):
+        numbered = nlargest(_MOST_LINES, enumerate(own), lambda n: len(n[1].text) * n[1].size)
+        kept += (line for _, line in sorted(numbered, key=lambda n: n[0]))
+    return kept
 
 
 def without_line_numbers(lines: Sequence[Line]) -> list[Line]:

@@ -49,7 +49,7 @@ class ColumnForm:
 
     def choices(self) -> ReadOptions:
         """Return what the reader chose. A usual header that stands is no choice."""
-        state, columns = st.session_state, {}
+        state, columns = st.session_state, dict[str, str]()
         for top in self.tables:
             shown = _first_like(top, self.tables)
             prefix = f"{top.tab}!" if top.tab else ""

@@ -12,6 +12,7 @@ from recommender.formats.records import ReadOptions
 from recommender.importing import placing
 from recommender.importing.inputs import (
     PASTED,
+    PDFS,
     Destination,
     File,
     Folder,
@@ -71,6 +72,8 @@ def _content_form(tab: Tab, kind: str) -> None:
     library, contents = tab.library, _contents(kind)
     forms = _folder_choices(contents) if kind == "folder" else _choices(tab, kind, contents)
     names = [_folder_name(contents)] if kind == "folder" and contents else [n for n, _ in contents]
+    if len(names) > 1 and all(map(folders.is_pdf, names)):
+        names.append(PDFS)
     collections = {collection.id: collection.name for collection in library.collections.all()}
     added_to = [
         source.collection

@@ -27,7 +27,7 @@ def show(tab: Tab, receipt: Receipt, key: str) -> None:
     pdfs.sort(key=lambda pdf: not pdf.doubt)
     unchanged = (pdf for pdf in pdfs if record_digest(papers[pdf.id]) == pdf.digest)
     as_read = [pdf for pdf in unchanged if f"{key} {pdf.id}" not in _confirmed()]
-    known = [p for pdf in pdfs if _lacks_its_record(p := papers[pdf.id])]
+    known = [paper for pdf in as_read if _lacks_its_record(paper := papers[pdf.id])]
     with st.container(horizontal=True, vertical_alignment="center"):
         if doubted := sum(bool(pdf.doubt) for pdf in as_read):
             line(f"{counted(doubted, 'PDF')} to check")
@@ -61,7 +61,7 @@ def _lacks_its_record(paper: Paper) -> bool:
 
 def _take_published(tab: Tab, import_id: int, papers: list[Paper]) -> None:
     wanted = [PublishedRecords(import_id, papers)]
-    tab.library.jobs.start(PUBLISHED, wanted, Destination(), (PUBLISHED, import_id))
+    tab.library.jobs.start(PUBLISHED, wanted, Destination(), (import_id, *papers))
 
 
 def _row(
@@ -81,6 +81,9 @@ def _row(
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         glances([paper], file=pdf.file, doubt=doubt)
+        if pdf not in as_read and _lacks_its_record(paper):  # the reader's own words are at stake
+            take = partial(_take_published, tab, import_id, [paper])
+            controls.button("Take its record", take, f"published {key}")
         controls.button("Mend", partial(_open_form, key), f"mend {key}")
 
 
