@@ -200,6 +200,7 @@ def test_a_subtitle_belongs_to_the_title(rows):
         (["kai wu, Mara Quell and Ivo Brandt"], ["kai wu", *NAMES]),
         (["Mara Quell, Ivo Brandt, equal contribution"], NAMES),
         (["Mara Quell, Jae-In Wu"], ["Mara Quell", "Jae-In Wu"]),
+        (["Mara Quell, Ivo Brandt, joint first"], NAMES),
         (["Mara (Mia) Quell, Ivo Brandt"], NAMES),
         (["Mara Quell iD{1} · Ivo BrandtID{2}"], NAMES),
         (

@@ -141,8 +141,9 @@ def test_a_sheet_is_asked_about_and_the_suggestion_is_right(form, separator):
         "谁,什么\n王小明,鸟类的声音\n李华,夜间的船\n张三,黎明的面包",
         "Birds by Sound,Kai Wu,2019\nBoats at Night\nBread at Dawn,Ivo Brandt",
         "Birds by Sound\tKai Wu\t2019",
+        "Month,Read\n1,4\n2,5\n3,6",
     ],
-    ids=["typed with spaces", "one column", "chinese", "ragged", "one row"],
+    ids=["typed with spaces", "one column", "chinese", "ragged", "one row", "numbers"],
 )
 def test_so_is_an_unusual_one(text):
     assert read(text).headers

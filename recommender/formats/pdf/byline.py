@@ -113,9 +113,10 @@ def names_in(text: str, words: Words) -> list[str]:
     is_pair = len(re.findall(r"[•|]|\s[−–—]\s", text)) == 1 and any(map(is_affiliation, pieces[1:]))
     is_list = sum(_is_name(piece, words) for piece in pieces) >= max(2, len(pieces) - 1)
     for piece in pieces[:1] if is_pair else pieces:
+        is_a_note = piece.islower() and piece == pieces[-1]  # such as "equal contribution"
         if names and re.fullmatch(SUFFIX, piece):
             names[-1] += f" {piece}"
-        elif _is_name(piece, words) or (is_list and _is_miscased(piece)):
+        elif _is_name(piece, words) or (is_list and _is_miscased(piece) and not is_a_note):
             names.append(piece.title() if piece.isupper() else piece)
         elif is_affiliation(piece) or not names:
             break
@@ -124,8 +125,7 @@ def names_in(text: str, words: Words) -> list[str]:
 
 def _is_miscased(text: str) -> bool:
     """Recognise "Mara quell" and "mara quell", as people type their own names."""
-    is_a_note = re.search(r"\bal\b|equal|contribut|correspond", text)
-    return len(text.split()) == 2 and not is_a_note and _is_name(text.title(), ())
+    return len(text.split()) == 2 and _is_name(text.title(), ())
 
 
 def _is_name(text: str, common: Words) -> bool:
