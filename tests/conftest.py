@@ -14,11 +14,11 @@ from pydantic import TypeAdapter
 from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
 from recommender.importing import reading
-from recommender.library import Library, backup_format
+from recommender.library import Library, backup_format, steering
 from recommender.sources import feeds, http
 from recommender.storage import profiles
 from tests.conference import conference_papers
-from tests.helpers import MONDAY, ROOT, SERVICES, lacking
+from tests.helpers import MONDAY, ROOT, SERVICES, lacking, workspace_of
 from tests.mock_site import MockSite
 
 NOT_BACKED_UP = {"proposal", "pasted", "obsidian folder"}  # of the preferences
@@ -105,6 +105,11 @@ def library(home):
     opened = Library()
     yield opened
     opened.database.close()
+
+
+@pytest.fixture
+def reader(library):
+    steering.set_interests(workspace_of(library), "birds\nboats")
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ import io
 from dataclasses import dataclass
 from itertools import islice
 
-from recommender.formats import columns, reader
+from recommender.formats import columns, reader, workbook
 from recommender.formats.decoding import pieces
 from recommender.formats.records import MAX_RECORDS, Unreadable
 from recommender.papers.cleaning import tidy
@@ -24,14 +24,15 @@ class Preview:
 def previews(data: bytes, encoding: str = "") -> list[Preview]:
     """Preview each table of a file. Other formats have none."""
     try:
-        items, naming, _ = reader.parse(next(pieces(io.BytesIO(data))), encoding)
+        piece = next(pieces(io.BytesIO(data)))
+        items, naming, _ = reader.parse(piece, encoding)
         if naming == "format":
             return []
-        is_sheet = naming == "headers"
-        tabs = reader.by_tab(islice(items, MAX_RECORDS) if is_sheet else reader.top_rows(items))
+        has_tabs = workbook.recognises(piece.data)
+        tabs = reader.by_tab(islice(items, MAX_RECORDS) if has_tabs else reader.top_rows(items))
     except Unreadable:  # adding the file says why
         return []
-    found = []
+    found, is_sheet = [], naming == "headers"
     for name, rows in ((name, reader.top_rows(items)) for name, items in tabs.items()):
         headers, guess = columns.headers_of(rows), columns.guessed(rows, is_sheet=is_sheet)
         cells = [

@@ -201,9 +201,9 @@ def _collect_tabs(tabs: dict[str, list[Item]], columns: Columns, *, is_sheet: bo
             result.question, message=f"Tab “{name}”: {result.question.message}", tab=name
         )
         if question and result.headers:
+            unclear.append(_unanswered(question))
             if may_hold_papers(top, guessed(top, is_sheet=True)):
-                return replace(refusal(question.message), question=question)
-            unclear.append(replace(refusal(question.message), question=question))
+                return unclear[-1]
             result = ReadResult(warnings=["It names no titles or abstracts, and was left out."])
             question = None
         problems = [replace(p, message=f"Tab “{name}”: {p.message}") for p in result.problems]
@@ -220,8 +220,11 @@ def top_rows(items: Iterable[Item]) -> list[Row]:
 
 def _asking(unclear: str, headers: list[str]) -> ReadResult:
     listed = ", ".join(f"“{header[:40]}”" for header in headers[:40])
-    message = f"{unclear}; the headers are {listed}."
-    return replace(refusal(message), question=Question(message, headers))
+    return _unanswered(Question(f"{unclear}; the headers are {listed}.", headers))
+
+
+def _unanswered(question: Question) -> ReadResult:
+    return replace(refusal(question.message), question=question)
 
 
 def _collect_table(items: list[Item], columns: Columns, *, is_sheet: bool) -> ReadResult:

@@ -18,11 +18,6 @@ from tests.weeks import (
 )
 
 
-@pytest.fixture
-def reader(library):
-    steering.set_interests(workspace_of(library), "birds\nboats")
-
-
 def digested(shortlist, *interests):
     digest = shortlist("digest", *chain(*(("--interest", text) for text in interests)))[1]
     return set(re.findall("^## (.*)", digest, re.M))

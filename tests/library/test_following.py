@@ -14,11 +14,6 @@ from tests.weeks import (
 )
 
 
-@pytest.fixture
-def reader(library):
-    steering.set_interests(workspace_of(library), "birds\nboats")
-
-
 def test_every_paper_by_a_followed_author_is_listed_and_none_hides_another(library, reader):
     many = [replace(p, authors=("Ivo Brandt",)) for p in made_up_papers({"bread": 45}, 5)]
     rare = replace(WEEKS[1][9], authors=("Mara Quell",))

@@ -29,11 +29,6 @@ from tests.weeks import (
 )
 
 
-@pytest.fixture
-def reader(library):
-    steering.set_interests(workspace_of(library), "birds\nboats")
-
-
 def test_it_has_the_best_of_all_sources_by_subject_until_done(library, reader):
     add(library, WEEKS[0], "one feed")
     add(library, [*WEEKS[1], WEEKS[0][0]], "another")
