@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from recommender import Recommender, ShortlistError, read_papers
 from recommender.embedding import model
-from recommender.importing import reading
+from recommender.importing import sample as bundled
 from recommender.library import Library, backup_format, steering
 from recommender.sources import feeds, http
 from recommender.storage import profiles
@@ -33,7 +33,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # tests start many processes, which import the same
-reading.sample = cache(reading.sample)  # nearly every test's library starts with it
+bundled.sample = cache(bundled.sample)  # nearly every test's library starts with it
 
 
 @pytest.fixture(autouse=True)
@@ -114,7 +114,13 @@ def reader(library):
 
 @pytest.fixture(scope="session")
 def sample():
-    return reading.sample().result.papers
+    return bundled.sample().result.papers
+
+
+@pytest.fixture(scope="session")
+def seeds():
+    """The sample's abstracts as their files have them, without titles."""
+    return [p for path in sorted(ROOT.glob("seeds/*.txt")) for p in read_papers(path).papers]
 
 
 @pytest.fixture(scope="session")

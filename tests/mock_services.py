@@ -12,10 +12,7 @@ from recommender.papers.identity import plain_words
 from recommender.sources import feeds
 from tests.mock_site import Reply
 
-_RETRACTED = (
-    "<PublicationTypeList><PublicationType>Retracted Publication</PublicationType>"
-    "</PublicationTypeList>"
-)
+_TYPES = ("Journal Article", "Retracted Publication")
 
 
 @dataclass
@@ -121,7 +118,9 @@ def pubmed(papers, page=4, days=()):
         articles = "".join(
             f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article>"
             f"<ArticleTitle>{paper.title}</ArticleTitle><Abstract><AbstractText>{paper.abstract}"
-            f"</AbstractText></Abstract>{_RETRACTED * paper.retracted}</Article>"
+            f"</AbstractText></Abstract>"
+            f"<PublicationTypeList><PublicationType>{_TYPES[paper.retracted]}</PublicationType>"
+            "</PublicationTypeList></Article>"
             "</MedlineCitation></PubmedArticle>"
             for pmid in query["id"].split(",")
             for paper in [papers[int(pmid) - 900]]

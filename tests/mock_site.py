@@ -4,6 +4,7 @@ import json
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, repeat
 from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
@@ -74,12 +75,16 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _events(record):
+    institutions = chain(record.get("institutions") or [], repeat(None))
+    track = "Position_Paper_Track" if record.get("track") == "position" else "Conference"
     poster = {
         "id": int(record["id"]),
         "name": record["title"],
         "authors": [
-            {"fullname": name, "institution": None} for name in record.get("authors") or []
+            {"fullname": name, "institution": institution}
+            for name, institution in zip(record.get("authors") or [], institutions, strict=False)
         ],
+        "sourceurl": f"https://openreview.net/group?id=ICML.cc/2026/{track}",
         "topic": record.get("topic"),
         "decision": record.get("decision"),
         "eventtype": "Poster",

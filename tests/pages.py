@@ -28,8 +28,9 @@ def _draw(name):
 class Page:
     """`name` is that of its module in recommender/ui/pages."""
 
-    def __init__(self, name):
+    def __init__(self, name, **address):
         self.app = AppTest.from_function(_draw, args=(name,), default_timeout=60)
+        self.app.query_params.update(address)
         self.draw()
 
     def draw(self):

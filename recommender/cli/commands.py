@@ -14,6 +14,8 @@ _MODULES = {
     "rank": "ranking",
     "pick": "ranking",
     "search": "ranking",
+    "similar": "ranking",
+    "topics": "topics",
     "add": "collections",
     "refresh": "collections",
     "abstracts": "collections",

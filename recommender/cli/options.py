@@ -2,7 +2,7 @@
 
 import glob
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -12,7 +12,8 @@ from typer import Argument, Option
 from recommender import disk, library
 from recommender.cli import terminal
 from recommender.errors import ShortlistError
-from recommender.library import Damaged, Library, Workspace, whole_backups
+from recommender.library import Damaged, Facet, Library, Workspace, whole_backups
+from recommender.papers.kinds import PaperKind
 
 HTML = {"html": "html", "htm": "html"}  # by a file's ending
 at_end = ExitStack()  # what is to be done when the command ends
@@ -30,6 +31,14 @@ Interest = Annotated[
 Like = Annotated[list[Path] | None, Option(metavar="FILE", help="A file of papers that you like.")]
 Dislike = Annotated[
     list[Path] | None, Option(metavar="FILE", help="A file of papers that you do not.")
+]
+Kind = Annotated[
+    list[PaperKind] | None,
+    Option(help="Only this kind of paper. Repeat it for orals or spotlights, or orals with code."),
+]
+Institution = Annotated[
+    list[str] | None,
+    Option(metavar="NAME", help="Only papers with an author from there; repeat it for several."),
 ]
 Method = Annotated[library.Method, Option(help="How to rank.")]
 NoModel = Annotated[bool, Option("--no-model", help="Rank by keywords only.")]
@@ -92,6 +101,11 @@ def expanded(paths: Iterable[Path | str]) -> list[Path]:
 
 def joined_interests(interests: list[str] | None) -> str | None:
     return None if interests is None else "\n\n".join(interests)
+
+
+def filters(kinds: Sequence[str] | None, institutions: Sequence[str] | None) -> list[Facet]:
+    places = (Facet("filter", name, name, is_institution=True) for name in institutions or ())
+    return [*(Facet("filter", kind, kind) for kind in kinds or ()), *places]
 
 
 def open_file(path: Path) -> BinaryIO:

@@ -1,4 +1,4 @@
-"""Commands that rank: rank, pick and search."""
+"""Commands that rank: rank, pick, search and similar."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,12 +12,19 @@ from recommender.cli.options import joined_interests
 from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
 from recommender.explain.explainer import Explainer
-from recommender.explain.messages import left_out_as_retracted, notices, search_notices, understood
+from recommender.explain.messages import (
+    left_out_as_retracted,
+    notices,
+    search_notices,
+    steering_notices,
+    understood,
+)
 from recommender.formats.records import Entry
 from recommender.importing.inputs import UnclearColumns
 from recommender.library import Method, Request, Result, Waiting, Workspace, marking
 from recommender.library.search import BY_TITLE
 from recommender.library.search import search as search_library
+from recommender.library.similar import similar as rank_similar
 from recommender.library.unstored import ParsedFiles, Unstored, parse_once
 from recommender.papers import Paper
 from recommender.papers.duplicates.merging import merge_duplicates
@@ -33,6 +40,8 @@ def rank(
     like: options.Like = None,
     dislike: options.Dislike = None,
     top: options.Top = 20,
+    kind: options.Kind = None,
+    institution: options.Institution = None,
     method: options.Method = "best",
     format: ListFormat = "table",
     no_model: options.NoModel = False,
@@ -43,6 +52,7 @@ def rank(
     """Rank files, storing nothing, or the current collection for the current profile."""
     source = _source(files, profile, collection)
     request = source.request(joined_interests(interest), _papers(like), _papers(dislike))
+    request = replace(request, constraints=options.filters(kind, institution))
     result = ranked(source, request, method, no_model, wait, tells_reading=True)
     _print(source, entries_of(result, result.top(top).tolist()), format)
 
@@ -55,6 +65,8 @@ def pick(
     dislike: options.Dislike = None,
     long_shots: Annotated[int, Option(min=0, help="How many of them are long shots.")] = 0,
     save: Annotated[bool, Option("--save", help="Put them on the reading list.")] = False,
+    kind: options.Kind = None,
+    institution: options.Institution = None,
     method: options.Method = "best",
     format: ListFormat = "table",
     no_model: options.NoModel = False,
@@ -67,6 +79,7 @@ def pick(
         raise ShortlistError("Only stored papers can be saved; add the files first.")
     source = _source(files, profile, collection)
     request = source.request(joined_interests(interest), _papers(like), _papers(dislike))
+    request = replace(request, constraints=options.filters(kind, institution))
     result = ranked(source, request, method, no_model, wait, tells_reading=True)
     passed = source.marks.passed_over if isinstance(source, Workspace) else []
     chosen = picks.pick(result, count, long_shots, result.papers.rows_of(passed))
@@ -89,17 +102,19 @@ def pick(
 def search(
     text: Annotated[list[str], Argument(metavar="TEXT", help="A subject, a title or an author.")],
     top: options.Top = 20,
+    kind: options.Kind = None,
+    institution: options.Institution = None,
     method: options.Method = "best",
     format: ListFormat = "table",
     no_model: options.NoModel = False,
     wait: options.Wait = False,
 ) -> None:
     """Search every collection. No profile is read, and nothing is stored."""
-    library = options.open_library()
+    library, filters = options.open_library(), options.filters(kind, institution)
     with terminal.showing_progress() as progress:
         waiting = Waiting(progress, for_all=wait)
         found = search_library(
-            library, " ".join(text), top, method, by_meaning=not no_model, waiting=waiting
+            library, " ".join(text), top, method, filters, by_meaning=not no_model, waiting=waiting
         )
     if library.embedder.fault:
         terminal.tell(library.embedder.status(found.result.papers).message)
@@ -113,6 +128,39 @@ def search(
         for paper, score, row in found.hits
     ]
     _print(None, entries, format)
+
+
+def similar(
+    paper: Annotated[str, Argument(metavar="ID", help="A stored paper's id, DOI or arXiv id.")],
+    interest: Annotated[list[str] | None, Option(help="Words that steer it: “for video”.")] = None,
+    top: options.Top = 20,
+    kind: options.Kind = None,
+    institution: options.Institution = None,
+    method: options.Method = "best",
+    format: ListFormat = "table",
+    no_model: options.NoModel = False,
+    wait: options.Wait = False,
+    profile: options.Profile = "",
+    collection: options.Collection = "",
+) -> None:
+    """List the current collection's papers that are most like one paper."""
+    workspace = options.open_workspace(profile, collection)
+    steering, filters = joined_interests(interest) or "", options.filters(kind, institution)
+    with terminal.showing_progress() as progress:
+        workspace.library.opener.open(workspace.collection.id, progress)
+        result, steered = rank_similar(
+            workspace,
+            workspace.paper_named(paper),
+            steering,
+            {},
+            filters,
+            method,
+            by_meaning=not no_model,
+            waiting=Waiting(progress, for_all=wait),
+        )
+    rows = [row for row in result.top(top).tolist() if result.matches[row]]
+    terminal.tell(*steering_notices(result, steered))
+    _print(workspace, entries_of(result, rows, is_of_one_paper=True), format)
 
 
 def _source(files: list[Path] | None, profile: str, collection: str) -> Workspace | Unstored:
@@ -174,7 +222,8 @@ def ranked(
     return result
 
 
-def entries_of(result: Result, rows: list[int]) -> list[Entry]:
+def entries_of(result: Result, rows: list[int], *, is_of_one_paper: bool = False) -> list[Entry]:
+    explained = Explainer(result, is_of_one_paper).explain(rows)
     return [
         Entry(
             result.papers[row],
@@ -182,7 +231,7 @@ def entries_of(result: Result, rows: list[int]) -> list[Entry]:
             why=str(explanation),
             subject=explanation.subject,
         )
-        for row, explanation in zip(rows, Explainer(result).explain(rows), strict=True)
+        for row, explanation in zip(rows, explained, strict=True)
     ]
 
 

@@ -1,15 +1,16 @@
 """Take scores apart: each paper's reasons, and the terms that the ranking has learned."""
 
 from bisect import insort
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from rank_bm25 import BM25Plus
 
 from recommender import arrays, sparse
 from recommender.arrays import Ints, Mask, best
+from recommender.explain import quotes
 from recommender.explain.explanation import BY, Explanation, FromThumbs, Part, informative
 from recommender.papers import Paper
 from recommender.papers.labels import sentences
@@ -20,6 +21,8 @@ from recommender.text import tokens
 
 _RESEMBLES = 0.045  # the least resemblance at which a liked paper is named as similar
 _SENTENCES_READ = 30
+_LEAST_REPEATED = 0.04  # of the papers that have a word. "Actually" has half of that
+_PAPERS_READ = 30  # of the best, and of the rated
 _TERMS_SOUGHT = 8  # in a paper's sentences
 
 
@@ -29,6 +32,7 @@ class Explainer:
 
     result: Result
     is_of_one_paper: bool = False  # as in "More like this", where the reader has liked nothing
+    steering: Sequence[str] = ()  # the terms that were asked for besides that paper
 
     def explain(self, rows: Sequence[int]) -> list[Explanation]:
         if not rows:
@@ -44,8 +48,17 @@ class Explainer:
         if embeddings and (direction := self._weights(row).direction) is not None:
             closest = max(candidates, key=lambda s: embeddings.encoder.embed(s) @ direction)
         else:
-            closest = _best_by_keywords(candidates, explanation.reasons_for(_TERMS_SOUGHT))
+            wanted = _terms_of(explanation.reasons_for(_TERMS_SOUGHT))
+            scores = quotes.keyword_scores(list(map(tokens.content_terms, candidates)), wanted)
+            closest = candidates[scores.argmax()] if scores.any() else ""
         return replace(explanation, sentence=closest)
+
+    def answer(self, row: int, explanation: Explanation) -> str:
+        """Quote the paper on the reader's subject, if that says more than its gist does."""
+        if not self.result.matches[row]:
+            return ""
+        wanted, corpus = self.steering or _terms_of(explanation.asked_for()), self.result.corpus
+        return quotes.answer(corpus.papers[row], wanted, corpus.acronyms)
 
     def _explanation(self, row: int, paper: Paper, resembles: list[Paper]) -> Explanation:
         result, model, is_match = self.result, self.result.model_at(row), self.result.matches[row]
@@ -78,6 +91,7 @@ class Explainer:
             _is_match=bool(is_match),
             _has_aversions=thumbs != {True} or result.text.adjustments[row] < 0,
             _is_among_subjects=len(result.subjects) > 1,
+            _filters=tuple(f.name for f in result.query.constraints if f.kind == "filter"),
         )
 
     def _weights(self, row: int) -> Weights:
@@ -130,28 +144,35 @@ class Explainer:
         text = " ".join(interest.facet.text for interest in result.text.interests)
         as_in = " ".join([text, *(like.paper.text for like in self._liked[:10])])
         typed = frozenset(tokens.content_terms(text))
+        is_used_again = corpus.usage.repetition(np.arange(len(frequencies))) >= _LEAST_REPEATED
+        dwelt_on = typed | self._dwelt_on()
 
         def strongest(sign: int, most: int) -> list[Part]:
             # A word that hardly any other paper has is strong, but moves next to nothing.
             effect = sign * worth * np.sqrt(frequencies, dtype=np.float32)
-            order = arrays.best_among(effect, effect > 0, 10 * most)
+            order = arrays.best_among(effect, (effect > 0) & is_used_again, 10 * most)
             names = corpus.vocabulary.names(order, as_in)
-            return informative(map(Part, names, worth[order].tolist()), most, typed)
+            parts = map(Part, names, worth[order].tolist())
+            named = (part for part in parts if dwelt_on.issuperset(_terms_of([part])))
+            return informative(named, most, typed)
 
         raising, lowering = strongest(1, count), strongest(-1, count // 2)
         floor = max((abs(part.value) for part in raising + lowering), default=0) / 6
         lowering = [part for part in lowering if -part.value > floor]
         return sorted(raising + lowering, key=lambda part: -part.value)
 
+    def _dwelt_on(self) -> set[str]:
+        """Collect the terms that a rated or a top paper repeats, and does not use in passing."""
+        request = self.result.request
+        papers = self.result.papers.at(self.result.top(_PAPERS_READ))
+        papers += [*request.liked[-_PAPERS_READ:], *request.disliked[-_PAPERS_READ:]]
+        uses = (Counter(tokens.content_terms(paper.text)) for paper in papers)
+        return {term for counts in uses for term, count in counts.items() if count > 1}
+
 
 def _meaning_part(weights: Weights, features: Features, row: int) -> float:
     return float(weights.meaning_parts(features.vectors(np.array([row])), features.centre)[0])
 
 
-def _best_by_keywords(candidates: list[str], reasons: Sequence[Part]) -> str:
-    """Find the sentence that BM25 ranks first for a paper's reasons, if any has one of them."""
-    wanted = [term for reason in reasons for term in tokens.content_terms(reason.name)]
-    texts = [tokens.content_terms(sentence) for sentence in candidates]
-    if not any(set(wanted).intersection(terms) for terms in texts):
-        return ""
-    return candidates[int(BM25Plus(texts).get_scores(wanted).argmax())]
+def _terms_of(reasons: Sequence[Part]) -> list[str]:
+    return [term for reason in reasons for term in tokens.content_terms(reason.name)]

@@ -13,6 +13,7 @@ from recommender.text import tokens
 
 NO_MATCH = "Matches nothing you asked for"
 BY = "by "  # and an author, as the name of a part
+_BY_MEANING = "close in meaning"
 _NOTABLE = 0.05  # of the score
 _WORTH_NAMING = 0.25  # of the main cause
 
@@ -47,6 +48,7 @@ class Explanation:
     _is_match: bool = field(default=True, repr=False)
     _has_aversions: bool = field(default=True, repr=False)  # a refusal or a dislike had a part
     _is_among_subjects: bool = field(default=False, repr=False)
+    _filters: tuple[str, ...] = field(default=(), repr=False)  # the names of those that it passed
 
     @property
     def interest(self) -> str:
@@ -78,6 +80,10 @@ class Explanation:
             return typed
         return list(dict.fromkeys(typed + self.leading_terms(count)))[:count]
 
+    def asked_for(self) -> list[Part]:
+        """Choose the reader's own terms that the paper has, or else those related to them."""
+        return self._raising_typed(6) or ([] if self._thumbs.likes else self.leading_terms(3))
+
     def reasons_against(self) -> list[Part]:
         """Choose the lowering terms that matter, but not the common words that likes lower."""
         if not self._has_aversions:
@@ -104,16 +110,26 @@ class Explanation:
 
     def __str__(self) -> str:
         """Word the two main causes, the larger first, and what counted against the paper."""
-        if not self._is_match:
-            return NO_MATCH
+        unranked = f"Among the {', '.join(self._filters)}" if self._filters else NO_MATCH
+        return (self._line() or unranked) if self._is_match else NO_MATCH
+
+    def beyond_subject(self) -> str:
+        """Word the causes for a card that names the subject, and need not say it again."""
+        matched = {term for part in self._raising_typed(6) for term in _terms_in(part.name)}
+        if not (self._is_match and matched == set(tokens.content_terms(self.subject))):
+            return str(self)
+        return self._line(without=(self._own_words, _BY_MEANING))
+
+    def _line(self, without: Container[str] = ()) -> str:
         causes = sorted(self._causes(), key=lambda cause: -cause.value)
         floor = _WORTH_NAMING * causes[0].value if causes else 0
-        said = [c.name for c in causes if c.value >= floor or c.name == self._own_words][:2]
+        said = [c.name for c in causes if c.value >= floor or c.name == self._own_words]
+        said = [cause for cause in said[:2] if cause not in without]
         said += [f"lowered as {author.name}" for author in self._authors if author.value < 0]
         if against := self.reasons_against():
             said.append(f"lowered by {', '.join(as_phrases(against, ()))}")
         line = "; ".join(said)
-        return line[:1].upper() + line[1:] if line else NO_MATCH
+        return line[:1].upper() + line[1:]
 
     def _causes(self) -> list[Part]:
         """List all that raised the paper, each under the words that say it."""
@@ -123,7 +139,7 @@ class Explanation:
         causes = [
             *self._authors,
             Part(self._own_words or self._related_words(), by_words - thumbs.terms),
-            Part("close in meaning", self.meaning - thumbs.meaning),
+            Part(_BY_MEANING, self.meaning - thumbs.meaning),
             Part(self._likeness(), thumbs.terms + thumbs.meaning),
             Part(f"moved up to give {subject} a fair share", self.balance),
         ]

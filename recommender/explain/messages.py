@@ -18,6 +18,7 @@ _ROLES: dict[Kind, str] = {
     "refusal": "Not wanted",
     "required": "Required",
     "excluded": "Excluded",
+    "filter": "Only",
 }
 
 
@@ -83,6 +84,8 @@ def _causes(result: Result) -> dict[str, Mask]:
     for facet, papers in result.text.kept_out.items():
         if facet.kind == "excluded":
             found[f"excluded by “{facet.typed(facet.text)}”"] = papers
+        elif facet.kind == "filter":
+            found[f"left out by the filter “{facet.name}”"] = papers
         else:
             found[f"without the required “{facet.text}”"] = papers
     return found | dict(result.request.filtered_out)
@@ -94,7 +97,10 @@ def understood(result: Result) -> list[str]:
     for facet in result.query.facets if len(result.papers) else ():
         said = "; ".join(_remarks(result, facet))
         lines.append(f"{_role(facet)}: {facet.name}" + (f" ({said})" if said else ""))
-    if lines and (left_out := [facet.typed(facet.written) for facet in result.query.left_out]):
+    doubtful = [facet for facet in result.query.left_out if facet.kind == "filter"]
+    others = (facet for facet in result.query.left_out if facet not in doubtful)
+    lines += [f"Not taken as a filter, being in doubt: {facet.name}" for facet in doubtful]
+    if lines and (left_out := [facet.typed(facet.written) for facet in others]):
         lines.append(f"Left out: {shorten('; '.join(left_out), 200)}")
     return lines
 
@@ -108,6 +114,8 @@ def _remarks(result: Result, facet: Facet) -> list[str]:
 
 
 def why_no_papers(result: Result, facet: Facet) -> str:
+    if facet.is_idle:
+        return "none here, so ignored"
     muted = muted_in(result, [facet])
     return f"{quoted(muted)} muted" if muted else "no paper has this"
 
@@ -148,6 +156,13 @@ def search_notices(result: Result) -> list[str]:
         why_none(result, result.matches) or "No paper matches that search.",
         *notices(result)[1:],
     ]
+
+
+def steering_notices(alike: Result, steered: Result) -> list[str]:
+    """Say what is odd about the words that steer "More like this", or else why it found nothing."""
+    if remarks := notices(steered) if steered.query.subjects else []:
+        return remarks
+    return [] if len(alike.top(1)) else [why_none(alike, alike.matches) or "No paper is like it."]
 
 
 def has_typing_error(result: Result) -> bool:

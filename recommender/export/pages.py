@@ -8,7 +8,8 @@ import jinja2
 from recommender.formats.records import Entry
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
-from recommender.papers.labels import counted, gist, without_lead_in
+from recommender.papers.gists import summary
+from recommender.papers.labels import counted
 from recommender.papers.retractions import marked_title
 from recommender.planning.schedule import Schedule
 
@@ -47,5 +48,5 @@ def _templates() -> jinja2.Environment:
         loader=loader, autoescape=jinja2.select_autoescape(), trim_blocks=True
     )
     environment.filters |= {"plain": without_math, "marked_title": marked_title, "byline": _byline}
-    environment.filters["gist"] = lambda abstract: without_lead_in(gist(abstract))
+    environment.filters["gist"] = summary
     return environment

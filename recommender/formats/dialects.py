@@ -11,6 +11,7 @@ from typing import Any
 
 from recommender.formats.records import MAX_FIELD_LENGTH
 from recommender.papers import retractions
+from recommender.papers.kinds import find_code
 from recommender.papers.name_parts import Name
 from recommender.papers.venues import CONFERENCE_SITES
 
@@ -25,6 +26,8 @@ _OPENALEX_PATHS = {
     "url": "primary_location.landing_page_url",
     "pdf": "primary_location.pdf_url",
     "topic": "primary_topic.display_name",
+    "institutions": "authorships.institutions.display_name",
+    "mesh terms": "mesh.descriptor_name",
 }
 _OPENALEX_KEYS = {
     "authorships",
@@ -69,6 +72,7 @@ def arxiv_snapshot_fields(record: Mapping[str, Any]) -> dict[str, Any]:
         "date": dates[0] if isinstance(dates, list) and dates else None,  # of the first version
         "preprint version": len(dates) if isinstance(dates, list) else None,
         "retracted": retractions.is_in_comment(str(record.get("comments") or "")),
+        "code": find_code(str(record.get("comments") or "")),
         "topic": str(record["categories"] or "").partition(" ")[0],
         "authors": list(map(_arxiv_author, people)) if isinstance(people, list) else None,
     }
@@ -86,14 +90,20 @@ def is_conference_site(record: Mapping[str, Any]) -> bool:
 
 def conference_site_fields(record: Mapping[str, Any]) -> dict[str, Any]:
     source = re.search("|".join(CONFERENCE_SITES), str(record.get("sourceurl")))
-    return conference_links(record, f"https://{CONFERENCE_SITES[source[0]]}" if source else "")
+    return conference_fields(record, f"https://{CONFERENCE_SITES[source[0]]}" if source else "")
 
 
-def conference_links(record: Mapping[str, Any], site: str) -> dict[str, Any]:
-    """Gather a paper's links, its own first, since a row's `url` may be a project page."""
+def conference_fields(record: Mapping[str, Any], site: str) -> dict[str, Any]:
+    """Gather a paper's track and links, its own first: a row's `url` may be a project page."""
     page = record.get("virtualsite_url")
     page = site + page if isinstance(page, str) and page.startswith("/") else page
-    return {"url": None, "virtualsite_url": page, "links": record.get("url")}
+    return {"url": None, "virtualsite_url": page, "links": record.get("url")} | _track(record)
+
+
+def _track(record: Mapping[str, Any]) -> dict[str, str]:
+    """Read a row's track from its OpenReview group, such as ICML.cc/2026/Position_Paper_Track."""
+    group = re.search(r"/20\d\d/([\w/]+)$", str(record.get("sourceurl")))
+    return {"track": re.sub("[_/]", " ", group[1]).replace("Conference", "main")} if group else {}
 
 
 def is_openalex(record: Mapping[str, Any]) -> bool:

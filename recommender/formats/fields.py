@@ -1,7 +1,9 @@
 """Make a Paper from a record's fields, whatever its exporter calls them."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 from urllib.parse import quote
@@ -14,6 +16,7 @@ from recommender.formats.records import MAX_FIELD_LENGTH, Unreadable
 from recommender.papers import Paper, Slot, identity, retractions
 from recommender.papers.boilerplate import without_boilerplate
 from recommender.papers.cleaning import clean, tidy
+from recommender.papers.kinds import REVIEW_TYPE, code_link
 from recommender.papers.labels import derive_label, shorten
 from recommender.papers.name_parts import Name
 from recommender.papers.venues import with_conference, with_short_venue
@@ -28,6 +31,9 @@ _PRESENTATIONS = ("oral", "spotlight", "poster")
 _BLANK = re.compile(r"\[?(?:n/?a|nan|null|none|-+|no title available)\]?", re.I)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _WORDS_OF_A_DATE = 7
+_MOST_INSTITUTIONS = 50
+_OF_A_PERSON = ("institution", "affiliation", "affiliations")
+_CONTACT = re.compile(r"(?:Electronic address: |E-?mail: )?(?<!\S)\S+@\S+\.\w+", re.I)
 _ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d-?){9}[\dXx](?![\d-])")
 _TAGGED_HEADING = re.compile(r"^<(jats:title|h\d)>Abstract</\1>", re.I)  # as in Crossref
 _ONLY_LINKS = (
@@ -67,6 +73,10 @@ class _Fields:
             if (text := _text(value, field)) and not _BLANK.fullmatch(text):
                 return text
         return ""
+
+    def items(self, field: str) -> list[str]:
+        """Read a list, which a sheet has in one cell."""
+        return _items(self.raw(field), field) if field in self._values else []
 
     def has_any(self, fields: frozenset[str]) -> bool:
         return not fields.isdisjoint(self._values)
@@ -135,8 +145,14 @@ def to_paper(record: Mapping[str, Any], warnings: list[str]) -> Paper:
         name_parts=author_parts + editor_parts,
         retracted=retractions.is_in_text(marked_title, abstract) or _is_retracted(fields),
         preprint_version=_stated_version(fields) or _arxiv_version(fields, arxiv_id, links + pdfs),
+        institutions=_institutions(fields),
+        track=clean(fields.first("track")),
+        publication_types=_publication_types(fields),
+        mesh_terms=tuple(dict.fromkeys(map(_mesh_term, fields.items("mesh")))),
         **_citation(fields),
     )
+    if (code := _links(fields.all("code"))) and code[0] != code_link(paper):
+        paper = replace(paper, code_url=code[0])
     return with_short_venue(with_conference(paper))
 
 
@@ -147,6 +163,37 @@ def with_subtitle(title: str, subtitle: str) -> str:
         return title
     is_closed = not title or title.endswith((":", "：", "?", "!", ".", "–", "—"))
     return f"{title}{' ' if is_closed else ': '}{subtitle}".strip()
+
+
+def _items(value: Any, field: str) -> list[str]:
+    if isinstance(value, list):
+        return [item for part in value for item in _items(part, field)]
+    # A long list of affiliations is no reason to refuse a paper.
+    text = clean(_text(value[:MAX_FIELD_LENGTH] if isinstance(value, str) else value, field))
+    items = (item.strip() for item in re.split("[;|]", text))
+    return [item for item in items if item and not _BLANK.fullmatch(item)]
+
+
+def _institutions(fields: _Fields) -> tuple[str, ...]:
+    """List the record's institutions, or else those that stand with its authors."""
+    people = fields.raw("authors")
+    if not (named := fields.items("institutions")) and isinstance(people, list):
+        own = (p.get(key) for p in people if isinstance(p, dict) for key in _OF_A_PERSON)
+        named = _items(list(filter(None, own)), "institution")
+    uses = Counter(filter(None, (_CONTACT.sub("", name).rstrip(" .,") for name in named)))
+    return tuple(name for name, _ in uses.most_common(_MOST_INSTITUTIONS))
+
+
+def _publication_types(fields: _Fields) -> tuple[str, ...]:
+    """List the stated types. Scopus and OpenAlex say "Review" in place of "Article"."""
+    entry_types = (*fields.items("entry type"), *fields.items("presentation"))
+    stated = (*fields.items("publication types"), *filter(REVIEW_TYPE.fullmatch, entry_types))
+    return tuple(dict.fromkeys(stated))
+
+
+def _mesh_term(heading: str) -> str:
+    """Drop the mark of a major topic and the qualifiers: "*Sepsis/blood" is "Sepsis"."""
+    return heading.partition("/")[0].strip("* ")
 
 
 def _is_retracted(fields: _Fields) -> bool:

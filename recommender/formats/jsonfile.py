@@ -16,7 +16,8 @@ from recommender.formats.records import (
     Unreadable,
     too_deep,
 )
-from recommender.papers.labels import gist
+from recommender.papers.gists import gist
+from recommender.papers.kinds import code_link, kinds_of
 
 _COMMENT = re.compile(r"^[ \t]*(?://|#|/\*).*", re.M)
 # Numbers stay text, so that the id 2401.12340 keeps its last zero.
@@ -158,6 +159,8 @@ def write(entries: Sequence[Entry]) -> str:
     records = []
     for entry in entries:
         remarks = {
+            "kinds": kinds_of(entry.paper),
+            "code_url": code_link(entry.paper),
             "status": entry.status,
             "my_note": entry.note,
             "my_rating": entry.rating,
@@ -166,6 +169,9 @@ def write(entries: Sequence[Entry]) -> str:
         }
         record = {"id": "", "title": "", "abstract": ""} | entry.paper.to_dict()
         if entry.score is not None:
-            record |= {"subject": entry.subject, "gist": gist(entry.paper.abstract)}
+            record |= {
+                "subject": entry.subject,
+                "gist": gist(entry.paper.own_title, entry.paper.abstract),
+            }
         records.append(record | {"score": entry.score} | {k: v for k, v in remarks.items() if v})
     return json.dumps(records, ensure_ascii=False, indent=2) + "\n"

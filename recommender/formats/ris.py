@@ -10,6 +10,7 @@ from recommender.formats.records import Entry, Item, Row
 from recommender.formats.tags import Tagging, Tags, read_records
 from recommender.papers import Paper, retractions
 from recommender.papers.cleaning import lines_of, tidy
+from recommender.papers.kinds import REVIEW_TYPE
 from recommender.papers.venues import cited_venue, with_conference
 
 _RIS = Tagging(
@@ -54,6 +55,8 @@ def _row(tags: Tags, *, is_ris: bool) -> Row:
     fields = {
         "entry type": tags.first("TY", "PT"),
         "document type": tags.first("DT"),
+        "publication types": list(filter(REVIEW_TYPE.fullmatch, tags.all("M3"))),
+        "institutions": tags.all("AD" if is_ris else "C3"),
         "id": key,
         "citation key": "" if key.isdigit() else key,
         "title": reduce(_with_part, tags.all("TI") or tags.all("T1"), ""),

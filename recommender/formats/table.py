@@ -20,6 +20,7 @@ from recommender.formats.records import (
 )
 from recommender.formats.separators import HEADER_WITHIN, Cells, header_fitness, is_header
 from recommender.papers import Slot
+from recommender.papers.kinds import code_link
 
 _FORMULA = re.compile(r"\s*'*[=+\-@＝＋－＠]")
 
@@ -134,12 +135,17 @@ def _columns(entry: Entry) -> dict[str, str]:
         "citation_key": paper.citation_key,
         "url": paper.url,
         "pdf_url": paper.pdf_url,
+        "code_url": code_link(paper),
         "links": " ".join(paper.links),
         "doi": paper.doi,
         "arxiv_id": paper.arxiv_id and f"arXiv:{paper.arxiv_id}",  # bare, Excel makes it a number
         "preprint_version": str(paper.preprint_version or ""),
         "topic": paper.topic,
         "decision": paper.decision,
+        "track": paper.track,
+        "institutions": "; ".join(paper.institutions),
+        "publication_types": "; ".join(paper.publication_types),
+        "mesh_terms": "; ".join(paper.mesh_terms),
         "presentation": paper.presentation,
         "session": poster.session,
         "room": poster.room,

@@ -87,6 +87,9 @@ def _medline_row(tags: Tags) -> Row:
         "doi": [value for value in tags.all("AID", "LID") if value.endswith("[doi]")],
         "retracted": PUBMED_RETRACTED in tags.all("PT") or bool(tags.first("RIN")),
         "url": pubmed_page(tags.first("PMID")),
+        "institutions": tags.all("AD"),
+        "publication types": tags.all("PT"),
+        "mesh terms": tags.all("MH"),
     }
     return Row(tags.line, fields)
 
@@ -122,6 +125,7 @@ def _refworks_row(tags: Tags) -> Row:
         "doi": tags.first("DO"),
         "url": tags.all("LK", "UL"),
         "note": tags.first("NO"),
+        "institutions": tags.all("AD"),
     }
     return Row(tags.line, fields)
 
@@ -156,6 +160,8 @@ def _endnote_row(tags: Tags) -> Row:
         "url": tags.all("U"),
         "pdf": tags.all(">"),
         "note": tags.first("Z", "M"),
+        "institutions": tags.all("+"),
+        "document type": tags.all("9"),
         "retracted": any(map(retractions.is_status, tags.all("9"))),
     }
     return Row(tags.line, fields)
@@ -187,6 +193,7 @@ def _embase_row(tags: Tags) -> Row:
         "last page": tags.first("LAST PAGE"),
         "doi": tags.first("DOI"),
         "url": tags.first("FULL TEXT LINK", "FULL RECORD ENTRY LINK", "EMBASE LINK"),
+        "institutions": tags.all("AUTHOR ADDRESSES"),
     }
     implied = source.groupdict() if source else {"venue": tags.first("SOURCE")}
     return Row(tags.line, stated | {n: value for n, value in implied.items() if not stated[n]})

@@ -62,7 +62,7 @@ def _pubmed_fields(record: Element) -> dict[str, object]:
     # Paths are exact, since a record also has the ids of the papers that it cites.
     article = next(iter(record.findall("*/Article") + record.findall("BookDocument")), record)
     pmid, title = first(record, "*/PMID"), first(article, "ArticleTitle", "VernacularTitle")
-    book = first(article, "Book/BookTitle")
+    book, types = first(article, "Book/BookTitle"), texts(article, ".//PublicationType")
     people = article.findall("AuthorList/Author") or article.findall(
         "Book/AuthorList[@Type='authors']/Author"
     )
@@ -88,10 +88,12 @@ def _pubmed_fields(record: Element) -> dict[str, object]:
         "entry type": tagged.pubmed_entry_type(title, book),
         "doi": first(record, "*/ArticleIdList/ArticleId[@IdType='doi']")
         or first(article, "ELocationID[@EIdType='doi']"),
-        "retracted": tagged.PUBMED_RETRACTED
-        in texts(article, "PublicationTypeList/PublicationType")
+        "retracted": tagged.PUBMED_RETRACTED in types
         or record.find("*/*/CommentsCorrections[@RefType='RetractionIn']") is not None,
         "url": tagged.pubmed_page(pmid),
+        "institutions": texts(article, "AuthorList/Author/AffiliationInfo/Affiliation"),
+        "publication types": types,
+        "mesh terms": texts(record, "*/MeshHeadingList/MeshHeading/DescriptorName"),
     }
 
 
@@ -146,6 +148,8 @@ def _endnote_fields(record: Element) -> dict[str, object]:
         "url": texts(record, "urls/related-urls/url") + texts(record, "urls/web-urls/url"),
         "pdf": texts(record, "urls/pdf-urls/url"),
         "note": first(record, "notes", "accession-num"),
+        "institutions": texts(record, "auth-address"),
+        "document type": first(record, "work-type"),
         "retracted": retractions.is_status(first(record, "work-type")),
     }
 

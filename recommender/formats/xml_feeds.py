@@ -16,6 +16,7 @@ from recommender.formats import xml_exports
 from recommender.formats.records import MAX_NESTING, Item, Problem, Row, Unreadable, too_deep
 from recommender.formats.xml_exports import first, start_lines, texts
 from recommender.papers import retractions
+from recommender.papers.kinds import find_code
 from recommender.papers.name_parts import Name
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
@@ -71,6 +72,8 @@ def _atom_entry(line: int, entry: Element) -> Item:
         "doi": text(f"{_ARXIV}doi"),
         "retracted": retractions.is_in_comment(text(f"{_ARXIV}comment")),
         "topic": categories[0].get("term") if categories else "",
+        "code": find_code(text(f"{_ARXIV}comment")),
+        "institutions": texts(entry, f"{_ATOM}author/{_ARXIV}affiliation"),
     }
     return Row(line, fields)
 
@@ -123,6 +126,7 @@ def _oai_fields(record: Element) -> dict[str, object]:
         "doi": first(record, "{*}doi"),
         "topic": first(record, "{*}categories").partition(" ")[0],
         "preprint version": len(versions),
+        "code": find_code(first(record, "{*}comments")),
         # A withdrawal is a version without a file.
         "retracted": texts(record, "{*}version/{*}size")[-1:] == ["0kb"]
         or retractions.is_in_comment(first(record, "{*}comments")),
@@ -167,6 +171,8 @@ def _acl_fields(name: str, volume: Element, paper: Element) -> dict[str, object]
         "entry type": "article" if volume.get("type") == "journal" else "inproceedings",
         "citation key": first(paper, "bibkey"),
         "pages": first(paper, "pages"),
+        "institutions": texts(paper, "author/affiliation"),
+        "code": [code.get("url") for code in paper.iterfind("pwccode")],
         "doi": first(paper, "doi"),
         "retracted": paper.find("retracted") is not None,
         "url": f"https://aclanthology.org/{name}/",

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from recommender import settings, sources
+from recommender import sources
 from recommender.background import Progress
-from recommender.formats import folders, reader
+from recommender.formats import folders
 from recommender.formats.folders import NamedFile
 from recommender.formats.reader import Batch, ReadResult
 from recommender.formats.records import ReadOptions
@@ -31,10 +31,7 @@ from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
 from recommender.sources import arxiv_search
 from recommender.sources.feeds import Days
-from recommender.storage.collections import SAMPLE_ORIGIN
 from recommender.storage.database import Database
-
-SAMPLE = "Sample"
 
 
 def read(database: Database, inputs: Sequence[Input], progress: Progress) -> list[Batch]:
@@ -45,12 +42,6 @@ def read(database: Database, inputs: Sequence[Input], progress: Progress) -> lis
     batches = _with_pdfs(batches, pdfs, progress)
     batches = [replace(batch, collection=collection_name(batches[0])) for batch in batches]
     return batches + [_read(database, given, progress) for given in inputs if given not in files]
-
-
-def sample() -> Batch:
-    paths = sorted((settings.bundle_folder() / "seeds").glob("*.txt"))
-    records = [record for path in paths for record in folders.read_papers(path).records]
-    return Batch(SAMPLE, SAMPLE_ORIGIN, ReadResult(reader.with_distinct_ids(records)))
 
 
 def _read(database: Database, given: Input, progress: Progress) -> Batch:

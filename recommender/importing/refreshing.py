@@ -32,7 +32,7 @@ def fetch_again(database: Database, source: Import, progress: Progress) -> Batch
     days = Days.after(_last_sure_day(database, source)) if source.complete_until else None
     batch = sources.fetch(source.origin, progress, days)
     batch = replace(batch, origin=source.origin, refreshes=source.id)
-    return _with_pubmed_retractions(database, source, batch, progress)
+    return _with_pubmed_revisions(database, source, batch, progress)
 
 
 def _last_sure_day(database: Database, source: Import) -> str:
@@ -115,10 +115,13 @@ def _concerns(db: Connection, imports: list[int], revision: Paper) -> bool:
     return any(papers.in_import(db, number, revision.id) for number in imports)
 
 
-def _with_pubmed_retractions(
+def _with_pubmed_revisions(
     database: Database, source: Import, batch: Batch, progress: Progress
 ) -> Batch:
-    """Ask PubMed about a query's earlier papers, which it does not list again when they change."""
+    """Ask PubMed about a query's earlier papers, which it does not list again when they change.
+
+    Every record there has a publication type, so one without was stored by an earlier release.
+    """
     if batch.fault or not pubmed.recognises(source.origin):
         return batch
 
@@ -126,8 +129,12 @@ def _with_pubmed_retractions(
         with database.reading() as db:
             return any(not paper.retracted for paper in papers.in_import(db, source.id, pmid))
 
+    with database.reading() as db:
+        lacking = papers.ids_lacking(db, source.id, "publication_types")
     try:
         found = pubmed.retractions(source.origin, is_stored_as_sound, progress)
+        fetched = {paper.id for paper in (*found, *batch.result.records)}
+        found += pubmed.records([pmid for pmid in lacking if pmid not in fetched], progress)
     except FetchError as error:
         fault = f"Retractions could not be looked for. {error}"
         result = replace(batch.result, warnings=[fault, *batch.result.warnings])

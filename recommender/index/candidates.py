@@ -14,6 +14,7 @@ from recommender.papers import Paper
 from recommender.ranking import bm25
 from recommender.ranking.config import WEIGHTING, RankingConfig
 from recommender.ranking.corpus import Corpus
+from recommender.ranking.matching import filtered_by
 from recommender.ranking.query.facets import Edit, Query
 from recommender.ranking.query.lists import is_known_subject
 from recommender.ranking.query.parser import parse
@@ -51,6 +52,8 @@ class LargeCollection:
         """Give a ranker of the best few thousand papers, and the request in terms of its rows."""
         query = self.queries(request.interest, tuple(request.muted), tuple(request.edits), config)
         passing = request.passing(len(self.papers))
+        for out in filtered_by(self.papers, [*query.constraints, *request.constraints]).values():
+            passing &= ~out
         found = np.zeros(len(self.papers), bool)
         found[self.papers.sample(_BACKGROUND)] = True
         for facet in query.facets:

@@ -15,6 +15,7 @@ from recommender.ranking.config import BEST, PRESETS, Method, RankingConfig
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.features import Embeddings
 from recommender.ranking.naming import SubjectName, terminology
+from recommender.ranking.query.facets import Query
 from recommender.ranking.ranker import Ranker
 from recommender.ranking.result import Request, Result
 
@@ -63,6 +64,10 @@ class OpenCollection(Generic[OwnPapers]):
         wants_meaning = by_meaning and config.meaning_share
         embeddings = self._embeddings(ranker, request, config, waiting) if wants_meaning else None
         return ranker.rank(request, config, embeddings)
+
+    def query(self, request: Request) -> Query:
+        """Read a request's text, without ranking by it."""
+        return self._source.queries(request.interest, (), tuple(request.edits), BEST)
 
     def prepare_meaning(self, waiting: Waiting | None = None) -> MeaningStatus:
         """Load the model, and embed all papers if they are few enough."""

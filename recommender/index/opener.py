@@ -40,7 +40,7 @@ class Opener:
     def __init__(self, database: Database, cache_folder: Path, embedder: Embedder) -> None:
         self._database, self._cache_folder, self._embedder = database, cache_folder, embedder
         self._index = Index(cache_folder)
-        self._kept = LRUCache[tuple[int, int], _Kept](4)  # by collection and size of sample
+        self._kept = LRUCache[tuple[int, int, int], _Kept](4)  # by the arguments of `open`
         self._locks = defaultdict[Hashable, threading.Lock](threading.Lock)
         self._guard = threading.Lock()  # over the three fields above, and never held for long
 
@@ -51,10 +51,15 @@ class Opener:
                 self._index = Index(self._cache_folder)
             return self._index
 
-    def open(self, collection: int, progress: Progress = silently, sample: int = 0) -> Opened:
-        """Open a collection as it is now; with `sample`, only so many of its papers."""
-        with self._lock((collection, sample)):
-            return retrying(lambda: self._open(collection, progress, sample))
+    def open(
+        self, collection: int, progress: Progress = silently, sample: int = 0, joined: int = 0
+    ) -> Opened:
+        """Open a collection as it is now; with `sample`, only so many of its papers.
+
+        The papers of a `joined` collection are opened with its own.
+        """
+        with self._lock((collection, sample, joined)):
+            return retrying(lambda: self._open(collection, progress, sample, joined))
 
     def open_some(self, members: Members, name: str) -> Opened:
         """Open papers from any collections. Their weights are cached under `name`."""
@@ -75,26 +80,26 @@ class Opener:
         with self._guard:
             return self._locks[key]
 
-    def _open(self, collection: int, progress: Progress, sample: int) -> Opened:
+    def _open(self, collection: int, progress: Progress, sample: int, joined: int) -> Opened:
         index = self.index
         with self._guard:
-            earlier = self._kept.get((collection, sample))
+            earlier = self._kept.get((collection, sample, joined))
         with self._database.reading() as db:
             made_from = changes.latest(db), index
             if earlier and earlier.made_from == made_from:
                 return earlier.opened
             every = [each.id for each in collections.all_collections(db)]
-        if collection == EVERYTHING:
-            members = combined([self._members(index, each, progress) for each in every])
+        if collection == EVERYTHING or joined:
+            several = [joined, collection] if joined else every
+            members = combined([self._members(index, each, progress) for each in several])
         else:
             members = self._members(index, collection, progress)
         papers = StoredPapers(self._database, index, collection, members)
         papers = papers.subset(papers.sample(sample)) if sample else papers
-        opened = self._weigh(
-            papers, f"collection-{collection}", earlier.opened if earlier else None
-        )
+        name = f"collection-{collection}" + (f"-and-{joined}" if joined else "")
+        opened = self._weigh(papers, name, earlier.opened if earlier else None)
         with self._guard:
-            self._kept[collection, sample] = _Kept(opened, made_from)
+            self._kept[collection, sample, joined] = _Kept(opened, made_from)
         return opened
 
     def _members(self, index: Index, collection: int, progress: Progress) -> Members:

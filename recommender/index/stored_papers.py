@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
@@ -114,6 +114,24 @@ class StoredPapers(Papers):
                 for author, records in batch.items():
                     found[author] += self._rows_of_records(records)
         return {author: rows for author, rows in found.items() if rows}
+
+    @cached_property
+    def institutions(self) -> names.ByName:
+        row_of = dict(zip(self._records.tolist(), range(len(self)), strict=True))
+        found: names.ByName = {}
+        seen: set[int] = set()
+        for collection in self._collections:
+            for batch in reversed(self.index.institutions(collection)):  # the latest counts
+                own = {record for records in batch.values() for record in records} - seen
+                own &= row_of.keys()
+                for institution, records in batch.items():
+                    if rows := [row_of[record] for record in records if record in own]:
+                        found.setdefault(institution, []).extend(rows)
+                seen |= own
+        return found
+
+    def of_kind(self, wanted: Collection[str]) -> Mask:
+        return self.with_labels(lambda labels: any(kind in wanted for kind in labels.kinds))
 
     @cached_property
     def latest_arrival(self) -> float:

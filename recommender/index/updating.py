@@ -8,6 +8,8 @@ import numpy as np
 
 from recommender.background import Progress
 from recommender.papers import Paper, names
+from recommender.papers.kinds import kinds_of
+from recommender.papers.lists import by_institution
 from recommender.planning.schedule import has_times
 from recommender.processes import map_in_helpers
 from recommender.storage import changes, collections, papers
@@ -72,8 +74,9 @@ def _indexed(database: Database, index: Index, collection: int, batch: list[Memb
     members["collection"] = collection
     members["day"] = [_day(paper.date) for paper in found]
     members["labels"] = index.numbers([_encoded(_labels(paper)) for paper in found])
-    authors = ((member.record, paper.authors) for member, paper in zip(batch, found, strict=True))
-    index.add_batch(collection, len(batch), names.by_surname(authors))
+    records = [(member.record, paper) for member, paper in zip(batch, found, strict=True)]
+    authors = names.by_surname((record, paper.authors) for record, paper in records)
+    index.add_batch(collection, len(batch), authors, by_institution(records))
     return members
 
 
@@ -88,5 +91,6 @@ def _day(text: str) -> np.datetime64:
 
 
 def _labels(p: Paper) -> Labels:
-    carries = bool(p.authors), has_times([p]), not p.abstract, p.retracted
-    return Labels(p.topic, p.presentation, tuple(p.sessions), *carries)
+    kinds = (*kinds_of(p), "poster") if p.presentation == "poster" else tuple(kinds_of(p))
+    carries = bool(p.authors), bool(p.institutions), has_times([p]), not p.abstract, p.retracted
+    return Labels(p.topic, kinds, tuple(p.sessions), *carries)

@@ -100,6 +100,11 @@ class PaperEntry(TypedDict):
     edition: NotRequired[OneLine]
     place: NotRequired[OneLine]
     isbn: NotRequired[OneLine]
+    institutions: NotRequired[list[OneLine]]
+    track: NotRequired[OneLine]
+    code_url: NotRequired[Url]
+    publication_types: NotRequired[list[OneLine]]
+    mesh_terms: NotRequired[list[OneLine]]
 
 
 @_STRICT
@@ -170,14 +175,17 @@ class Preferences(TypedDict, total=False):
     time_zone: Annotated[str, _checked_by(schedule.check_zone)]
     topics: list[Text]
     areas: list[Text]
-    presentations: list[Text]
+    presentations: list[Text]  # and other kinds of paper
     sessions: list[Text]
     author: Text
+    institution: Text
     days: Annotated[list[Day], Field(max_length=2)]
     only_new: bool
     show_saved: bool
     reading_list: Literal["all", "to read", "reading", "done", "ratings"]  # up to version 2
     order: Order
+    looked_into: Text
+    compared_with: Text
     digests: dict[str, Span]  # up to version 2
     told_retracted: list[Text]
 

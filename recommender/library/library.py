@@ -64,10 +64,10 @@ class Library:
         return pipeline.add(self.database, self.opener, inputs, destination, progress, on_stored)
 
     def _add_sample(self) -> None:
-        from recommender.importing import pipeline, reading
+        from recommender.importing import pipeline, sample
 
-        sample = [reading.sample()]
-        pipeline.add(self.database, self.opener, sample, Destination(), silently, lambda _: None)
+        batches = [sample.sample()]
+        pipeline.add(self.database, self.opener, batches, Destination(), silently, lambda _: None)
 
     def papers(self, keys: Iterable[str], profile: int) -> list[Paper]:
         """Read papers from any collection. They are kept, since every thumb asks for the liked."""

@@ -1,6 +1,6 @@
 """A search of every collection by subject, title or author. No profile has a part in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.identity import plain_words
 from recommender.ranking.config import Method
+from recommender.ranking.matching import filtered_by
+from recommender.ranking.query.facets import Facet
 from recommender.ranking.result import Request, Result
 from recommender.text import tokens
 
@@ -42,6 +44,7 @@ def search(
     text: str,
     limit: int,
     method: Method = "best",
+    constraints: Sequence[Facet] = (),
     *,
     by_meaning: bool = True,
     waiting: Waiting | None = None,
@@ -49,7 +52,7 @@ def search(
     """Search all papers. Titles with the words in this order come first, then all other matches."""
     opened = _open_everything(library, waiting.progress if waiting else silently)
     text, by_meaning = _completed(text, opened), by_meaning and library.uses_meaning()
-    request = Request(text, with_retracted=True)
+    request = Request(text, constraints=constraints, with_retracted=True)
     result = opened.rank(request, method, by_meaning=by_meaning, waiting=waiting)
 
     matching = result.listed & result.matches
@@ -59,7 +62,7 @@ def search(
         Hit(paper, float(result.totals[row]), row)
         for row, paper in zip(rows, result.papers.at(rows), strict=True)
     ]
-    for paper, is_whole in _by_title(text, opened):
+    for paper, is_whole in _by_title(text, opened, constraints):
         row = result.papers.row_of(paper.id)
         row = row if row is not None and matching[row] else None
         own = 0 if row is None else float(result.totals[row])
@@ -96,7 +99,7 @@ def _completed(text: str, opened: Opened) -> str:
     return f"{start} {longer[0]}".strip()
 
 
-def _by_title(text: str, opened: Opened) -> list[tuple[Paper, bool]]:
+def _by_title(text: str, opened: Opened, constraints: Sequence[Facet]) -> list[tuple[Paper, bool]]:
     """Find titles that have the text, and tell whether it is all of each.
 
     The text is taken as it stands: "Less is More".
@@ -109,6 +112,8 @@ def _by_title(text: str, opened: Opened) -> list[tuple[Paper, bool]]:
         rows = np.flatnonzero(has_all)[:_SMALL_WORD_TITLES_READ]
     else:
         return []
+    for left_out in filtered_by(opened.papers, constraints).values():
+        rows = rows[~left_out[rows]]
     wanted = _spaced(text)
     titles = ((paper, _spaced(without_math(paper.title))) for paper in opened.papers.at(rows))
     return [(paper, title == wanted) for paper, title in titles if wanted in title]

@@ -28,15 +28,21 @@ class Workspace:
     """A profile on a collection. It lasts for one command or one drawing, so it is never stale."""
 
     def __init__(
-        self, library: Library, profile: Profile, collection: Collection, sample: int = 0
+        self,
+        library: Library,
+        profile: Profile,
+        collection: Collection,
+        sample: int = 0,
+        joined: Collection | None = None,
     ) -> None:
-        """Open a profile on a collection; with `sample`, on only so many of its papers."""
+        """Open a profile on a collection and any `joined` one; with `sample`, on so many papers."""
         self.library, self.profile, self.collection = library, profile, collection
-        self.sample = sample
+        self.sample, self.joined = sample, joined
 
     @cached_property
     def opened(self) -> Opened:
-        return self.library.opener.open(self.collection.id, sample=self.sample)
+        joined = self.joined.id if self.joined else 0
+        return self.library.opener.open(self.collection.id, sample=self.sample, joined=joined)
 
     @property
     def papers(self) -> StoredPapers:
@@ -110,6 +116,10 @@ class Workspace:
                 f"Several papers have the id “{name}”; use one of {', '.join(keys[:5])}."
             )
         return Place(self.profile.id, keys[0], papers.record_seen(db, keys[0], self.collection.id))
+
+    def paper_named(self, name: str) -> Paper:
+        with self.library.database.reading() as db:
+            return self.papers_of([self.place(db, name).key])[0]
 
     def anywhere(self, keys: Iterable[str]) -> list[Paper]:
         """Read papers as the profile knows them, whatever their collection."""

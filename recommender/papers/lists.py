@@ -2,14 +2,16 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from recommender.arrays import Ints, Mask, best
-from recommender.papers import names
+from recommender.memo import memo
+from recommender.papers import institutions, names
 from recommender.papers.identity import integer_digest
+from recommender.papers.kinds import PaperKind, kinds_of
 from recommender.papers.paper import Paper
 
 
@@ -18,10 +20,20 @@ def text_digest(paper: Paper) -> int:
     return integer_digest(f"{paper.own_title}\n{paper.abstract}")
 
 
+def by_institution(papers: Iterable[tuple[int, Paper]]) -> names.ByName:
+    """Map each institution to the numbers of its papers."""
+    found: names.ByName = {}
+    for number, paper in papers:
+        for institution in paper.institutions:
+            found.setdefault(institution, []).append(number)
+    return found
+
+
 class Papers(ABC):
     def __init__(self, digests: Ints) -> None:
         self.digests = digests  # each paper's `text_digest`
         self._samples: dict[int, Ints] = {}
+        self.from_institution = memo(self._from_institution, 8)
 
     @abstractmethod
     def at(self, rows: Iterable[int]) -> list[Paper]: ...
@@ -37,6 +49,26 @@ class Papers(ABC):
     @cached_property
     def retracted(self) -> Mask:
         return np.array([paper.retracted for paper in self], bool)
+
+    def of_kind(self, wanted: Collection[str]) -> Mask:
+        """Find the papers that are of any of these kinds."""
+        return np.array([any(kind in wanted for kind in kinds) for kinds in self._kinds], bool)
+
+    @cached_property
+    def _kinds(self) -> list[list[PaperKind]]:
+        return [kinds_of(paper) for paper in self]
+
+    @cached_property
+    def institutions(self) -> names.ByName:
+        """The rows of each institution's papers, under every spelling that they use."""
+        return by_institution(enumerate(self))
+
+    def _from_institution(self, name: str) -> Mask:
+        found = np.zeros(len(self), bool)
+        for institution, rows in self.institutions.items():
+            if institutions.matches(name, institution):
+                found[rows] = True
+        return found
 
     @abstractmethod
     def _with_surname(self, surname: str) -> names.ByName:

@@ -6,6 +6,7 @@ from typing import Any, Self
 from recommender.papers.name_parts import Name, usual_parts, with_initials_last
 
 _SLOTS, _ELSEWHERE = ("poster", "oral"), ("posters_elsewhere", "orals_elsewhere")
+_LISTS = ("authors", "links", "editors", "institutions", "publication_types", "mesh_terms")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,11 @@ class Paper:
     edition: str = ""
     place: str = ""  # of publication
     isbn: str = ""
+    institutions: tuple[str, ...] = ()  # as the authors wrote them, the commonest first
+    track: str = ""  # of a conference
+    code_url: str = ""  # where the source states one that the abstract does not
+    publication_types: tuple[str, ...] = ()  # such as "Randomized Controlled Trial"
+    mesh_terms: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         """Take values as JSON gives them: null for no text, and lists."""
@@ -68,7 +74,7 @@ class Paper:
                 object.__setattr__(self, name, "")
             elif not isinstance(text, str):
                 raise TypeError(f"The {name} of paper {self.id!r} must be text, not {text!r}.")
-        for name in ("authors", "links", "editors"):
+        for name in _LISTS:
             if not isinstance(values := getattr(self, name), tuple):
                 many = [values] if values and isinstance(values, str) else values or ()
                 object.__setattr__(self, name, tuple(many))

@@ -17,6 +17,7 @@ from recommender.ranking.matching import (
     Muted,
     aboutness,
     expanded,
+    filtered_by,
     match_passage,
     papers_with,
 )
@@ -51,7 +52,7 @@ class TextScores:
     passages: list[Match]
     interests: list[Interest]  # those that match some paper
     named: dict[Facet, Floats]  # what each author and each refusal adds to a paper, or takes
-    kept_out: dict[Facet, Mask]  # the papers that each excluded or required word rules out
+    kept_out: dict[Facet, Mask]  # the papers that each filter and each +/- word rules out
     muted: Ints  # columns
     config: RankingConfig
 
@@ -102,6 +103,7 @@ def score_text(
     ]
     kept_out = {facet: papers_with(corpus, facet) for facet in query.of_kind("excluded")}
     kept_out |= {facet: ~papers_with(corpus, facet) for facet in query.of_kind("required")}
+    kept_out |= filtered_by(corpus.papers, query.constraints)
 
     unchosen = {passage.facet for passage in passages} - renamed.keys()
     set_aside = (replace(o.facet, standing="aside") if o.is_far else o.facet for o in others)

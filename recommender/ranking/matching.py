@@ -12,6 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.arrays import Floats, Ints, Mask, best, best_among
+from recommender.papers import kinds
+from recommender.papers.lists import Papers
 from recommender.ranking import bm25, tfidf
 from recommender.ranking.config import RankingConfig
 from recommender.ranking.corpus import Corpus
@@ -180,6 +182,19 @@ def papers_with(corpus: Corpus, facet: Facet) -> Mask:
     if facet.is_author:
         return np.isin(np.arange(len(corpus)), corpus.papers.by_author(facet.text))
     return reduce(np.logical_or, (_containing(corpus, w) for w in _wordings(corpus, facet.text)))
+
+
+def filtered_by(papers: Papers, constraints: Sequence[Facet]) -> dict[Facet, Mask]:
+    """Find the papers that each filter keeps out. Of several institutions, any one will do."""
+    wishes = [facet for facet in constraints if facet.kind == "filter"]
+    families = kinds.in_families([wish.text for wish in wishes if not wish.is_institution])
+    groups = [[wish for wish in wishes if wish.text in family] for family in families]
+    groups.append([wish for wish in wishes if wish.is_institution])
+    return {
+        wish: ~np.logical_or.reduce([other.passing(papers) for other in group])
+        for group in groups
+        for wish in group
+    }
 
 
 def _wordings(corpus: Corpus, text: str) -> list[str]:

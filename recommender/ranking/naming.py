@@ -68,7 +68,7 @@ def terminology(corpus: Corpus, rows: Ints | None = None) -> list[SubjectName]:
     runs = [
         (run, [tokens.terms(unit) for unit in run])
         for paper in corpus.papers.at(rows)
-        for run in _runs(without_math(paper.own_title))
+        for run in title_runs(without_math(paper.own_title))
     ]
     found: dict[_Terms, _Uses] = defaultdict(_Uses)
     for run, terms in runs:
@@ -89,7 +89,8 @@ def terminology(corpus: Corpus, rows: Ints | None = None) -> list[SubjectName]:
     ]
 
 
-def _runs(title: str) -> Iterator[list[str]]:
+def title_runs(title: str) -> Iterator[list[str]]:
+    """Cut a title into the runs of words between its stop words and signs."""
     run, before = list[str](), ""
     for unit in [*_UNIT.findall(title), "."]:
         if tokens.content_terms(unit) and not unit.isdigit():

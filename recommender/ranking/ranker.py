@@ -49,6 +49,7 @@ class Ranker:
     ) -> Result:
         """Score every paper. Without `embeddings`, keywords rank alone."""
         query = self.queries(request.interest, tuple(request.muted), tuple(request.edits), config)
+        query = replace(query, facets=(*query.facets, *request.constraints))
         text = self.text_scores(embeddings, query, config)
         thumbs = self._thumbs(request.liked, True) + self._thumbs(request.disliked, False)
         grouping = self.groupings(text)

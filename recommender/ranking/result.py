@@ -37,6 +37,7 @@ class Request:
     filtered_out: FilteredOut = field(default_factory=dict)
     edits: Sequence[Edit] = ()  # to what is read from the interest text
     history: History = field(default_factory=History)
+    constraints: Sequence[Facet] = ()  # filters and +/- words, besides those of the text
     with_retracted: bool = False  # for looking a paper up; they are never proposed
     chosen_from: int = 0  # how many papers pass the filters, if the corpus is only the best of them
 
@@ -184,15 +185,17 @@ class Result:
         """Tell whether any paper is on this subject, or has these words."""
         if facet.kind == "subject":
             return any(i.facet == facet and not i.is_far for i in self.text.interests)
+        if facet.kind == "filter":
+            return bool(facet.passing(self.papers).any())
         if facet.kind == "refusal" and not facet.is_author:
             return any(map(self.corpus.has, content_terms(facet.text)))
         return bool(papers_with(self.corpus, facet).any())
 
     @property
     def suggestions(self) -> list[Facet]:
-        """List the passages that were left out and name something that papers are about."""
+        """List the doubtful wishes, and the left-out passages that papers are about."""
         taken = {facet.name.lower() for facet in self.query.facets}
-        found = []
+        found = [facet for facet in self.query.left_out if facet.kind == "filter"]
         for facet in self.query.left_out:
             is_open = facet.kind == "subject" and facet.standing != "aside"
             is_new = is_open and facet.name.lower() not in taken

@@ -141,5 +141,6 @@ def _row(server: str, line: int, version: Preprint) -> Row:
     links += [f"https://doi.org/{published}"] if published.startswith("10.") else []
     fields = {name: version.get(name) for name in ("title", "authors", "date", "doi", "category")}
     fields["retracted"] = "withdrawn" in str(version.get("type")).lower()
+    fields["institutions"] = version.get("author_corresponding_institution")
     fields["preprint version"] = version.get("version")
     return Row(line, fields | {"id": doi, "abstract": abstract, "venue": server, "url": links})

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from recommender.background import Progress
-from recommender.formats.dialects import conference_links
+from recommender.formats.dialects import conference_fields
 from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Problem, Row
 from recommender.papers.cleaning import clean
@@ -118,7 +118,7 @@ def _papers(events: list[Any], site: str, common: SiteEvent) -> list[Item]:
         if not isinstance(event, dict):
             items.append(Problem(number, "The row is not a JSON object."))
             continue
-        event = event | common | conference_links(event, site)
+        event = event | common | conference_fields(event, site)
         if str(event.get("eventtype")).lower() == "oral":
             talks.append((number, event))
         else:

@@ -56,7 +56,11 @@ def retractions(source: str, is_wanted: Callable[[str], bool], progress: Progres
     """Fetch a query's retracted papers of any date, as far as their ids are wanted."""
     term = f'({source.partition(":")[2]}) AND "{tagged.PUBMED_RETRACTED}"[pt]'
     ids = list(filter(is_wanted, _ids(term, _page(term, 0, progress), progress)))
-    return [paper for paper in collect(_all_records(ids, progress)).records if paper.retracted]
+    return [paper for paper in records(ids, progress) if paper.retracted]
+
+
+def records(ids: list[str], progress: Progress) -> list[Paper]:
+    return list(collect(_all_records(ids, progress)).records)
 
 
 def _on_days(term: str, first: date, last: date) -> str:

@@ -43,8 +43,11 @@ CREATE TABLE IF NOT EXISTS texts (
 CREATE TABLE IF NOT EXISTS segments (first INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS postings (segment INTEGER, term TEXT, texts BLOB);
 CREATE UNIQUE INDEX IF NOT EXISTS postings_by_term ON postings (segment, term);
--- For a batch of papers, the records by each author, as JSON. An edited paper's stay behind.
-CREATE TABLE IF NOT EXISTS batches (number INTEGER PRIMARY KEY, collection INTEGER, size INTEGER);
+-- For a batch of papers, the records by each author and from each institution, as JSON.
+-- An edited paper's stay behind.
+CREATE TABLE IF NOT EXISTS batches (
+    number INTEGER PRIMARY KEY, collection INTEGER, size INTEGER, institutions BLOB
+);
 CREATE TABLE IF NOT EXISTS authors (batch INTEGER, surname TEXT, records BLOB);
 CREATE UNIQUE INDEX IF NOT EXISTS authors_by_surname ON authors (batch, surname);
 -- A collection's papers as one array, as they were at that revision of the database.
@@ -70,9 +73,10 @@ class Labels(NamedTuple):
     """What filters ask of a paper, besides its day. Many papers share the same."""
 
     area: str
-    presentation: str
+    kinds: Sequence[str]  # and "poster"
     sessions: Sequence[str]
     has_authors: bool
+    has_institutions: bool
     has_times: bool
     lacks_abstract: bool
     is_retracted: bool
@@ -149,12 +153,13 @@ class Index:
         sizes = [len(texts) // _POSTING.itemsize for texts in found.values()]
         return np.repeat(np.array(list(found), int), sizes) + postings["offset"], postings["count"]
 
-    def add_batch(self, collection: int, size: int, by_surname: Mapping[str, ByName]) -> None:
-        rows = [
-            (key, checksummed(json.dumps(by_surname[key]).encode())) for key in sorted(by_surname)
-        ]
+    def add_batch(
+        self, collection: int, size: int, by_surname: Mapping[str, ByName], institutions: ByName
+    ) -> None:
+        rows = [(key, _packed(by_surname[key])) for key in sorted(by_surname)]
+        values = collection, size, _packed(institutions)
         with self.database.transaction("BEGIN IMMEDIATE") as db:
-            batch = insert_row(db, "INSERT INTO batches VALUES (NULL, ?, ?)", collection, size)
+            batch = insert_row(db, "INSERT INTO batches VALUES (NULL, ?, ?, ?)", *values)
             db.executemany(f"INSERT INTO authors VALUES ({batch}, ?, ?)", rows)
 
     def authors(self, collection: int, surname: str) -> list[ByName]:
@@ -162,6 +167,12 @@ class Index:
             CROSS JOIN authors ON batch = number AND surname = ? WHERE collection = ?"""
         with self.database.transaction() as db:
             found = db.execute(query, (surname, collection))
+            return [json.loads(zlib.decompress(records)) for (records,) in found]
+
+    def institutions(self, collection: int) -> list[ByName]:
+        query = "SELECT institutions FROM batches WHERE collection = ? ORDER BY number"
+        with self.database.transaction() as db:
+            found = db.execute(query, (collection,))
             return [json.loads(zlib.decompress(records)) for (records,) in found]
 
     def numbers(self, strings: Sequence[str]) -> Ints:
@@ -192,6 +203,10 @@ class Index:
         with self.database.transaction("BEGIN IMMEDIATE") as db:
             values = collection, *revision, checksummed(members.tobytes())
             db.execute("INSERT OR REPLACE INTO collections VALUES (?, ?, ?, ?)", values)
+
+
+def _packed(records: ByName) -> bytes:
+    return checksummed(json.dumps(records).encode())
 
 
 def _next_number(db: sqlite3.Connection) -> int:

@@ -134,6 +134,13 @@ def in_import(db: Connection, import_id: int, own_id: str) -> list[Paper]:
     return [paper for paper in map(decode, near) if paper.id == own_id]
 
 
+def ids_lacking(db: Connection, import_id: int, field: str) -> list[str]:
+    """List the own ids of an import's records that have no such field."""
+    query = """SELECT json_extract(fields, '$.id') FROM records
+        WHERE import = ? AND json_type(fields, '$.' || ?) IS NULL"""
+    return [own_id for (own_id,) in db.execute(query, (import_id, field))]
+
+
 def record_seen(db: Connection, key: str, collection: int) -> int:
     """Find the record that a reader of this collection sees, and so leaves a mark on."""
     records = versions(db, [key])[key]

@@ -4,7 +4,7 @@ import numpy as np
 
 from recommender.arrays import Ints
 
-VERSION = 4  # raise it when topics, labels or the layout change, so that stored ones are remade
+VERSION = 5  # raise it when topics, labels or the layout change, so that stored ones are remade
 MAP_SIZE = 8000  # more points slow the browser, and add nothing that the eye can see
 
 

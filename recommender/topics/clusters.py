@@ -1,8 +1,5 @@
 """Group papers into topics, name each, and lay them out on a map. All is reproducible."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
@@ -12,18 +9,16 @@ from sklearn.manifold import TSNE
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
 
-from recommender.arrays import Floats, Ints, best, best_among
+from recommender.arrays import Floats, Ints, best_among, evenly_spaced
 from recommender.papers.labels import shorten
 from recommender.ranking.corpus import Corpus
 from recommender.ranking.naming import (
-    SubjectName,
-    as_in_prose,
     distinctive_terms,
-    name_weights,
     terminology,
 )
 from recommender.text import tokens
 from recommender.topics import sample
+from recommender.topics.names import Candidates
 
 # Chosen by agreement with the topics that ICML 2026's authors gave their papers.
 _WORD_DIMENSIONS = 200
@@ -37,8 +32,8 @@ _BLOCK = 100
 
 _CANDIDATES = 15
 _PAPERS_READ = 300  # of each topic
-_LEAST_PRECISION = 0.12  # of the papers with a name, the share in the topic
-_SECOND_NAME = 0.35  # of the first one's strength
+_MOST_NAMES = 3
+_MOST_OF_THEM = 0.6  # of a topic's papers
 _LONGEST = 56
 
 
@@ -140,64 +135,52 @@ def _spaced(places: Floats) -> Floats:
     return places
 
 
-class _Candidate(NamedTuple):
-    text: str
-    strength: float
-    meaning: frozenset[str]
-
-
 def label_topics(corpus: Corpus, topics: Ints) -> list[str]:
-    """Label each topic. No name is in two labels: the larger topic gets it."""
+    """Label each topic. No name is the first in two labels: the larger topic gets it."""
     labels: list[str] = []
     taken: set[frozenset[str]] = set()
     names = terminology(corpus)
     for topic in range(int(topics.max()) + 1):
         rows = np.flatnonzero(topics == topic)
-        found = (*_names(corpus, names, rows), *_terms(corpus, rows))
-        chosen = _first_and_second([name for name in found if name.meaning not in taken])
-        taken.update(name.meaning for name in chosen)
-        label = " · ".join(name.text for name in chosen)
+        read = np.array(evenly_spaced(rows.tolist(), _PAPERS_READ))
+        candidates = Candidates.among(corpus, names, read)
+        chosen = _covering(candidates, len(rows), taken)
+        taken.update(candidates.names[number].meaning for number in chosen[:1])
+        label = " · ".join(map(candidates.spelled, chosen)) or _shared_term(corpus, rows)
         label = label or shorten(corpus.papers[rows[0]].title, _LONGEST)
         labels.append(label if label not in labels else f"{label} ({topic + 1})")
     return labels
 
 
-def _names(corpus: Corpus, names: list[SubjectName], rows: Ints) -> Iterator[_Candidate]:
-    """Yield names for a topic from the titles' terminology, the strongest first."""
-    if not names:
-        return
-    read = rows[:_PAPERS_READ]
-    uses = name_weights(corpus.tfidf[read], names) > 0
-    coverage = uses.mean(axis=0)
-    precision = coverage * len(rows) / [name.papers + 1 for name in names]
-    strength = coverage * precision**0.7 * np.sqrt([name.aptness for name in names])
-    is_apt = (uses.sum(axis=0) > 1) & (coverage > 0.05) & (precision > _LEAST_PRECISION)
-    for number in best_among(strength, is_apt, _CANDIDATES):
-        name, using = names[number], corpus.papers.at(read[uses[:, number]][:20])
-        yield _Candidate(as_in_prose(name, corpus, using), float(strength[number]), name.meaning)
+def _covering(candidates: Candidates, papers: int, taken: set[frozenset[str]]) -> list[int]:
+    """Choose up to three names, until most of a topic's papers are on one of them."""
+    uses, names = candidates.uses, candidates.names
+    precision = candidates.mentions * papers / len(uses) / [name.papers + 1 for name in names]
+    merit = np.sqrt(np.minimum(precision, 1) * candidates.aptness)
+    merit[[len(tokens.terms(name.text)) > 1 for name in names]] *= 1.5  # a phrase says more
+    is_free = np.array([name.meaning not in taken for name in names], bool)
+    chosen: list[int] = []
+    is_named = np.zeros(len(uses), bool)
+    while len(chosen) < _MOST_NAMES and is_named.mean() < _MOST_OF_THEM:
+        new = uses[~is_named].sum(axis=0)
+        if not (gain := new * (new > 1) * merit * (is_free | bool(chosen))).any():
+            break
+        chosen.append(int(gain.argmax()))
+        is_named |= uses[:, chosen[-1]]
+        merit[candidates.like(chosen[-1])] = 0
+    return chosen
 
 
-def _terms(corpus: Corpus, rows: Ints) -> Iterator[_Candidate]:
-    """Yield words and phrases of any kind, for a collection whose few titles share no names."""
+def _shared_term(corpus: Corpus, rows: Ints) -> str:
+    """Find a word or phrase of any kind, for a topic whose few titles share no name."""
     vocabulary, vectors = corpus.vocabulary, corpus.tfidf[rows[:_PAPERS_READ]]
     inside = np.bincount(vectors.indices, minlength=len(vocabulary))
     strength = np.ones(vectors.shape[0]) @ vectors * inside / (corpus.frequencies + 1)
     strength *= vocabulary.is_content & (inside >= min(2, len(rows)))
     strength[len(vocabulary.terms) :] *= 2  # a phrase says more than a word
-    columns = [column for column in best(strength, _CANDIDATES).tolist() if strength[column]]
-    for text in vocabulary.names(np.array(columns, int)):
+    for text in vocabulary.names(best_among(strength, strength > 0, _CANDIDATES)):
         terms = tokens.terms(text)
         is_telling = len(text) > 1 and not text.isdigit() and tokens.STOCK_TERMS.isdisjoint(terms)
-        if is_telling and (own := distinctive_terms(corpus, terms)):
-            yield _Candidate(text, 0, own)
-
-
-def _first_and_second(names: list[_Candidate]) -> list[_Candidate]:
-    """Choose the first name, and a second only if it is strong too and says something else."""
-    for first in names[:1]:
-        for second in names[1:]:
-            fits = len(f"{first.text} · {second.text}") <= _LONGEST
-            is_strong = second.strength >= _SECOND_NAME * first.strength
-            if fits and is_strong and first.meaning.isdisjoint(second.meaning):
-                return [first, second]
-    return names[:1]
+        if is_telling and distinctive_terms(corpus, terms):
+            return text
+    return ""

@@ -2,20 +2,21 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints
+from recommender.arrays import Arrays, Floats, Ints
 from recommender.background import Background, Progress, Task
 from recommender.errors import ShortlistError
 from recommender.processes import Helper
 from recommender.ranking.corpus import Corpus
 from recommender.storage.cache import ArrayCache
 from recommender.topics import VERSION, sample
+from recommender.topics.subtopics import Subtopic
 
 # Gives a corpus and its embeddings in the other process, so it must be picklable.
 OpenCorpus = Callable[[], tuple[Corpus, Floats | None]]
@@ -28,6 +29,11 @@ class Topics:
     mapped: Ints  # the rows that the map shows, besides the reader's own
     places: Floats | None  # every paper's on the map, once it is laid out
     name: str
+
+    @property
+    def groups(self) -> list[Subtopic]:
+        rows = (np.flatnonzero(self.of_paper == topic) for topic in range(len(self.labels)))
+        return list(map(Subtopic, self.labels, rows))
 
 
 def topics_name(fingerprint: str, model_version: str) -> str:
@@ -46,12 +52,18 @@ class TopicFinder:
     def get(self, name: str) -> Topics | None:
         """Give the topics as far as they are worked out, in this run or an earlier one."""
         known = self._known.get(name)
-        if (not known or known.places is None) and (stored := self._cache.load(name)):
-            topics, places = stored["topics"], stored.get("places")
-            if not known or places is not None:
-                labels = stored["labels"].tolist()
-                self._known[name] = Topics(labels, topics, sample(len(topics)), places, name)
+        stored = self._cache.load(name) if not known or known.places is None else None
+        if stored and (not known or "places" in stored):
+            self._known[name] = _topics(name, stored)
         return self._known.get(name)
+
+    def find(self, name: str, corpus: Corpus, embeddings: Floats | None) -> Topics:
+        """Give the topics without their map, and work them out at once if need be."""
+        if not (found := self.get(name)):
+            arrays = next(_stages(corpus, embeddings))
+            self._cache.save(name, arrays)
+            found = _topics(name, arrays)
+        return found
 
     def start(self, name: str, open_corpus: OpenCorpus, *, awaited: bool) -> None:
         """Start on topics that are not ready. An `awaited` one takes the place of any other."""
@@ -79,6 +91,13 @@ class TopicFinder:
             self._current = self._background.start(name, wait), helper
 
 
+def _topics(name: str, arrays: Arrays) -> Topics:
+    topics = arrays["topics"]
+    return Topics(
+        arrays["labels"].tolist(), topics, sample(len(topics)), arrays.get("places"), name
+    )
+
+
 def _in_helper(cache: ArrayCache, name: str, open_corpus: OpenCorpus) -> None:
     if hasattr(os, "nice"):
         os.nice(15)
@@ -89,6 +108,11 @@ def _in_helper(cache: ArrayCache, name: str, open_corpus: OpenCorpus) -> None:
 
 def work_out(cache: ArrayCache, name: str, corpus: Corpus, embeddings: Floats | None) -> None:
     """Work out the topics and then the slower map, and store each as soon as it is ready."""
+    for arrays in _stages(corpus, embeddings):
+        cache.save(name, arrays)
+
+
+def _stages(corpus: Corpus, embeddings: Floats | None) -> Iterator[Arrays]:
     # Here, so that no page or command waits for scikit-learn to load.
     from threadpoolctl import threadpool_limits
 
@@ -98,5 +122,5 @@ def work_out(cache: ArrayCache, name: str, corpus: Corpus, embeddings: Floats | 
         points = clusters.positions(corpus, embeddings)
         topics = clusters.cluster(points)
         found = {"labels": np.array(clusters.label_topics(corpus, topics)), "topics": topics}
-        cache.save(name, found)
-        cache.save(name, found | {"places": clusters.lay_out(points)})
+        yield found
+        yield found | {"places": clusters.lay_out(points)}

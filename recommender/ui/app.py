@@ -17,6 +17,7 @@ from recommender.ui.pages import (
     picks,
     reading_list,
     schedule,
+    similar,
     topics,
 )
 from recommender.ui.tab import Drawing, Tab
@@ -46,7 +47,7 @@ def main() -> None:
     page = st.navigation(list(pages.values()), position="top")
     tab.page = page.url_path or "discover"
     tab.drawing = Drawing(is_whole_page=True)
-    if tab.page != "inbox" and not tab.discover.like:
+    if tab.page != "inbox":
         tab.inbox = None
     alerts = st.container(key="alerts-place")
     try:
@@ -75,7 +76,7 @@ def _draw(tab: Tab, pages: dict[str, StreamlitPage], page: StreamlitPage) -> Non
     _banners(tab)
     jobs.show(tab)
     tab.drawing.frame = staleness.of_page(tab.workspace())
-    page.run()
+    (similar.show if similar.asked_for(tab) else page.run)()
     sidebar.meaning_status(tab)
 
 

@@ -94,13 +94,13 @@ class Return(BaseModel):
 
 
 class Choose(BaseModel):
-    type: Literal["only", "more like", "bar"]
-    value: str  # a subject's key, a paper's id or a bar's name; "" for none
+    type: Literal["only", "topic"]
+    value: str  # a subject's key or a topic's name; "" for none
 
 
-class ClickMap(BaseModel):
-    type: Literal["topic", "point"]
-    value: int
+class SelectPoints(BaseModel):
+    type: Literal["points"]
+    value: list[int]  # rows
 
 
 class ChangeView(BaseModel):
@@ -124,7 +124,7 @@ ChangeEvent = (
     | Switch
     | Separate
 )
-ViewEvent = Look | Return | Choose | ClickMap | ChangeView
+ViewEvent = Look | Return | Choose | SelectPoints | ChangeView
 Event = Annotated[ChangeEvent | ViewEvent, Field(discriminator="type")]
 
 EVENT = TypeAdapter[Event](Event)

@@ -98,7 +98,6 @@ def _store(tab: Tab, workspace: Workspace, event: types.ChangeEvent) -> None:
             marking.annotate(workspace, event.id, note=event.value, replacing=event.base)
         case types.SetInterests():
             steering.set_interests(workspace, event.value, replacing=event.base)
-            tab.discover.like = ""
         case types.EditSubject(type="edit"):
             steering.edit(workspace, event.id, event.value)
         case types.EditSubject():
@@ -124,15 +123,11 @@ def _change_what_is_shown(tab: Tab, event: types.ViewEvent) -> None:
         case types.Return():
             tab.profile, tab.collection = event.profile, event.collection
         case types.Choose(type="only"):
-            tab.discover.only, tab.discover.like = event.value, ""
-        case types.Choose(type="more like"):
-            tab.show_more_like(event.value)
+            tab.discover.only = event.value
         case types.Choose():
-            tab.topics.clicked_bar = event.value
-        case types.ClickMap(type="topic"):
-            tab.topics.clicked_topic = event.value
-        case types.ClickMap():
-            tab.topics.select_on_map([event.value])
+            tab.topics.pick(event.value)
+        case types.SelectPoints():
+            tab.topics.select_on_map(event.value)
         case types.ChangeView():
             _change_view(tab.views.setdefault(event.list, View(event.context)), event)
         case _:

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 from threadpoolctl import threadpool_limits
 
 from recommender import home
-from recommender.arrays import Ints
+from recommender.arrays import Floats, Ints
 from recommender.library import Library, Method, Workspace, staleness
 from recommender.library.inbox import Inbox
 from recommender.papers.identity import digest
+from recommender.topics.subtopics import Subtopic
 
 PAGE_SIZE = 20
 ON_MAP = "Your selection on the map"
@@ -43,8 +45,8 @@ class View:
 @dataclass
 class DiscoverState:
     only: str = ""  # the key of the subject whose papers alone are shown
-    like: str = ""  # the id of a paper, while more like it are shown
-    like_from: str = ""  # the page to go back to
+    search: str = ""
+    searched_under: object = None  # the interests at that time, whose change ends the search
     fresh_starts: int = 0  # each ends a search, and shows the new order at once
 
 
@@ -52,7 +54,6 @@ class DiscoverState:
 class Selection:
     """The papers that the Topics page lists."""
 
-    context: object = None  # whose, and among which topics, since rows mean nothing elsewhere
     name: str = ""
     rows: tuple[int, ...] = ()
     is_ringed: bool = False  # on the map
@@ -60,20 +61,28 @@ class Selection:
 
 @dataclass
 class TopicsState:
-    scope: str | None = None  # the key of the subject that is looked into, or "" for all papers
+    context: object = None  # whose, and among which papers, since rows mean nothing elsewhere
     selection: Selection = Selection()
-    clicked_topic: int | None = None  # by its name on the map, until the page has acted on it
-    clicked_bar: str = ""  # likewise
+    # Every group that the screen has shown, since a like may change them under a click.
+    offered: dict[str, Ints] = field(default_factory=dict)
+    laid_out: tuple[object, Floats] = (None, np.zeros(0))  # a subject's groups, and their map
 
-    def select(self, name: str = "", rows: Iterable[int] = ()) -> None:
-        chosen = tuple(map(int, rows))
-        self.selection = Selection(self.selection.context, name, chosen, is_ringed=bool(chosen))
+    def turn_to(self, context: object) -> None:
+        if context != self.context:
+            self.context, self.selection, self.offered = context, Selection(), {}
+
+    def offer(self, groups: Iterable[Subtopic]) -> None:
+        self.offered |= {group.name: group.rows for group in groups}
+
+    def pick(self, name: str | None) -> None:
+        rows = tuple(self.offered[name].tolist()) if name in self.offered else ()
+        self.selection = Selection(name or "", rows, is_ringed=bool(rows))
 
     def select_on_map(self, rows: Sequence[int]) -> None:
         """Select papers. New rings cost the reader their zoom, so they only replace older ones."""
         before = self.selection
         is_ringed = before.is_ringed or len(before.rows) > len(rows) == 1
-        self.selection = Selection(before.context, ON_MAP, tuple(rows), is_ringed)
+        self.selection = Selection(ON_MAP, tuple(sorted(set(rows))), is_ringed)
 
 
 @dataclass(frozen=True)
@@ -138,6 +147,7 @@ class Tab:
     method: Method = "best"
     page: str = ""
     next_page: str = ""
+    first_form: str | None = None  # of the Library page
 
     views: dict[str, View] = field(default_factory=dict)
     discover: DiscoverState = field(default_factory=DiscoverState)
@@ -193,13 +203,8 @@ class Tab:
         asked = staleness.of_profile(workspace, ignoring=staleness.CARD_ACTIONS)
         return self.view(name, asked, workspace.papers.fingerprint, context)
 
-    def show_more_like(self, paper: str) -> None:
-        """Show papers like this one on Discover or, with no paper, go back."""
-        state = self.discover
-        if not state.like or self.page != "discover":
-            state.like_from = self.page
-        state.like, page = paper, "discover" if paper else state.like_from
-        self.next_page = "" if page == self.page else page
+    def open_form(self, form: str) -> None:
+        self.next_page, self.first_form = "library", form
 
     def turn_to(self, collection: int | None) -> None:
         """Go to Discover, and to that collection if there is one."""

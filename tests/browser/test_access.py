@@ -20,7 +20,7 @@ PAGES = {
     "Inbox": ".section-head",
     "Give me 40": ".swap",
     "Reading list": ".editor",
-    "Topics": ".st-key-bars .barlayer",
+    "Topics": ".group",
     "Schedule": ".clash",
     "Library": "text=Collections",
 }
@@ -100,6 +100,7 @@ def test_the_first_papers_are_on_the_first_screen_and_the_menu_makes_way(url, op
         expect(page.locator(".card h3").nth(papers - 1)).to_be_in_viewport(ratio=1)
 
     page.reload()
+    page.locator(".list").wait_for()
     page.get_by_test_id("stExpandSidebarButton").click()
     go_to(page, "Reading list")
     expect(page.get_by_text("Nothing saved yet")).to_be_visible()

@@ -47,7 +47,7 @@ def test_paste_rank_thumb_reorder_reload(url, open_tab):
     assert len(card_titles(page)) == 20
     rank_by(page, INFERENCE)
     names = {title.split(":")[0] for title in card_titles(page)[:3]}
-    assert names == {"KVP", "ARC-Decode", "DyLLM"}
+    assert names == {"Learning to Evict from Key-Value Cache", "ARC-Decode", "DyLLM"}
     assert "speculative decoding" in page.locator(".card mark").all_text_contents()
 
     before, place = card_titles(page), thumb(page, 1).bounding_box()
@@ -92,26 +92,27 @@ def test_why_mute_and_look_up(url, open_tab, library):
     page = open_tab(url)
     rank_by(page, INFERENCE)
     card = page.locator(".card", has_text="ARC-Decode")
-    expect(card.locator(".why")).to_contain_text("speculative")
+    marked = card.locator("mark", has_text="speculative")
+    expect(marked.first).to_be_visible()
     card.get_by_role("button", name="Details").click()
     card.get_by_text("What the score is made of").click()
     press(page, "Mute speculative")
-    expect(card.locator(".why")).not_to_contain_text("speculative")
-    expect(card.locator("mark", has_text="speculative")).to_have_count(0)
+    expect(marked).to_have_count(0)
+    expect(card.locator(".why")).to_contain_text("atches decoding")
     assert workspace_of(library).marks.muted == ["speculative"]
     expect(page.locator(".is-muted")).to_have_text("speculative+0.00unmute")
     press(page, "Unmute speculative")
-    expect(card.locator(".why")).to_contain_text("speculative")
+    expect(marked.first).to_be_visible()
     assert workspace_of(library).marks.muted == []
     press(page, "What it learned")
     expect(page.locator(".js-plotly-plot")).to_contain_text("decoding")
     page.keyboard.press("Escape")
 
-    page.get_by_placeholder("Search by").fill("tsef")
+    page.get_by_role("searchbox", name="Search").fill("tsef")
     page.keyboard.press("Enter")
-    expect(page.locator(".card").first).to_contain_text(re.compile(r"TSEF.*in your list"))
+    expect(page.locator(".card").first).to_contain_text(re.compile(r"in your list.*TSEF"))
 
-    page.get_by_placeholder("Search by").fill("")
+    page.get_by_role("searchbox", name="Search").fill("")
     interest_box(page).fill("the of and")
     page.keyboard.press("Control+Enter")
     expect(page.locator(".notice")).to_contain_text("names no subject")
@@ -191,7 +192,7 @@ def test_a_papers_text_stays_text_on_every_page(url, open_tab):
         "A* and D* for $5 and $10",
     ]
     expect(page.locator(".snippet math")).to_have_count(1)
-    for name, landmark in [("Topics", ".js-plotly-plot"), ("Give me 40", ".card .swap")]:
+    for name, landmark in [("Topics", "text=List all"), ("Give me 40", ".card .swap")]:
         assert page.locator("img, .card a").count() == 0
         go_to(page, name)
         page.locator(landmark).first.wait_for()

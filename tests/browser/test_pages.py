@@ -29,8 +29,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     rank_by(page, "boats\nbread")
 
     go_to(page, "Topics")
-    expect(page.locator(".js-plotly-plot")).to_have_count(2)
-    page.locator(".barlayer .trace").last.locator(".point").first.click(force=True)
+    press(page, "List all")
     expect(page.locator(".head")).to_contain_text("All of the subject")
     assert len({title.split()[1] for title in card_titles(page)}) == 1
     liked = card_titles(page)[0]
@@ -71,7 +70,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     assert picked[0].encode() in download(page, "Sheet to print")
 
     go_to(page, "Topics")
-    expect(page.get_by_role("combobox", name="List a subtopic's papers")).to_be_visible()
+    expect(page.get_by_role("button", name="List all")).to_be_visible()
     expect(page.locator(".head")).to_contain_text("All of the subject")
 
 

@@ -47,7 +47,7 @@ def test_search_and_starting_from_ones_own_papers(url, open_tab, library):
     add(library, [Paper(title, title, authors=("Zoë Marsh",)) for title in titles], name="garden")
     add(library, [Paper("other", "Boats at sea", authors=("Zoe Marshall",))], name="harbour")
     page = open_tab(url)
-    page.get_by_placeholder("Search by").fill("zoe marsh")
+    page.get_by_role("searchbox", name="Search").fill("zoe marsh")
     page.keyboard.press("Enter")
     expect(page.locator(".card h3")).to_have_count(3)
     assert workspace_of(library).profile.interests == ""
@@ -57,7 +57,7 @@ def test_search_and_starting_from_ones_own_papers(url, open_tab, library):
     page.keyboard.press("Enter")
     page.locator("label", has=page.get_by_role("checkbox", name="lichen on walls")).click()
     press(page, "Like 2 papers")
-    expect(page.get_by_placeholder("Search by")).to_have_value("")
+    expect(page.get_by_role("searchbox", name="Search")).to_have_value("")
     expect(page.locator(".head")).not_to_contain_text("all collections")
     workspace = workspace_of(library)
     assert {paper.title[:4] for paper in workspace.anywhere(workspace.marks.rated(1))} == {

@@ -14,7 +14,6 @@ from tests.browser.driving import (
     open_filters,
     press,
     rank_by,
-    settle,
     thumb,
 )
 from tests.helpers import add, dump, made_up_papers, workspace_of
@@ -76,59 +75,67 @@ def test_saved_papers_leave_the_list_and_more_like_this_stores_nothing(page, lib
     card.wait_for()
     before = dump(library)
     card.get_by_role("button", name="More like this").click()
-    expect(page.locator(".head")).to_contain_text("More like “On bread")
+    page.get_by_text("More like “On bread").wait_for()
+    expect(page.locator(".head")).to_contain_text("The closest first")
     assert {title.split()[1] for title in card_titles(page)[:5]} == {"bread"}
     press(page, "Back")
     card.wait_for()
     go_to(page, "Discover")
     saved.get_by_role("button", name="More like this").click()
-    press(page, "Back")
+    page.get_by_label("Like this, but").fill("with a mast")
+    page.keyboard.press("Enter")
+    expect(page.locator(".head")).to_contain_text("mast")
+    page.go_back()
+    expect(page.locator(".head")).to_contain_text("best first")
     expect(saved).to_have_count(1)
     go_to(page, "Reading list")
     card.wait_for()
     assert [row for row in dump(library) if row not in before and '"visits"' not in row] == []
 
 
-def test_bars_names_points_and_the_select_box_agree(page):
-    rank_by(page, "boats")
+def test_groups_bars_names_points_and_the_select_box_agree(page):
+    rank_by(page, "boats\nbirds")
     go_to(page, "Topics")
-    chart, head = page.locator(".st-key-bars"), page.locator(".head")
-    box = page.get_by_role("combobox", name="papers")
-    map_names = page.locator(".st-key-topic-map .annotation")
-    expect(map_names.first).to_be_visible()
+    head, chart = page.locator(".head"), page.locator(".st-key-topic-map")
 
     def click_on(mark):
         """Plotly takes clicks through a layer on top, once the page has scrolled to the list."""
         page.wait_for_timeout(800)
         mark.click(force=True)
 
-    def click_name(text):
-        click_on(chart.locator(".annotation", has_text=text))
-
-    click_name("river ferries")
+    press(page, "river ferries")
     expect(head).to_contain_text("river ferries: 8 papers")
-    expect(box).to_have_value("river ferries")
     assert all("River Ferries" in title for title in card_titles(page))
     thumb(page, 0).click()
-    settle(page)
-    expect(chart).to_contain_text("1 of 8 seen")
-
-    choose(page, "List a subtopic's papers", "racing yachts")
+    press(page, "racing yachts")  # at once, while the like is on its way
     expect(head).to_contain_text("racing yachts: 8 papers")
-    click_name("river ferries")
+    expect(page.locator(".group", has_text="river ferries").first).to_contain_text("1 seen")
+    click_on(chart.locator(".textpoint", has_text="river ferries"))
     expect(head).to_contain_text("river ferries: 8 papers, 1 rated")
-    expect(box).to_have_value("river ferries")
-
-    name = map_names.last.text_content()
-    map_names.last.click()
-    expect(page.get_by_role("combobox", name="Look into")).to_have_value("Whole collection")
-    expect(head).to_contain_text(name)
-    assert name in box.input_value()
-
-    expect(page.locator(".st-key-topic-map")).to_contain_text("Listed below")
-    click_on(page.locator(".st-key-topic-map .scatterlayer .trace").nth(-2).locator(".point"))
+    traces = chart.locator(".scatterlayer .trace")
+    assert traces.nth(-3).locator(".textpoint").count()  # under the likes and the rings
+    click_on(traces.nth(-2).locator(".point"))
     expect(head).to_contain_text("Your selection on the map: 1 paper")
-    expect(box).to_have_value("")
+    chart.scroll_into_view_if_needed()
+    box = chart.locator(".nsewdrag").bounding_box()
+    page.mouse.move(box["x"] + 2, box["y"] + 2)
+    page.mouse.down()
+    for x, y in [(1, 0), (1, 1), (0, 1)]:
+        page.mouse.move(
+            box["x"] + 2 + x * (box["width"] - 4), box["y"] + 2 + y * (box["height"] - 4), steps=3
+        )
+    page.mouse.up()
+    expect(head).to_contain_text("Your selection on the map: 24 papers")
+
+    page.get_by_role("heading", name="Topics").scroll_into_view_if_needed()
+    page.wait_for_timeout(300)  # a scroll closes the menu
+    choose(page, "Look into", "Whole collection")
+    page.locator(".st-key-bars").wait_for()
+    page.reload()
+    name = page.locator(".st-key-bars .annotation").first
+    click_on(name)
+    expect(head).to_contain_text(name.text_content())
+    expect(page.get_by_role("combobox", name="List a topic")).to_have_value(name.text_content())
 
 
 def test_a_chip_shows_its_passage_and_a_suggestion_is_added_in_one_click(page):
@@ -161,7 +168,7 @@ def test_a_click_on_a_chip_is_not_lost_while_another_is_reworded(page, wording):
 def test_within_topics_a_thumb_counts_under_the_subject_that_is_looked_into(page, library):
     rank_by(page, "boats\nriver ferries")
     go_to(page, "Topics")
-    choose(page, "List a subtopic's papers", "river ferries")
+    press(page, "river ferries")
     expect(page.locator(".head")).to_contain_text("river ferries: 8 papers")
     thumb(page, 0).click()
     expect(page.locator(".head")).to_contain_text("1 rated")

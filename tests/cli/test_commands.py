@@ -8,7 +8,7 @@ import pytest
 
 from recommender import Paper, evaluation
 from recommender.cli import options
-from tests.helpers import COMMAND, INPUTS, ROOT, made_up_papers, read, write_papers
+from tests.helpers import COMMAND, INPUTS, ROOT, add, made_up_papers, read, write_papers
 from tests.mock_site import conference_records
 
 PAPERS = made_up_papers({"birds": 8, "boats": 8})
@@ -110,7 +110,10 @@ def test_nothing_matching_is_an_empty_array_and_a_reason(shortlist, papers):
         (["add", ROOT / "pyproject.toml"], "holds no papers"),
         (["add", "icml2062x"], "is no file or source"),
         (["rate", "nothing", "up"], "No paper in the library has the id"),
-        (["schedule"], "no session times"),
+        (["topics", "--against", "Sample"], "is the collection at hand"),
+        (["topics", "--recent"], "days of publication are unknown"),
+        (["rank", "--kind", "keynote"], "--kind"),
+        (["similar", "nothing"], "No paper in the library has the id"),
         (["refresh"], "no source to refresh"),
         (["digest"], "needs --interest"),
         (["evaluate", "."], "must start with its metric"),
@@ -211,3 +214,9 @@ def test_the_metrics_against_values_worked_out_by_hand(kind, grades, expected):
     labelled = evaluation.LabelledSet(f"{kind}-toy", [], [evaluation.Case(grades=grades)])
     figure = evaluation.evaluate(labelled, lambda *_: -np.arange(200.0))
     assert figure.value == pytest.approx(expected)
+
+
+def test_a_schedule_needs_session_times(shortlist, library):
+    add(library, made_up_papers({"birds": 3}))
+    status, output, errors = shortlist("schedule")
+    assert status and not output and "no session times" in errors

@@ -74,7 +74,9 @@ def test_the_sample_with_meaning(with_model, sample):
         sample, "WinDeskGround"
     )
     top = engine.rank("efficient LLM inference, KV cache, speculative decoding", limit=4)
-    assert {"KVP", "ARC-Decode", "DyLLM"} <= {item.paper.title.split(":")[0] for item in top}
+    assert {"Learning to Evict from Key-Value Cache", "ARC-Decode", "DyLLM"} <= {
+        item.paper.title.split(":")[0] for item in top
+    }
     for item in engine.rank("agents\ndiffusion", [sample[0], PAPERS[0]], sample[1:3], limit=None)[
         ::4
     ]:

@@ -170,7 +170,7 @@ def test_a_huge_collection_learns_filters_explains_and_picks(library, huge):
     workspace = workspace_of(library)
     liked = marking.rate(workspace, "boats-1", 1)
     marking.rate(workspace, "birds-1", -1)
-    others = Filters(areas=("t1",)).filtered_out(workspace.papers, None)
+    others = Filters(areas=("t1",)).filtered_out(workspace, None)
     result = workspace.rank(workspace.request(filtered_out=others))
     rows = result.top(8).tolist()
     assert {(p.topic, "boats" in p.title) for p in result.papers.at(rows)} == {("t1", True)}
@@ -190,7 +190,7 @@ def test_a_huge_collection_learns_filters_explains_and_picks(library, huge):
 def test_a_huge_collection_says_what_empties_its_list(library, huge):
     add(library, PAPERS)
     workspace = workspace_of(library)
-    filters = Filters(author="Nobody").filtered_out(workspace.papers, None)
+    filters = Filters(author="Nobody").filtered_out(workspace, None)
     result = workspace.rank(workspace.request("regatta", filtered_out=filters))
     assert len(result.papers) < len(PAPERS)
     assert "are all left out by the Author filter" in notices(result)[0]

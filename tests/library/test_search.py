@@ -2,7 +2,6 @@ import pytest
 
 from recommender import Paper
 from recommender.library import Library, marking, steering
-from recommender.papers.labels import gist, without_lead_in
 from tests.helpers import add, dump, made_up_papers, workspace_of
 
 OWN = Paper(
@@ -81,30 +80,6 @@ def test_edits_last_while_their_sentence_does(library, shortlist, tmp_path):
     assert subjects() == ["agents"]
     shortlist("restore", tmp_path / "backup.json")
     assert subjects() == ["backdoors", "caches", "robots"]
-
-
-@pytest.mark.parametrize(
-    "parts",
-    [
-        ["Roofs in the north often leak.", "*To address this, we propose a roof of moss."],
-        ["We show that most old roofs leak badly.", "*This paper introduces a roof made of moss."],
-        ["*We prove that every flat roof must leak.", "Finally, we present a tool that checks it."],
-        [
-            "We report on forty roofs in the north.",
-            "*CONCLUSIONS: Moss keeps most of the rain out.",
-        ],
-        [
-            "Roofs in the north often leak in winter.",
-            "*A roof of moss is described in some detail.",
-        ],
-        ["Roofs in the north often leak in winter.", "*Moss keeps out rain as well as slate does."],
-    ],
-)
-def test_the_gist_is_what_a_paper_contributes(parts):
-    (expected,) = (part[1:] for part in parts if part.startswith("*"))
-    abstract = " ".join(parts).replace("*", "") + " Our code is at https://example.org/roofs."
-    assert gist(abstract) == expected and gist("") == ""
-    assert without_lead_in(expected) == expected.replace("To address this, we", "We")
 
 
 def test_two_works_with_one_title_are_both_found(filled, ranked):

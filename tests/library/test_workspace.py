@@ -133,12 +133,14 @@ def test_finding_and_filtering(library):
     assert found == [[True, False], [False, True]]
     for chosen, expected in [
         (Filters(author="jane doe"), [False, True]),
-        (Filters(presentations=("oral",)), [True, False]),
+        (Filters(kinds=("oral",)), [True, False]),
         (Filters(areas=("Night",)), [False, True]),
         (Filters(days=(date(2026, 1, 1), date(2026, 1, 5))), [True, False]),
     ]:
         assert (
-            Request(filtered_out=chosen.filtered_out(papers, None)).passing(len(papers)).tolist()
+            Request(filtered_out=chosen.filtered_out(workspace_of(library), None))
+            .passing(len(papers))
+            .tolist()
             == expected
         )
 

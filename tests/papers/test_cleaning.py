@@ -55,7 +55,7 @@ def test_the_sample_loses_no_word(path):
         assert not re.search(r"\*\*|\\(textbf|textit|emph|url)", paper.abstract)
 
 
-def test_untitled_papers_get_short_distinct_labels(sample):
-    assert len({paper.title for paper in sample}) == len(sample) == 31
-    assert all(paper.title_derived and 10 < len(paper.title) <= 100 for paper in sample)
-    assert named(sample, "ARC-Decode").title == "ARC-Decode: Acceptance with Risk Control"
+def test_untitled_papers_get_short_distinct_labels(seeds):
+    assert len({paper.title for paper in seeds}) == 31
+    assert all(paper.title_derived and 10 < len(paper.title) <= 100 for paper in seeds)
+    assert named(seeds, "ARC-Decode").title == "ARC-Decode: Acceptance with Risk Control"

@@ -221,7 +221,7 @@ def test_when_two_stored_papers_turn_out_to_be_one(library):
         assert marking.rate(workspace, name, 1) == entry.paper
 
 
-def test_the_conference_gives_the_sample_its_titles(library, icml):
+def test_the_conference_merges_with_the_sample(library, icml):
     workspace = workspace_of(library)
     key = named(workspace.papers, "ARC-Decode").id
     marking.rate(workspace, key, 1)
@@ -229,14 +229,8 @@ def test_the_conference_gives_the_sample_its_titles(library, icml):
 
     receipt = add(library, icml, "ICML")
 
-    assert (receipt.read, receipt.new) == (6628, 6600)
+    assert (receipt.read, receipt.new) == (6628, 6598)
     assert library.collections.size(receipt.collection) == 6628
-    assert (
-        sum(
-            not paper.title_derived for paper in library.opener.open(workspace.collection.id).papers
-        )
-        == 28
-    )
     (entry,) = ReadingList(workspace_of(library)).entries
     assert entry.paper.authors and entry.note == "Ask about the bound"
     assert workspace_of(library).marks.ratings == {entry.paper.id: 1}

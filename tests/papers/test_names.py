@@ -93,9 +93,7 @@ def test_the_author_filter_follows_the_collection(library):
     add(library, PAPERS[3:5], name="more", into="papers")
 
     def by_the_author():
-        (others,) = (
-            Filters(author="Wen Lo").filtered_out(workspace_of(library).papers, None).values()
-        )
+        (others,) = Filters(author="Wen Lo").filtered_out(workspace_of(library), None).values()
         return (~others).tolist()
 
     assert by_the_author() == [True, False, False]

@@ -252,7 +252,7 @@ def test_a_page_names_each_subject_without_the_words_around_it(corpus):
 
 
 def test_an_abstract_is_one_subject_however_it_is_pasted(corpus, sample):
-    for paper in [paper for paper in sample if not paper.title_derived]:
+    for paper in (paper for paper in sample if paper.own_title):
         page = f"{paper.title}\n{', '.join(paper.authors)}\n\nAbstract\n{fill(paper.abstract, 60)}"
         for text in (paper.abstract, fill(paper.abstract, 90), page):
             assert len(parse(text, corpus).facets) == 1, text

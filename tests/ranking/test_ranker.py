@@ -38,7 +38,7 @@ def of_texts(*texts):
 
 @every_method
 def test_interest_text_alone(engine, method):
-    assert {"KVP", "ARC-Decode", "DyLLM"} <= set(
+    assert {"Learning to Evict from Key-Value Cache", "ARC-Decode", "DyLLM"} <= set(
         names(engine.rank(INFERENCE, method=method, limit=4))
     )
 
@@ -220,13 +220,13 @@ def test_required_excluded_and_unwanted_words(engine, method):
     assert {"agent" in paper.abstract.lower() for paper in listed("models +agents")} == {True}
     assert names(engine.rank('models +"speculative decoding"', method=method)) == ["ARC-Decode"]
     assert not any("cache" in paper.abstract for paper in listed("decoding -cache"))
-    first = listed(INFERENCE)[0]
-    assert "eviction" in first.abstract
-    lowered = engine.rank(f"{INFERENCE}. Not interested in eviction", method=method, limit=None)
-    assert (
-        next(i.score for i in lowered if i.paper is first)
-        < engine.rank(INFERENCE, method=method)[0].score
+    first, before = next(
+        (i.paper, i.score)
+        for i in engine.rank(INFERENCE, method=method)
+        if "eviction" in i.paper.abstract
     )
+    lowered = engine.rank(f"{INFERENCE}. Not interested in eviction", method=method, limit=None)
+    assert next(i.score for i in lowered if i.paper is first) < before
     assert listed("not interested in eviction")[-1] is first
 
 

@@ -286,7 +286,7 @@ def test_a_newcomers_paragraph_is_read_on_the_sample(sample):
 def test_a_job_title_is_no_subject_on_the_sample(sample, opening):
     ranking = Recommender(sample).rank(f"{opening} My days go into KV cache eviction.")
     assert [subject.name for subject in ranking.subjects] == ["KV cache eviction"]
-    assert ranking[0].paper is named(sample, "KVP")
+    assert ranking[0].paper is named(sample, "Learning to Evict from Key-Value Cache")
 
 
 def test_a_passage_that_was_left_out_is_suggested_and_can_be_given_full_weight(engine):

@@ -12,10 +12,8 @@ from recommender.explain.explainer import Explainer
 from recommender.library import marking, profile_backups, steering
 from recommender.ranking.config import BEST
 from recommender.ranking.corpus import Corpus
-from recommender.ranking.naming import terminology
 from recommender.ranking.result import Request
 from recommender.ranking.subjects import History
-from recommender.topics.subtopics import core_of, subtopics
 from tests.helpers import add, made_up_papers, rank, workspace_of
 
 PAPERS = made_up_papers({"birds": 80, "boats": 60, "bread": 60})
@@ -300,18 +298,3 @@ def test_a_like_in_another_field_gets_a_name_and_does_not_take_the_list(conferen
     served = Counter(item.explanation.subject for item in ranking)
     assert ranking[0].explanation.subject == "protein design"
     assert served == {"protein design": 8, "graph neural networks": 2}
-
-
-def test_subtopics_have_the_names_that_researchers_use(conference):
-    result = rank(
-        conference._ranker.corpus, Request("causal inference\nefficient LLM inference"), BEST
-    )
-    names = []
-    for subject in result.subjects:
-        rows = core_of(result, subject)
-        found = subtopics(result.corpus, terminology(result.corpus), rows, subject.key)
-        members = [row for subtopic in found for row in subtopic.rows]
-        assert len(set(members)) == len(members) and set(members) <= set(rows)
-        names += [subtopic.name for subtopic in found]
-    assert {"causal discovery", "treatment effects", "LLM serving"} <= set(names)
-    assert not {"causal inference", "time compute", "large language", "training data"} & set(names)

@@ -295,3 +295,19 @@ def test_a_renamed_collection_keeps_its_source_and_its_settings(site, shortlist,
     assert "ICML 2026 → Seoul: 6 read, 0 new" in shortlist("add", "icml-2026")[1]
     assert [collection.name for collection in library.collections.all()] == ["Sample", "Seoul"]
     assert workspace_of(library).preferences == {"picks": 7}
+
+
+def test_a_stored_conference_gains_institutions_and_tracks_at_a_refresh(site, shortlist, ranked):
+    records = conference_records(PAPERS)
+    site.serve_conference(records)
+    shortlist("add", "ICML-2026")
+    assert ranked("rank", "--kind", "position") == []
+    records[0] |= {
+        "track": "position",
+        "authors": ["Mara Quell"],
+        "institutions": ["University of Northby"],
+    }
+    site.serve_conference(records)
+    assert "0 new" in shortlist("refresh")[1]
+    (found,) = ranked("rank", "--kind", "position", "--institution", "Northby")
+    assert (found["track"], found["title"]) == ("Position Paper Track", PAPERS[0].title)

@@ -145,3 +145,17 @@ def test_a_feed_that_has_moved_on_says_so_for_that_week(site, shortlist, library
     assert not troubles(library)
     week = inbox.past_week(workspace_of(library), editions.past(workspace_of(library))[0])
     assert "may never come" in inbox.troubles(library, week)[0]
+
+
+def test_earlier_pubmed_papers_gain_their_types_at_one_refresh(site, shortlist, library):
+    routes = mock.pubmed(PAPERS[:2], days=entered(-20, -10))
+
+    def untyped(query):
+        return Reply(routes["/efetch.fcgi"](query).body.replace("Journal Article", ""))
+
+    site.routes |= routes | {"/efetch.fcgi": untyped}
+    shortlist("add", "pubmed:birds")
+    site.routes |= routes
+    assert "2 read, 0 new" in shortlist("refresh")[1]
+    assert {p.publication_types for p in workspace_of(library).papers} == {("Journal Article",)}
+    assert "2 read" not in shortlist("refresh")[1]

@@ -11,7 +11,8 @@ from recommender import Paper, ShortlistError, Slot
 from recommender.library import marking, steering
 from recommender.library.topics import prepare_topics, topics_of
 from recommender.storage import records
-from tests.helpers import add, dump, keys_in, made_up_papers, read, subject, workspace_of
+from recommender.ui.pages import discover
+from tests.helpers import ROOT, add, dump, keys_in, made_up_papers, read, subject, workspace_of
 from tests.mock_site import Reply
 from tests.pages import Page
 
@@ -39,13 +40,13 @@ def after_its_job(page):
 @pytest.mark.parametrize("name", ["discover", "inbox"])
 def test_the_reasons_on_the_screen_follow_a_mute(workspace, name):
     page = Page(name)
-    before = {card["id"]: card["why"] for card in page.cards}
-    assert any("keel" in why for why in before.values()) and not page.list["reasons"]
+    before = {card["id"]: (card["why"], card["abstract"]) for card in page.cards}
+    assert any({"up": "keel"} in text for _, text in before.values()) and not page.list["reasons"]
     reasons = page.send("mute", True, id="keel").list["reasons"]
     assert set(reasons) >= set(before)
     assert not any("keel" in r["why"] or {"up": "keel"} in r["abstract"] for r in reasons.values())
     reasons = page.send("mute", False, id="keel").list["reasons"]
-    assert {key: reasons[key]["why"] for key in before} == before
+    assert {key: (reasons[key]["why"], reasons[key]["abstract"]) for key in before} == before
 
 
 def test_an_opened_cards_parts_add_up(workspace):
@@ -95,9 +96,72 @@ def test_a_search_says_where_each_paper_stands_in_the_readers_list(workspace, li
 
 
 def test_more_like_this_claims_no_like(workspace):
-    page = Page("discover").send("more like", keys_in(workspace)[0], isView=True)
-    assert page.list["summary"].startswith("More like “On birds")
+    page = Page("similar", like=keys_in(workspace)[0])
+    assert page.text.startswith("More like “On birds")
     assert all(re.fullmatch("Shares .* with that paper", card["why"]) for card in page.cards[:5])
+
+
+def test_more_like_this_obeys_the_filters_and_excluded_words(workspace):
+    steering.set_interests(workspace, "bread -finch")
+    workspace.prefer("areas", ["boats"])
+    page = Page("similar", like=keys_in(workspace)[30]).type("Like this, but", "with a mast")
+    assert page.list["summary"] == "The closest first · mast · -finch · boats"
+    found = workspace.papers_of([card["id"] for card in page.cards])
+    assert found and all("mast" in paper.abstract and paper.topic == "boats" for paper in found)
+
+
+def test_a_card_quotes_the_paper_where_its_gist_says_less(library):
+    idea = (
+        "We propose a roof of moss that grows by itself and keeps all of the rain out of a house."
+    )
+    result = "It also shelters sparrows in winter."
+    papers = [
+        Paper(
+            "a",
+            "Green Roofs",
+            f"Roofs leak. {idea} It is cheap. {result}",
+            code_url="https://x.org/a",
+        ),
+        Paper(
+            "b",
+            "Town Birds",
+            "We propose to count the sparrows of a town by ear.",
+            institutions=("Apple",),
+        ),
+    ]
+    add(library, [*PAPERS[30:], *papers])
+    steering.set_interests(workspace_of(library), "sparrows")
+    town, roofs = Page("discover").cards
+    assert (town["why"], town["answer"], town["institutions"]) == ("", [], "Apple")
+    assert roofs["answer"] == ["It also shelters ", {"up": "sparrows"}, " in winter."]
+    assert {"part": "idea"} in roofs["abstract"] and roofs["code"] == "https://x.org/a"
+
+
+def test_the_manuals_example_and_the_boxs_own_work_on_the_sample(library):
+    manual = (ROOT / "docs" / "first-list.md").read_text("utf-8")
+    for text in (" ".join(re.findall("^> (.*)", manual, re.M)), *discover._EXAMPLES.values()):
+        steering.set_interests(workspace_of(library), text)
+        page = Page("discover")
+        subjects = {chip["name"] for chip in page.chips if chip["isSubject"]}
+        assert subjects and not any(chip["whyEmpty"] for chip in page.chips), text
+        assert "No paper" not in page.text and {card["subject"] for card in page.cards} >= subjects
+
+
+def test_trends_are_charted_and_a_bar_lists_either_side(library):
+    add(library, made_up_papers({"birds": 40, "boats": 4}, seed=1), "last year")
+    add(library, PAPERS, "this year")
+    workspace = workspace_of(library)
+    steering.set_interests(workspace, "birds")
+    workspace.prefer("compared_with", "last year")
+    page = Page("topics")
+    before, now = re.search(r"([\d.]+)% → ([\d.]+)%, fell", page.text).groups()
+    assert float(before) > 70 and float(now) <= 100 / 3
+    page.tab.topics.pick(next(iter(page.tab.topics.offered)))
+    now = {card["id"] for card in page.draw().cards}
+    before = {card["id"] for card in page.choose(1).cards}
+    assert (
+        now and before and now <= set(keys_in(workspace)) and not before & set(keys_in(workspace))
+    )
 
 
 def test_chips_count_likes_and_tell_of_a_subject_that_fades(workspace):
@@ -288,10 +352,13 @@ def test_all_of_icml_from_the_button_to_a_ranked_list(shared, site):
     with (shared / "corpora" / "icml2026.jsonl").open(encoding="utf-8") as lines:
         site.serve_conference([json.loads(line) for line in lines])
     page = after_its_job(Page("discover").press("Get all of ICML 2026"))
-    assert "6,628 read · 6,600 new · 28 merged · 677 title-only" in page.text
+    assert "6,628 read · 6,598 new · 30 merged · 677 title-only" in page.text
     page.press("Show the papers").send("interests", "speculative decoding", base="")
-    assert all("speculative" in card["why"] for card in page.cards[:5])
-    next(box for box in page.app.multiselect if box.label == "Presentation").select("oral")
+    assert all(
+        "speculative" in json.dumps(card["abstract"] + card["title"]).lower()
+        for card in page.cards[:5]
+    )
+    next(box for box in page.app.multiselect if box.label == "Kind").select("oral")
     assert "168 papers" in page.draw().list["summary"]
 
 

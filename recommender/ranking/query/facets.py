@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from recommender.arrays import Mask
+from recommender.papers import kinds
 from recommender.papers.labels import shorten
+from recommender.papers.lists import Papers
 from recommender.text import tokens
 
-Kind = Literal["subject", "refusal", "required", "excluded"]
+Kind = Literal["subject", "refusal", "required", "excluded", "filter"]
 
 # How sure the wording makes it that a passage is wanted. The papers settle the rest.
 Standing = Literal[
@@ -23,7 +26,13 @@ Standing = Literal[
 
 # Between the key of a reworded facet and that of one of its several parts. No passage has it.
 PART_OF = "\n"
-_SIGNS: dict[Kind, str] = {"subject": "", "refusal": "not ", "required": "+", "excluded": "-"}
+_SIGNS: dict[Kind, str] = {
+    "subject": "",
+    "refusal": "not ",
+    "required": "+",
+    "excluded": "-",
+    "filter": "only ",
+}
 _NAME_LENGTH = 48
 _MOST_TERMS, _MOST_SIBLINGS = 5, 12
 _CROSSING = re.compile(r" (?:applied to|for|in|on|with|using|via|meets?) ")
@@ -34,11 +43,13 @@ class Facet:
     """One thing that was read: a chip on the page. A refusal only lowers papers."""
 
     kind: Kind
-    text: str  # what is looked for
+    text: str  # what is looked for; for a filter, a kind of paper or an institution
     written: str  # the reader's own words for it
     change: Literal["", "corrected", "translated", "reworded"] = ""  # from those to the text
     standing: Standing = "stated"
     is_author: bool = False
+    is_institution: bool = False
+    is_idle: bool = False  # a filter that no paper of the collection passes, and that is ignored
     is_removed: bool = False
     is_item: bool = False  # of an outline, and so never part of another subject
     keyphrase: str = ""  # names a long passage
@@ -48,6 +59,8 @@ class Facet:
 
     @property
     def name(self) -> str:
+        if self.kind == "filter":
+            return f"from {self.text}" if self.is_institution else kinds.NAMES[self.text]
         words = self.keyphrase or (self.text if self.change else self.written)
         return shorten(words, _NAME_LENGTH)
 
@@ -79,6 +92,14 @@ class Facet:
             is_plain = len(terms) <= _MOST_TERMS and tokens.STOP_WORDS.isdisjoint(terms)
             is_crossing = len(sides) == 2 and is_plain
         return [replace(self, text=side) for side in sides] if is_crossing else []
+
+    def passing(self, papers: Papers) -> Mask:
+        """Find the papers that pass a filter."""
+        return (
+            papers.from_institution(self.text)
+            if self.is_institution
+            else papers.of_kind([self.text])
+        )
 
     def typed(self, words: str) -> str:
         """Write words as one would type them to ask for a facet of this kind."""
@@ -116,6 +137,12 @@ class Query:
     @property
     def subjects(self) -> list[Facet]:
         return self.of_kind("subject")
+
+    @property
+    def constraints(self) -> list[Facet]:
+        """List the facets that keep papers off the list."""
+        filters = [facet for facet in self.of_kind("filter") if not facet.is_idle]
+        return [*self.of_kind("required"), *self.of_kind("excluded"), *filters]
 
     def siblings(self, subject: Facet) -> list[str]:
         """List the other items of a subject's line, if it is short, and the required words."""

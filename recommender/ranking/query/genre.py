@@ -79,6 +79,11 @@ def is_title_of(line: str, abstract: str) -> bool:
     return len(terms) > 2 and not line.islower() and is_shared
 
 
+def is_front_page(lines: list[str]) -> bool:
+    """Tell whether the lines above the word "Abstract" are a title and its byline."""
+    return len(lines) > 1 and not any(line.islower() or PERSON.search(line) for line in lines)
+
+
 def is_page(passages: list[str], *, is_translated: bool = False) -> bool:
     """Tell whether text says more than what the reader wants, as a home page or a CV does."""
     text = "\n".join(passages)

@@ -1,4 +1,4 @@
-"""Read interest text as a person would: its subjects, refusals, +/- words and names."""
+"""Read interest text as a person would: its subjects, refusals, +/- words, names and wishes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +22,7 @@ from recommender.ranking.query.facets import (
 )
 from recommender.ranking.query.keyphrases import topicality
 from recommender.ranking.query.reader import FacetReader, WholeCollection
+from recommender.ranking.query.wishes import take_wishes
 from recommender.text import tokens
 
 MAX_LENGTH = 50_000
@@ -62,7 +63,9 @@ def parse(
     """
     check(text)
     reader = partial(FacetReader, corpus, whole or corpus, config)
-    editor, read = Editor(edits, partial(reader, corrects=False)), reader().read(text)
+    confirmed = {edit.key for edit in edits if edit.wording == edit.key}
+    text, wishes = take_wishes(text, (whole or corpus).papers, confirmed)
+    editor, read = Editor(edits, partial(reader, corrects=False)), reader().read(text) + wishes
     facets = editor.apply(sorted(read, key=lambda facet: get_args(Kind).index(facet.kind)))
     unused = _unused(facets, corpus)
     query = Query(tuple(facet for facet in facets if facet not in unused))
@@ -76,11 +79,12 @@ def parse(
 
 
 def _unused(facets: list[Facet], corpus: Corpus) -> set[Facet]:
-    """Find the asides, the subjects past the limit, and the refusals that may hit a subject.
+    """Find asides, doubtful wishes, subjects past the limit, and refusals that may hit a subject.
 
     "Not relevant: work on diffusion for images, …" must not lower diffusion language models.
     """
     unused = {facet for facet in facets if facet.standing == "aside"}
+    unused |= {facet for facet in facets if (facet.kind, facet.standing) == ("filter", "doubted")}
     subjects = [f for f in facets if f.kind == "subject" and f not in unused and not f.is_removed]
     wanted = wanted_terms(subjects)
     for refusal in (f for f in facets if f.kind == "refusal" and f.standing == "mentioned"):
@@ -141,6 +145,9 @@ class Editor:
     def _edited(self, facet: Facet) -> Iterator[Facet]:
         if (wording := self._wordings.get(facet.key)) is None:
             yield facet
+            return
+        if facet.kind == "filter":
+            yield replace(facet, standing="stated", is_removed=not wording)
             return
         if wording == facet.key and facet.standing != "stated" and facet.change != "corrected":
             yield replace(facet, standing="stated")

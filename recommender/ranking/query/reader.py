@@ -101,6 +101,12 @@ class FacetReader:
                 continue
             above = range(len(rest))[-_BYLINE - 1 :]
             title = next((n for n in above if genre.is_title_of(rest[n].text, body)), None)
+            if (
+                title is None
+                and is_labelled
+                and genre.is_front_page([rest[n].text for n in above][:-1])
+            ):
+                title = above[0]  # though the abstract has few of its words
             if title is not None and (is_labelled or not genre.is_page([rest[title].text])):
                 body, rest[title:] = f"{rest[title].text}. {body}", []
             elif is_labelled:

@@ -17,6 +17,7 @@ export function signatureOf({
   snippet,
   abstract,
   why,
+  answer,
   isMatch,
   rose,
   rank,
@@ -123,7 +124,9 @@ export class Card {
         "div",
         { class: "meta" },
         card.authors && el("span", { class: "authors" }, card.authors),
+        card.institutions && el("span", { class: "institutions" }, card.institutions),
         card.pdf && link(card.pdf, "PDF"),
+        card.code && link(card.code, "Code"),
         badges,
       ),
       card.snippet.length > 0 && this.snippet,
@@ -180,12 +183,13 @@ export class Card {
   }
 
   /** @param {CardData} card @param {boolean} isOpen */
-  drawText({ title, snippet, abstract, why = "", isMatch }, isOpen) {
+  drawText({ title, snippet, abstract, why = "", answer = [], isMatch }, isOpen) {
     this.element.classList.toggle("is-no-match", isMatch === false);
-    write(this.why, why);
-    const text = isOpen ? abstract : snippet;
-    if (this.shownText === JSON.stringify([title, text])) return;
-    this.shownText = JSON.stringify([title, text]);
+    const [text, quote] = isOpen ? [abstract, []] : [snippet, answer];
+    const shown = JSON.stringify([title, text, why, quote]);
+    if (this.shownText === shown) return;
+    this.shownText = shown;
+    fill(this.why, why, quote.length > 0 && [why && " · ", el("q", {}, rich(quote))]);
     fill(this.title, rich(title));
     fill(this.snippet, rich(text));
   }

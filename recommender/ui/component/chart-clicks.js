@@ -1,15 +1,18 @@
 // Clicks on the Topics page's charts. Streamlit hears none on a name, none on a point while the
-// lasso is at hand, and takes a tap on a bar for the one before it.
+// lasso is at hand, and loses a selection when its chart is drawn anew.
 
 import { mounting } from "./mount.js";
 import { outbox } from "./outbox.js";
 
-/** @typedef {SharedData & {topics: number[], bars: string[]}} ChartData */
+/** @typedef {SharedData & {names: string[], bars: string[]}} ChartData */
+/** @typedef {{points: {customdata?: number}[]} | undefined} Selected */
 /**
  * @typedef {object} Plot
- * @property {(name: string, listener: (click: {points: {customdata: number}[]}) => void) => void} on
- * @property {(row: number) => void} [onPoint]
+ * @property {(name: string, listener: (selected: Selected) => void) => void} on
+ * @property {(name: string) => void} removeAllListeners
  */
+
+const CLICK_DISTANCE = 8; // pixels, past which a press draws a lasso
 
 class ChartClicks {
   /** @param {ShadowRoot} _root @param {ChartData} data */
@@ -37,26 +40,28 @@ class ChartClicks {
       around(event, ".st-key-topic-map .js-plotly-plot")
     );
     if (!chart) return;
-    if (!chart.onPoint)
-      chart.on("plotly_click", ({ points }) => chart.onPoint?.(points[0].customdata));
-    chart.onPoint = (row) => this.tell({ type: "point", value: row });
+    const name = this.data.names[placeOf(event, chart.querySelectorAll(".textpoint"))];
+    const select = (/** @type {Selected} */ selected) => {
+      const rows = selected?.points.flatMap(({ customdata }) => customdata ?? []) ?? [];
+      if (rows.length) this.tell({ type: "points", value: rows });
+    };
+    for (const type of ["plotly_click", "plotly_selected"]) chart.removeAllListeners(type);
+    chart.on("plotly_selected", select);
+    if (name === undefined) return chart.on("plotly_click", select);
+    const onRelease = (/** @type {MouseEvent} */ { clientX, clientY }) => {
+      const isClick = Math.hypot(clientX - event.clientX, clientY - event.clientY) < CLICK_DISTANCE;
+      if (isClick) this.tell({ type: "topic", value: name });
+    };
+    addEventListener("pointerup", onRelease, { once: true, capture: true });
   }
 
   /** @param {MouseEvent} event */
   onClick(event) {
-    const name = around(event, ".st-key-topic-map .annotation");
-    if (name)
-      this.tell({
-        type: "topic",
-        value: this.data.topics[Number(name.getAttribute("data-index"))],
-      });
-    const rows =
-      around(event, ".st-key-bars")?.querySelectorAll(".barlayer .trace:last-child .point") ?? [];
-    const bounds = [...rows].map((node) => node.getBoundingClientRect());
-    const row = bounds.findIndex(
-      ({ top, bottom }) => top <= event.clientY && event.clientY <= bottom,
+    const rows = around(event, ".st-key-bars")?.querySelectorAll(
+      ".barlayer .trace:last-child .point",
     );
-    if (row >= 0) this.tell({ type: "bar", value: this.data.bars[row] });
+    const name = this.data.bars[placeOf(event, rows ?? [])];
+    if (name !== undefined) this.tell({ type: "topic", value: name });
   }
 
   /** @param {ViewAction} action */
@@ -70,6 +75,18 @@ class ChartClicks {
 /** @param {Event} event @param {string} selector */
 function around({ target }, selector) {
   return target instanceof Element ? target.closest(selector) : null;
+}
+
+/**
+ * The place of the node that lies under the pointer, or -1.
+ * @param {MouseEvent} event
+ * @param {Iterable<Element>} nodes
+ */
+function placeOf({ clientX: x, clientY: y }, nodes) {
+  const bounds = [...nodes].map((node) => node.getBoundingClientRect());
+  return bounds.findIndex(
+    (box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom,
+  );
 }
 
 export default mounting(ChartClicks);

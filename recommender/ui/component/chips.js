@@ -107,7 +107,7 @@ class Chips {
     fill(
       this.leftOut,
       leftOut.map((one) =>
-        el("li", {}, one.text, " ", one.isSubject && this.offer(one, "Add", one.key)),
+        el("li", {}, one.text, " ", one.adds && this.offer(one, "Add", one.key)),
       ),
     );
     fill(this.passage, this.source(chips.find((chip) => chip.isAlone)));
@@ -139,9 +139,9 @@ class Chips {
   }
 
   /** @param {LeftOut} passage */
-  suggestion({ key, name, text }) {
+  suggestion({ key, name, text, adds }) {
     const add = button(
-      { class: "words", "aria-label": `Add the subject: ${name}`, title: `Add it, from “${text}”` },
+      { class: "words", "aria-label": `Add the ${adds}: ${name}`, title: `Add it, from “${text}”` },
       () => this.edit({ key }, key),
       el("span", { class: "role" }, "+"),
       el("span", { class: "name" }, name),
@@ -176,7 +176,9 @@ class Chips {
           () => this.showOnly(chip.isAlone ? "" : subject),
           words,
         )
-      : button({ class: "words", title: `Reword${from}` }, reword, words);
+      : chip.typed === undefined
+        ? el("span", { class: "words", title: from.trim() }, words)
+        : button({ class: "words", title: `Reword${from}` }, reword, words);
     const kinds = [
       chip.isSubject && "subject",
       chip.whyEmpty && "is-empty",

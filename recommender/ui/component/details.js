@@ -8,6 +8,7 @@ import { withMuted } from "./order.js";
 const COPY = "Copy BibTeX";
 
 export class OpenCard {
+  facts = el("div", { class: "facts quiet" });
   tools = el("div", { class: "tools" });
   details = el("div", { class: "details" });
   table = el("table");
@@ -20,14 +21,20 @@ export class OpenCard {
     this.marks = marks;
     this.id = card.id;
     const merged = card.versions && versions(marks, card, card.versions);
-    this.element = el("div", { class: "opened" }, this.tools, this.details, merged);
+    this.element = el("div", { class: "opened" }, this.facts, this.tools, this.details, merged);
   }
 
   // But for a mute, each part is drawn once, or the cards below would move at every thumb.
   draw() {
     const { marks } = this;
     const [tools, details] = [marks.data.tools[this.id], marks.data.details?.[this.id]];
-    if (tools && !this.tools.hasChildNodes()) fill(this.tools, cardTools(marks, tools));
+    if (tools && !this.tools.hasChildNodes()) {
+      fill(this.tools, cardTools(marks, tools));
+      fill(
+        this.facts,
+        tools.facts.map(([name, text]) => el("p", {}, `${name}: ${text}`)),
+      );
+    }
     if (details && !this.details.hasChildNodes())
       fill(this.details, detailParts(details, this.table));
     if (details && this.mutes !== JSON.stringify(marks.data.muted)) this.drawTable(details);
@@ -87,11 +94,8 @@ async function copyText(text, source) {
 }
 
 /** @param {Details} details @param {Element} table */
-function detailParts({ sentence, resembles, total }, table) {
-  const alike = [
-    sentence.length > 0 && section("Closest sentence", el("blockquote", {}, rich(sentence))),
-    resembles.length > 0 && section("Like papers you liked", paperList(resembles)),
-  ];
+function detailParts({ resembles, total }, table) {
+  const alike = resembles.length > 0 && section("Like papers you liked", paperList(resembles));
   const score = el("details", {}, el("summary", {}, "What the score is made of"), table);
   return [total !== null && score, el("div", {}, alike)];
 }

@@ -69,6 +69,7 @@ export function rich(segments) {
   return segments.map((segment) => {
     if (typeof segment === "string") return segment;
     if ("math" in segment) return math(segment.math);
+    if ("part" in segment) return el("b", { class: "role" }, segment.part);
     if ("up" in segment) return el("mark", {}, segment.up);
     return el("mark", { class: "down", title: "Lowers this paper" }, segment.down);
   });

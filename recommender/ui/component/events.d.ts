@@ -19,8 +19,8 @@ type ChangeAction =
 type ViewAction =
   | { type: "look" }
   | { type: "return"; profile: number; collection: number }
-  | { type: "only" | "more like" | "bar"; value: string }
-  | { type: "topic" | "point"; value: number }
+  | { type: "only" | "topic"; value: string }
+  | { type: "points"; value: number[] }
   | { type: "open" | "close"; list: string; context: string; id: string }
   | { type: "more"; list: string; context: string; value: number }
   | { type: "extend"; list: string; context: string; section: number; value: number }

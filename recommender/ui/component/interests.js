@@ -11,9 +11,10 @@ import { outbox } from "./outbox.js";
  */
 
 const PLACEHOLDER = "A few subjects, an abstract or your home page, in English or Chinese";
+const KEPT = "Kept for every list";
 
 class InterestBox {
-  unsent = el("span", { class: "quiet", role: "status" });
+  note = el("span", { class: "quiet", role: "status" });
 
   /** @param {ShadowRoot} root @param {InterestsData} data */
   constructor(root, data) {
@@ -26,7 +27,7 @@ class InterestBox {
     };
     const help = el("p", { id: "help", hidden: "" }, data.help);
     const question = el("label", { for: "interests" }, "What do you want to read about?");
-    const label = el("div", { class: "label" }, question, this.unsent, disclosure(help, "Tips"));
+    const label = el("div", { class: "label" }, question, this.note, disclosure(help, "Tips"));
     const row = el(
       "div",
       { class: "row" },
@@ -54,7 +55,7 @@ class InterestBox {
     this.editor.show(this.data.text);
     this.examples.hidden = Boolean(this.data.text);
     const isWaiting = this.editor.draft && !this.editor.box.matches(":focus");
-    write(this.unsent, isWaiting ? "Not ranked by this yet" : "");
+    write(this.note, isWaiting ? "Not ranked by this yet" : this.data.text ? "" : KEPT);
   }
 
   /** @param {string} text */

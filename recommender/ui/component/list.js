@@ -1,5 +1,6 @@
 // The list of cards, with its heading and the bar that tells what happened.
 
+import { goBack, showMoreLike } from "./address.js";
 import { Card, signatureOf } from "./card.js";
 import { button, el, write } from "./dom.js";
 import { actions } from "./history.js";
@@ -38,7 +39,7 @@ export class CardList {
 
   summary = el("span");
   keys = el("span", { class: "keys", hidden: "" });
-  back = button({ class: "back" }, () => this.moreLike(""), "← Back");
+  back = button({ class: "back" }, goBack, "← Back");
   head = el("div", { class: "head" }, this.back, this.summary, this.keys);
   cards = el("div", { class: "cards" });
   more = button(
@@ -116,6 +117,7 @@ export class CardList {
     const left = !this.data.back && this.built.get(leftAt ?? "");
     if (!this.data.back) leftAt = null;
     if (left) return left.element.scrollIntoView({ block: "center" });
+    if (this.data.back) document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
     if (!this.data.reveal) return;
     const isAbove = this.head.getBoundingClientRect().top < PAGE_HEADER;
     (isAbove ? this.head : this.cards.firstElementChild)?.scrollIntoView({ block: "nearest" });
@@ -249,13 +251,10 @@ export class CardList {
     outbox.add({ ...this.view, type: "more", value: this.data.cards.length }, this);
   }
 
-  /**
-   * With no id, it goes back.
-   * @param {string} id
-   */
+  /** @param {string} id */
   moreLike(id) {
     if (!this.data.back) leftAt = id;
-    outbox.add({ type: "more like", value: id, isView: true }, this);
+    showMoreLike(id);
   }
 
   /** @param {string} id */

@@ -1,7 +1,7 @@
 // What the Python side sends to the components. events.d.ts has what they send back.
 
-/** Text in pieces: plain, raising, lowering, or a formula. See ui/widgets/cards.py. */
-type Segment = string | { up: string } | { down: string } | { math: MathTree };
+/** Text in pieces: plain, raising, lowering, a formula, or a label. See ui/widgets/segments.py. */
+type Segment = string | { up: string } | { down: string } | { math: MathTree } | { part: string };
 type MathTree = [tag: string, ...children: (string | MathTree)[]];
 
 type Refusal = { fault: string; stored?: string };
@@ -34,14 +34,17 @@ interface Call<Data extends SharedData = SharedData> {
 type Thumb = 1 | 0 | -1;
 type Linked = { title: Segment[]; url: string };
 type Version = { records: number[]; title: string; about: string };
-type Tools = { authors: [name: string, followedAs: string][]; bibtex: string };
+type Tools = {
+  authors: [name: string, followedAs: string][];
+  bibtex: string;
+  facts: [name: string, text: string][];
+};
 type ScorePart = [name: string, value: number];
 
 interface Details {
   terms: ScorePart[];
   others: ScorePart[];
   total: number | null;
-  sentence: Segment[];
   resembles: Linked[];
 }
 
@@ -51,6 +54,8 @@ interface Reasons {
   snippet: Segment[];
   abstract: Segment[];
   why?: string;
+  /** The paper's own sentence on the reader's subject. */
+  answer?: Segment[];
   isMatch?: boolean;
 }
 
@@ -60,7 +65,9 @@ interface CardData extends Reasons {
   name: string;
   url: string;
   pdf: string;
+  code: string;
   authors: string;
+  institutions: string;
   badges: [text: string, kind: string][];
   rank?: number;
   match?: number;
@@ -165,6 +172,7 @@ interface LeftOut {
   key: string;
   name: string;
   text: string;
-  isSubject: boolean;
+  /** What the reader can make of it. */
+  adds: "subject" | "filter" | "";
   isOffered: boolean;
 }

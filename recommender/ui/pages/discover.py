@@ -14,7 +14,7 @@ from recommender.papers.labels import counted
 from recommender.papers.retractions import marked_title
 from recommender.planning.picks import varied
 from recommender.ui.pages import source_forms
-from recommender.ui.pages.search import more_like, own_papers_form, search_box, search_results
+from recommender.ui.pages.search import own_papers_form, search_box, search_results
 from recommender.ui.tab import Tab
 from recommender.ui.widgets import charts, chips, components, controls, sidebar
 from recommender.ui.widgets.cards import plain_card, ranked_cards, show_cards
@@ -22,7 +22,7 @@ from recommender.ui.widgets.components import fragment
 from recommender.ui.widgets.text import line, notice
 
 _EXAMPLES = {
-    "Fast LLM inference": "efficient LLM inference, KV cache, speculative decoding",
+    "Fast LLM inference": "KV cache, speculative decoding, diffusion LLM inference",
     "Agents": "computer-use agents, tool use and benchmarks for agents",
     "Three interests at once": "text-to-image generation\nmachine unlearning\nrobotic manipulation",
 }
@@ -43,7 +43,7 @@ def show() -> None:
 
     with st.container():
         if workspace.collection.is_sample:
-            source_forms.offer_conference(tab)
+            source_forms.offer_next_step(tab)
     components.interest_box(tab, workspace, _HELP, _EXAMPLES)
     _papers(tab, filters)
 
@@ -51,7 +51,6 @@ def show() -> None:
 @fragment
 def _papers(tab: Tab, filters: Filters) -> None:
     workspace, reading = tab.workspace(), st.container()
-    shows_saved = bool(workspace.preferences.get("show_saved"))
     with st.container(horizontal=True, vertical_alignment="center"):
         search = search_box(tab, workspace)
         learned = None
@@ -62,17 +61,13 @@ def _papers(tab: Tab, filters: Filters) -> None:
         else:
             own_papers_form(tab, workspace, "tertiary")
 
-    filtered_out = filters.filtered_out(workspace.papers, topics.topics_of(workspace))
-    if not shows_saved and (is_saved := workspace.papers.mask_of(workspace.marks.saved)).any():
-        filtered_out["already saved"] = is_saved
+    filtered_out = filters.filtered_out(workspace, topics.topics_of(workspace))
     result = workspace.rank(workspace.request(filtered_out=filtered_out), tab.method)
     subject = chips.chosen(tab, result)
     if learned and learned.open:
         with learned:
             _what_it_learned(workspace, result)
-    if papers := workspace.anywhere([tab.discover.like] if tab.discover.like else []):
-        more_like(tab, workspace, papers[0], shows_saved=shows_saved)
-    elif search:
+    if search:
         search_results(tab, workspace, result, search)
     else:
         _ranking(tab, workspace, result, filters, subject)
@@ -114,10 +109,8 @@ def _ranking(
     filters: Filters,
     subject: Subject | None,
 ) -> None:
-    state, shows_saved = tab.discover, workspace.preferences.get("show_saved")
-    view = tab.ranked_view(
-        "discover", workspace, filters, shows_saved, state.only, state.fresh_starts
-    )
+    state = tab.discover
+    view = tab.ranked_view("discover", workspace, filters, state.only, state.fresh_starts)
     total, chosen_from = int(result.listed.sum()), result.request.chosen_from
     is_ranked = result.is_guided and len(result.top(1)) > 0
     is_asked = result.is_guided or (result.request.interest.strip() and not result.query.facets)

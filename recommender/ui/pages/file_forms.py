@@ -38,7 +38,8 @@ _NOTHING_GIVEN = {
 
 
 def show_forms(tab: Tab) -> None:
-    files, folder, pasted, *others = st.tabs(["Files", "Folder", "Paste", *source_forms.FORMS])
+    names = ["Files", "Folder", "Paste", *source_forms.FORMS]
+    files, folder, pasted, *others = st.tabs(names, default=tab.first_form)
     with files:
         kinds = "PDFs, a sheet, text, or an export of any reference manager or database"
         st.file_uploader(kinds, accept_multiple_files=True, key="files")

@@ -1,4 +1,4 @@
-"""Look papers up, whatever the profile: by the search box, by a paper, by the reader's name."""
+"""Look papers up, whatever the profile: by the search box, or by the reader's name."""
 
 from functools import partial
 from typing import Literal
@@ -6,10 +6,9 @@ from typing import Literal
 import streamlit as st
 
 from recommender.explain.messages import search_notices, understood, why_unranked
-from recommender.library import Request, Result, Workspace, marking
+from recommender.library import Result, Workspace, marking
 from recommender.library.search import BY_TITLE, papers_by, search
 from recommender.papers import Paper
-from recommender.papers.cleaning import without_math
 from recommender.papers.identity import digest, plain_words
 from recommender.papers.labels import counted, shorten
 from recommender.papers.names import matching
@@ -26,17 +25,18 @@ _POPOVER = "own papers"
 
 def search_box(tab: Tab, workspace: Workspace) -> str:
     """Draw the search box. New interests empty it, so that their list is seen."""
-    asked = tab.discover.fresh_starts, workspace.profile.interests
-    if st.session_state.get("before search") != asked:
-        st.session_state.update({"before search": asked, "search": ""})
-    return st.text_input(
+    state, asked = tab.discover, (tab.discover.fresh_starts, workspace.profile.interests)
+    if state.searched_under != asked:
+        state.searched_under, st.session_state["search"] = asked, ""
+    st.session_state.setdefault("search", state.search)  # on the way back from "More like this"
+    state.search = st.text_input(
         "Search",
         type="search",
-        placeholder="Search by subject, title or author",
+        placeholder="Or find a paper by title, author or words, without changing your interests",
         label_visibility="collapsed",
         key="search",
-        on_change=partial(setattr, tab.discover, "like", ""),
-    ).strip()
+    )
+    return state.search.strip()
 
 
 def search_results(tab: Tab, workspace: Workspace, own: Result, text: str) -> None:
@@ -45,7 +45,9 @@ def search_results(tab: Tab, workspace: Workspace, own: Result, text: str) -> No
     with st.spinner("Searching…"):
         found = search(tab.library, text, view.length, tab.method)
     result, rows = found.result, [hit.row for hit in found.hits if hit.row is not None]
-    ranked = dict(zip(rows, ranked_cards(workspace, result, rows), strict=True))
+    ranked = dict(
+        zip(rows, ranked_cards(workspace, result, rows, names_subjects=False), strict=True)
+    )
     authors = [subject.text for subject in result.query.subjects if subject.is_author]
     cards = []
     for place, (paper, _, row) in enumerate(found.hits, 1):
@@ -53,7 +55,7 @@ def search_results(tab: Tab, workspace: Workspace, own: Result, text: str) -> No
         # The author who was looked for may be too far down the list to be seen.
         named = [(name, "strong") for author in authors for name in matching(author, paper.authors)]
         badges = [*named, *card["badges"], *_place_in(workspace, own, paper)]
-        cards.append(card | {"rank": place, "badges": badges, "subject": "", "subjectKey": ""})
+        cards.append(card | {"rank": place, "badges": badges})
     with st.container():
         if not cards:
             notice(" ".join(search_notices(result)), "warning")
@@ -62,24 +64,6 @@ def search_results(tab: Tab, workspace: Workspace, own: Result, text: str) -> No
     more = found.total > len(cards) == view.length
     options = {"summary": summary, "more": more, "numbered": True, "impersonal": True}
     show_cards(tab, workspace, "discover", cards, result, **options)
-
-
-def more_like(tab: Tab, workspace: Workspace, paper: Paper, *, shows_saved: bool) -> None:
-    """Draw the papers most like one, among those of this collection that are left to read."""
-    view = tab.ranked_view("like", workspace, paper.id, shows_saved)
-    marks = workspace.marks
-    seen = [*marks.ratings, *marks.imported_likes, *(() if shows_saved else marks.saved)]
-    request = Request(
-        liked=[paper], muted=marks.muted, filtered_out={"seen": workspace.papers.mask_of(seen)}
-    )
-    result = workspace.rank(request, tab.method)
-    rows = [row for row in result.top(view.length).tolist() if result.matches[row]]
-    cards = ranked_cards(workspace, result, rows, is_of_one_paper=True)
-    cards = [card | {"subject": "", "subjectKey": ""} for card in cards]
-    title = shorten(without_math(paper.title), 70)
-    summary = f"More like “{title}”" if cards else f"No paper here is like “{title}”"
-    options = {"summary": summary, "more": len(rows) == view.length, "reveal": True, "back": True}
-    show_cards(tab, workspace, "like", cards, result, numbered=True, **options)
 
 
 def _place_in(workspace: Workspace, own: Result, paper: Paper) -> list[tuple[str, str]]:
@@ -130,5 +114,5 @@ def _like(tab: Tab, workspace: Workspace, keys: dict[str, str]) -> None:
             if st.session_state.get(key):
                 marking.rate(workspace, paper, 1)
     st.session_state[_POPOVER] = False
-    tab.discover.fresh_starts, tab.discover.like = tab.discover.fresh_starts + 1, ""
+    tab.discover.fresh_starts += 1
     tab.turn_to(None)

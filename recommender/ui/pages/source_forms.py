@@ -1,4 +1,4 @@
-"""The Library page's forms for sources, and Discover's offer of a whole conference."""
+"""The Library page's forms for sources, and Discover's offer of the next step."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -20,6 +20,11 @@ from recommender.ui.widgets.text import line
 
 _FEATURED = ("ICML", 2026)
 _FIRST_YEAR = 2020
+_NEXT_STEPS = {  # each with its icon, and its form on the Library page
+    "Another conference": (":material/groups:", "Conference"),
+    "Follow arXiv or PubMed": (":material/rss_feed:", "Preprints, PubMed"),
+    "Add my own files": (":material/upload_file:", "Files"),
+}
 
 _FOLLOWED = "New papers then come to your Inbox."
 _TAKEN = (
@@ -46,14 +51,18 @@ def look_up_abstracts(tab: Tab, workspace: Workspace, *, liked: bool) -> None:
     jobs.start(tab, ABSTRACTS, inputs, destination, (ABSTRACTS, destination), then_show=False)
 
 
-def offer_conference(tab: Tab) -> None:
+def offer_next_step(tab: Tab) -> None:
+    """Offer the three ways from the sample to papers of the reader's own field."""
     name, year = _FEATURED
     if any(job.is_running for job in tab.library.jobs.all()):
         return  # its progress stands in this place
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        line("This is a small sample.", "Your own papers go in under Library.")
-        get = partial(_get_conference, tab, name, year)
-        controls.button(f"Get all of {name} {year}", get, icon=":material/download:")
+    with st.container(border=True, gap="xsmall", key="next-step"):
+        line("This is a small sample.", "Try it below, or get the papers of your own field:")
+        with st.container(horizontal=True, gap="xsmall"):
+            get = partial(_get_conference, tab, name, year)
+            controls.button(f"Get all of {name} {year}", get, icon=":material/download:")
+            for label, (icon, form) in _NEXT_STEPS.items():
+                controls.button(label, partial(tab.open_form, form), icon=icon)
 
 
 def conference_picker(tab: Tab) -> None:

@@ -1,236 +1,216 @@
-"""Topics: what lies within each of the reader's subjects, and in the whole collection.
+"""Topics: what lies within the reader's subjects or the whole collection, and what has changed.
 
-The bars, the select box, the map and the list are all drawn from one `Selection`.
+The groups or bars, the map and the list are all drawn from one `Selection`.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from recommender.arrays import Ints
 from recommender.explain.messages import why_unranked
-from recommender.library import Result, Subject, Workspace
-from recommender.library.topics import mappable, prepare_topics, topics_of
+from recommender.library import Result, Subject, Workspace, trends
+from recommender.library.topics import groups_of, mappable, prepare_topics, topics_of
+from recommender.library.trends import Comparison
+from recommender.papers.identity import digest
 from recommender.papers.labels import counted
 from recommender.topics.finder import Topics
-from recommender.topics.subtopics import Subtopic, core_of, subtopics
-from recommender.ui.pages.topic_charts import how_much_seen, shares, topic_map
+from recommender.topics.subtopics import Subtopic
+from recommender.ui.pages import topic_bars, topic_groups, topic_map
 from recommender.ui.tab import ON_MAP, Selection, Tab
-from recommender.ui.widgets import charts, chips, components, sidebar
+from recommender.ui.widgets import components, controls, sidebar
 from recommender.ui.widgets.cards import plain_card, ranked_cards, show_cards
 from recommender.ui.widgets.components import fragment
-from recommender.ui.widgets.text import line, notice
+from recommender.ui.widgets.text import notice
 
-_BARS_AT_FIRST = 10
-_WHOLE = ""  # the scope that is no subject
+_WHOLE, _ALL_SUBJECTS = "whole", "all subjects"  # to look into
+_NOTHING, _EARLIER = "", "\tearlier"  # to compare with; no collection has such a name
+_BEST = 60
+
+Clickable = tuple[list[str], list[str]]  # the groups of the bars, and of the names on the map
 
 
 @dataclass(frozen=True, eq=False)
-class Bars:
-    subject: str  # its key, or _WHOLE
-    shown: list[Subtopic]
-    best: Ints  # the reader's best matches
+class Shown:
+    """What the page was drawn with, for the fragment that a thumb draws again."""
+
+    comparison: Comparison | None
+    selection: Selection
+    subject: str  # the key of the one that is looked into, if any
     place: DeltaGenerator
+    rows: Ints | None  # of the subjects, if their `groups` are shown in that place
+    groups: list[Subtopic]
 
 
 def show() -> None:
     tab = Tab.current()
-    workspace = tab.workspace()
-    sidebar.ranking_controls(tab, workspace)
-    size, workspace = len(workspace.papers), mappable(workspace)
-    papers = workspace.papers
+    whole = tab.workspace()
+    sidebar.ranking_controls(tab, whole)
     st.header("Topics", anchor=False)
-    if not papers:
+    if not whole.papers:
         notice("This collection has no papers yet.")
         return
-    prepare_topics(workspace, awaited=True)
-    topics = topics_of(workspace)
-    with st.container():
-        if not topics or topics.places is None:
-            _wait(tab, topics)
-    if not topics:
-        return
-
-    if tab.topics.selection.context != (tab.profile, topics.name):
-        tab.topics.selection = Selection((tab.profile, topics.name))
+    with st.container(horizontal=True):
+        for_scope, comparison = st.container(width=340), _choose_comparison(whole)
+    workspace = _among(whole, comparison)
     result = workspace.rank(workspace.request(), tab.method)
-    best = result.top(min(60, max(3, len(papers) // 5)) if result.is_guided else 0)
-    best = best[result.matches[best]]
-    _follow_clicked_name(tab, topics)
-    subject = _scope(tab, result)
-    beside, for_map = st.columns([2, 3], gap="medium")
-    with beside:
-        if subject is None:
-            bars = _whole_collection(tab, workspace, topics, best)
+    with for_scope:
+        scope, subjects = _choose_scope(whole, result)
+    tab.topics.turn_to(
+        (tab.profile, workspace.papers.fingerprint, scope, comparison and comparison.names)
+    )
+
+    place = st.container()
+    with st.container():
+        if subjects:
+            rows, groups = groups_of(workspace, result, subjects)
+            bars, names = _of_subjects(tab, workspace, result, comparison, rows, groups)
         else:
-            bars = _within_subject(tab, workspace, result, subject, best)
-    with for_map:
-        of_names = [] if topics.places is None else _map(tab, workspace, topics, best, size)
-        clickable = {"topics": of_names, "bars": [bar.name for bar in bars.shown]}
-        components.mount(tab, "chart-clicks", "chart-clicks", clickable)
-    _bars_and_papers(tab, bars)
+            rows, groups = None, []
+            bars, names = _of_collection(tab, workspace, result, comparison)
+    components.mount(tab, "chart-clicks", "chart-clicks", {"names": names, "bars": bars})
+    key = subjects[0].key if len(subjects) == 1 else ""
+    as_groups = None if comparison else rows
+    _papers(tab, Shown(comparison, tab.topics.selection, key, place, as_groups, groups))
+
+
+def _of_subjects(
+    tab: Tab,
+    workspace: Workspace,
+    result: Result,
+    comparison: Comparison | None,
+    rows: Ints,
+    groups: list[Subtopic],
+) -> Clickable:
+    if comparison:
+        return topic_bars.show_trends(tab, comparison, groups, rows), []
+    return [], topic_map.of_subject(tab, workspace, result, rows, groups) if groups else []
+
+
+def _of_collection(
+    tab: Tab, workspace: Workspace, result: Result, comparison: Comparison | None
+) -> Clickable:
+    prepare_topics(workspace, awaited=True)
+    if not (topics := topics_of(workspace)):
+        _wait(tab, comparison, topics)
+        return [], []
+    if comparison:
+        return topic_bars.show_trends(tab, comparison, topics.groups, None), []
+    best = result.top(min(_BEST, max(3, len(workspace.papers) // 5)) if result.is_guided else 0)
+    best = best[result.matches[best]]
+    bars = topic_bars.show_shares(tab, workspace, topics.groups, best)
+    if topics.places is None:
+        _wait(tab, comparison, topics)
+        return bars, []
+    return bars, topic_map.of_collection(
+        tab, workspace, topics, topic_bars.in_order(topics.groups, best), best
+    )
+
+
+def _among(whole: Workspace, comparison: Comparison | None) -> Workspace:
+    joined = comparison.workspace.joined if comparison else None
+    return mappable(Workspace(whole.library, whole.profile, whole.collection, joined=joined))
 
 
 @st.fragment(run_every=1)
-def _wait(tab: Tab, so_far: Topics | None) -> None:
-    workspace = mappable(tab.workspace())
+def _wait(tab: Tab, comparison: Comparison | None, so_far: Topics | None) -> None:
+    workspace = _among(tab.workspace(), comparison)
     prepare_topics(workspace, awaited=True)
     if topics_of(workspace) is not so_far:
         st.rerun()
     st.progress(0.6 if so_far else 0.15, "Laying out the map…" if so_far else "Finding the topics…")
 
 
-def _follow_clicked_name(tab: Tab, topics: Topics) -> None:
-    topic, tab.topics.clicked_topic = tab.topics.clicked_topic, None
-    if topic is not None and topic < len(topics.labels):
-        tab.topics.scope, st.session_state["own areas"] = _WHOLE, False
-        tab.topics.select(topics.labels[topic], np.flatnonzero(topics.of_paper == topic))
+def _choose_scope(workspace: Workspace, result: Result) -> tuple[str, list[Subject]]:
+    """Let the reader choose what to look into. No subjects stand for the whole collection."""
+    scopes = {digest(subject.key): (subject.name, [subject]) for subject in result.subjects}
+    if len(scopes) > 1:
+        scopes[_ALL_SUBJECTS] = "All my subjects", result.subjects
+    scopes[_WHOLE] = "Whole collection", []
+    names = {key: name for key, (name, _) in scopes.items()}
+    chosen = _stored_choice(workspace, "Look into", "looked_into", names)
+    return chosen, scopes[chosen][1]
 
 
-def _scope(tab: Tab, result: Result) -> Subject | None:
-    """Let the reader choose a subject to look into. None stands for the whole collection."""
-    names = {subject.key: subject.name for subject in result.subjects}
-    names[_WHOLE] = "Whole collection"
-    if tab.topics.scope not in names:
-        tab.topics.scope = None
-    st.session_state["scope"] = key = (
-        next(iter(names)) if tab.topics.scope is None else tab.topics.scope
-    )
-
-    def choose() -> None:
-        tab.topics.scope = st.session_state["scope"]
-        tab.topics.select()
-
-    if result.subjects:
-        st.selectbox("Look into", names, 0, names.__getitem__, "scope", on_change=choose, width=420)
-    return result.subject_with(key)
+def _choose_comparison(workspace: Workspace) -> Comparison | None:
+    every = workspace.library.collections.all()
+    others = {c.name: c for c in every if c.id != workspace.collection.id and not c.is_sample}
+    names = {_NOTHING: "Nothing"} | {name: name for name in others}
+    if by_date := trends.recent(workspace):
+        names[_EARLIER] = "Its own earlier papers"
+    if len(names) == 1:
+        return None
+    with st.container(width=280):
+        chosen = _stored_choice(workspace, "Compare with", "compared_with", names)
+    if chosen in others:
+        with st.spinner("Opening both collections…"):
+            return trends.against(workspace, others[chosen])
+    return by_date if chosen == _EARLIER else None
 
 
-def _within_subject(
-    tab: Tab, workspace: Workspace, result: Result, subject: Subject, best: Ints
-) -> Bars:
-    rows, terminology = core_of(result, subject), workspace.opened.terminology
-    found = [
-        Subtopic("All of the subject", rows),
-        *subtopics(result.corpus, terminology, rows, subject.name),
-    ]
-    place = st.container()
-    _select_box(tab, "List a subtopic's papers", found)
-    if len(found) == 1:
-        line(quiet="Too few of its papers share a name to tell subtopics apart.")
-    return Bars(subject.key, found, best, place)
-
-
-def _whole_collection(tab: Tab, workspace: Workspace, topics: Topics, best: Ints) -> Bars:
-    papers, names, groups = workspace.papers, topics.labels, topics.of_paper
-    own_areas = [papers.labels[number].area or "(no area)" for number in papers.members["labels"]]
-    areas, of_area = np.unique(own_areas, return_inverse=True)
-    line(quiet="Where your best matches lie" if len(best) else "The largest topics")
-    place, for_box = st.container(), st.container()
-    with st.container(horizontal=True):
-        label = "The source's own areas"
-        if len(areas) > 1 and st.toggle(label, key="own areas", on_change=tab.topics.select):
-            names, groups = [sidebar.area_name(area) for area in areas.tolist()], of_area
-        show_all = len(names) > _BARS_AT_FIRST and st.toggle(f"All {len(names)}", key="all bars")
-    found = [Subtopic(names[n], np.flatnonzero(groups == n)) for n in _in_order(groups, best)]
-    with for_box:
-        _select_box(tab, "List a topic's papers", found)
-    shown = [
-        topic
-        for place, topic in enumerate(found)
-        if show_all or place < _BARS_AT_FIRST or topic.name == tab.topics.selection.name
-    ]
-    return Bars(_WHOLE, shown, best, place)
-
-
-def _in_order(groups: Ints, best: Ints) -> list[int]:
-    """Order the groups by how many of the reader's best matches they have, and then by size."""
-    of_paper = pd.Series(groups)
-    counts = pd.DataFrame({"best": of_paper[best].value_counts(), "all": of_paper.value_counts()})
-    return list(counts.fillna(0).sort_values(["best", "all"], ascending=False).index)
-
-
-def _select_box(tab: Tab, label: str, found: list[Subtopic]) -> None:
-    """Draw a box that does what a click on a bar does, for the keyboard."""
-    rows = {subtopic.name: subtopic.rows for subtopic in found}
-    clicked, tab.topics.clicked_bar = tab.topics.clicked_bar, ""
-    if clicked in rows:
-        tab.topics.select(clicked, rows[clicked])
-    if tab.topics.selection.name not in (*rows, ON_MAP):
-        tab.topics.select()
-    st.session_state[label] = (
-        tab.topics.selection.name if tab.topics.selection.name in rows else None
-    )
-
-    def choose() -> None:
-        name = st.session_state[label]
-        tab.topics.select(name or "", rows.get(name, ()))
-
-    st.selectbox(label, rows, None, key=label, on_change=choose)
-
-
-def _map(tab: Tab, workspace: Workspace, topics: Topics, best: Ints, size: int) -> list[int]:
-    """Draw the map, and return the topic of each name on it."""
-    liked = np.array(workspace.papers.rows_of(workspace.marks.rated(1)), int)
-    shown = f"A sample of {len(topics.mapped):,} papers. " if len(topics.mapped) < size else ""
-    line(quiet=f"{shown}Similar papers lie close. Click a name or a point, or draw around some.")
-
-    def select() -> None:
-        if points := st.session_state["map"]["selection"]["points"]:
-            tab.topics.select_on_map(
-                sorted({int(np.ravel(point["customdata"])[0]) for point in points})
-            )
-
-    ringed = np.array(tab.topics.selection.rows if tab.topics.selection.is_ringed else (), int)
-    named = _in_order(topics.of_paper, best)
-    figure, of_names = topic_map(workspace.papers, topics, best, liked, ringed, named)
-    with st.container(key="topic-map"):
-        charts.show(figure, tools=True, key="map", on_select=select, selection_mode="lasso")
-    return of_names
+def _stored_choice(workspace: Workspace, label: str, preference: str, names: dict[str, str]) -> str:
+    """Draw a select box whose choice outlives a reload. One that is gone gives way to the first."""
+    keys, stored = list(names), workspace.preferences.get(preference)
+    shown = stored if stored in names else keys[0]
+    box = partial(st.selectbox, label, keys, keys.index(shown), names.__getitem__)
+    key = controls.preference_key(workspace, preference)
+    return controls.setting(key, shown, partial(workspace.prefer, preference), box)
 
 
 @fragment
-def _bars_and_papers(tab: Tab, bars: Bars) -> None:
-    """Draw the bars with the list, since a thumb there changes how much is seen."""
-    workspace = mappable(tab.workspace())
-    others = ~np.isin(np.arange(len(workspace.papers)), tab.topics.selection.rows)
+def _papers(tab: Tab, shown: Shown) -> None:
+    """Draw a subject's groups with the list, since a thumb there changes how much is seen."""
+    if (selection := tab.topics.selection) is not shown.selection:
+        st.rerun()  # the map rings it
+    workspace = _among(tab.workspace(), shown.comparison)
+    rows = _one_side(shown.comparison, selection) if selection.rows else []
+    others = ~np.isin(np.arange(len(workspace.papers)), rows)
     result = workspace.rank(workspace.request(filtered_out={"not selected": others}), tab.method)
-    names, subject = [bar.name for bar in bars.shown], result.subject_with(bars.subject)
-    chosen = names.index(tab.topics.selection.name) if tab.topics.selection.name in names else None
-    with bars.place:
-        if subject:
-            marks = workspace.marks
-            line(quiet=f"{subject.progress}. {chips.hint(subject)}")
-            liked, seen = marks.rated(1), [*marks.ratings, *marks.imported_likes, *marks.saved]
-            masks = workspace.papers.mask_of(liked), workspace.papers.mask_of(seen)
-            figure = how_much_seen(bars.shown, *masks, chosen)
-        else:
-            figure = shares(bars.shown, len(workspace.papers), bars.best, chosen)
-        st.plotly_chart(figure, key="bars", config={"staticPlot": True})
-    if tab.topics.selection.rows:
-        is_within = tab.topics.selection.name != ON_MAP
-        _papers(tab, workspace, result, tab.topics.selection, subject if is_within else None)
+    subject = result.subject_with(shown.subject)
+    if shown.rows is not None:
+        with shown.place:
+            topic_groups.show(tab, workspace, subject, shown.rows, shown.groups)
+    if selection.rows:
+        _cards(tab, workspace, result, rows, subject if selection.name != ON_MAP else None)
 
 
-def _papers(
-    tab: Tab, workspace: Workspace, result: Result, selection: Selection, subject: Subject | None
+def _one_side(comparison: Comparison | None, selection: Selection) -> list[int]:
+    """Keep the selected papers of one side of a comparison, which the reader chooses."""
+    rows = np.array(selection.rows)
+    if not comparison:
+        return list(selection.rows)
+    sides = [rows[comparison.now[rows]].tolist(), rows[comparison.before[rows]].tolist()]
+    labels = [f"Now: {len(sides[0]):,}", f"Before: {len(sides[1]):,}"]
+    chosen = st.segmented_control(
+        "Papers",
+        [0, 1],
+        default=0 if sides[0] else 1,
+        required=True,
+        format_func=labels.__getitem__,
+        key=f"side {digest(repr(selection))}",
+        label_visibility="collapsed",
+    )
+    return list(sides[chosen])
+
+
+def _cards(
+    tab: Tab, workspace: Workspace, result: Result, selected: list[int], subject: Subject | None
 ) -> None:
     """List the best first, and the rated ones last. Thumbs count under the `subject`, if any."""
-    view = tab.ranked_view("topics", workspace, selection)
+    view = tab.ranked_view("topics", workspace, selected)
     rows = result.top(view.length).tolist() if result.is_guided else []
-    others = sorted(set(selection.rows) - set(rows), key=lambda row: (not result.listed[row], row))
+    others = sorted(set(selected) - set(rows), key=lambda row: (not result.listed[row], row))
     cards = ranked_cards(workspace, result, rows, view)
     for paper in workspace.papers.at(others[: view.length - len(rows)]):
         cause = why_unranked(result, paper) if result.is_guided else ""
         cards.append(plain_card(workspace, paper) | {"why": cause and f"No rank: {cause}"})
     if subject:
         cards = [card | {"subject": subject.name, "subjectKey": subject.key} for card in cards]
-    total, rated = len(selection.rows), int((~result.unrated[list(selection.rows)]).sum())
-    summary = f"{selection.name}: {counted(total, 'paper')}" + (
-        f", {rated:,} rated" if rated else ""
-    )
+    total, rated = len(selected), int((~result.unrated[selected]).sum())
+    summary = f"{tab.topics.selection.name}: {counted(total, 'paper')}"
+    summary += f", {rated:,} rated" if rated else ""
     options = {"summary": summary, "more": total > len(cards), "numbered": True, "reveal": True}
     show_cards(tab, workspace, "topics", cards, result, **options)

@@ -1,16 +1,9 @@
-"""The list of paper cards: one component, and the data that it is drawn from.
-
-Text is cut into plain, highlighted and math segments, which the page inserts as text nodes.
-"""
+"""The list of paper cards: one component, and the data that it is drawn from."""
 
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from typing import Any
-from xml.etree.ElementTree import Element
 
 import numpy as np
-from defusedxml import ElementTree
-from latex2mathml.converter import convert
 
 from recommender.arrays import Ints
 from recommender.explain.explainer import Explainer
@@ -19,26 +12,24 @@ from recommender.formats.records import Entry
 from recommender.formats.registry import FORMATS
 from recommender.library import Result, Version, Workspace, steering
 from recommender.papers import Paper
-from recommender.papers.cleaning import split_math, without_math
-from recommender.papers.labels import gist, sentences, shorten, without_lead_in
+from recommender.papers.cleaning import without_math
+from recommender.papers.gists import marked_parts, summary
+from recommender.papers.institutions import main_ones
+from recommender.papers.kinds import code_link, kinds_of
+from recommender.papers.labels import shorten
 from recommender.papers.retractions import marked_title
 from recommender.text import tokens
 from recommender.ui.tab import Tab, View
 from recommender.ui.widgets import components
+from recommender.ui.widgets.segments import Segment, segments
 from recommender.ui.widgets.sidebar import area_name
 
 Card = dict[str, Any]
 
-_SNIPPET_LENGTH, _NAME_ONLY = 520, 90  # letters
+_SNIPPET_LENGTH = 520  # letters
 _AUTHORS_SHOWN, _AUTHORS_TO_FOLLOW = 6, 28
 _HIGHLIGHTED = 6
-
-Segment = str | dict[str, Any]  # text, {"up": text}, {"down": text} or {"math": tree}
-
-_MATH_TAGS = set(
-    "math mrow mi mn mo mtext msub msup msubsup mfrac msqrt mroot mover munder munderover".split()  # noqa: SIM905
-)
-_located_terms = lru_cache(256)(tokens.located_terms)  # most cards stay from one thumb to the next
+_INSTITUTIONS_SHOWN = 2
 
 
 def show_cards(
@@ -81,20 +72,32 @@ def _reasons_since_a_mute(result: Result, view: View, cards: list[Card]) -> dict
     view.mutes.add(tuple(result.request.muted))
     if len(view.mutes) == 1:
         return {}
-    rows = result.papers.rows_of(drawn)
-    explained = zip(result.papers.at(rows), Explainer(result).explain(rows), strict=True)
-    return {paper.id: _reasons(paper, explanation) for paper, explanation in explained}
+    rows, explainer = result.papers.rows_of(drawn), Explainer(result)
+    explained = zip(rows, explainer.explain(rows), strict=True)
+    return {result.papers[row].id: _reasons(explainer, row, why) for row, why in explained}
 
 
-def _reasons(paper: Paper, explanation: Explanation | None) -> Card:
+def _reasons(explainer: Explainer, row: int, why: Explanation, names_subject: bool = True) -> Card:
     """Make the paper's text with the words that counted, and the line that says why."""
-    raising, lowering = _highlights(explanation)
+    result, (raising, lowering) = explainer.result, _highlights(why)
+    raising.update(explainer.steering)
+    line = why.beyond_subject() if names_subject and result.subject_at(row) else str(why)
+    answer = shorten(explainer.answer(row, why), _SNIPPET_LENGTH)
+    return _texts(result.papers[row], raising, lowering) | {
+        "why": line,
+        "answer": segments(answer, raising, lowering),
+        "isMatch": line != NO_MATCH,
+    }
+
+
+def _texts(paper: Paper, raising: Collection[str] = (), lowering: Collection[str] = ()) -> Card:
+    abstract: list[Segment] = []
+    for role, text in marked_parts(paper.abstract):
+        abstract += [{"part": role}] * bool(role) + segments(text, raising, lowering)
     return {
         "title": segments(paper.title, raising),
-        "snippet": segments(_snippet(paper.abstract), raising, lowering),
-        "abstract": segments(paper.abstract, raising, lowering),
-        "why": (why := str(explanation or "")),
-        "isMatch": why != NO_MATCH,
+        "snippet": segments(shorten(summary(paper), _SNIPPET_LENGTH), raising, lowering),
+        "abstract": abstract,
     }
 
 
@@ -107,7 +110,21 @@ def _tools(workspace: Workspace, paper: Paper) -> dict[str, Any]:
     return {
         "authors": [(label, name) for name, label in labels.items()],
         "bibtex": FORMATS["bibtex"].write([Entry(paper)]),
+        "facts": _facts(paper),
     }
+
+
+def _facts(paper: Paper) -> list[tuple[str, str]]:
+    """List what only an open card says about a paper."""
+    places = main_ones(paper.institutions, len(paper.institutions))
+    facts = {
+        "From": places if len(places) > _INSTITUTIONS_SHOWN else [],
+        "Area": [_area(paper)] if paper.institutions and paper.topic else [],
+        "Track": [paper.track] if paper.track not in ("", "main") else [],
+        "Type": [kind for kind in paper.publication_types if kind != "Journal Article"],
+        "MeSH": list(paper.mesh_terms),
+    }
+    return [(name, "; ".join(values)) for name, values in facts.items() if values]
 
 
 def _meaning_level(result: Result | None) -> int:
@@ -135,7 +152,11 @@ def _version(copies: list[Version]) -> dict[str, Any]:
     }
 
 
-def plain_card(workspace: Workspace, paper: Paper, explanation: Explanation | None = None) -> Card:
+def plain_card(workspace: Workspace, paper: Paper) -> Card:
+    return _heading(workspace, paper) | _texts(paper) | {"why": ""}
+
+
+def _heading(workspace: Workspace, paper: Paper) -> Card:
     authors = ", ".join(paper.authors[:_AUTHORS_SHOWN])
     unnamed = len(paper.authors) - _AUTHORS_SHOWN
     return {
@@ -144,8 +165,10 @@ def plain_card(workspace: Workspace, paper: Paper, explanation: Explanation | No
         "url": paper.link,
         "pdf": paper.pdf_link,
         "authors": f"{authors} and {unnamed} more" if unnamed > 0 else authors,
+        "institutions": " · ".join(main_ones(paper.institutions, _INSTITUTIONS_SHOWN)),
+        "code": code_link(paper),
         "badges": _badges(workspace, paper),
-    } | _reasons(paper, explanation)
+    }
 
 
 def ranked_cards(
@@ -154,7 +177,8 @@ def ranked_cards(
     rows: Sequence[int],
     view: View | None = None,
     *,
-    is_of_one_paper: bool = False,
+    explainer: Explainer | None = None,
+    names_subjects: bool = True,
 ) -> list[Card]:
     """Make cards with their rank, match and reasons. With a view, those that rose in it say so."""
     earlier = view.earlier_order if view else None  # read once: a newer run may clear it meanwhile
@@ -163,12 +187,11 @@ def ranked_cards(
     best_score = float(result.totals[result.unrated].max(initial=0))
     if earlier is not None:  # moving up because a rated paper left the list is not rising
         earlier = earlier[np.isin(earlier, order)]
-    cards = []
-    for row, explanation in zip(
-        rows, Explainer(result, is_of_one_paper).explain(rows), strict=True
-    ):
-        subject = result.subject_at(row)
-        card = plain_card(workspace, result.papers[row], explanation)
+    cards, explainer = [], explainer or Explainer(result)
+    for row, explanation in zip(rows, explainer.explain(rows), strict=True):
+        subject = result.subject_at(row) if names_subjects else None
+        card = _heading(workspace, result.papers[row])
+        card |= _reasons(explainer, row, explanation, names_subjects)
         share = result.totals[row] / best_score if result.matches[row] and best_score > 0 else 0
         card |= {
             "rank": int(result.ranks[row]),
@@ -189,22 +212,11 @@ def _places_risen(earlier: Ints, digest: int, rank: int) -> int:
     return max(0, int(places[0]) + 1 - rank) if len(places) else 0
 
 
-def _highlights(explanation: Explanation | None) -> tuple[set[str], set[str]]:
+def _highlights(explanation: Explanation) -> tuple[set[str], set[str]]:
     def terms(parts: list[Part]) -> set[str]:
         return {term for part in parts for term in tokens.content_terms(part.name)}
 
-    if not explanation:
-        return set(), set()
     return terms(explanation.reasons_for(_HIGHLIGHTED)), terms(explanation.reasons_against())
-
-
-@lru_cache(maxsize=256)
-def _snippet(abstract: str) -> str:
-    """Return the gist. One that only names a method runs on into the next sentence."""
-    sentence = gist(abstract)
-    if len(without_lead_in(sentence)) < _NAME_ONLY:
-        sentence = " ".join(sentences(abstract[abstract.find(sentence) :][:1000])[:2])
-    return shorten(without_lead_in(sentence), _SNIPPET_LENGTH)
 
 
 def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
@@ -216,11 +228,12 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     )
     strong = [
         *(f"by {name}" for name in steering.marks_on(paper, workspace.marks.follows)),
-        paper.presentation if paper.presentation != "poster" else "",
+        *(kind for kind in kinds_of(paper) if kind in ("oral", "spotlight")),
         "in your library" if paper.id in workspace.marks.imported_likes else "",
     ]
     plain = [
-        area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1],
+        *(kind for kind in kinds_of(paper) if kind in ("review", "trial")),
+        "" if paper.institutions else _area(paper),  # the line has no room for both
         where or published,
         "" if paper.abstract else "no abstract",
         "title from its abstract" if paper.title_derived and paper.abstract else "",
@@ -229,8 +242,14 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     return [(text, kind) for kind, texts in kinds.items() for text in texts if text]
 
 
+def _area(paper: Paper) -> str:
+    return (
+        area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1]
+    )
+
+
 def _details(result: Result, row: int) -> dict[str, Any]:
-    explanation = Explainer(result).explain_fully(row)
+    (explanation,) = Explainer(result).explain([row])
     leading = explanation.leading_terms(8) + explanation.leading_terms(4, lowering=True)
     rest = [part for part in explanation.terms if part not in leading]
     others = [Part(f"{len(rest)} other terms", sum(part.value for part in rest))] if rest else []
@@ -245,7 +264,6 @@ def _details(result: Result, row: int) -> dict[str, Any]:
         "terms": [(part.name, part.value) for part in leading],
         "others": [(part.name, part.value) for part in others],
         "total": float(result.totals[row]) if is_scored else None,
-        "sentence": segments(explanation.sentence),
         "resembles": [linked(paper) for paper in explanation.resembles],
     }
 
@@ -255,50 +273,3 @@ def linked(paper: Paper) -> dict[str, Any]:
         "title": segments(marked_title(paper) if paper.retracted else paper.title),
         "url": paper.link,
     }
-
-
-def segments(
-    text: str, raising: Collection[str] = (), lowering: Collection[str] = ()
-) -> list[Segment]:
-    """Cut text into plain, highlighted and math segments, by the `raising` and `lowering` terms."""
-    result: list[Segment] = []
-    for piece, is_math in split_math(text):
-        if is_math:
-            tree = _math_tree(piece[1:-1])
-            result.append({"math": tree} if tree else piece)
-        else:
-            result += _highlighted_segments(piece, raising, lowering)
-    return result
-
-
-def _highlighted_segments(
-    text: str, raising: Collection[str], lowering: Collection[str]
-) -> list[Segment]:
-    runs: list[list[Any]] = []  # start, end, kind
-    for start, end, term in _located_terms(text) if raising or lowering else ():
-        if kind := "up" if term in raising else "down" if term in lowering else "":
-            if runs and runs[-1][2] == kind and text[runs[-1][1] : start] in ("", " ", "-"):
-                runs[-1][1] = end
-            else:
-                runs.append([max(start, runs[-1][1]) if runs else start, end, kind])
-    result: list[Segment] = []
-    position = 0
-    for start, end, kind in runs:
-        result += [text[position:start], {kind: text[start:end]}]
-        position = end
-    return [segment for segment in (*result, text[position:]) if segment]
-
-
-@lru_cache(maxsize=4096)
-def _math_tree(formula: str) -> list[Any] | None:
-    try:
-        return _without_attributes(ElementTree.fromstring(convert(formula)))
-    except Exception:  # latex2mathml has many error types with no common base; the source is shown
-        return None
-
-
-def _without_attributes(element: Element) -> list[Any]:
-    tag = element.tag.rpartition("}")[2]
-    children = [_without_attributes(child) for child in element]
-    text = (element.text or "").lstrip("\\")
-    return [tag if tag in _MATH_TAGS else "mrow", *(children if children else [text])]

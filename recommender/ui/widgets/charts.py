@@ -9,10 +9,12 @@ from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
+from plotly.colors import qualitative
 
 from recommender.explain.explanation import Part
 
 ACCENT, WARM, GREY = "#14a394", "#d97706", "#94a3a8"
+PALETTE = qualitative.Bold[:10] + qualitative.Pastel[:10]
 LEGEND = {
     "orientation": "h",
     "x": 0,

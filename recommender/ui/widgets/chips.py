@@ -10,7 +10,13 @@ from recommender.ui.widgets import components
 
 Chip = dict[str, Any]
 
-_ROLES = {"subject": "", "refusal": "not", "required": "required", "excluded": "excluded"}
+_ROLES = {
+    "subject": "",
+    "refusal": "not",
+    "required": "required",
+    "excluded": "excluded",
+    "filter": "only",
+}
 _FADING = "You keep turning it down, so it gets fewer places. Likes bring it back."
 _GIVEN_UP = "You have only turned it down, so it gets no places. A like brings it back."
 _OFFERED, _LEFT_OUT_LISTED = 3, 100
@@ -33,13 +39,15 @@ def _left_out(result: Result) -> list[Chip]:
     passages = []
     offered = result.suggestions[:_OFFERED]
     for facet in result.query.left_out[:_LEFT_OUT_LISTED]:
-        passage = {
-            "key": facet.key,
-            "name": facet.name,
-            "text": shorten(facet.typed(facet.written), 200),
-        }
+        is_filter = facet.kind == "filter"
         passages.append(
-            passage | {"isSubject": facet.kind == "subject", "isOffered": facet in offered}
+            {
+                "key": facet.key,
+                "name": facet.typed(facet.name) if is_filter else facet.name,
+                "text": shorten(facet.passage if is_filter else facet.typed(facet.written), 200),
+                "adds": facet.kind if facet.kind in ("subject", "filter") else "",
+                "isOffered": facet in offered,
+            }
         )
     return passages
 
@@ -75,6 +83,8 @@ def _of_facet(result: Result, facet: Facet) -> Chip:
         "isRemoved": facet.is_removed,
         "whyEmpty": why_no_papers(result, facet) if is_empty else "",
     }
+    if facet.kind == "filter":  # it has no other wording
+        del chip["typed"]
     for subject in result.subjects:
         if subject.interest and subject.interest.facet == facet and not is_empty:
             chip |= _steering(result, subject)

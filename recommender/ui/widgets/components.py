@@ -13,7 +13,9 @@ from recommender.ui import COMPONENT_FOLDER, MODULES, events
 from recommender.ui.tab import Tab
 from recommender.ui.widgets.text import notice
 
-ComponentName = Literal["list", "interests", "chips", "alerts", "downloads", "chart-clicks"]
+ComponentName = Literal[
+    "list", "interests", "chips", "alerts", "downloads", "groups", "chart-clicks"
+]
 
 
 Arguments = ParamSpec("Arguments")

@@ -1,6 +1,7 @@
 """The sidebar: whose interests, which papers, ranked how, and narrowed to what."""
 
 import time
+from collections.abc import Callable
 from datetime import date
 from functools import partial
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from recommender.library.filters import Filters, choices
 from recommender.library.repositories import Collections, Profiles
 from recommender.library.topics import prepare_topics
 from recommender.papers.identity import digest
+from recommender.papers.kinds import NAMES
 from recommender.topics.finder import Topics
 from recommender.ui.tab import Tab
 from recommender.ui.widgets import controls
@@ -121,30 +123,42 @@ def filter_controls(workspace: Workspace, topics: Topics | None) -> Filters:
     """Draw the filters that the collection has values for."""
     available = choices(workspace.papers)
     with st.sidebar.expander("Filters"):
+        kinds = _several(
+            workspace, "Kind", "presentations", available.kinds, NAMES.__getitem__, least=1
+        )
         own_topics = _several(workspace, "Topic", "topics", sorted(topics.labels) if topics else [])
         areas = _several(workspace, "Area", "areas", sorted(available.areas, key=area_name))
-        presentations = _several(
-            workspace, "Presentation", "presentations", available.presentations
-        )
         sessions = _several(workspace, "Session", "sessions", available.sessions)
-        author = ""
-        if available.has_authors:
-            box = partial(st.text_input, "Author", placeholder="Anyone")
-            author = controls.preference(workspace, "author", "", box)
+        author = _typed(workspace, "Author", "Anyone") if available.has_authors else ""
+        place = _typed(workspace, "Institution", "Anywhere") if available.has_institutions else ""
         days = _days(workspace, available.days) if len(available.days) > 1 else ()
         arrived_after = _only_new(workspace)
         toggle = partial(
             st.toggle, "Show saved", help="Saved papers leave the list, as rated ones do."
         )
-        controls.preference(workspace, "show_saved", False, toggle)
-    return Filters(own_topics, areas, presentations, sessions, author.strip(), days, arrived_after)
+        saved = controls.preference(workspace, "show_saved", False, toggle)
+    return Filters(own_topics, areas, kinds, sessions, author, place, days, arrived_after, saved)
 
 
-def _several(workspace: Workspace, label: str, name: str, values: list[str]) -> tuple[str, ...]:
-    if len(values) < 2:
+def _typed(workspace: Workspace, label: str, placeholder: str) -> str:
+    box = partial(st.text_input, label, placeholder=placeholder)
+    return controls.preference(workspace, label.lower(), "", box).strip()
+
+
+def _several(
+    workspace: Workspace,
+    label: str,
+    name: str,
+    values: list[str],
+    shown_as: Callable[[str], str] | None = None,
+    least: int = 2,
+) -> tuple[str, ...]:
+    if len(values) < least:
         return ()
     stored = [value for value in workspace.preferences.get(name, ()) if value in values]
-    choose = partial(st.multiselect, label, values, stored, area_name, placeholder="Any")
+    choose = partial(
+        st.multiselect, label, values, stored, shown_as or area_name, placeholder="Any"
+    )
     key = controls.preference_key(workspace, name)
     return tuple(controls.setting(key, stored, partial(workspace.prefer, name), choose))
 

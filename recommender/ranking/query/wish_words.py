@@ -1,0 +1,178 @@
+"""The words in a clause that may ask for a kind of paper, or for an institution's papers."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recommender.papers import institutions
+from recommender.papers.lists import Papers
+from recommender.ranking.query.facets import Facet
+from recommender.text import chinese, tokens
+
+NEVER_SUBJECTS = ("oral", "spotlight", "code")  # unlike "position papers", which one may follow
+HEDGE = re.compile(
+    r"\b(?:prefer\w*|ideally|especially|also|too|plus|includ\w+|bonus|if possible|nice|even|mostly"
+    r"|maybe|as well)\b|最好|[优優]先|尤其|特[别別]|也|包括",
+    re.I,
+)
+
+_PAPERS = r"(?:papers?|articles?|preprints?|work|research|studies|ones|those|论文|論文|文章|工作)"
+_CODE = r"(?:(?:open[- ]source|source|public|released|available|their) )*code(?:bases?)?"
+_HAVE = r"(?:with|(?:that |which |must )(?:comes? with|ha(?:ve|s)|release|include|provide|share)s?)"
+_RANDOMISED = r"randomi[sz]ed(?: controlled| clinical)*"
+_DOCUMENT = r"(?: ?(?:papers?|articles?|论文|論文|文章))"
+# For each kind: words that can mean nothing else, and words that may as well be a subject.
+_WORDINGS = {
+    "oral": (
+        rf"orals|oral(?:{_DOCUMENT}| talks?)|oral(?=(?: ?/ ?| and | or | ?[和或])spotlight)"
+        r"|(?:accepted|presented) as (?:an? )?orals?|口[头頭](?:报告|報告)",
+        r"oral(?: presentations?)?",
+    ),
+    "spotlight": (
+        rf"spotlights|spotlight(?:{_DOCUMENT}| talks?)|(?:亮[点點]|焦[点點]){_DOCUMENT}",
+        r"spotlight(?: presentations?)?",
+    ),
+    "position": (
+        rf"position{_DOCUMENT}|(?:立[场場]|[观觀][点點]){_DOCUMENT}",
+        r"position (?:track|pieces|statements)",
+    ),
+    "review": (
+        rf"(?:review|survey){_DOCUMENT}|(?:文[献獻]|系[统統])?[综綜]述",
+        r"(?:systematic |literature )?reviews?|surveys?|meta-?analys[ei]s",
+    ),
+    "trial": (
+        r"RCTs|随机对照试验|隨機對照試驗",
+        rf"(?:(?:{_RANDOMISED}|clinical|controlled) )?trials|RCT|临床试验|臨床試驗",
+    ),
+    "code": (
+        rf"(?:{_PAPERS} )?{_HAVE} {_CODE} (?:available|released)|{_PAPERS} {_HAVE} {_CODE}"
+        rf"|(?:that|which|must) (?:comes? with|ha(?:ve|s)|releases?) {_CODE}"
+        r"|(?:附?[有带帶附含]|提供|[开開]源了?)(?:[开開]源)?[代源][码碼]的?|代[码碼][开開]源的?",
+        rf"{_HAVE} {_CODE}|code (?:is )?available",
+    ),
+}
+_KIND = re.compile(
+    r"(?<![a-z0-9+\"“-])(?:"
+    + "|".join(
+        f"(?P<{kind}{suffix}>{wordings[n]})"
+        for n, suffix in enumerate(("", "_maybe"))
+        for kind, wordings in _WORDINGS.items()
+    )
+    + r")(?![a-z0-9-])",
+    re.I,
+)
+_INSTITUTION = re.compile(
+    r"\b(?P<lead>from|by|out of) (?P<names>\w.{1,80}?)"
+    r"(?= (?:on|about|with|that|only|please)\b|\s*$)"
+    r"|(?:(?P<from>[来來]自)|^[我想要看找只仅僅]*) ?(?P<chinese>.{2,30}?) ?(?:[发發]表)?的",
+    re.I,
+)
+# What says nothing of a subject: "please show me only the best …".
+_FILLER = re.compile(
+    r"\b(?:I(?:['’][md]| am| would)?|we|me|want|need|like|looking for|interested in|show|give|find"
+    r"|list|recommend|read|see|to|please|only|just|all|any|some|an?|the|best|good|top|new|recent"
+    rf"|latest|anything|and|or|but|{_PAPERS})\b|论文|論文|文章|工作|[我想要看找请請给給推荐薦只仅僅的和或]"
+    rf"|{HEDGE.pattern}|[\W_]",
+    re.I,
+)
+# What may follow a wish. Any other word makes it part of a name, as in "oral cancer".
+_CONNECTOR = re.compile(
+    rf"\s*(?:{_PAPERS}|的|$|(?P<preposition>on|about|of|in|for|regarding|related to)\b|[关關][于於]"
+    r"|[中里裡]的?)|(?=\s*(?:(?:from|by|with|that|which|only|please|and|or)\b|[/和或]))",
+    re.I,
+)
+_AN_ACT = re.compile(r"\w+ing|.*(?:生成|[写寫])")  # "writing review articles"
+
+
+class Mention(NamedTuple):
+    facet: Facet
+    start: int
+    end: int  # past its connector: "oral papers on"
+    is_evident: bool  # its words can be no subject
+
+
+def mentions(clause: re.Match[str], papers: Papers) -> list[Mention]:
+    """Find a clause's possible wishes, with their places in the whole text."""
+    found = [*_kinds(clause[0], papers), *_institutions(clause[0], papers)]
+    return [m._replace(start=clause.start() + m.start, end=clause.start() + m.end) for m in found]
+
+
+def names_subject(words: str) -> bool:
+    return bool(_FILLER.sub("", words))
+
+
+def _kinds(clause: str, papers: Papers) -> Iterator[Mention]:
+    for found in _KIND.finditer(clause):
+        kind, _, maybe = str(found.lastgroup).partition("_")
+        connector = _CONNECTOR.match(clause, found.end())
+        if not (connector or found[0].endswith("的")):  # "有代码的扩散模型"
+            continue
+        preposition = (connector and connector["preposition"]) or ""
+        before = _KIND.sub(" ", clause[: found.start()])
+        leads = not names_subject(before)
+        if not maybe:
+            is_evident = leads or kind in NEVER_SUBJECTS or _is_noun_phrase(before)
+        elif kind == "code":  # "papers on agents with code", but "reasoning with code"
+            is_evident = leads or _speaks_of_papers(clause[: found.start()])
+        elif kind in NEVER_SUBJECTS:  # "oral presentations on agents", but "… in the classroom"
+            is_evident = preposition in ("", "on", "about") and _has_any(kind, papers)
+        else:  # "trials of aspirin", but there are "surveys of galaxies"
+            is_of = preposition == "of" and not found[0].lower().startswith("survey")
+            is_evident = leads and (is_of or preposition in ("on", "about"))
+            is_evident = is_evident and _has_any(kind, papers)
+        if is_evident or leads or not maybe or kind == "code":
+            end = (connector or found).end()
+            yield Mention(Facet("filter", kind, found[0]), found.start(), end, is_evident)
+
+
+def _has_any(kind: str, papers: Papers) -> bool:
+    return bool(papers.of_kind([kind]).any())
+
+
+def _is_noun_phrase(words: str) -> bool:
+    own = _FILLER.sub(" ", words).lower().split()
+    return tokens.STOP_WORDS.isdisjoint(own) and not _AN_ACT.fullmatch(" ".join(own))
+
+
+def _speaks_of_papers(words: str) -> bool:
+    return bool(re.search(rf"\b{_PAPERS}\b", words, re.I) or _KIND.search(words))
+
+
+def _institutions(clause: str, papers: Papers) -> Iterator[Mention]:
+    for found in _INSTITUTION.finditer(clause):
+        whole, before = found["names"] or found["chinese"], clause[: found.start()]
+        known = _known([whole], papers) or _known(re.split(" or | and |[/和或]", whole), papers)
+        if not known or (found["lead"] == "by" and papers.by_author(whole)):
+            continue
+        if found["chinese"]:  # "清华大学的…", but "北京的空气污染"
+            is_evident = bool(found["from"] or whole.endswith(("学", "學", "院", "室")))
+            is_evident |= not names_subject(clause[found.end() :])
+        elif re.search(rf"\b{_PAPERS} $", before, re.I) or not names_subject(before):
+            is_evident = True
+        elif whole.islower():  # "learning from data", whatever some author gave as an address
+            continue
+        else:
+            is_evident = _speaks_of_papers(before)
+        end = (_CONNECTOR.match(clause, found.end()) or found).end()
+        for written, name in known.items():
+            facet = Facet("filter", name, written, is_institution=True)
+            yield Mention(facet, found.start(), end, is_evident)
+
+
+def _known(names: list[str], papers: Papers) -> dict[str, str]:
+    """Give each name in English, if every one of them is all of some institution's name."""
+    found: dict[str, str] = {}
+    for written in names:
+        for name in _in_english(written.removeprefix("the ")):
+            if any(institutions.is_named(name, known) for known in papers.institutions):
+                found.setdefault(written, name)
+    return found if len(found) == len(names) else {}
+
+
+def _in_english(name: str) -> list[str]:
+    if not chinese.is_in(name):
+        return [name]
+    dictionary = chinese.dictionary()
+    word = dictionary.simplified(name)
+    senses = dictionary.senses(word) + dictionary.senses(f"{word}大学")
+    return [institutions.short_name(sense) for sense in senses]
