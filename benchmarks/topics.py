@@ -60,7 +60,7 @@ def groups(corpus: Corpus, embeddings: Embeddings | None) -> Iterator[dict[str, 
     covered, counts = [], []
     for subject in map(str.strip, SUBJECTS.split(",")):
         result = ranker.rank(Request(subject), embeddings=embeddings)
-        rows = papers_on(result, result.subjects)
+        rows = papers_on(result, result.subjects, result.text.allowed)
         ours = subtopics(result.text.features, known, rows, subject)
         covered.append(sum(len(group.rows) for group in ours) / len(rows))
         counts.append(len(ours))
@@ -83,7 +83,7 @@ def false_trends(corpus: Corpus, embeddings: Embeddings | None) -> None:
 
 
 def gists(papers: Sequence[Paper], name: str) -> Iterator[dict[str, object]]:
-    for paper in random.Random(0).sample([p for p in papers if len(p.abstract) > 300], GISTS):
+    for paper in random.Random(2).sample([p for p in papers if len(p.abstract) > 300], GISTS):
         yield {
             "set": name,
             "title": paper.title,

@@ -170,7 +170,7 @@ def _items(value: Any, field: str) -> list[str]:
         return [item for part in value for item in _items(part, field)]
     # A long list of affiliations is no reason to refuse a paper.
     text = clean(_text(value[:MAX_FIELD_LENGTH] if isinstance(value, str) else value, field))
-    items = (item.strip() for item in re.split("[;|]", text))
+    items = (item.strip(" .") for item in re.split("[;|]", text))
     return [item for item in items if item and not _BLANK.fullmatch(item)]
 
 

@@ -41,6 +41,6 @@ def similar(
     if subjects := " or ".join(f"“{subject.name}”" for subject in steered.query.subjects):
         # By their texts, since the rows of a large collection are only its candidates.
         on_them = np.isin(papers.digests, steered.papers.digests[steered.is_on_subject])
-        left_out[f"not on {subjects}"] = ~on_them
+        left_out[f"on something other than {subjects}"] = ~on_them
     request = Request(liked=[paper], muted=marks.muted, filtered_out={**filtered_out, **left_out})
     return rank(replace(request, constraints=[*own, *constraints, *asked])), steered

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from recommender.arrays import Floats, Ints
 from recommender.background import Progress
 from recommender.embedding.embedder import Waiting
@@ -31,7 +33,11 @@ def groups_of(
     workspace: Workspace, result: Result, subjects: Sequence[Subject]
 ) -> tuple[Ints, list[Subtopic]]:
     """Find the papers that are on some subjects, and divide them into groups."""
-    rows = papers_on(result, subjects)
+    allowed = np.ones(len(result.papers), bool)
+    for facet, papers in result.text.kept_out.items():
+        if facet.kind != "filter" or not workspace.joined:  # the other may not tell its orals
+            allowed &= ~papers
+    rows = papers_on(result, subjects, allowed)
     name = subjects[0].name if len(subjects) == 1 else ""
     return rows, subtopics(result.text.features, workspace.opened.terminology, rows, name)
 

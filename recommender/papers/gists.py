@@ -15,7 +15,9 @@ _READ = 6000  # letters
 _STEM = 5  # letters
 _SHORTEST = 30  # letters
 _NAME_ONLY = 90  # letters
-_OPENING = 12  # words
+_WHOLE = 60  # letters that a sentence needs to say something by itself
+
+_UNSPACED_END = re.compile(r"(?<=[a-z]{3}\.)(?=[A-Z][a-z]+,? )")  # where paragraphs were joined
 
 _HEADINGS: dict[Role, str] = {
     "problem": "background|introduction|context|importance|motivation|rationale|objective|aim"
@@ -43,6 +45,9 @@ _PROPOSES = re.compile(
     r"|\b(?:is|are) (?:\w+ly )?(?:proposed|introduced)\b| and (?:propose|introduce) ",
     re.I,
 )
+_CLAIMS = re.compile(
+    rf"{_AUTHORS} \w|\bour (?:method|approach|model)|\b(?:is|are) proposed|本文|我们", re.I
+)
 _FINDS = re.compile(
     rf"{_WE}(?:show|prov|establish|deriv|provid|giv|find|found|demonstrat|identif|reveal|buil"
     r"|construct|characteri[sz]|resolv|extend|discover|observ|report|uncover)"
@@ -68,33 +73,48 @@ _OWN = re.compile(
     r"|described|reviewed)\b|本文|我们",
     re.I,
 )
-_PAST = re.compile(r"\b(?:was|were|did|had)\b")
-_AIM = re.compile(
-    r"^to (?!our|date)|\b(?:aim|objective|purpose|goal)s? (?:of|was|were)\b"
-    r"|\b(?:aim(?:s|ed)?|sought|designed|undertaken|conducted) to\b",
-    re.I,
-)
+_PAST = re.compile(r"\b(?:was|were|did|had|(?:[Ww]e|authors) \w+ed)\b")
+_AIM = re.compile(r"\b(?:aim|objective|purpose)s? (?:of|was)\b|\b(?:undertaken|conducted|sought)\b")
+_FIGURE = re.compile(r"[<=%]|\d\.\d")
+_ADVICE = re.compile(r"\b(?:should|needs?|will|must)\b")
 # A side result, or a call for more work.
 _ASIDE = re.compile(
     rf"^(?:in addition|additionally|moreover|further|finally|lastly|second|third|next|however)"
     rf"|{_AUTHORS} (?:also|further|additionally|finally|then)\b|\b(?:further|future|more|larger)"
     r" (?:\w+ )?(?:stud|research|work|trial|investig)|©|\bNCT\d"
-    r"|\b(?:is|are) (?:needed|warranted|discussed)|^(?:extensive|more broadly)|\binsights?\b",
+    r"|\b(?:is|are) (?:needed|warranted|discussed)"
+    r"|^(?:extensive|more broadly|to further)|\binsights?\b",
     re.I,
 )
-# It leans on a sentence that a card lacks.
-_POINTS_BACK = re.compile(
-    r"^(?:it(?! is \w+ that)|they|both|such)\b|\b(?:th(?:is|ese|ose)|the (?:latter|former)|such"
-    r"(?! as| that))\b(?! (?:\w+ )?(?:paper|work|study|article|review|trial|results|findings|data"
-    r"|\w+ by \w+ing))",
+# These lean on a sentence that a card lacks.
+_POINTER = re.compile(
+    r"^(?:it(?! is \w+ that)|they|both|such|other|also)\b|\bthe (?:latter|former)\b"
+    r"|\b(?:this|these|such(?! as| that))\b"
+    rf"(?! (?:\w+ )?(?:{_PAPER}|trial|report|results|findings|data|observations))"
+    r"(?: (?P<noun>\w+))?",
     re.I,
 )
+_CLAUSE_START = re.compile(
+    r"[;:] |—|, (?=which |while |by |\w+ing )| (?=that \w+s (?:this|these|such) )"
+)
+# "We close this gap by introducing X" is "We introduce X".
+_BY_PROPOSING = re.compile(
+    r"^We (?:\w+ ){1,3}th(?:is|ese) (?:[\w-]+ ){0,2}?(?:by (?P<verb>introduc|propos)ing|with|via) "
+)
+_SOLVES = r"(?:address|resolv|overcom|tackl|bridg|clos|fill|eliminat|solv|mitigat|break|fix)\w*"
+_SOLVING_IT = re.compile(
+    rf",? (?:(?:that|which|designed to|to) )?(?:\w+ly )?{_SOLVES} (?:this|these|such)"
+    r"(?: [\w-]+){0,3}?(?= (?:by|through|via|with|using) |[,.:])"
+)
+_DESCRIBES = re.compile(rf"{_WE}(?:propose|introduce|present|develop)s? ", re.I)
+_THESE = re.compile(r"(?<=\w )(?<!of )(?:these|such(?! as| an?| that)) (?=\w+ \w|\w+s\b)")
 _LEAD_IN = re.compile(
     r"^(?:\(\w{1,3}\) |(?:in (?:conclusion|summary)|overall|taken together|collectively|thus|hence"
     r"|therefore|furthermore|in addition|moreover|(?:it is|we) concluded? that),? "
-    r"|(?:here|to th(?:is|at) end|in th(?:is|e present) (?:\w+ )?(?:paper|work|study|article)),? "
-    r"(?=we |this )|(?:[^,]{0,80}\b(?:th(?:is|ese|ose)|them|its?|such)\b[^,]{0,80}"
-    r"|(?:motivated|inspired|in response|instead|in contrast|specifically|to address)[^,]{0,80}), "
+    rf"|to {_SOLVES} (?:in )?(?:th(?:is|ese|e gap)|such|it|both)\b[^,]{{0,80}}, "
+    rf"|(?:here|to th(?:is|at) end|in th(?:is|e present) (?:\w+ )?{_PAPER}),? (?=we |this )"
+    r"|(?:[^,]{0,80}\b(?:th(?:is|ese|ose)|them|its?|such)\b|motivated|inspired|in response|instead"
+    r"|building on th|in contrast|specifically|concretely|to address|to further|then)[^,]{0,80}, "
     r"(?=we |this (?:paper|work) |in this (?:paper|work)))+",
     re.I,
 )
@@ -106,6 +126,7 @@ class Sentence(NamedTuple):
     heading: str  # that of its section, in a structured abstract
 
 
+@lru_cache(maxsize=512)  # most cards stay from one thumb to the next
 def summary(paper: Paper) -> str:
     """Give the gist as a card shows it. One that only names a method runs on into the next."""
     parts = [sentence.text for sentence in read_abstract(paper.abstract)]
@@ -115,7 +136,7 @@ def summary(paper: Paper) -> str:
     # A label that was derived from this sentence has said it already.
     if paper.title_derived and following and _stems(paper.title) <= _stems(text):
         return standing_alone(following[0])
-    runs_on = len(text) < _NAME_ONLY and following and not _HEADING.match(following[0])
+    runs_on = len(text) < _NAME_ONLY and following and not _is_study(read_abstract(paper.abstract))
     return f"{text} {following[0]}" if runs_on else text
 
 
@@ -127,17 +148,24 @@ def gist(title: str, abstract: str) -> str:
         telling := [s for s in read if len(s.text) > _SHORTEST and "://" not in s.text] or read
     ):
         return ""
-    is_study = len(_PAST.findall(abstract)) > len(read) / 4 or any(map(_is_conclusion, read))
-    claims, stems = (_findings if is_study else _contributions)(telling), _stems(title)
+    claims = (_findings if _is_study(read) else _contributions)(telling)
+    stems = _stems(title)
 
     def merit(place: int) -> float:
         sentence = telling[place].text
         alone = standing_alone(sentence)
         restates = len(stems & _stems(alone)) / max(1, len(stems))
-        leans = bool(_POINTS_BACK.search(" ".join(alone.split()[:_OPENING])))
+        leans = _pointer_in(alone) is not None
         return claims[place] + 2 * (restates - leans - bool(_ASIDE.search(sentence)))
 
     return telling[max(range(len(telling)), key=merit)].text
+
+
+def _is_study(read: list[Sentence]) -> bool:
+    """Tell a report of what was found from a paper that says "we propose" or "we prove"."""
+    past = sum(bool(_PAST.search(sentence.text)) for sentence in read)
+    claims = (s for s in read if _CLAIMS.search(s.text) and not _PAST.search(s.text))
+    return past > len(read) / 4 or any(map(_is_conclusion, read)) or not any(claims)
 
 
 def _contributions(read: list[Sentence]) -> list[float]:
@@ -158,18 +186,20 @@ def _contributions(read: list[Sentence]) -> list[float]:
 
 
 def _findings(read: list[Sentence]) -> list[float]:
-    """Score the sentences of a study. It states what it found near its end."""
+    """Score the sentences of a study or a review, which concludes late and after its figures.
+
+    The weights are fitted to structured abstracts that had their headings taken away.
+    """
+    last_figure = max((n for n, s in enumerate(read) if _FIGURE.search(s.text)), default=-1)
     scores = []
-    for place, sentence in enumerate(read):
-        if _is_conclusion(sentence):
-            claim = 4 if _HEADING.match(sentence.text) else 3
-        elif sentence.role in ("problem", "") or _AIM.search(standing_alone(sentence.text)):
-            claim = -1
-        elif _CONCLUDES.search(sentence.text) or _FINDS.search(sentence.text):
-            claim = 2
-        else:
-            claim = 1 if sentence.role == "result" else 0
-        scores.append(claim + 2 * place / len(read))
+    for place, (text, role, _) in enumerate(read):
+        score = 2.5 * place / len(read) - (place <= last_figure) - (place < last_figure)
+        score += (bool(_CONCLUDES.search(text)) - bool(_ADVICE.search(text))) / 2
+        if _is_conclusion(read[place]):
+            score += 4 if _HEADING.match(text) else 3
+        elif role == "problem" or _AIM.search(text) or (not role and read[place].heading):
+            score -= 1.5
+        scores.append(score)
     return scores
 
 
@@ -181,7 +211,7 @@ def _stems(text: str) -> set[str]:
     return {word[:_STEM] for word in plain_words(text) if len(word) > 3}
 
 
-def standing_alone(sentence: str) -> str:
+def without_lead_in(sentence: str) -> str:
     """Drop a heading, and words such as "To address this", which point to other sentences."""
     heading = _HEADING.match(sentence)
     rest = _LEAD_IN.sub("", sentence[heading.end() :] if heading else sentence).removesuffix(";")
@@ -189,10 +219,33 @@ def standing_alone(sentence: str) -> str:
     return rest[0].upper() + rest[1:] if rest != sentence and is_plain else rest
 
 
+def standing_alone(sentence: str) -> str:
+    """Leave out of a sentence what only those before it explain, as far as it stays whole."""
+    rest = without_lead_in(sentence)
+    rest = _BY_PROPOSING.sub(lambda found: f"We {found['verb'] or 'propos'}e ", rest)
+    rest = _SOLVING_IT.sub(lambda found: "…" if found.start() > _WHOLE / 2 else found[0], rest)
+    if _DESCRIBES.search(rest):  # in a finding, "these patients" is not "patients"
+        rest = _THESE.sub("", rest)
+    if pointer := _pointer_in(rest):
+        starts = [found.start() for found in _CLAUSE_START.finditer(rest, _WHOLE, pointer)]
+        rest = f"{rest[: starts[-1]]}…" if starts else rest
+    return rest.replace("….", "…")
+
+
+def _pointer_in(sentence: str) -> int | None:
+    """Find the first word such as "this" that points out of a sentence."""
+    for found in _POINTER.finditer(sentence):
+        if not (
+            found["noun"] and found["noun"][:_STEM].lower() in sentence[: found.start()].lower()
+        ):
+            return found.start()
+    return None
+
+
 @lru_cache(maxsize=512)
 def read_abstract(abstract: str) -> list[Sentence]:
     """Cut an abstract into sentences, each with its role: by headings, or else by its wording."""
-    parts = [part.strip() for part in sentences(abstract[:_READ])]
+    parts = [part.strip() for s in sentences(abstract[:_READ]) for part in _UNSPACED_END.split(s)]
     headings = [_HEADING.match(part) for part in parts]
     if sum(map(bool, headings)) < 2:
         found = zip(parts, _roles(parts), headings, strict=True)

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -13,26 +12,23 @@ _Words = tuple[str, ...]
 _PART_END = re.compile(r"[,;/()|]| [-–] ")
 _SMALL_WORDS = frozenset({"the", "of", "and", "at", "for", "in"})
 _GENERIC_WORDS = _SMALL_WORDS | {"university", "inc", "ltd", "corporation", "group"}
+_ABBREVIATED = frozenset({"university", "institute", "college", "school", "academy"})
 _WHOLE = re.compile(r"universi[td]|hospital|academy|\bcollege\b(?! of| park)", re.I)
-_DIVISION = re.compile(r"d[eé]p(?:t|art)|school of|college of|faculty|division|key lab", re.I)
+_DIVISION = re.compile(
+    r"d[eé]p(?:t|art)|school of|college of|faculty|division|key lab|(?:AI|research|labs?| )+$", re.I
+)
 _LONGEST_CAMPUS = 3  # words
 
 
-def is_named(name: str, institution: str) -> bool:
-    """Tell whether a name is that of the institution itself, or of one that it belongs to.
+def whole_names(institution: str) -> set[str]:
+    """List what the institution is called, each as its `key`. Its town and country are no names."""
+    parts = _parts(short_name(institution))
+    return {*map(_core, parts), *(form for part in parts for form in _short_forms(part))} - {""}
 
-    "Oxford" names the University of Oxford, and "MIT" the Massachusetts Institute of Technology.
-    """
-    words, parts = tuple(plain_words(name)), _parts(institution)
-    if not (core := _core(words)):
-        return False
-    # Later in an address, a bare "Oxford" is the town.
-    own = (
-        p for n, p in enumerate(parts) if not n or "university" in p or "university" not in words
-    )
-    return core in map(_core, own) or any(
-        core == _acronym(part) or _acronym(words) == _core(part) for part in parts
-    )
+
+def key(name: str) -> str:
+    """Reduce a name, so that "Oxford" and "the University of Oxford" are one."""
+    return _core(tuple(plain_words(name)))
 
 
 def matches(name: str, institution: str) -> bool:
@@ -42,13 +38,25 @@ def matches(name: str, institution: str) -> bool:
     """
     if not (wanted := " ".join(plain_words(name)).removeprefix("the ")):
         return False
-    for part in _parts(institution):
-        before, found, after = f" {' '.join(part)} ".partition(f" {wanted} ")
+    for part in (*_split(institution), institution):
+        before, found, after = f" {' '.join(plain_words(part))} ".partition(f" {wanted} ")
         is_other = wanted.endswith(" university") and after.startswith("of ")
-        is_other |= wanted.startswith("university of ") and len(before.split()) == 1
+        is_other |= wanted.startswith("university of ") and before.split()[-1:] not in ([], ["the"])
         if found and not is_other:
             return True
-    return is_named(name, institution)
+    return _is_other_name(tuple(wanted.split()), _parts(institution))
+
+
+def _is_other_name(words: _Words, parts: list[_Words]) -> bool:
+    """Tell whether words name one of the parts in another order, or in a short form."""
+    if not (core := _core(words)):
+        return False
+    # Later in an address, a bare "Oxford" is the town.
+    is_town = "university" in words
+    own = (part for n, part in enumerate(parts) if not (n and is_town) or "university" in part)
+    return core in map(_core, own) or any(
+        core in _short_forms(part) or _core(part) in _short_forms(words) for part in parts
+    )
 
 
 @lru_cache(maxsize=2**15)
@@ -68,9 +76,18 @@ def _core(words: _Words) -> str:
     return "".join(word for word in words if word not in _GENERIC_WORDS)
 
 
-def _acronym(words: _Words) -> str | None:
-    initials = "".join(word[0] for word in words if word not in _SMALL_WORDS)
-    return initials if len(initials) > 2 else None
+@lru_cache(maxsize=2**15)
+def _short_forms(words: _Words) -> set[str]:
+    """Abbreviate a name as "MIT", "UC Berkeley" and "Georgia Tech" are."""
+    if _ABBREVIATED.isdisjoint(words):
+        return set()
+    own = [word for word in words if word not in _SMALL_WORDS]
+    forms = {"".join(word[0] for word in own)} if len(own) > 2 else set()
+    if own[0] == "university" and len(own) > 2:
+        forms.add("".join(["u", own[1][0], *own[2:]]))
+    if own[-2:] == ["institute", "technology"]:
+        forms.add("".join([*own[:-2], "tech"]))
+    return forms
 
 
 def short_name(institution: str) -> str:
@@ -88,7 +105,8 @@ def short_name(institution: str) -> str:
     return name.removeprefix("The ").removeprefix("the ")
 
 
-def main_ones(institutions: Iterable[str], count: int) -> list[str]:
+@lru_cache(maxsize=512)
+def main_ones(institutions: tuple[str, ...], count: int) -> list[str]:
     """Name the institutions that a paper lists most often, each once."""
     uses = Counter[str]()
     for name in map(short_name, institutions):

@@ -31,8 +31,21 @@ _REVIEW_TITLE = re.compile(
     re.I,
 )
 _POLL = re.compile(r"respon(?:dent|se rate)|questionnaire|participant|interview|telescope", re.I)
-_TRIAL_TITLE = re.compile(r"\b(?:randomi[sz]ed|controlled|clinical|phase \w+)\b[^:]*\btrial\b")
-_TRIAL_OF_OWN = re.compile(r"(?:^|: )an? [^:]*\btrial(?: (?:of|in|comparing)\b|\.?$)")
+_REVIEW_TEXT = re.compile(r"\b[Tt]his (?:systematic |narrative )?(?:review|meta-analysis)\b")
+_DESIGN = r"(?:randomi[sz]ed|double-blind|placebo-controlled)"
+_TRIAL_TITLE = re.compile(
+    rf"\b{_DESIGN}\b[^:.]{{0,80}}\b(?:trial|study|comparison)\b(?! (?:design|protocol))"
+    r"|\ba phase \w+ trial",
+    re.I,
+)
+_TRIAL_TEXT = re.compile(
+    r"\b(?:were (?:then )?|we )(?:randomi[sz]ed|randomly (?:assigned|allocated))"
+    rf"|\b(?:an?|this) (?:[\w-]+,? ){{0,4}}{_DESIGN},? (?:[\w-]+,? ){{0,5}}(?:trial|study)\b",
+    re.I,
+)
+_OF_PEOPLE = re.compile(
+    r"\b(?:patients|participants|subjects|volunteers|children|adults|women|men)\b"
+)
 
 _ADDRESS = re.compile(
     r"(?:https?://|\b(?=(?:github|gitlab)\.com/|anonymous\.4open))"
@@ -47,26 +60,38 @@ _OF_CODE = re.compile(r"\b(?:code(?:s|base)?|implementations?|software|package)\
 
 
 def kinds_of(paper: Paper) -> list[PaperKind]:
-    """List what a paper is, by what its source states and by its title."""
+    """List what a paper is, by what its source states, or else by its own words."""
     title, types = paper.own_title.lower(), paper.publication_types
-    is_review = any(map(REVIEW_TYPE.fullmatch, types)) or _is_titled_review(paper)
-    is_titled_trial = _TRIAL_TITLE.search(title) and _TRIAL_OF_OWN.search(title)
+    is_review = any(map(REVIEW_TYPE.fullmatch, types)) or _calls_itself_review(paper)
+    is_trial = any(map(_TRIAL_TYPE.fullmatch, types)) or (not is_review and _reports_trial(paper))
     found = {
         "oral": paper.presentation == "oral",
         "spotlight": paper.presentation == "spotlight",
         "code": code_link(paper),
         "position": "position" in paper.track.lower() or _POSITION_TITLE.match(title),
         "review": is_review,
-        "trial": any(map(_TRIAL_TYPE.fullmatch, types))
-        or (is_titled_trial and "protocol" not in title),
+        "trial": is_trial,
     }
     return [kind for kind in KINDS if found[kind]]
 
 
-def _is_titled_review(paper: Paper) -> bool:
-    """Tell a review by its title. A survey may as well be one of people, or of the sky."""
-    found = _REVIEW_TITLE.search(paper.own_title)
-    return bool(found and not (found["survey"] and _POLL.search(paper.abstract)))
+def _calls_itself_review(paper: Paper) -> bool:
+    """Tell a review by its words. A survey may as well be one of people, or of the sky."""
+    if found := _REVIEW_TITLE.search(paper.own_title):
+        return not (found["survey"] and _POLL.search(paper.abstract))
+    return bool(_REVIEW_TEXT.search(paper.abstract))
+
+
+def _reports_trial(paper: Paper) -> bool:
+    """Tell a trial by its words, unlike a protocol, or a method for trials."""
+    title, text = paper.own_title, paper.abstract
+    if "protocol" in title.lower():
+        return False
+    may_be = "andom" in text or "blind" in text  # far quicker than the patterns
+    return bool(
+        _TRIAL_TITLE.search(title)
+        or (may_be and _TRIAL_TEXT.search(text) and _OF_PEOPLE.search(text))
+    )
 
 
 def in_families(wanted: Collection[str]) -> list[list[str]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from recommender.papers import institutions, names
 from recommender.papers.identity import integer_digest
 from recommender.papers.kinds import PaperKind, kinds_of
 from recommender.papers.paper import Paper
+
+_WHOLE_NAMES = 0.02  # of the papers that a name matches. "Berkeley" alone is rare too
 
 
 def text_digest(paper: Paper) -> int:
@@ -62,6 +65,21 @@ class Papers(ABC):
     def institutions(self) -> names.ByName:
         """The rows of each institution's papers, under every spelling that they use."""
         return by_institution(enumerate(self))
+
+    def is_institution(self, name: str) -> bool:
+        """Tell a name that authors give as their institution from a mere word in such names.
+
+        Among thousands, somebody has written "China" or "Science".
+        """
+        whole = self._institution_keys[institutions.key(name)]
+        return whole > 0 and whole >= _WHOLE_NAMES * self.from_institution(name).sum()
+
+    @cached_property
+    def _institution_keys(self) -> Counter[str]:
+        uses = Counter[str]()
+        for name, rows in self.institutions.items():
+            uses.update(dict.fromkeys(institutions.whole_names(name), len(rows)))
+        return uses
 
     def _from_institution(self, name: str) -> Mask:
         found = np.zeros(len(self), bool)

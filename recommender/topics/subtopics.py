@@ -35,18 +35,20 @@ class Subtopic:
     rows: Ints  # in a subject's groups, the most typical first
 
 
-def papers_on(result: Result, subjects: Sequence[Subject]) -> Ints:
-    """Find the papers that are clearly on any of some subjects."""
-    cores = (_core(result, subject)[: _MOST_PAPERS // len(subjects)] for subject in subjects)
+def papers_on(result: Result, subjects: Sequence[Subject], allowed: Mask) -> Ints:
+    """Find the `allowed` papers that are clearly on any of some subjects."""
+    cores = (
+        _core(result, subject, allowed)[: _MOST_PAPERS // len(subjects)] for subject in subjects
+    )
     return np.unique(np.concatenate([np.zeros(0, int), *cores]))
 
 
-def _core(result: Result, subject: Subject) -> Ints:
+def _core(result: Result, subject: Subject, allowed: Mask) -> Ints:
     if interest := subject.interest:  # by its text, so that thumbs move no paper in or out
         scores, is_on = interest.scores + interest.facet.is_author, interest.matches
     else:
         scores, is_on = result.relevance, result.papers_on(subject)
-    is_on = is_on & result.text.allowed & ~result.retracted & (scores >= result.config.on_subject)
+    is_on = is_on & allowed & ~result.retracted & (scores >= result.config.on_subject)
     count = max(int((is_on & (scores >= _CORE)).sum()), _FEWEST)
     return best_among(scores, is_on, count)
 

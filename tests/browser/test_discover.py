@@ -192,7 +192,7 @@ def test_a_papers_text_stays_text_on_every_page(url, open_tab):
         "A* and D* for $5 and $10",
     ]
     expect(page.locator(".snippet math")).to_have_count(1)
-    for name, landmark in [("Topics", "text=List all"), ("Give me 40", ".card .swap")]:
+    for name, landmark in [("Topics", "text=too few"), ("Give me 40", ".card .swap")]:
         assert page.locator("img, .card a").count() == 0
         go_to(page, name)
         page.locator(landmark).first.wait_for()

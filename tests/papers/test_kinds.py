@@ -62,6 +62,8 @@ def test_types_mesh_terms_and_institutions_are_kept_and_exported(text, format):
             {"title": "Moss", "decision": "Accept (oral)", "code": "https://x.org/m"},
             ["oral", "code"],
         ),
+        ({"title": "Moss", "abstract": "Forty patients were randomly assigned to it."}, ["trial"]),
+        ({"title": "Moss", "abstract": "We learn from a randomized trial, and logs."}, []),
         ({"title": "Moss", "Code": "A17"}, []),
     ],
 )
@@ -91,6 +93,9 @@ def test_a_code_link_is_one_for_code(abstract, link):
         ("MIT", "Mitsubishi Limited", False),
         ("Oxford University", "Department of Statistics, University of Oxford", True),
         ("Oxford University", "A Small Firm, Oxford", False),
+        ("UC Berkeley", "University of California, Berkeley", True),
+        ("Georgia Tech", "Georgia Institute of Technology", True),
+        ("University of Hong Kong", "Dept. of Art, The Chinese University of Hong Kong", False),
         ("deepmind", "Google DeepMind", True),
         ("Nanjing University", "Nanjing University of Science and Technology", False),
         ("University of Hong Kong", "The Chinese University of Hong Kong", False),
@@ -103,7 +108,7 @@ def test_an_institution_under_its_usual_names(name, institution, is_match):
 
 
 def test_the_main_institutions_are_those_listed_most():
-    written = ["Apple", "Dept. of Art, Oxford University", "The University of Oxford, Oxford, UK"]
+    written = ("Apple", "Dept. of Art, Oxford University", "The University of Oxford, Oxford, UK")
     assert main_ones(written, 2) == ["Oxford University", "Apple"]
 
 

@@ -24,7 +24,7 @@ def test_groups_cover_a_subject_under_names_that_most_of_their_papers_use(confer
         icml[0].abstract,
     ):
         result = rank(corpus, Request(text))
-        rows = papers_on(result, result.subjects)
+        rows = papers_on(result, result.subjects, result.text.allowed)
         groups = subtopics(result.text.features, known, rows, result.subjects[0].name)
         members = np.concatenate([group.rows for group in groups])
         assert 3 <= len(groups) <= 10 and len(members) >= 0.85 * len(rows)

@@ -1,7 +1,7 @@
 """The words in a clause that may ask for a kind of paper, or for an institution's papers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from recommender.papers import institutions
@@ -9,16 +9,21 @@ from recommender.papers.lists import Papers
 from recommender.ranking.query.facets import Facet
 from recommender.text import chinese, tokens
 
+Clause = re.Match[str]
+
 NEVER_SUBJECTS = ("oral", "spotlight", "code")  # unlike "position papers", which one may follow
 HEDGE = re.compile(
     r"\b(?:prefer\w*|ideally|especially|also|too|plus|includ\w+|bonus|if possible|nice|even|mostly"
-    r"|maybe|as well)\b|最好|[优優]先|尤其|特[别別]|也|包括",
+    r"|maybe|as well|first|such as|for example)\b|\be\.g|例如|比如"
+    r"|最好|[优優]先|尤其|特[别別]|也|包括",
     re.I,
 )
 
 _PAPERS = r"(?:papers?|articles?|preprints?|work|research|studies|ones|those|论文|論文|文章|工作)"
 _CODE = r"(?:(?:open[- ]source|source|public|released|available|their) )*code(?:bases?)?"
-_HAVE = r"(?:with|(?:that |which |must )(?:comes? with|ha(?:ve|s)|release|include|provide|share)s?)"
+_HAVE = (
+    r"(?:with|w/|(?:that |which |must )(?:comes? with|ha(?:ve|s)|release|include|provide|share)s?)"
+)
 _RANDOMISED = r"randomi[sz]ed(?: controlled| clinical)*"
 _DOCUMENT = r"(?: ?(?:papers?|articles?|论文|論文|文章))"
 # For each kind: words that can mean nothing else, and words that may as well be a subject.
@@ -47,7 +52,7 @@ _WORDINGS = {
     "code": (
         rf"(?:{_PAPERS} )?{_HAVE} {_CODE} (?:available|released)|{_PAPERS} {_HAVE} {_CODE}"
         rf"|(?:that|which|must) (?:comes? with|ha(?:ve|s)|releases?) {_CODE}"
-        r"|(?:附?[有带帶附含]|提供|[开開]源了?)(?:[开開]源)?[代源][码碼]的?|代[码碼][开開]源的?",
+        r"|(?:附?[有带帶附含]|提供|[开開]源了?)(?:[开開]源)?(?:[代源]|程式)[码碼]的?|代[码碼][开開]源的?",
         rf"{_HAVE} {_CODE}|code (?:is )?available",
     ),
 }
@@ -78,9 +83,11 @@ _FILLER = re.compile(
 # What may follow a wish. Any other word makes it part of a name, as in "oral cancer".
 _CONNECTOR = re.compile(
     rf"\s*(?:{_PAPERS}|的|$|(?P<preposition>on|about|of|in|for|regarding|related to)\b|[关關][于於]"
-    r"|[中里裡]的?)|(?=\s*(?:(?:from|by|with|that|which|only|please|and|or)\b|[/和或]))",
+    r"|[中里裡]的?)|(?=\s*(?:(?:from|by|with|that|which|only|please|and|or)\b|[/和或]))"
+    rf"|(?=\s*(?:{HEDGE.pattern}))|(?<=[文述告])(?= )",
     re.I,
 )
+_NAME_FIRST = re.compile(r"\s*(?P<names>[A-Z][\w ]{1,60}?) papers\b")
 _AN_ACT = re.compile(r"\w+ing|.*(?:生成|[写寫])")  # "writing review articles"
 
 
@@ -91,10 +98,17 @@ class Mention(NamedTuple):
     is_evident: bool  # its words can be no subject
 
 
-def mentions(clause: re.Match[str], papers: Papers) -> list[Mention]:
-    """Find a clause's possible wishes, with their places in the whole text."""
-    found = [*_kinds(clause[0], papers), *_institutions(clause[0], papers)]
-    return [m._replace(start=clause.start() + m.start, end=clause.start() + m.end) for m in found]
+def mentions(clauses: Iterable[Clause], papers: Papers) -> Iterator[tuple[Clause, Mention]]:
+    """Find each clause's possible wishes, with their places in the whole text."""
+    open_list: list[Mention] = []  # an institution that ended the clause before
+    for clause in clauses:
+        words, offset = clause[0], clause.start()
+        found = [*_kinds(words, papers), *_institutions(words, papers)]
+        if open_list and clause.string[offset - 1] in ",，、":
+            found += _further_institutions(words, papers, open_list[0])
+        open_list = [m for m in found if m.facet.is_institution and m.end == len(words)]
+        for mention in found:
+            yield clause, mention._replace(start=offset + mention.start, end=offset + mention.end)
 
 
 def names_subject(words: str) -> bool:
@@ -107,22 +121,34 @@ def _kinds(clause: str, papers: Papers) -> Iterator[Mention]:
         connector = _CONNECTOR.match(clause, found.end())
         if not (connector or found[0].endswith("的")):  # "有代码的扩散模型"
             continue
-        preposition = (connector and connector["preposition"]) or ""
+        preposition = _preposition(_KIND.sub("", clause[found.end() :]))
         before = _KIND.sub(" ", clause[: found.start()])
         leads = not names_subject(before)
-        if not maybe:
+        if not connector or (kind == "code" and found[0].endswith("的")):  # but "带代码的推理"
+            is_evident = not names_subject(clause[found.end() :]) or _speaks_of_papers(clause)
+        elif not maybe:
             is_evident = leads or kind in NEVER_SUBJECTS or _is_noun_phrase(before)
         elif kind == "code":  # "papers on agents with code", but "reasoning with code"
-            is_evident = leads or _speaks_of_papers(clause[: found.start()])
+            is_evident = leads or before != clause[: found.start()] or _speaks_of_papers(before)
         elif kind in NEVER_SUBJECTS:  # "oral presentations on agents", but "… in the classroom"
-            is_evident = preposition in ("", "on", "about") and _has_any(kind, papers)
-        else:  # "trials of aspirin", but there are "surveys of galaxies"
-            is_of = preposition == "of" and not found[0].lower().startswith("survey")
+            ends = not names_subject(_KIND.sub(" ", clause[found.end() :]))
+            is_evident = (ends or preposition in ("on", "about")) and _has_any(kind, papers)
+        else:  # "trials of aspirin", but there are "surveys of galaxies" and "reviews of hotels"
+            is_of = preposition == "of" and found[0].lower() not in ("surveys", "reviews")
             is_evident = leads and (is_of or preposition in ("on", "about"))
-            is_evident = is_evident and _has_any(kind, papers)
+            is_plural = (
+                found[0].lower().endswith(("ws", "ys", "es", "ls"))
+            )  # "A review of" is a title
+            is_evident = is_evident and is_plural and _has_any(kind, papers)
         if is_evident or leads or not maybe or kind == "code":
             end = (connector or found).end()
             yield Mention(Facet("filter", kind, found[0]), found.start(), end, is_evident)
+
+
+def _preposition(rest: str) -> str:
+    """Find what joins a wish, or a run of them, to its subject: "reviews and trials of …"."""
+    found = _CONNECTOR.match(re.sub(r"^(?:\s*(?:and\b|or\b|/))+", "", rest))
+    return (found and found["preposition"]) or ""
 
 
 def _has_any(kind: str, papers: Papers) -> bool:
@@ -135,13 +161,16 @@ def _is_noun_phrase(words: str) -> bool:
 
 
 def _speaks_of_papers(words: str) -> bool:
-    return bool(re.search(rf"\b{_PAPERS}\b", words, re.I) or _KIND.search(words))
+    return bool(re.search(rf"\b{_PAPERS}\b|论文|論文|文章|工作", words, re.I))
 
 
 def _institutions(clause: str, papers: Papers) -> Iterator[Mention]:
+    if first := _NAME_FIRST.match(clause):  # "Stanford papers", but also "Meta papers"
+        for facet in _known(first["names"], papers):
+            yield Mention(facet, *first.span(), is_evident=False)
     for found in _INSTITUTION.finditer(clause):
         whole, before = found["names"] or found["chinese"], clause[: found.start()]
-        known = _known([whole], papers) or _known(re.split(" or | and |[/和或]", whole), papers)
+        known = _known(whole, papers)
         if not known or (found["lead"] == "by" and papers.by_author(whole)):
             continue
         if found["chinese"]:  # "清华大学的…", but "北京的空气污染"
@@ -150,23 +179,33 @@ def _institutions(clause: str, papers: Papers) -> Iterator[Mention]:
         elif re.search(rf"\b{_PAPERS} $", before, re.I) or not names_subject(before):
             is_evident = True
         elif whole.islower():  # "learning from data", whatever some author gave as an address
-            continue
+            if " " not in whole:
+                continue
+            is_evident = False
         else:
-            is_evident = _speaks_of_papers(before)
+            is_evident = _speaks_of_papers(before) or bool(_KIND.search(before))
         end = (_CONNECTOR.match(clause, found.end()) or found).end()
-        for written, name in known.items():
-            facet = Facet("filter", name, written, is_institution=True)
-            yield Mention(facet, found.start(), end, is_evident)
+        yield from (Mention(facet, found.start(), end, is_evident) for facet in known)
 
 
-def _known(names: list[str], papers: Papers) -> dict[str, str]:
-    """Give each name in English, if every one of them is all of some institution's name."""
-    found: dict[str, str] = {}
-    for written in names:
-        for name in _in_english(written.removeprefix("the ")):
-            if any(institutions.is_named(name, known) for known in papers.institutions):
-                found.setdefault(written, name)
-    return found if len(found) == len(names) else {}
+def _further_institutions(clause: str, papers: Papers, earlier: Mention) -> list[Mention]:
+    """Read a clause that goes on with a list: "from Stanford, Berkeley and CMU"."""
+    completed = "from " + re.sub(r"^\s*(?:(?:and|or) )?", "", clause)
+    own = (mention for mention in _institutions(completed, papers) if not mention.start)
+    shift = len(clause) - len(completed)
+    return [Mention(facet, 0, end + shift, earlier.is_evident) for facet, _, end, _ in own]
+
+
+def _known(names: str, papers: Papers) -> list[Facet]:
+    """Make a filter of one name or several, if each is all of some institution's name."""
+
+    def english(written: str) -> str:
+        senses = _in_english(written.removeprefix("the "))
+        return next(filter(papers.is_institution, senses), "")
+
+    several = [names] if english(names) else re.split(" or | and |[/和或]", names)
+    facets = [Facet("filter", english(name), name, is_institution=True) for name in several]
+    return facets if all(facet.text for facet in facets) else []
 
 
 def _in_english(name: str) -> list[str]:

@@ -7,6 +7,7 @@ other is offered as a suggestion.
 import re
 from collections.abc import Container, Iterable
 from dataclasses import replace
+from itertools import islice
 
 from recommender.papers.lists import Papers
 from recommender.ranking.query import cues, genre, layout
@@ -14,19 +15,27 @@ from recommender.ranking.query.facets import Facet
 from recommender.ranking.query.wish_words import (
     HEDGE,
     NEVER_SUBJECTS,
+    Clause,
     Mention,
     mentions,
     names_subject,
 )
 
-Clause = re.Match[str]
-
 _CLAUSE = re.compile(r"(?:[^\n,;.:!?()，。；：、！？（）]|\.(?=\w))+")
-_SENTENCE_END = re.compile(r"[\n;!?。；！？]|\.(?!\w)")
+_SENTENCE_END = re.compile(r"[\n;!?。；！？]|(?<!e\.g)\.(?!\w)")
 _ONLY = re.compile(r"\b(?:only|just|must)\b|[只仅僅]|必[须須]", re.I)
-_REQUEST = re.compile(r"\s*(?:I (?:\w+ )?(?:want|prefer|like)|(?:show|give) me)", re.I)
+_REQUEST = re.compile(
+    r"\b(?:I|we)(?:['’]\w+)? (?:\w+ ){0,2}(?:want|need|prefer|like|read|looking|interested)\b"
+    r"|\b(?:show|give|find|send) me|我们?[只仅僅]?[想要看需关關]|[给給]我",
+    re.I,
+)
+_PERSON = re.compile(r"\b(?:I|[Ww]e|[Mm]y|[Oo]ur)\b|我")
+_YEAR = re.compile(r"\b20\d\d\b")
+# "… and anything on diffusion" asks for other papers.
+_OTHER_PAPERS = re.compile(r"(?:,| and | or | plus )[^,]*\b(?:on|about|for)\b", re.I)
 _NEGATION = re.compile(r"n['’]t\b|\b(?:no|not|non|never)\b|[不别別没沒除]|[无無](?=代|综)", re.I)
 _NEGATIVE_CUES = ("refusal", "late_refusal", "doubt", "negation")
+_LONGEST_CLAUSE, _MOST_WISHES = 500, 30  # past these, it is no request but pasted text
 _GAP = "\0"  # stands for each letter of a wish, so that the others keep their places
 
 
@@ -35,8 +44,9 @@ def take_wishes(text: str, papers: Papers, confirmed: Container[str]) -> tuple[s
 
     A doubtful wish is "doubted" unless its key is `confirmed`. If it may be a subject, it stays.
     """
-    found = [(c, mention) for c in _CLAUSE.finditer(text) for mention in mentions(c, papers)]
-    if not found:
+    clauses = (clause for clause in _CLAUSE.finditer(text) if len(clause[0]) <= _LONGEST_CLAUSE)
+    found = list(islice(mentions(clauses, papers), _MOST_WISHES + 1))
+    if not 0 < len(found) <= _MOST_WISHES:
         return text, []
     wishes = _Wishes(text, [mention for _, mention in found])
     facets: dict[str, Facet] = {}
@@ -73,9 +83,8 @@ class _Wishes:
     def is_asked(self, clause: Clause, mention: Mention) -> bool:
         """Tell a wish from a refusal, and from a home page's "I had two oral papers"."""
         written, is_only = mention.facet.written, bool(_ONLY.search(clause[0]))
-        if self._is_page and not (
-            _REQUEST.match(clause[0]) or (is_only and self._is_alone(clause))
-        ):
+        is_told = self._is_page or _PERSON.search(clause[0])
+        if is_told and not (_REQUEST.search(clause[0]) or (is_only and self._is_alone(clause))):
             return False
         # A heading such as "Avoid:" leads each passage under it.
         passage = next((p for p in self._passages if written in p), "").partition(written)[0]
@@ -84,12 +93,15 @@ class _Wishes:
 
     def is_plain(self, clause: Clause, mention: Mention, facet: Facet) -> bool:
         """Tell whether a wish is beyond doubt, and about the whole list."""
-        if HEDGE.search(self.sentence(clause)):
+        is_queried = re.match(r"[?？]\W*\w", self._text[clause.end() :])
+        if is_queried or HEDGE.search(self.sentence(clause)):
             return False
         if not self._is_alone(clause):
             return mention.is_evident and not self._is_page and self._reaches_all(clause, mention)
         if _ONLY.search(clause[0]):
             return mention.is_evident or not facet.is_idle
+        if _YEAR.search(self._text):  # as in a list of publications: "ICML 2024 (Oral)"
+            return False
         is_all = not (self.may_be_subject(clause, facet) and _asks_for_subject(self._rest))
         return mention.is_evident and is_all
 
@@ -112,7 +124,9 @@ class _Wishes:
         end = clause.end()
         if not names_subject(self._rest[clause.start() : mention.start]):
             later = (other.start for other in self._every if other.start > clause.end())
-            end = min(self._sentence_end(clause), *later, len(self._text))
+            end = min([self._sentence_end(clause), *later])
+            if _OTHER_PAPERS.search(_subject_words(self._rest[mention.end : end])):
+                return False
         return not _asks_for_subject(f"{self._rest[: clause.start()]}\n{self._rest[end:]}")
 
 
@@ -126,6 +140,10 @@ def _asks_for_subject(text: str) -> bool:
     return any(names_subject(clause) and not _is_negative(clause) for clause in clauses)
 
 
+def _subject_words(text: str) -> str:
+    return " ".join(filter(names_subject, text.split(_GAP)))
+
+
 def _with_gaps(text: str, wishes: Iterable[Mention]) -> str:
     for _, start, end, _ in wishes:
         text = text[:start] + _GAP * (end - start) + text[end:]
@@ -136,7 +154,6 @@ def _without(text: str, wishes: list[Mention]) -> str:
     """Take out the wishes, and the words around them that say nothing of a subject."""
 
     def rest_of(clause: Clause) -> str:
-        parts = clause[0].split(_GAP)
-        return clause[0] if len(parts) == 1 else " ".join(filter(names_subject, parts))
+        return _subject_words(clause[0]) if _GAP in clause[0] else clause[0]
 
     return re.sub(r"[(（]\s*[)）]", "", _CLAUSE.sub(rest_of, _with_gaps(text, wishes)))

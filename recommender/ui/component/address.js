@@ -12,6 +12,16 @@ export function goBack() {
   else turnTo(withoutMoreLike(), {}); // the address was opened by itself
 }
 
+/**
+ * Streamlit keeps the address as it is on a click at the link of the current page.
+ * @param {MouseEvent} click
+ */
+export function leaveByPageLink({ target }) {
+  const link = target instanceof Element ? target.closest("a") : null;
+  if (link?.origin === location.origin && link.pathname === location.pathname && !link.hash)
+    turnTo(withoutMoreLike(), {});
+}
+
 function withoutMoreLike() {
   const address = new URL(location.href);
   for (const name of ["like", "but"]) address.searchParams.delete(name);

@@ -1,6 +1,6 @@
 // The list of cards, with its heading and the bar that tells what happened.
 
-import { goBack, showMoreLike } from "./address.js";
+import { goBack, leaveByPageLink, showMoreLike } from "./address.js";
 import { Card, signatureOf } from "./card.js";
 import { button, el, write } from "./dom.js";
 import { actions } from "./history.js";
@@ -77,6 +77,8 @@ export class CardList {
 
   /** @param {AbortSignal} signal */
   listen(signal) {
+    if (this.data.back)
+      document.addEventListener("click", leaveByPageLink, { signal, capture: true });
     document.addEventListener("keydown", (event) => onKey(this, event), { signal });
     document.addEventListener("click", (click) => this.selection.closeMenusBeside(click), {
       signal,

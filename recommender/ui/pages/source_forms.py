@@ -76,7 +76,10 @@ def conference_picker(tab: Tab) -> None:
             key="conference",
         )
         years = range(max(datetime.now(UTC).year, _FEATURED[1]) + 1, _FIRST_YEAR - 1, -1)
-        st.selectbox("Year", years, 1, filter_mode=None, width=110, key="year")
+        usual = max(
+            (datetime.now(UTC) - timedelta(days=120)).year, _FEATURED[1]
+        )  # none is in January
+        st.selectbox("Year", years, years.index(usual), filter_mode=None, width=110, key="year")
         controls.button(
             "Get the papers",
             lambda: _get_conference(tab, state["conference"], state["year"]),

@@ -22,7 +22,7 @@ from recommender.ui.widgets.text import line
 
 _ROW = 54  # pixels
 _AT_FIRST = 8  # rows
-_SIGNS = {"rose": "rose", "fell": "fell", "": "within noise"}
+_NOISE = "within noise"
 
 
 def show_shares(tab: Tab, workspace: Workspace, groups: list[Subtopic], best: Ints) -> list[str]:
@@ -79,12 +79,19 @@ def show_trends(
     now, before = comparison.names
     own = [found[group.name] for group in shown]
     shares = {now: [trend.share for trend in own], before: [trend.share_before for trend in own]}
+    remarks = list(map(_change if within is None else _counts, own))
     with place:
-        return _bars(tab, shown, shares, list(map(_change, own)))
+        return _bars(tab, shown, shares, remarks)
 
 
 def _change(trend: Trend) -> str:
-    return f"{trend.share_before:.1%} → {trend.share:.1%}, {_SIGNS[trend.change]}"
+    return f"{trend.share_before:.1%} → {trend.share:.1%}, {trend.change or _NOISE}"
+
+
+def _counts(trend: Trend) -> str:
+    """Count the papers, since within a subject a large share may be one paper of four."""
+    change = f"its share {trend.change}" if trend.change else _NOISE
+    return f"{len(trend.rows_before):,} → {len(trend.rows):,}, {change}"
 
 
 def _shown(

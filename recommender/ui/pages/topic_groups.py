@@ -11,7 +11,7 @@ from recommender.ui.widgets import chips, components
 from recommender.ui.widgets.charts import PALETTE
 from recommender.ui.widgets.segments import segments
 
-_ALL = "All of the subject"
+ALL = "All of the subject"
 
 
 def show(
@@ -19,7 +19,7 @@ def show(
 ) -> None:
     marks, papers = workspace.marks, workspace.papers
     is_seen = papers.mask_of([*marks.ratings, *marks.imported_likes, *marks.saved])
-    tab.topics.offer([Subtopic(_ALL, rows), *groups])
+    tab.topics.offer([Subtopic(ALL, rows), *groups])
     tiles = [
         {
             "name": group.name,
@@ -36,5 +36,5 @@ def show(
         remarks = [f"It has {counted(len(rows), 'paper')}: too few, or too unlike, for groups."]
     if subject and subject.ratings:
         remarks += [f"{subject.progress}.", chips.hint(subject)]
-    data = {"summary": " ".join(remarks), "all": _ALL if len(rows) else "", "groups": tiles}
+    data = {"summary": " ".join(remarks), "all": ALL if groups else "", "groups": tiles}
     components.mount(tab, "groups", "groups", data | {"chosen": tab.topics.selection.name})

@@ -51,11 +51,12 @@ def of_subject(
     tab: Tab, workspace: Workspace, result: Result, rows: Ints, groups: Sequence[Subtopic]
 ) -> list[str]:
     """Draw a subject's papers alone, each group in its own colour."""
-    state, features = tab.topics, result.text.features
+    state, features, waiting = tab.topics, result.text.features, st.container()
     basis = [rows.tolist(), *(group.rows.tolist() for group in groups)]
     if state.laid_out[0] != basis:  # it takes a second or two
         places = np.full((len(workspace.papers), 2), np.nan, np.float32)
-        places[rows] = subtopics.places(features, rows, groups)
+        with waiting, st.spinner("Laying out the map…"):
+            places[rows] = subtopics.places(features, rows, groups)
         state.laid_out = basis, places
     tinted = {colour: group.rows for colour, group in zip(PALETTE, groups, strict=False)}
     tinted[GREY] = np.setdiff1d(rows, np.concatenate([*tinted.values()]))
@@ -161,9 +162,10 @@ def _uncrowded(
     placed, own = list(placed), [Label(x, y, "*") for x, y in marks.tolist()]
     for label in labels:
         half = half_letter * len(label.text)
-        if any(label.group == other.group for other in placed):
-            continue
         x = min(max(label.x, left + half), right - half)
+        is_astray = abs(x - label.x) > (right - left) / 15
+        if is_astray or any(label.group == other.group for other in placed):
+            continue
         for y in label.y + 1.02 * row * np.array([0.7, -0.7, 1.7, -1.7, 2.7]):
             if y < top - row / 2 and all(
                 abs(y - other.y) > row / (1 if other.group else 1.5)

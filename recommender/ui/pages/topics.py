@@ -66,7 +66,8 @@ def show() -> None:
     place = st.container()
     with st.container():
         if subjects:
-            rows, groups = groups_of(workspace, result, subjects)
+            with st.container(), st.spinner("Grouping the papers…"):
+                rows, groups = groups_of(workspace, result, subjects)
             bars, names = _of_subjects(tab, workspace, result, comparison, rows, groups)
         else:
             rows, groups = None, []
@@ -87,7 +88,12 @@ def _of_subjects(
 ) -> Clickable:
     if comparison:
         return topic_bars.show_trends(tab, comparison, groups, rows), []
-    return [], topic_map.of_subject(tab, workspace, result, rows, groups) if groups else []
+    if groups:
+        return [], topic_map.of_subject(tab, workspace, result, rows, groups)
+    if not tab.topics.selection.rows:  # so few are simply listed
+        tab.topics.offer([Subtopic(topic_groups.ALL, rows)])
+        tab.topics.pick(topic_groups.ALL)
+    return [], []
 
 
 def _of_collection(

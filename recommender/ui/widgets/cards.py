@@ -221,18 +221,18 @@ def _highlights(explanation: Explanation) -> tuple[set[str], set[str]]:
 
 def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     """List a card's badges, each with its kind: "strong" ones stand out, and an "alarm" more so."""
-    poster = paper.poster
+    poster, own = paper.poster, kinds_of(paper)
     where = " ".join([poster.session, poster.board]).strip() if poster else ""
     published = paper.date or " ".join(
         filter(None, [shorten(paper.venue, 40), str(paper.year or "")])
     )
     strong = [
         *(f"by {name}" for name in steering.marks_on(paper, workspace.marks.follows)),
-        *(kind for kind in kinds_of(paper) if kind in ("oral", "spotlight")),
+        *(kind for kind in own if kind in ("oral", "spotlight")),
         "in your library" if paper.id in workspace.marks.imported_likes else "",
     ]
     plain = [
-        *(kind for kind in kinds_of(paper) if kind in ("review", "trial")),
+        *(kind for kind in own if kind in ("review", "trial")),
         "" if paper.institutions else _area(paper),  # the line has no room for both
         where or published,
         "" if paper.abstract else "no abstract",
