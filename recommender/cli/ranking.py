@@ -160,7 +160,7 @@ def similar(
         )
     rows = [row for row in result.top(top).tolist() if result.matches[row]]
     terminal.tell(*steering_notices(result, steered))
-    _print(workspace, entries_of(result, rows, is_of_one_paper=True), format)
+    _print(workspace, entries_of(result, rows, Explainer.of_similar(result, steered)), format)
 
 
 def _source(files: list[Path] | None, profile: str, collection: str) -> Workspace | Unstored:
@@ -222,8 +222,8 @@ def ranked(
     return result
 
 
-def entries_of(result: Result, rows: list[int], *, is_of_one_paper: bool = False) -> list[Entry]:
-    explained = Explainer(result, is_of_one_paper).explain(rows)
+def entries_of(result: Result, rows: list[int], explainer: Explainer | None = None) -> list[Entry]:
+    explained = (explainer or Explainer(result)).explain(rows)
     return [
         Entry(
             result.papers[row],

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from recommender.papers import Paper
 from recommender.papers.labels import sentences
 from recommender.ranking.examples import Example, Examples
 from recommender.ranking.features import Features, Weights
+from recommender.ranking.query.facets import wanted_terms
 from recommender.ranking.result import Result
 from recommender.text import tokens
 
@@ -33,6 +35,10 @@ class Explainer:
     result: Result
     is_of_one_paper: bool = False  # as in "More like this", where the reader has liked nothing
     steering: Sequence[str] = ()  # the terms that were asked for besides that paper
+
+    @classmethod
+    def of_similar(cls, alike: Result, steered: Result) -> Self:
+        return cls(alike, True, sorted(wanted_terms(steered.query.subjects)))
 
     def explain(self, rows: Sequence[int]) -> list[Explanation]:
         if not rows:

@@ -144,6 +144,7 @@ def test_the_manuals_example_and_the_boxs_own_work_on_the_sample(library):
         page = Page("discover")
         subjects = {chip["name"] for chip in page.chips if chip["isSubject"]}
         assert subjects and not any(chip["whyEmpty"] for chip in page.chips), text
+        assert ("not interested" in text) == any(chip["role"] == "not" for chip in page.chips)
         assert "No paper" not in page.text and {card["subject"] for card in page.cards} >= subjects
 
 

@@ -10,7 +10,6 @@ from recommender.library.similar import similar
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.labels import shorten
-from recommender.ranking.query.facets import wanted_terms
 from recommender.ui.tab import Tab
 from recommender.ui.widgets import sidebar
 from recommender.ui.widgets.cards import ranked_cards, show_cards
@@ -51,7 +50,7 @@ def _papers(tab: Tab, paper: Paper, steering: str, filters: Filters) -> None:
     asked = [*steered.query.subjects, *result.query.facets]
     limits = [*(facet.typed(facet.name) for facet in asked), *filters.chosen]
     summary = " · ".join(["The closest first", *dict.fromkeys(limits)])
-    explainer = Explainer(result, True, sorted(wanted_terms(steered.query.subjects)))
+    explainer = Explainer.of_similar(result, steered)
     cards = ranked_cards(workspace, result, rows, explainer=explainer, names_subjects=False)
     options = {"summary": summary, "more": len(rows) == view.length, "back": True}
     show_cards(tab, workspace, "like", cards, result, numbered=True, **options)
