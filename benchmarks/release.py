@@ -63,7 +63,8 @@ def first_meaning(browser: Browser, shortlist: Shortlist, papers: Path) -> float
     def add_and_wait() -> None:
         driving.upload(page, papers)
         page.locator(".head", has_text=re.compile(r"6,6\d\d papers")).wait_for()
-        page.locator(".why", has_text="meaning").first.wait_for()
+        # The last release shows it only in its reasons.
+        page.locator(".list[data-meaning=true], .why:has-text('meaning')").first.wait_for()
 
     with opened(browser, shortlist) as page:
         page.wait_for_timeout(5000)

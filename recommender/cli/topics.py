@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from recommender.arrays import Ints
 from recommender.cli import options, terminal
 from recommender.cli.ranking import ranked
 from recommender.errors import ShortlistError
-from recommender.library import Waiting, Workspace, trends
+from recommender.library import Result, Waiting, Workspace, trends
 from recommender.library.topics import groups_of, mappable, worked_out
 from recommender.library.trends import Comparison
 from recommender.papers.labels import counted
@@ -38,20 +39,20 @@ def topics(
     with terminal.showing_progress() as progress:
         workspace.library.opener.open(workspace.collection.id, progress)
         comparison = _comparison(workspace, against, recent)
-        whole, workspace = workspace, comparison.workspace if comparison else mappable(workspace)
-        if not interest:
-            waiting = None if no_model else Waiting(progress, for_all=wait)
-            groups, within = worked_out(workspace, waiting, progress).groups, None
+    workspace = comparison.workspace if comparison else mappable(workspace)
     if workspace.sample:
-        terminal.tell(f"Only a sample of “{whole.collection.name}” was read, as it is so large.")
+        terminal.tell(
+            f"Only a sample of {workspace.sample:,} papers is read, as there are so many."
+        )
+    within = None
     if interest:
         request = workspace.request(options.joined_interests(interest))
         result = ranked(workspace, request, "best", no_model, wait, tells_reading=True)
-        written = [subject for subject in result.subjects if subject.interest]
-        within, groups = groups_of(workspace, result, written)
-        if len(within) and not groups:
-            terminal.tell(f"Its {counted(len(within), 'paper')} cannot be told into groups.")
-            groups = [Subtopic(", ".join(subject.name for subject in written), within)]
+        within, groups = _of_subjects(workspace, result)
+    else:
+        with terminal.showing_progress() as progress:
+            waiting = None if no_model else Waiting(progress, for_all=wait)
+            groups = worked_out(workspace, waiting, progress).groups
     total = len(workspace.papers if within is None else within)
     if comparison:
         found = [_of_trend(workspace, trend) for trend in comparison.of(groups, within)]
@@ -61,6 +62,16 @@ def topics(
         terminal.put(json.dumps(found, ensure_ascii=False, indent=2) + "\n")
     elif found:
         terminal.put(_table(workspace, found, is_typical_first=bool(interest)))
+
+
+def _of_subjects(workspace: Workspace, result: Result) -> tuple[Ints, list[Subtopic]]:
+    """Group the written subjects' papers. Too few for that are one group."""
+    written = [subject for subject in result.subjects if subject.interest]
+    rows, groups = groups_of(workspace, result, written)
+    if len(rows) and not groups:
+        terminal.tell(f"It has {counted(len(rows), 'paper')}: too few, or too unlike, for groups.")
+        return rows, [Subtopic(", ".join(subject.name for subject in written), rows)]
+    return rows, groups
 
 
 def _comparison(workspace: Workspace, against: str, recent: bool) -> Comparison | None:

@@ -36,7 +36,12 @@ class Subtopic:
 
 
 def papers_on(result: Result, subjects: Sequence[Subject], allowed: Mask) -> Ints:
-    """Find the `allowed` papers that are clearly on any of some subjects."""
+    """Find the `allowed` papers that are clearly on any of some subjects.
+
+    Without subjects, they are all that a filter leaves, as for "position papers".
+    """
+    if not (subjects or allowed.all()):
+        return np.flatnonzero(allowed & ~result.retracted)[:_MOST_PAPERS]
     cores = (
         _core(result, subject, allowed)[: _MOST_PAPERS // len(subjects)] for subject in subjects
     )

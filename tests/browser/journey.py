@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import dashboard, go_to, rank_by, settle, thumb
+from tests.browser.driving import choose, dashboard, go_to, rank_by, settle, thumb
 from tests.browser.test_server import opens_socket
 from tests.helpers import COMMAND, PDFS, ROOT
 
@@ -44,10 +44,11 @@ def main(folder, browser):
         page = playwright.chromium.launch(executable_path=browser).new_page()
         page.goto(url)
         rank_by(page, "speculative decoding")
-        expect(page.locator(".why", has_text="meaning").first).to_be_visible()
+        expect(page.locator(".list")).to_have_attribute("data-meaning", "true")
         thumb(page, 0).click()
         settle(page)
         go_to(page, "Topics")
+        choose(page, "Look into", "Whole collection")
         expect(page.locator(".st-key-topic-map")).to_be_visible()
         assert not opens_socket(url, Origin="https://other.example")
 

@@ -29,7 +29,6 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     rank_by(page, "boats\nbread")
 
     go_to(page, "Topics")
-    press(page, "List all")
     expect(page.locator(".head")).to_contain_text("All of the subject")
     assert len({title.split()[1] for title in card_titles(page)}) == 1
     liked = card_titles(page)[0]
@@ -70,7 +69,7 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
     assert picked[0].encode() in download(page, "Sheet to print")
 
     go_to(page, "Topics")
-    expect(page.get_by_role("button", name="List all")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Look into")).to_have_value("boats")
     expect(page.locator(".head")).to_contain_text("All of the subject")
 
 

@@ -107,6 +107,8 @@ def test_groups_bars_names_points_and_the_select_box_agree(page):
         page.wait_for_timeout(800)
         mark.click(force=True)
 
+    press(page, "List all")
+    expect(head).to_contain_text("All of the subject: 24 papers")
     press(page, "river ferries")
     expect(head).to_contain_text("river ferries: 8 papers")
     assert all("River Ferries" in title for title in card_titles(page))

@@ -67,6 +67,7 @@ def test_a_collection_against_another(library, ranked):
     assert by_subject(library, found, "ids") == {("bread", "rose"), ("boats", "fell")}
     assert [sum(len(t[key]) for t in found) for key in ("ids", "ids_before")] == [204, 102]
     assert all(topic["share"] == len(topic["ids"]) / 204 for topic in found)
+    assert ranked("topics", "--against", "last year", "--interest", "zzzyx") == []
 
     alone = ranked("topics")
     assert sum(topic["share"] for topic in alone) == pytest.approx(1)

@@ -121,38 +121,37 @@ def _kinds(clause: str, papers: Papers) -> Iterator[Mention]:
         connector = _CONNECTOR.match(clause, found.end())
         if not (connector or found[0].endswith("的")):  # "有代码的扩散模型"
             continue
-        preposition = _preposition(_KIND.sub("", clause[found.end() :]))
-        before = _KIND.sub(" ", clause[: found.start()])
-        leads = not names_subject(before)
-        if not connector or (kind == "code" and found[0].endswith("的")):  # but "带代码的推理"
-            is_evident = not names_subject(clause[found.end() :]) or _speaks_of_papers(clause)
+        before, after = clause[: found.start()], clause[found.end() :]
+        leads = not names_subject(_KIND.sub(" ", before))
+        if kind == "code" and found[0].endswith("的"):  # "带代码的推理" is reasoning with code
+            is_evident = not names_subject(after) or _speaks_of_papers(clause)
         elif not maybe:
-            is_evident = leads or kind in NEVER_SUBJECTS or _is_noun_phrase(before)
+            is_evident = leads or kind in NEVER_SUBJECTS or _is_noun_phrase(_KIND.sub(" ", before))
         elif kind == "code":  # "papers on agents with code", but "reasoning with code"
-            is_evident = leads or before != clause[: found.start()] or _speaks_of_papers(before)
-        elif kind in NEVER_SUBJECTS:  # "oral presentations on agents", but "… in the classroom"
-            ends = not names_subject(_KIND.sub(" ", clause[found.end() :]))
-            is_evident = (ends or preposition in ("on", "about")) and _has_any(kind, papers)
-        else:  # "trials of aspirin", but there are "surveys of galaxies" and "reviews of hotels"
-            is_of = preposition == "of" and found[0].lower() not in ("surveys", "reviews")
-            is_evident = leads and (is_of or preposition in ("on", "about"))
-            is_plural = (
-                found[0].lower().endswith(("ws", "ys", "es", "ls"))
-            )  # "A review of" is a title
-            is_evident = is_evident and is_plural and _has_any(kind, papers)
+            is_evident = leads or _speaks_of_papers(before) or bool(_KIND.search(before))
+        else:
+            is_evident = _reads_as_kind(kind, found[0].lower(), _KIND.sub("", after), leads)
+            is_evident = is_evident and bool(papers.of_kind([kind]).any())
         if is_evident or leads or not maybe or kind == "code":
             end = (connector or found).end()
             yield Mention(Facet("filter", kind, found[0]), found.start(), end, is_evident)
+
+
+def _reads_as_kind(kind: str, words: str, after: str, leads: bool) -> bool:
+    """Judge words such as "oral" or "trials" by what follows them."""
+    preposition = _preposition(after)
+    if kind in NEVER_SUBJECTS:  # "oral presentations on agents", but "… in the classroom"
+        return not names_subject(after) or preposition in ("on", "about")
+    # "Trials of aspirin", but there are "surveys of galaxies" and "reviews of hotels".
+    is_of = preposition == "of" and words not in ("surveys", "reviews")
+    is_plural = words.endswith("s") and not words.endswith("sis")  # "A review of …" is a title
+    return leads and is_plural and (is_of or preposition in ("on", "about"))
 
 
 def _preposition(rest: str) -> str:
     """Find what joins a wish, or a run of them, to its subject: "reviews and trials of …"."""
     found = _CONNECTOR.match(re.sub(r"^(?:\s*(?:and\b|or\b|/))+", "", rest))
     return (found and found["preposition"]) or ""
-
-
-def _has_any(kind: str, papers: Papers) -> bool:
-    return bool(papers.of_kind([kind]).any())
 
 
 def _is_noun_phrase(words: str) -> bool:

@@ -151,6 +151,7 @@ export class CardList {
     this.cards.classList.toggle("is-table", Boolean(data.table));
     this.more.hidden = !data.more;
     this.element.dataset.pending = `${this.eventsAwaited}`;
+    this.element.dataset.meaning = `${!this.isByKeywords}`;
     this.head.hidden = Boolean(data.sections);
     this.saveAll.draw();
     this.selection.draw();
