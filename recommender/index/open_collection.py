@@ -67,7 +67,8 @@ class OpenCollection(Generic[OwnPapers]):
 
     def query(self, request: Request) -> Query:
         """Read a request's text, without ranking by it."""
-        return self._source.queries(request.interest, (), tuple(request.edits), BEST)
+        muted, edits = tuple(request.muted), tuple(request.edits)  # as the ranker keeps it
+        return self._source.queries(request.interest, muted, edits, BEST)
 
     def prepare_meaning(self, waiting: Waiting | None = None) -> MeaningStatus:
         """Load the model, and embed all papers if they are few enough."""

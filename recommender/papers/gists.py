@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import groupby
 from typing import Literal, NamedTuple
 
 from recommender.papers.identity import plain_words
@@ -284,8 +283,8 @@ def _roles(parts: list[str]) -> list[Role]:
 def marked_parts(abstract: str) -> list[tuple[Role, str]]:
     """Cut an abstract where its role changes. One that has headings of its own stays whole."""
     read = read_abstract(abstract)
-    roles = [role for role, _ in groupby(sentence.role for sentence in read)]
-    if len(set(roles) - {""}) < 2 or sum(bool(sentence.heading) for sentence in read) > 1:
+    roles = {sentence.role for sentence in read} - {""}
+    if len(roles) < 2 or sum(bool(sentence.heading) for sentence in read) > 1:
         return [("", abstract)]
     starts, position = dict[Role, int](), 0
     for sentence in read:

@@ -28,7 +28,7 @@ SMALL_COLLECTION = (
     150  # papers. A smaller collection has few on any subject, and none on two at once
 )
 
-_IN_PASSING, _ABOUT = 1.5, 3  # uses of a word in a paper of usual length; in its title, it has 3
+IN_PASSING, _ABOUT = 1.5, 3  # uses of a word in a paper of usual length; in its title, it has 3
 
 
 class Muted(NamedTuple):
@@ -168,7 +168,7 @@ def aboutness(corpus: Corpus, text: str, wanted: set[str]) -> Floats:
     "Language models, not diffusion models" has nothing against the wanted term "models".
     """
     found = np.zeros(len(corpus), np.float32)
-    least, full = (bm25.saturation(uses, 1, corpus.weighting) for uses in (_IN_PASSING, _ABOUT))
+    least, full = (bm25.saturation(uses, 1, corpus.weighting) for uses in (IN_PASSING, _ABOUT))
     for wording in _wordings(corpus, text):
         terms = set(tokens.content_terms(wording))
         terms = (terms - wanted) or terms

@@ -13,6 +13,7 @@ from recommender.arrays import Floats, Ints, Mask
 from recommender.papers.cleaning import without_math
 from recommender.ranking import bm25, naming
 from recommender.ranking.corpus import Corpus
+from recommender.ranking.matching import IN_PASSING
 from recommender.ranking.naming import (
     SubjectName,
     as_in_prose,
@@ -23,7 +24,6 @@ from recommender.ranking.naming import (
 from recommender.text import tokens
 
 _PAPERS_QUOTED = 20  # to learn a name's capitals from
-_REPEATED = 1.5  # uses of a word, in a text of the usual length. In a title, it has 3
 _BOUND = 0.7  # of a word's uses in titles, at which it is only a part of a phrase: "point clouds"
 _COMMON = 0.02  # of all papers
 
@@ -53,7 +53,7 @@ class Candidates:
         is_rare = np.array([name.papers for name in names]) < max(_COMMON * len(corpus), 10)
         is_rare_phrase = is_rare & (np.array(columns) >= len(corpus.vocabulary.terms))
         least = (
-            bm25.saturation(_REPEATED, 1, corpus.weighting) * corpus.bm25_statistics.idf[columns]
+            bm25.saturation(IN_PASSING, 1, corpus.weighting) * corpus.bm25_statistics.idf[columns]
         )
         is_on = is_rare_phrase | (corpus.bm25[rows][:, columns].toarray() >= least)
         weights = name_weights(tfidf, names)

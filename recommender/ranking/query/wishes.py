@@ -52,10 +52,10 @@ def take_wishes(text: str, papers: Papers, confirmed: Container[str]) -> tuple[s
     facets: dict[str, Facet] = {}
     taken = []
     for clause, mention in found:
-        # A profile ranks every collection, and one that has no orals is not to be emptied.
-        is_idle = not mention.facet.passing(papers).any()
         if not wishes.is_asked(clause, mention):
             continue
+        # A profile ranks every collection, and one that has no orals is not to be emptied.
+        is_idle = not mention.facet.passing(papers).any()
         facet = replace(mention.facet, passage=wishes.sentence(clause).strip(), is_idle=is_idle)
         if is_plain := wishes.is_plain(clause, mention, facet) or facet.key in confirmed:
             facets[facet.text] = facet
