@@ -151,6 +151,7 @@ class Explainer:
         as_in = " ".join([text, *(like.paper.text for like in self._liked[:10])])
         typed = frozenset(tokens.content_terms(text))
         is_used_again = corpus.usage.repetition(np.arange(len(frequencies))) >= _LEAST_REPEATED
+        is_used_again[[corpus.vocabulary.column(term) for term in typed]] = True
         dwelt_on = typed | self._dwelt_on()
 
         def strongest(sign: int, most: int) -> list[Part]:

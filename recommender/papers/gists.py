@@ -96,11 +96,12 @@ _POINTER = re.compile(
 _CLAUSE_START = re.compile(
     r"[;:] |—|, (?=which |while |by |\w+ing )| (?=that \w+s (?:this|these|such) )"
 )
+_SOLVES = r"(?:address|resolv|overcom|tackl|bridg|clos|fill|eliminat|solv|mitigat|break|fix)\w*"
 # "We close this gap by introducing X" is "We introduce X".
 _BY_PROPOSING = re.compile(
-    r"^We (?:\w+ ){1,3}th(?:is|ese) (?:[\w-]+ ){0,2}?(?:by (?P<verb>introduc|propos)ing|with|via) "
+    r"^We (?:\w+ ){1,3}th(?:is|ese) (?:[\w-]+ ){0,2}?by (?P<verb>introduc|propos)ing "
+    rf"|^We (?:\w+ ){{0,2}}{_SOLVES} th(?:is|ese) (?:[\w-]+ ){{0,2}}?(?:with|via) "
 )
-_SOLVES = r"(?:address|resolv|overcom|tackl|bridg|clos|fill|eliminat|solv|mitigat|break|fix)\w*"
 _SOLVING_IT = re.compile(
     rf",? (?:(?:that|which|designed to|to) )?(?:\w+ly )?{_SOLVES} (?:this|these|such)"
     r"(?: [\w-]+){0,3}?(?= (?:by|through|via|with|using) |[,.:])"
@@ -212,8 +213,10 @@ def _stems(text: str) -> set[str]:
 
 def without_lead_in(sentence: str) -> str:
     """Drop a heading, and words such as "To address this", which point to other sentences."""
-    heading = _HEADING.match(sentence)
-    rest = _LEAD_IN.sub("", sentence[heading.end() :] if heading else sentence).removesuffix(";")
+    heading = found[0] if (found := _HEADING.match(sentence)) else ""
+    # Without a colon or capitals, it may be a name: "Importance Sampling is …".
+    may_be_name = heading.istitle() and heading.rstrip()[-1].isalpha() and "Concl" not in heading
+    rest = _LEAD_IN.sub("", sentence.removeprefix("" if may_be_name else heading)).removesuffix(";")
     is_plain = rest.partition(" ")[0].islower()  # unlike "mRNA"
     return rest[0].upper() + rest[1:] if rest != sentence and is_plain else rest
 

@@ -100,7 +100,8 @@ class _Wishes:
             return mention.is_evident and not self._is_page and self._reaches_all(clause, mention)
         if _ONLY.search(clause[0]):
             return mention.is_evident or not facet.is_idle
-        if _YEAR.search(self._text):  # as in a list of publications: "ICML 2024 (Oral)"
+        # As in a list of publications: "Fast bandits, ICML 2024 (Oral)".
+        if _YEAR.search(self._text) or self._is_on_one_line_of_several(clause):
             return False
         is_all = not (self.may_be_subject(clause, facet) and _asks_for_subject(self._rest))
         return mention.is_evident and is_all
@@ -111,6 +112,10 @@ class _Wishes:
 
     def _is_alone(self, clause: Clause) -> bool:
         return not names_subject(self._rest[slice(*clause.span())])
+
+    def _is_on_one_line_of_several(self, clause: Clause) -> bool:
+        asking = list(map(_asks_for_subject, self._rest.split("\n")))
+        return asking[self._text.count("\n", 0, clause.start())] and sum(asking) > 1
 
     def _sentence_end(self, clause: Clause) -> int:
         end = _SENTENCE_END.search(self._text, clause.end())
