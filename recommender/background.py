@@ -19,6 +19,11 @@ def silently(doing: str, done: float | None) -> None:
     pass
 
 
+def held_at(progress: Progress, done: float) -> Progress:
+    """Report what one step of many is doing, but how much of them all is done."""
+    return lambda doing, _: progress(doing, done)
+
+
 class Cancelled(Exception):
     """Ends a cancelled task, at its next report of progress."""
 
@@ -30,6 +35,10 @@ class Task:
     is_running: bool = True
     is_cancelled: bool = False
     fault: str = ""  # why it failed, as a sentence for the reader
+    result: object = None  # what its work returned
+
+    def cancel(self) -> None:
+        self.is_cancelled = True
 
     def report(self, doing: str, done: float | None) -> None:
         if self.is_cancelled:
@@ -57,6 +66,9 @@ class Background:
     def latest(self, key: Hashable) -> Task | None:
         return self._tasks.get(key)
 
+    def forget(self, key: Hashable) -> None:
+        self._tasks.pop(key, None)
+
     def running(self, key: Hashable) -> Task | None:
         task = self._tasks.get(key)
         return task if task and task.is_running and not task.is_cancelled else None
@@ -67,7 +79,7 @@ def _run(task: Task, work: Callable[[Progress], object], is_urgent: bool) -> Non
         with contextlib.suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 15)
     try:
-        work(task.report)
+        task.result = work(task.report)
     except Cancelled:
         pass
     except Exception as error:  # a thread has nobody above it to tell

@@ -11,7 +11,8 @@ from recommender import disk
 from recommender.errors import ShortlistError
 
 DATABASE = "library.db"
-_OWN_NAMES = ("library*.db*", "cache", "backups", "openalex.key", disk.DRAFTS, ".DS_Store")
+KEY_FILES = ("openalex.key", "zotero.key")  # apart from the library, which is copied and backed up
+_OWN_NAMES = ("library*.db*", "cache", "backups", *KEY_FILES, disk.DRAFTS, ".DS_Store")
 _IN_STORE_PYTHON = "Packages/PythonSoftwareFoundation.Python.*/LocalCache/Local/shortlist"
 
 

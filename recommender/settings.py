@@ -1,13 +1,14 @@
-"""What the environment can set, and the one key that a reader may store."""
+"""What the environment can set, and the keys that a reader may store."""
 
 import os
 import re
 from pathlib import Path
+from typing import Literal
 
 from recommender import home
 from recommender.errors import ShortlistError
 
-_KEY_FILE = "openalex.key"  # apart from the library, which is copied and backed up
+Service = Literal["OpenAlex", "Zotero"]
 
 
 def is_offline() -> bool:
@@ -28,14 +29,19 @@ def smtp_url() -> str:
 
 
 def openalex_key() -> str:
-    file = home.folder() / _KEY_FILE
-    stored = file.read_text(encoding="utf-8") if file.is_file() else ""
-    return _checked_key(os.environ.get("SHORTLIST_OPENALEX_KEY") or stored)
+    return _checked_key(
+        "OpenAlex", os.environ.get("SHORTLIST_OPENALEX_KEY") or stored_key("OpenAlex")
+    )
 
 
-def store_openalex_key(key: str) -> None:
+def stored_key(service: Service) -> str:
+    file = _key_file(service)
+    return file.read_text(encoding="utf-8") if file.is_file() else ""
+
+
+def store_key(service: Service, key: str) -> None:
     """Store the key, or remove it if it is empty."""
-    file, key = home.folder() / _KEY_FILE, _checked_key(key)
+    file, key = _key_file(service), _checked_key(service, key)
     try:
         file.unlink(missing_ok=True)
         if key:
@@ -45,13 +51,13 @@ def store_openalex_key(key: str) -> None:
         raise ShortlistError(f"The key was not stored: {file} cannot be written to.") from None
 
 
-def has_stored_openalex_key() -> bool:
-    return (home.folder() / _KEY_FILE).is_file()
+def _key_file(service: Service) -> Path:
+    return home.folder() / f"{service.lower()}.key"
 
 
-def _checked_key(key: str) -> str:
+def _checked_key(service: Service, key: str) -> str:
     if not re.fullmatch(r"[!-~]*", key.strip()):
-        raise ShortlistError("The OpenAlex key holds spaces or other signs that no key has.")
+        raise ShortlistError(f"The {service} key holds spaces or other signs that no key has.")
     return key.strip()
 
 

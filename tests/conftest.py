@@ -21,7 +21,8 @@ from tests.conference import conference_papers
 from tests.helpers import MONDAY, ROOT, SERVICES, lacking, workspace_of
 from tests.mock_site import MockSite
 
-NOT_BACKED_UP = {"proposal", "pasted", "obsidian folder"}  # of the preferences
+NOT_BACKED_UP = {"proposal", "pasted", "obsidian folder", "pdf folder"}  # of the preferences
+PREFERENCES = TypeAdapter(backup_format.Preferences)
 
 settings.register_profile(
     "seeded",
@@ -55,14 +56,14 @@ def every_preference_fits_a_backup(monkeypatch):
     def prefer(db, profile, collection, name, value):
         if name not in NOT_BACKED_UP:
             assert name in backup_format.Preferences.__annotations__
-            TypeAdapter(backup_format.Preferences).validate_json(json.dumps({name: value}))
+            PREFERENCES.validate_python(json.loads(json.dumps({name: value})))
         store(db, profile, collection, name, value)
 
     monkeypatch.setattr(profiles, "prefer", prefer)
 
 
 @pytest.fixture
-def site(monkeypatch):
+def site(monkeypatch, waits):
     """One server on loopback that stands in for every service."""
     with MockSite() as mock:
         monkeypatch.delenv("SHORTLIST_OFFLINE")
@@ -85,8 +86,8 @@ def certificate(tmp_path_factory):
 
 
 @pytest.fixture
-def pauses(monkeypatch):
-    """The client's waits, which pass on its own clock and take no time. Today is MONDAY."""
+def waits(monkeypatch):
+    """The client's waits, which pass on its own clock and take no time."""
     waits, clock = [], http.time.monotonic
 
     class Time:
@@ -95,6 +96,12 @@ def pauses(monkeypatch):
 
     monkeypatch.setattr(http, "time", Time)
     monkeypatch.setattr(http, "_next_turn", {})
+    return waits
+
+
+@pytest.fixture
+def pauses(waits, monkeypatch):
+    """The same, for a client that gives up soon. Today is MONDAY."""
     monkeypatch.setattr(http, "SILENCE_LIMIT", 0.5)
     monkeypatch.setattr(feeds, "today", lambda: MONDAY)
     return waits

@@ -21,7 +21,7 @@ class Reply:
 
 
 class MockSite(ThreadingHTTPServer):
-    """`routes` maps a path to a reply, a function of the query, or a list to give in turn.
+    """`routes` maps a path to a reply, a function of the request, or a list to give in turn.
 
     A path that ends in a slash stands for all below it.
     """
@@ -56,7 +56,10 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(reply, list):
             reply = reply.pop(0) if len(reply) > 1 else reply[0]
         if callable(reply):
-            reply = reply(query | {"path": unquote(address.path)})
+            request = query | {"path": unquote(address.path)}
+            if length := int(self.headers.get("Content-Length", 0)):
+                request |= {"sent": json.loads(self.rfile.read(length)), "headers": self.headers}
+            reply = reply(request)
         body = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
         self.send_response(reply.status)
         for name, value in ({"Content-Length": len(body)} | reply.headers).items():
@@ -68,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
         if reply.fault == "stall":
             self.server.closing.wait(5)
 
-    do_HEAD = do_GET
+    do_HEAD = do_POST = do_GET
 
     def log_message(self, *_):
         pass

@@ -27,6 +27,7 @@ _MODULES = {
     "follow": "inbox",
     "unfollow": "inbox",
     "schedule": "schedule",
+    "mcp": "assistant",
     "backup": "backups",
     "restore": "backups",
     "doctor": "doctor",

@@ -1,21 +1,18 @@
 """Commands for the weekly habit: digest, follow and unfollow."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 from recommender.cli import options, terminal
-from recommender.cli.ranking import entries_of
 from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
 from recommender.explain.messages import has_typing_error, notices
 from recommender.export import digests, files, mail
 from recommender.export.digests import Digest
-from recommender.formats.records import Entry
 from recommender.library import DIGEST, Workspace, editions, retractions, steering
-from recommender.library.inbox import Inbox, Section, gather, troubles, why_empty
+from recommender.library.inbox import Inbox, entries, gather, troubles, why_empty
 from recommender.library.search import papers_by
 from recommender.papers import Paper
 from recommender.papers.labels import counted, shorten
@@ -87,22 +84,8 @@ def _digest_of(workspace: Workspace, inbox: Inbox, retracted: list[Paper]) -> Di
         remark.strip(),
         troubles(library, inbox),
         list(map(retractions.warning, retracted)),
-        {s.heading: _entries(workspace, inbox, s) for s in inbox.sections if s.listed},
+        {s.heading: entries(workspace, inbox, s) for s in inbox.sections if s.listed},
     )
-
-
-def _entries(workspace: Workspace, inbox: Inbox, section: Section) -> list[Entry]:
-    keys = section.papers[: section.listed]
-    if inbox.result and section.subject:
-        entries = entries_of(inbox.result, inbox.result.papers.rows_of(keys))
-        entries = [replace(entry, subject=section.heading) for entry in entries]
-    else:
-        entries = [
-            Entry(paper, why=f"By {', '.join(steering.marks_on(paper, workspace.marks.follows))}")
-            for paper in workspace.anywhere(keys)
-        ]
-    reasons = ("; ".join(filter(None, [e.why, inbox.remark_on(e.paper)])) for e in entries)
-    return [replace(entry, why=why) for entry, why in zip(entries, reasons, strict=True)]
 
 
 def _write(written: Digest, output: Path | None, *, is_html: bool) -> bool:

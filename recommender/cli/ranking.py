@@ -22,7 +22,7 @@ from recommender.explain.messages import (
 from recommender.formats.records import Entry
 from recommender.importing.inputs import UnclearColumns
 from recommender.library import Method, Request, Result, Waiting, Workspace, marking
-from recommender.library.search import BY_TITLE
+from recommender.library.relevance import entries_found, entries_of
 from recommender.library.search import search as search_library
 from recommender.library.similar import similar as rank_similar
 from recommender.library.unstored import ParsedFiles, Unstored, parse_once
@@ -121,13 +121,7 @@ def search(
     terminal.tell(*understood(found.result))
     if not found.hits:
         terminal.tell(*search_notices(found.result))
-    rows = [hit.row for hit in found.hits if hit.row is not None]
-    ranked = dict(zip(rows, entries_of(found.result, rows), strict=True))
-    entries = [
-        replace(ranked[row] if row is not None else Entry(paper, why=BY_TITLE), score=score)
-        for paper, score, row in found.hits
-    ]
-    _print(None, entries, format)
+    _print(None, entries_found(found), format)
 
 
 def similar(
@@ -220,19 +214,6 @@ def ranked(
     if len(result.top(1)) and (retracted := left_out_as_retracted(result)):
         terminal.tell(f"{retracted}; search finds such papers.")
     return result
-
-
-def entries_of(result: Result, rows: list[int], explainer: Explainer | None = None) -> list[Entry]:
-    explained = (explainer or Explainer(result)).explain(rows)
-    return [
-        Entry(
-            result.papers[row],
-            score=float(result.totals[row]),
-            why=str(explanation),
-            subject=explanation.subject,
-        )
-        for row, explanation in zip(rows, explained, strict=True)
-    ]
 
 
 def _print(source: Workspace | Unstored | None, entries: list[Entry], format: str) -> None:

@@ -11,17 +11,25 @@ from typer import Argument, Option
 from recommender.cli import options, terminal
 from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
-from recommender.export import files, pages
-from recommender.formats.records import Entry
+from recommender.export import files, pages, related_work
+from recommender.formats.records import Entry, by_subject
 from recommender.formats.registry import FORMATS
-from recommender.library import marking, reading_list, retractions
+from recommender.library import (
+    Waiting,
+    Workspace,
+    marking,
+    pdf_folder,
+    reading_list,
+    retractions,
+    to_zotero,
+)
 from recommender.library.marking import read_status, read_tags
 from recommender.library.reading_list import ListFilter, Order, ReadingList
 from recommender.papers.labels import counted
 from recommender.papers.retractions import marked_title
 
 ExportFormat = Literal[
-    "bibtex", "ris", "csv", "markdown", "json", "html", "obsidian", "table", "ids"
+    "bibtex", "ris", "csv", "markdown", "json", "html", "obsidian", "zotero", "pdfs", "table", "ids"
 ]
 _FOR_OTHERS = {"html": "the page", "bibtex": "the BibTeX"}  # have no notes by default
 Status = Annotated[str, Option(metavar="S", help="“to read”, reading or done.")]
@@ -95,6 +103,10 @@ def export(
     collection: Annotated[str, Option(metavar="NAME", help="Only papers from it.")] = "",
     search: Annotated[str, Option(metavar="TEXT", help="Only papers with these words.")] = "",
     sort: Annotated[Order, Option()] = "saved",
+    group: Annotated[
+        Literal["subject"] | None,
+        Option(help="List them under headings. In Markdown, as a skeleton of related work."),
+    ] = None,
     notes: Annotated[
         bool | None,
         Option(
@@ -104,15 +116,18 @@ def export(
     ] = None,
     title: Annotated[str, Option(help="Of the HTML page.")] = "Reading list",
 ) -> None:
-    """Write the reading list or a part of it. For obsidian, --output is a folder."""
+    """Write the reading list or a part of it. For obsidian and pdfs, --output is a folder."""
     files.check(output)
     workspace = options.open_workspace(profile)
-    saved, tags = ReadingList(workspace), read_tags(tag or ())
+    tags = read_tags(tag or ())
+    saved = ReadingList(workspace, Waiting(terminal.tell_of_model))
     source = workspace.library.collections.get(collection).id if collection else None
     _check_known("tag", tags, saved.tags)
     if subject:
         _check_known("subject", [subject], saved.subjects.values())
-    wanted = ListFilter(search, tags, status and read_status(status), subject, source, sort)
+    wanted = ListFilter(
+        search, tags, status and read_status(status), subject, source, sort, bool(group)
+    )
     entries = saved.for_export(wanted)
 
     by_ending = {known.extension: name for name, known in FORMATS.items()} | options.HTML
@@ -125,11 +140,15 @@ def export(
     if not (chosen not in _FOR_OTHERS if notes is None else notes):
         entries = reading_list.without_notes(entries, chosen)
 
-    if chosen == "obsidian":
-        _to_obsidian(saved, entries, output)
-    else:
-        put(_written(entries, chosen, title), output)
     terminal.tell(*(retractions.warning(entry.paper) for entry in entries if entry.paper.retracted))
+    if chosen == "obsidian":
+        put(f"{saved.to_obsidian(entries, _folder(output, 'in your vault', '~/Vault/Papers'))}\n")
+    elif chosen == "pdfs":
+        _get_pdfs(entries, _folder(output, "for them", "~/Papers"))
+    elif chosen == "zotero":
+        _send_to_zotero(workspace, entries, output)
+    else:
+        put(_written(entries, chosen, title, is_grouped=wanted.is_grouped), output)
     if why_empty:
         terminal.tell(why_empty)
 
@@ -151,21 +170,51 @@ def _check_known(kind: str, wanted: Sequence[str], known: Iterable[str]) -> None
             raise ShortlistError(f"No saved paper has the {kind} “{name}”; they have {listed}.")
 
 
-def _to_obsidian(saved: ReadingList, entries: list[Entry], folder: Path | None) -> None:
-    if not folder:
-        raise ShortlistError("Name a folder in your vault, as in --output ~/Vault/Papers.")
-    put(f"{saved.to_obsidian(entries, folder)}\n")
+def _folder(output: Path | None, which: str, example: str) -> Path:
+    if not output:
+        raise ShortlistError(f"Name a folder {which}, as in --output {example}.")
+    return output
 
 
-def _written(entries: list[Entry], format: str, title: str) -> str:
+def _get_pdfs(entries: list[Entry], folder: Path) -> None:
+    with terminal.showing_progress() as progress:
+        report = pdf_folder.save([entry.paper for entry in entries], folder, progress)
+    for missing in report.missing:
+        cause = f" ({missing.cause})" if missing.cause else ""
+        put(f"{missing.link or '(no link)'}  {marked_title(missing.paper)}{cause}\n")
+    _end_with(report)
+
+
+def _send_to_zotero(workspace: Workspace, entries: list[Entry], output: Path | None) -> None:
+    if output:
+        raise ShortlistError("Zotero gets the papers directly; for a file, give --format ris.")
+    if entries:
+        with terminal.showing_progress() as progress:
+            report = to_zotero.send(workspace, entries, progress)
+        _end_with(report)
+
+
+def _end_with(report: pdf_folder.Report | to_zotero.Report) -> None:
+    if not report.is_complete:
+        raise ShortlistError(str(report))
+    put(f"{report}\n")
+
+
+def _written(entries: list[Entry], format: str, title: str, *, is_grouped: bool) -> str:
     match format:
         case "html":
-            return pages.list_page(title, entries)
+            return pages.list_page(title, entries, is_grouped=is_grouped)
+        case "markdown" if is_grouped:
+            return related_work.skeleton(entries)
         case "ids":
             return "".join(f"{entry.paper.id}\n" for entry in entries)
+        case "table" if is_grouped:
+            return "\n".join(f"{name}\n{_table(own)}" for name, own in by_subject(entries).items())
         case "table":
-            rows = [
-                (e.paper.id, e.status, ", ".join(e.tags), marked_title(e.paper)) for e in entries
-            ]
-            return terminal.table(["Id", "Status", "Tags", "Paper"], rows, wide="Paper")
+            return _table(entries)
     return FORMATS[format].write(entries)
+
+
+def _table(entries: list[Entry]) -> str:
+    rows = [(e.paper.id, e.status, ", ".join(e.tags), marked_title(e.paper)) for e in entries]
+    return terminal.table(["Id", "Status", "Tags", "Paper"], rows, wide="Paper")

@@ -1,6 +1,7 @@
 """The schedule command."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
@@ -10,9 +11,9 @@ from recommender.cli.options import joined_interests
 from recommender.cli.ranking import ranked
 from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
-from recommender.export import calendar, pages
+from recommender.export import calendar, sheet
 from recommender.export.files import check, has_content
-from recommender.library import scheduling
+from recommender.library import scheduling, sheet_marks
 from recommender.papers.retractions import marked_title
 from recommender.planning.schedule import Schedule
 
@@ -27,10 +28,20 @@ def schedule(
     profile: options.Profile = "",
     collection: options.Collection = "",
     city: Annotated[str, Option(help="Yours, where it meets in several; it is kept.")] = "",
+    marks: Annotated[
+        Path | None, Option(metavar="FILE", help="Only take back the marks from a phone's sheet.")
+    ] = None,
 ) -> None:
     """Lay the reading list out by day and session."""
     check(output)  # before the time zone is stored
     workspace = options.open_workspace(profile, collection)
+    if marks:
+        with options.open_file(options.expanded([marks])[0]) as file:
+            report = sheet_marks.take(workspace, [file.read()])
+        if report.unknown:
+            raise ShortlistError(str(report))
+        put(f"{report}\n")
+        return
     if not workspace.papers.has_times:
         raise ShortlistError(f"The collection “{workspace.collection.name}” has no session times.")
     cities = workspace.papers.cities
@@ -57,7 +68,7 @@ def schedule(
     writers: dict[str, Callable[[Schedule], str | bytes]] = {
         "table": _schedule_table,
         "ics": calendar.calendar,
-        "html": pages.schedule_page,
+        "html": lambda plan: sheet.page(scheduling.sheet(workspace, result, plan)),
     }
     chosen = format or options.format_of(output, {"ics": "ics"} | options.HTML, "table")
     nothing = "Nothing is planned yet; give --interest, or save papers with pick --save."
@@ -75,9 +86,8 @@ def _schedule_table(plan: Schedule) -> str:
         for session in sessions:
             lines.append(f"  {session.hours}  {session.name}  {session.room}".rstrip())
             for visit in session.visits:
-                place = "Talk" if session.kind == "talk" else session.place(visit)
                 remark = "" if visit.is_saved else " (suggested)"
-                lines.append(f"    {place:6} {marked_title(visit.paper)}{remark}")
+                lines.append(f"    {session.place(visit):6} {marked_title(visit.paper)}{remark}")
             if session.clash:
                 lines.append(f"    ! {session.clash}")
     if plan.without_slot:

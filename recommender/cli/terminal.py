@@ -64,6 +64,11 @@ def remarks(name: str, problems: Sequence[Problem], warnings: Sequence[str]) -> 
     return found + [f"{name}: {warning}" for warning in warnings]
 
 
+def tell_of_model(doing: str, done: float | None) -> None:
+    if doing in (DOWNLOAD_NOTICE, DAMAGE_NOTICE):
+        tell(doing)
+
+
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
     """Show a progress bar on a terminal.
@@ -86,8 +91,7 @@ def showing_progress() -> Iterator[Progress]:
         task = bar.add_task("", total=1, visible=False)
 
         def show(doing: str, done: float | None) -> None:
-            if doing in (DOWNLOAD_NOTICE, DAMAGE_NOTICE):
-                tell(doing)
+            tell_of_model(doing, done)
             bar.update(task, description=doing, completed=done or 0, visible=True)
 
         yield show

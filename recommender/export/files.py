@@ -1,5 +1,6 @@
 """Write a file without harming that file or any other."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,9 +9,15 @@ from typing import Literal
 from recommender import disk, home
 from recommender.errors import ShortlistError
 from recommender.formats.unknown import is_backup
+from recommender.papers import Paper
+from recommender.papers.cleaning import tidy, without_math
+from recommender.papers.labels import shorten
 from recommender.storage.copies import is_database
 
-_OWN_FILES = ("library.db*", "library-*.db*", "openalex.key", "backups/snapshot-*")
+_OWN_FILES = ("library.db*", "library-*.db*", *home.KEY_FILES, "backups/snapshot-*")
+_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|#^\[\]]')  # by Windows, or by Obsidian's links
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", re.I)
+_NAME_BYTES = 120
 
 
 def write(output: Path, data: bytes, *, as_backup: bool = False) -> None:
@@ -36,6 +43,20 @@ def replacing(output: Path, *, private: bool = False) -> Iterator[Path]:
             disk.flush(draft)
     except OSError as error:
         raise OSError(error.errno, error.strerror, output) from None
+
+
+def make_folder(folder: Path) -> None:
+    check(folder)
+    if folder.exists() and not folder.is_dir():
+        raise ShortlistError(f"Nothing was written, because {folder} is a file and no folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+
+
+def name_for(paper: Paper) -> str:
+    """Make of a paper's title a file name that every system allows."""
+    words = tidy(_NOT_IN_NAMES.sub(" ", without_math(paper.title).replace(": ", " - ")))
+    name = shorten(words, 100).encode()[:_NAME_BYTES].decode(errors="ignore").strip(" .…")
+    return f"Paper {name}".strip() if not name or _DEVICE.match(name) else name
 
 
 def kind_of_backup(path: Path) -> Literal["profile", "whole library", ""]:

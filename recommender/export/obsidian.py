@@ -12,20 +12,16 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from recommender.errors import ShortlistError
 from recommender.export import files
 from recommender.formats.plain import escape
 from recommender.formats.records import Entry
-from recommender.papers import Paper
-from recommender.papers.cleaning import split_math, tidy, without_math
+from recommender.papers.cleaning import split_math, without_math
 from recommender.papers.identity import digest
-from recommender.papers.labels import counted, shorten
+from recommender.papers.kinds import code_link
+from recommender.papers.labels import counted
 
 _ID = re.compile(r"""^shortlist_id: *["']?([^"'\r\n]+)""", re.M)
 _CHECKSUM = re.compile(r"^shortlist_checksum: (.*)\n", re.M)
-_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|#^\[\]]')  # by Windows, or by Obsidian's links
-_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)", re.I)
-_NAME_BYTES = 120
 _NAMED = 5
 
 
@@ -50,10 +46,7 @@ def export(entries: Sequence[Entry], folder: Path, current_id: Callable[[str], s
 
     `current_id` gives the id that a paper has now, since a merge may change it.
     """
-    files.check(folder)
-    if folder.exists() and not folder.is_dir():
-        raise ShortlistError(f"Nothing was written, because {folder} is a file and no folder.")
-    folder.mkdir(parents=True, exist_ok=True)
+    files.make_folder(folder)
     texts = {path: _read(path) for path in sorted(folder.rglob("*.md")) if _is_note(path, folder)}
     owners = {path: current_id(found[1]) for path in texts if (found := _ID.search(texts[path]))}
     paths = {paper: path for path, paper in owners.items()}
@@ -63,7 +56,7 @@ def export(entries: Sequence[Entry], folder: Path, current_id: Callable[[str], s
     for entry in entries:
         paper, text = entry.paper, note(entry)
         if not (path := paths.get(paper.id)):
-            names = (f"{_name(paper)}{f' ({n})' if n > 1 else ''}.md" for n in count(1))
+            names = (f"{files.name_for(paper)}{f' ({n})' if n > 1 else ''}.md" for n in count(1))
             options = (by_name.setdefault(_folded(name), folder / name) for name in names)
             path = next(option for option in options if option not in owners)
             owners[path] = paper.id
@@ -88,7 +81,8 @@ def note(entry: Entry) -> str:
         "venue": _unlinked(paper.venue),
         "doi": _unlinked(paper.doi),
         "url": paper.link,
-        "citekey": _unlinked(paper.citation_key),
+        "citekey": _unlinked(entry.citation_key),
+        "subject": _unlinked(entry.subject),
         "status": entry.status,
         "rating": entry.rating,
         "tags": list(map(_tag, entry.tags)),
@@ -99,7 +93,7 @@ def note(entry: Entry) -> str:
         for name, value in properties.items()
         if value
     )
-    links = {"Paper": paper.link, "PDF": paper.pdf_link}
+    links = {"Paper": paper.link, "PDF": paper.pdf_link, "Code": code_link(paper)}
     blocks = [
         f"# {_inert(paper.title)}",
         "> [!warning] Retracted or withdrawn" if paper.retracted else "",
@@ -124,12 +118,6 @@ def _read(path: Path) -> str:
 def _is_untouched(text: str) -> bool:
     stated = _CHECKSUM.search(text)
     return bool(stated and stated[1].strip('"') == digest(_CHECKSUM.sub("", text, count=1)))
-
-
-def _name(paper: Paper) -> str:
-    words = tidy(_NOT_IN_NAMES.sub(" ", without_math(paper.title).replace(": ", " - ")))
-    name = shorten(words, 100).encode()[:_NAME_BYTES].decode(errors="ignore").strip(" .…")
-    return f"Paper {name}".strip() if not name or _DEVICE.match(name) else name
 
 
 def _folded(name: str) -> str:

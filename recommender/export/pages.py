@@ -1,17 +1,17 @@
-"""Self-contained HTML pages: no script, and nothing loaded from anywhere."""
+"""Self-contained HTML pages, which load nothing from anywhere."""
 
 from collections.abc import Sequence
 from functools import cache
 
 import jinja2
 
-from recommender.formats.records import Entry
+from recommender.formats.records import Entry, by_subject
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.gists import summary
+from recommender.papers.kinds import code_link
 from recommender.papers.labels import counted
 from recommender.papers.retractions import marked_title
-from recommender.planning.schedule import Schedule
 
 _AUTHORS_NAMED = 12
 
@@ -20,18 +20,10 @@ def render(template: str, **values: object) -> str:
     return _templates().get_template(template).render(values)
 
 
-def schedule_page(schedule: Schedule) -> str:
-    return render("schedule.html", title=schedule.title, schedule=schedule)
-
-
-def schedule_body(schedule: Schedule) -> str:
-    """Write the schedule with its style, to set inside another page."""
-    return render("sessions.html", schedule=schedule)
-
-
-def list_page(title: str, entries: Sequence[Entry]) -> str:
+def list_page(title: str, entries: Sequence[Entry], *, is_grouped: bool = False) -> str:
     """Write a reading list as a page for others to read, so without statuses or ratings."""
-    return render("list.html", title=title, remark=counted(len(entries), "paper"), entries=entries)
+    groups = by_subject(entries) if is_grouped else {"": entries}
+    return render("list.html", title=title, remark=counted(len(entries), "paper"), groups=groups)
 
 
 def _byline(paper: Paper) -> str:
@@ -48,5 +40,5 @@ def _templates() -> jinja2.Environment:
         loader=loader, autoescape=jinja2.select_autoescape(), trim_blocks=True
     )
     environment.filters |= {"plain": without_math, "marked_title": marked_title, "byline": _byline}
-    environment.filters["gist"] = summary
+    environment.filters |= {"gist": summary, "code_link": code_link}
     return environment

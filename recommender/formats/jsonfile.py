@@ -160,11 +160,13 @@ def write(entries: Sequence[Entry]) -> str:
     for entry in entries:
         remarks = {
             "kinds": kinds_of(entry.paper),
+            "pdf_url": entry.paper.pdf_link,
             "code_url": code_link(entry.paper),
             "status": entry.status,
             "my_note": entry.note,
             "my_rating": entry.rating,
             "tags": entry.tags,
+            "subject": entry.subject,
             "why": entry.why,
         }
         record = {"id": "", "title": "", "abstract": ""} | entry.paper.to_dict()

@@ -15,15 +15,16 @@ from recommender.formats.records import (
     too_many,
 )
 from recommender.papers.cleaning import is_mathematics, lines_of, split_math, unwrapped
+from recommender.papers.kinds import code_link
 from recommender.papers.labels import ABSTRACT_PART
 from recommender.papers.retractions import without_mark
 
 _HEADING = re.compile(r"(#{1,6})\s+(.*?)(?:\s+#+)?$")
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[[ xX]\]\s+)?")
 _LABEL = re.compile(
-    r"(?:[-*] )?\**(title|abstract|authors?|year|date|venue|url|link|links|pdf|doi|arxiv|status"
-    r"|note|why|interest|subject|title derived|journal|conference|published|volume|issue|pages"
-    r"|keywords|tags|rating)\**\s*[:：]\**\s*(.*)",
+    r"(?:[-*] )?\**(title|abstract|authors?|year|date|venue|url|link|links|pdf|code|doi|arxiv"
+    r"|status|note|why|interest|subject|title derived|journal|conference|published|volume|issue"
+    r"|pages|keywords|tags|rating)\**\s*[:：]\**\s*(.*)",
     re.I,
 )
 _LEAD = re.compile(
@@ -295,12 +296,13 @@ def _markdown(entry: Entry) -> str:
         "Year": str(paper.year or ""),
         "DOI": paper.doi.replace("<", "%3C").replace("[", "%5B"),
         "arXiv": paper.arxiv_id,
-        "PDF": paper.pdf_url,
+        "PDF": paper.pdf_link,
+        "Code": code_link(paper),
         "Title derived": "yes" if paper.title_derived else "",
         "Status": entry.status,
         "Rating": entry.rating,
         "Tags": escape(", ".join(entry.tags)),
-        "Note": _with_breaks(entry.note),
+        "Note": with_breaks(entry.note),
         "Subject": escape(entry.subject),
         "Why": escape(entry.why),
     }
@@ -311,7 +313,7 @@ def _markdown(entry: Entry) -> str:
     return "\n".join(lines).replace("\n\n\n", "\n\n").rstrip() + "\n"
 
 
-def _with_breaks(note: str) -> str:
+def with_breaks(note: str) -> str:
     """Write a note as further lines of its list item, none of which may start a block."""
     first, *others = map(escape, lines_of(note) or [""])
     return "<br>\n  ".join([first, *map(_as_continuation, others)]).replace("\n  <br>", "<br>")

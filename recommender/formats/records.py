@@ -1,6 +1,6 @@
 """What every format's reader yields and every writer takes, and the limits they share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +19,9 @@ MAX_PDF_MEGABYTES = 100
 MAX_PDF_SECONDS = 20
 
 BACKUP_FORMAT = "shortlist-profile"  # the first value in a profile backup
+MARKS_HEADING = "Shortlist marks"  # the first line of what a phone's sheet gives back
+MARKS_START = r"\W+".join(MARKS_HEADING.split()) + r"\W*?\("  # however a mail has wrapped it
+NO_SUBJECT = "Other papers"
 
 MAX_BYTES = MAX_MEGABYTES * 2**20
 
@@ -103,6 +106,15 @@ class Entry:
     subject: str = ""  # that it is listed for
     tags: tuple[str, ...] = ()
     rating: str = ""  # "liked" or "disliked"
+    citation_key: str = ""  # the same in every export of a reading list
+
+
+def by_subject(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """Group entries under headings, in the order in which their subjects first come."""
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.subject or NO_SUBJECT, []).append(entry)
+    return groups
 
 
 def untitled(line: int) -> Notice:

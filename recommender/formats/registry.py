@@ -51,6 +51,7 @@ BINARY_READERS: list[Reader[bytes]] = [
 ]
 TEXT_READERS: list[Reader[str]] = [
     Reader(unknown.is_backup, unknown.read),
+    Reader(unknown.is_marks, unknown.read),
     Reader(jsonfile.recognises, jsonfile.read, "keys"),
     Reader(xml_exports.is_pubmed, xml_exports.read_pubmed),
     Reader(xml_exports.is_endnote, xml_exports.read_endnote),

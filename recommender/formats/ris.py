@@ -10,7 +10,7 @@ from recommender.formats.records import Entry, Item, Row
 from recommender.formats.tags import Tagging, Tags, read_records
 from recommender.papers import Paper, retractions
 from recommender.papers.cleaning import lines_of, tidy
-from recommender.papers.kinds import REVIEW_TYPE
+from recommender.papers.kinds import REVIEW_TYPE, code_link
 from recommender.papers.venues import cited_venue, with_conference
 
 _RIS = Tagging(
@@ -33,6 +33,7 @@ _WEB_OF_SCIENCE = Tagging(
     closers=("ER", "EF", "FN", "VR"),
 )
 _DERIVED = "title derived from the abstract"
+_CODE = "Code: "
 _SHORTEST_LINE = len("RN  - ")
 
 
@@ -80,7 +81,9 @@ def _row(tags: Tags, *, is_ris: bool) -> Row:
         "pdf": tags.all("L1"),
         "doi": tags.all("DO", "DI"),
         "doi link": tags.all("L3", "M3"),  # EBSCO and ProQuest keep it among links and notes
-        **{tag: tags.whole(tag) for tag in ("N1", "M1", "M2", "AN")},
+        "code": [extra for extra in tags.all("M2") if extra.startswith(_CODE)],
+        **{tag: tags.whole(tag) for tag in ("N1", "M1", "AN")},
+        "M2": " ".join(extra for extra in tags.all("M2") if not extra.startswith(_CODE)),
         "retracted": any(map(retractions.is_status, tags.all("DT", "M3", "N1"))),
         "title derived": tags.first("C8") == _DERIVED,
     }
@@ -129,6 +132,7 @@ def _record(entry: Entry) -> str:
         *_links(paper),
         ("N1", "Retracted" if paper.retracted else ""),
         ("C8", _DERIVED if paper.title_derived else ""),
+        ("LB", entry.subject),
         *(("KW", keyword) for keyword in (entry.status, entry.rating, *entry.tags)),
     ]
     lines = [f"{tag}  - {tidy(value)}" for tag, value in tags if value]
@@ -139,10 +143,12 @@ def _links(paper: Paper) -> list[tuple[str, str]]:
     """Tag a paper's links. Zotero keeps the first UR and JabRef the last, so its own is both."""
     links = [paper.url, *paper.links, paper.url if paper.links else ""]
     preprint = paper.arxiv_id and f"arXiv: {paper.arxiv_id}"
+    code = code_link(paper)
     return [
         *(("UR", link) for link in links),
-        ("L1", paper.pdf_url),
+        ("L1", paper.pdf_link),
         ("M2", preprint),  # Zotero's Extra
+        ("M2", code and f"{_CODE}{code}"),
         ("N1", "" if paper.arxiv_id in paper.url else preprint),  # for programs that lack that
     ]
 

@@ -134,7 +134,7 @@ def _columns(entry: Entry) -> dict[str, str]:
         "entry_type": paper.entry_type,
         "citation_key": paper.citation_key,
         "url": paper.url,
-        "pdf_url": paper.pdf_url,
+        "pdf_url": paper.pdf_link,
         "code_url": code_link(paper),
         "links": " ".join(paper.links),
         "doi": paper.doi,

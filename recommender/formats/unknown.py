@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from recommender.formats import plain
 from recommender.formats.columns import field_of
-from recommender.formats.records import BACKUP_FORMAT, Item, Unreadable
+from recommender.formats.records import BACKUP_FORMAT, MARKS_START, Item, Unreadable
 from recommender.papers.labels import ABSTRACT_PART
 
 _INSTEAD = "export the papers as RIS, BibTeX or CSV"
@@ -19,7 +19,9 @@ _MARKUP = re.compile(
     r"[\w:-]+(?:\s[^<>]*)?>\s*<)",
     re.I,
 )
+_MARKS = rf"{MARKS_START}\W*eyJ"  # how Base64 starts a JSON object
 _KINDS = {
+    _MARKS: "a phone's marks; bring them back under Schedule, or with schedule --marks",
     r"^PMID: \d+(?: +\[[\w ]+\])?\s*$": (
         "PubMed's text for reading; in PubMed, save the papers in the format “PubMed”"
     ),
@@ -46,6 +48,10 @@ def is_web_page(data: bytes) -> bool:
 
 def is_backup(start: str) -> bool:
     return bool(re.match(rf'\s*{{\s*"format"\s*:\s*"{BACKUP_FORMAT}"', start))
+
+
+def is_marks(start: str) -> bool:
+    return bool(re.search(_MARKS, start))
 
 
 def is_markup(start: str) -> bool:

@@ -165,6 +165,12 @@ class SubjectEntry(TypedDict):
 
 
 @_STRICT
+class TakenMark(TypedDict):
+    at: int  # when it was made, in milliseconds
+    value: Text
+
+
+@_STRICT
 class Preferences(TypedDict, total=False):
     """The settings that a backup holds, for one collection or, under "", for all."""
 
@@ -184,10 +190,14 @@ class Preferences(TypedDict, total=False):
     show_saved: bool
     reading_list: Literal["all", "to read", "reading", "done", "ratings"]  # up to version 2
     order: Order
+    grouped: bool
     looked_into: Text
     compared_with: Text
     digests: dict[str, Span]  # up to version 2
     told_retracted: list[Text]
+    sent_to_zotero: dict[Text, Text]  # each paper's key there, if Zotero told it
+    notes_due_in_zotero: list[Text]
+    sheet_marks: dict[Text, TakenMark]  # by its kind, phone and paper
 
 
 @_STRICT

@@ -151,7 +151,7 @@ def _source(source: Import) -> str:
         cause = error.cause.replace(urlsplit(probe.url).hostname or probe.url, "its server")
         advice = _ADVICE.get(_LIKE.get(error.status, error.status), _LATER)
         if zotero.recognises(source.origin):
-            advice = f"To mend that, {zotero.ADVICE}."
+            advice = f"To mend that, open Zotero 7 or later, and {zotero.SWITCH}."
         raise ShortlistError(f"{cause[0].upper()}{cause[1:]}. {advice}") from None
     if source.fault:
         return "It answers, but its last refresh failed. The Library page says why."

@@ -10,9 +10,11 @@ import numpy as np
 
 from recommender.background import Progress, silently
 from recommender.embedding.embedder import Waiting
-from recommender.library import arrivals, editions, refresher
+from recommender.formats.records import Entry
+from recommender.library import arrivals, editions, refresher, steering
 from recommender.library.arrivals import Arrivals
 from recommender.library.library import Library
+from recommender.library.relevance import entries_of
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
@@ -117,6 +119,7 @@ def gather(
     interest: str = "",
     only: Collection | None = None,
     by_meaning: bool = True,
+    waits_for_meaning: bool = True,
 ) -> Inbox:
     """Gather what has not been cleared: in the inbox, or for a digest with its own `interest`."""
     library = workspace.library
@@ -127,8 +130,11 @@ def gather(
         return Inbox(spans, collections)
     seen = _marked(workspace) | editions.listed_before(workspace, interest)
     earlier = Earlier(workspace.anywhere(seen))
-    # How far a paper stands out can be told only once all are embedded.
-    result = _rank(workspace, new, seen, interest, by_meaning, Waiting(progress, for_all=True))
+    # How far a paper stands out in meaning can be told only once all are embedded.
+    waiting = Waiting(progress, for_all=True) if waits_for_meaning else None
+    result = _rank(workspace, new, seen, interest, by_meaning, waiting)
+    if not waiting and result.embeddings and not result.embeddings.is_complete:
+        result = _rank(workspace, new, seen, interest, False, None)
 
     by_author = _by_followed_authors(workspace, new, seen, earlier)
     leading = _in_turns([papers[:_PER_AUTHOR] for papers in by_author])
@@ -154,6 +160,21 @@ def past_week(workspace: Workspace, edition: Edition, progress: Progress = silen
     result = _rank(workspace, new, set(), "", True, Waiting(progress))
     week = Inbox(edition.spans, (), new.counts, sections, result)
     return _with_the_others(week, new, _marked(workspace))
+
+
+def entries(workspace: Workspace, inbox: Inbox, section: Section) -> list[Entry]:
+    """List the papers that a section shows unasked, each with its reason."""
+    keys, follows = section.papers[: section.listed], workspace.marks.follows
+    if inbox.result and section.subject:
+        found = entries_of(inbox.result, inbox.result.papers.rows_of(keys))
+        found = [replace(entry, subject=section.heading) for entry in found]
+    else:
+        found = [
+            Entry(paper, why=f"By {', '.join(steering.marks_on(paper, follows))}")
+            for paper in workspace.anywhere(keys)
+        ]
+    reasons = ("; ".join(filter(None, [e.why, inbox.remark_on(e.paper)])) for e in found)
+    return [replace(entry, why=why) for entry, why in zip(found, reasons, strict=True)]
 
 
 def troubles(library: Library, week: Inbox) -> list[str]:
@@ -186,11 +207,11 @@ def _rank(
     seen: Set[str],
     interest: str,
     by_meaning: bool,
-    waiting: Waiting,
+    waiting: Waiting | None,
 ) -> Result:
     is_unseen = new.is_new.copy()
     is_unseen[new.is_new] = [key not in seen for key in new.keys]
-    among_new = Workspace(workspace.library, workspace.profile, workspace.collection)
+    among_new = workspace.afresh()
     among_new.opened = new.opened
     request = among_new.request(interest or None, filtered_out={"not new": ~is_unseen})
     by_meaning &= bool(interest or workspace.is_guided)

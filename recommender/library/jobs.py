@@ -112,7 +112,7 @@ class Jobs:
 
     def cancel(self, number: int) -> None:
         if task := self._tasks.get(number):
-            task.is_cancelled = True
+            task.cancel()
         with suppress(StorageError):
             self._end(number, Outcome(fault=_CANCELLED))
 

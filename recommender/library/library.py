@@ -80,6 +80,11 @@ class Library:
         self._papers = {state: known}
         return [known[key] for key in keys if key in known]
 
+    def current_id(self, name: str) -> str:
+        """Give the id that a paper has now, which a merge or a restored backup may have changed."""
+        with self.database.reading() as db:
+            return next(iter(papers.resolve(db, name)), name)
+
     def once(self, event: str, change: Callable[[], None]) -> None:
         """Make a change unless this event has made it already, even before a restart."""
         with self.database.writing() as db:

@@ -104,12 +104,15 @@ def annotate(
         marks.change_listing(db, place, time.time(), status=status, note=note)
 
 
-def add_to_note(workspace: Workspace, name: str, text: str) -> None:
-    """Put a paragraph below the note, unless the note already has that paragraph."""
+def add_to_note(workspace: Workspace, name: str, text: str, in_place_of: str = "") -> None:
+    """Put a paragraph below the note, or in place of another, unless the note already has it."""
     with workspace.changing() as db:
         listing = workspace.marks.listings.get(workspace.place(db, name).key)
         note, text = listing.note if listing else "", text.strip()
-        if text and f"\n\n{text}\n\n" not in f"\n\n{note.strip()}\n\n":
+        whole, old, new = (f"\n\n{part}\n\n" for part in (note.strip(), in_place_of, text))
+        if in_place_of and old in whole:
+            annotate(workspace, name, note=whole.replace(old, new if text else "\n\n", 1).strip())
+        elif text and new not in whole:
             annotate(workspace, name, note=f"{note.rstrip()}\n\n{text}" if note else text)
 
 

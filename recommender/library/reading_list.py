@@ -1,14 +1,18 @@
 """The reading list: its entries, finding some among them, and changing many at once."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
+from recommender.embedding.embedder import Waiting
 from recommender.errors import ShortlistError
 from recommender.export import obsidian
+from recommender.formats.citation_keys import with_keys
 from recommender.formats.records import Entry
+from recommender.library import relevance
 from recommender.library.search import has_words
 from recommender.library.workspace import Workspace
 from recommender.papers import Paper
@@ -22,12 +26,12 @@ from recommender.ranking.query.facets import Edit
 from recommender.ranking.ranker import Ranker
 from recommender.ranking.result import Request
 from recommender.storage import collections
-from recommender.storage.papers import resolve
 
-Order = Literal["saved", "changed", "title", "author", "year", "venue"]
+Order = Literal["saved", "changed", "relevance", "title", "author", "year", "venue"]
 ORDERS: dict[Order, str] = {
     "changed": "Latest first",
     "saved": "First saved first",
+    "relevance": "By relevance",
     "title": "By title",
     "author": "By first author",
     "year": "By year",
@@ -45,13 +49,14 @@ class ListFilter:
     subject: str = ""
     collection: int | None = None
     order: Order = "saved"
+    is_grouped: bool = False  # by subject, with that order in each
 
 
 class ReadingList:
     """The saved papers, as they are during one command or one drawing of a page."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._marks = workspace, workspace.marks
+    def __init__(self, workspace: Workspace, waiting: Waiting | None = None) -> None:
+        self._workspace, self._marks, self._waiting = workspace, workspace.marks, waiting
         self.entries = _entries(workspace)
 
     @property
@@ -74,6 +79,10 @@ class ReadingList:
         with self._workspace.library.database.reading() as db:
             return collections.holding(db, self._marks.saved)
 
+    @cached_property
+    def _relevance(self) -> dict[str, float]:
+        return relevance.scores(self._workspace, self._marks.saved, self._waiting)
+
     def select(self, wanted: ListFilter) -> list[Entry]:
         tags, subject = {tag.casefold() for tag in wanted.tags}, wanted.subject.casefold()
         chosen = [
@@ -85,12 +94,18 @@ class ReadingList:
             and (not wanted.collection or wanted.collection in self.collections[entry.paper.id])
             and has_words(wanted.search, _searched(entry))
         ]
-        return sorted(chosen, key=self._sort_key(wanted.order))
+        chosen.sort(key=self._sort_key(wanted.order))
+        if wanted.is_grouped:
+            names = [self.subjects[entry.paper.id] for entry in chosen]
+            places = {name: names.index(name) if name else len(names) for name in set(names)}
+            chosen.sort(key=lambda entry: places[self.subjects[entry.paper.id]])
+        return chosen
 
     def _sort_key(self, order: Order) -> Callable[[Entry], Any]:
         keys: dict[Order, Callable[[Entry], Any]] = {
             "saved": lambda entry: 0,
             "changed": lambda entry: -self._marks.listings[entry.paper.id].changed_at,
+            "relevance": lambda entry: -self._relevance.get(entry.paper.id, -math.inf),
             "title": lambda entry: plain_words(without_math(entry.paper.title)),
             "author": lambda entry: (not entry.paper.authors, _first_surname(entry.paper)),
             "year": lambda entry: -(entry.paper.year or 0),
@@ -99,24 +114,26 @@ class ReadingList:
         return keys[order]
 
     def for_export(self, wanted: ListFilter) -> list[Entry]:
-        """List the entries to export, with session times as they are at the venue."""
+        """List the entries to export, with their subjects and the venue's session times.
+
+        Citation keys are made for the whole list, so that every part of it has the same.
+        """
         zones = {
             c.id: c.time_zone for c in self._workspace.library.collections.all() if c.time_zone
         }
 
-        def local(paper: Paper) -> Paper:
-            chosen = (zones[c] for c in sorted(self.collections[paper.id]) if c in zones)
-            return at_venue(paper, next(chosen, ""))
+        def completed(entry: Entry) -> Entry:
+            key = entry.paper.id
+            chosen = (zones[c] for c in sorted(self.collections[key]) if c in zones)
+            paper = at_venue(entry.paper, next(chosen, ""))
+            return replace(entry, paper=paper, subject=self.subjects[key])
 
-        return [replace(entry, paper=local(entry.paper)) for entry in self.select(wanted)]
+        keyed = {entry.paper.id: entry for entry in with_keys(self.entries)}
+        return [completed(keyed[entry.paper.id]) for entry in self.select(wanted)]
 
     def to_obsidian(self, entries: Sequence[Entry], folder: Path) -> obsidian.Report:
-        def current_id(name: str) -> str:
-            with self._workspace.library.database.reading() as db:
-                return next(iter(resolve(db, name)), name)
-
         try:
-            return obsidian.export(entries, folder, current_id)
+            return obsidian.export(entries, folder, self._workspace.library.current_id)
         except OSError as error:
             cause = (error.strerror or "it cannot be written to").lower()
             raise ShortlistError(f"Cannot use {error.filename or folder}: {cause}.") from None

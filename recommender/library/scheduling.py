@@ -1,7 +1,14 @@
 """Lay a reading list out by the sessions of a conference, in the time of its venue."""
 
+from dataclasses import replace
+
+from recommender.export.sheet import Sheet
+from recommender.formats.records import Entry
+from recommender.library.relevance import entries_of, on_a_subject
 from recommender.library.workspace import Workspace
 from recommender.planning import schedule
+from recommender.planning.schedule import Schedule
+from recommender.ranking.cutoff import worth_a_visit
 from recommender.ranking.result import Result
 from recommender.storage import collections
 
@@ -22,20 +29,31 @@ def city(workspace: Workspace, zone: str) -> str:
     return next((city for city, own in workspace.papers.cities.items() if own == zone), "")
 
 
-def plan(
-    workspace: Workspace, result: Result, zone: str, visits_per_session: int
-) -> schedule.Schedule:
-    own, passed = workspace.papers, set(workspace.marks.passed_over)
-    saved = workspace.papers_of(workspace.marks.saved)
-    suggested = own.at(own.rows_of(workspace.papers.unretracted(workspace.marks.rated(1))))
-    if result.is_guided:
-        suggested += result.papers.at(row for row in result.top() if result.matches[row])
+def plan(workspace: Workspace, result: Result, zone: str, visits_per_session: int) -> Schedule:
+    """Plan the saved papers, and suggest the liked ones and then those worth a visit.
+
+    The result may be older than the marks, so that a file has the suggestions on the screen.
+    """
+    own, marks = workspace.papers, workspace.marks
+    passed, saved = {*marks.passed_over, *marks.rated(-1)}, workspace.papers_of(marks.saved)
+    suggested = own.at(own.rows_of(own.unretracted(marks.rated(1))))
+    suggested += result.papers.at(worth_a_visit(result))
     return schedule.plan(
         workspace.collection.name,
         zone,
         [paper for paper in saved if own.has(paper.id)],
-        (paper for paper in suggested if paper.id not in passed),
+        {paper.id: paper for paper in suggested if paper.id not in passed}.values(),
         visits_per_session,
         elsewhere=[paper for paper in saved if not own.has(paper.id)],
         city=city(workspace, zone),
     )
+
+
+def sheet(workspace: Workspace, result: Result, planned: Schedule) -> Sheet:
+    marks, papers = workspace.marks, planned.papers
+    reasons = {e.paper.id: e for e in entries_of(result, on_a_subject(result, papers))}
+    entries = {key: reasons.get(key, Entry(paper)) for key, paper in papers.items()}
+    for key in entries.keys() & marks.listings.keys():
+        entry, listing = entries[key], marks.listings[key]
+        entries[key] = replace(entry, note=listing.note, subject=listing.subject or entry.subject)
+    return Sheet(planned, workspace.profile.name, entries, marks.thumbs)

@@ -39,6 +39,10 @@ class Workspace:
         self.library, self.profile, self.collection = library, profile, collection
         self.sample, self.joined = sample, joined
 
+    def afresh(self) -> "Workspace":
+        """Make another, for work that is done after this one's drawing or in another thread."""
+        return Workspace(self.library, self.profile, self.collection)
+
     @cached_property
     def opened(self) -> Opened:
         joined = self.joined.id if self.joined else 0

@@ -52,6 +52,10 @@ def is_preprint_server(venue: str) -> bool:
     return bool(_PREPRINTS.search(venue))
 
 
+def is_preprint(paper: Paper) -> bool:
+    return is_preprint_server(paper.venue) if paper.venue else bool(paper.arxiv_id)
+
+
 def with_conference(paper: Paper) -> Paper:
     """Add a conference's name and year, which its own files do not repeat in every row."""
     for link in (paper.url, *paper.links):

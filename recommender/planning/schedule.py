@@ -24,7 +24,7 @@ class Visit:
     is_saved: bool  # otherwise suggested
 
 
-@dataclass
+@dataclass(eq=False)
 class Session:
     """A poster session with its visits, or one talk."""
 
@@ -45,7 +45,20 @@ class Session:
 
     def place(self, visit: Visit) -> str:
         """Name a poster's board, with its hall where the session has several."""
+        if self.kind == "talk":
+            return "Talk"
         return f"{visit.room} {visit.board}".strip() if len(self.rooms) > 1 else visit.board
+
+    @property
+    def title(self) -> str:
+        return self.name or ("Talk" if self.kind == "talk" else "Posters")
+
+    @property
+    def short_day(self) -> str:
+        return f"{self.start:%a} {self.start.day} {self.start:%b}"
+
+    def overlaps(self, other: "Session") -> bool:
+        return other is not self and other.start < self.end and self.start < other.end
 
     @property
     def hours(self) -> str:
@@ -58,6 +71,11 @@ class Schedule:
     zone: str
     sessions: list[Session]
     without_slot: list[Paper]
+
+    @property
+    def papers(self) -> dict[str, Paper]:
+        visited = (visit.paper for session in self.sessions for visit in session.visits)
+        return {paper.id: paper for paper in (*visited, *self.without_slot)}
 
     def days(self) -> list[tuple[str, list[Session]]]:
         by_day = groupby(self.sessions, lambda session: session.start.date())
@@ -121,8 +139,9 @@ def plan(
             key=lambda visit: (not visit.room, visit.room, _board_order(visit.board))
         )
     sessions = sorted((s for s in posters + talks if s.visits), key=lambda s: s.start)
+    heard = _to_hear(talks, [session for session in posters if session.visits])
     for talk in talks:
-        talk.clash = _clash(talk, sessions, zone)
+        talk.clash = _clash(talk, sessions, heard, zone)
     without_slot = [paper for paper in saved if not has_times([paper])]
     return Schedule(title, zone_name, sessions, [*without_slot, *elsewhere])
 
@@ -149,16 +168,42 @@ def _board_order(board: str) -> tuple[bool, list[str]]:
     return not board, [part.zfill(9) for part in re.findall(r"\d+|[^\W\d]+", board.lower())]
 
 
-def _clash(talk: Session, sessions: list[Session], zone: ZoneInfo) -> str:
-    """Say what else is planned during a talk, and where its poster can be seen instead."""
-    rivals = [s for s in sessions if s is not talk and s.start < talk.end and talk.start < s.end]
-    if not rivals:
+def _to_hear(talks: list[Session], posters: list[Session]) -> list[Session]:
+    """Choose among talks that clash: one without a poster, or else the one that was saved first."""
+    heard: list[Session] = []
+    for talk in sorted(talks, key=lambda talk: bool(_poster_of(talk))):
+        if not any(map(talk.overlaps, heard + posters if _poster_of(talk) else heard)):
+            heard.append(talk)
+    return heard
+
+
+def _clash(talk: Session, sessions: list[Session], heard: list[Session], zone: ZoneInfo) -> str:
+    """Say what else is planned during a talk, and whose poster to see in place of their talk."""
+    if not (rivals := list(filter(talk.overlaps, sessions))):
         return ""
-    clash = f"Clashes with {' and '.join(map(_rival_name, rivals))}"
-    if (poster := talk.visits[0].paper.poster) and (poster.session or poster.start):
-        where = poster.session or f"the session of {venues.in_zone(poster.start, zone):%A, %H:%M}"
-        clash += f"; see its poster in {where} instead"
-    return f"{clash}."
+    missed = [rival for rival in rivals if rival.kind == "talk"] if talk in heard else [talk]
+    clash = f"Clashes with {' and '.join(map(_rival_name, rivals))}."
+    posters = [
+        f"the poster of {_rival_name(own)} in {_where(poster, zone)}"
+        for own in missed
+        if (poster := _poster_of(own))
+    ]
+    if not posters:
+        return clash
+    return (
+        f"{clash} {'Hear' if talk in heard else 'Skip'} this talk, and see {' and '.join(posters)}."
+    )
+
+
+def _poster_of(talk: Session) -> Slot | None:
+    poster = talk.visits[0].paper.poster
+    return poster if poster and (poster.session or poster.start) else None
+
+
+def _where(poster: Slot, zone: ZoneInfo) -> str:
+    when = poster.start and f"{venues.in_zone(poster.start, zone):%A %H:%M}"
+    details = ", ".join(filter(None, [when, poster.board]))
+    return (poster.session or "the session") + (f" ({details})" if details else "")
 
 
 def _rival_name(session: Session) -> str:

@@ -46,6 +46,17 @@ def worth_a_look(result: Result) -> dict[Subject, list[int]]:
     return rows
 
 
+def worth_a_visit(result: Result) -> list[int]:
+    """List the rows that are worth a look and near their subject's best, in the list's order."""
+    found = np.zeros(len(result.papers), bool)
+    for subject, rows in worth_a_look(result).items():
+        fit = result.fit[rows]
+        if interest := subject.interest:  # a few dislikes lower all of a subject's papers
+            fit = np.maximum(fit, interest.scores[rows])
+        found[rows] = subject.is_author or fit >= result.config.worth_a_visit
+    return list(best_among(result.totals, found, int(found.sum())).tolist())
+
+
 def nearest(result: Result) -> dict[Subject, list[int]]:
     """List the rows of the papers that match each subject better than the others, best first."""
     found = {}

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, timedelta
 
-from recommender.background import Progress
+from recommender.background import Progress, held_at
 from recommender.formats import xml_feeds
 from recommender.formats.reader import Batch, collect
 from recommender.formats.records import Item, Problem, Row, Unreadable
@@ -34,7 +34,7 @@ def fetch(source: str, progress: Progress) -> Batch:
     ids, items = ids_in(source), list[Item]()
     for first in range(0, len(ids), _IDS_A_REQUEST):
         some = ids[first : first + _IDS_A_REQUEST]
-        items += _by_ids(some, _at(progress, first / len(ids)))
+        items += _by_ids(some, held_at(progress, first / len(ids)))
     found = {find_arxiv_id(item.fields["id"]) for item in items if isinstance(item, Row)}
     items += [
         Problem(n, f"arXiv has no paper {i}.") for n, i in enumerate(ids, 1) if i not in found
@@ -120,7 +120,3 @@ def _page(query: dict[str, str], progress: Progress, doing: str) -> tuple[int, l
 
 def _url() -> str:
     return f"{http.base_url('ARXIV', 'https://export.arxiv.org')}/api/query"
-
-
-def _at(progress: Progress, done: float) -> Progress:
-    return lambda doing, _: progress(doing, done)

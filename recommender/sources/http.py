@@ -12,7 +12,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import requests
 import truststore
@@ -36,6 +36,7 @@ _turns: dict[str, threading.Lock] = defaultdict(threading.Lock)
 _next_turn: dict[str, float] = {}
 
 Parameters = Mapping[str, str | int]
+Reply = requests.Response
 
 
 @dataclass(frozen=True)
@@ -87,14 +88,18 @@ def get(
     attempts: int = ATTEMPTS,
     key: str = "",
     check: Callable[[bytes], object] = bytes,
+    *,
+    stays_on_host: bool = False,
 ) -> bytes:
     """Fetch the body of a reply. A key goes in a header, where no error or log shows it.
 
-    `check` raises the faults that a service sends as ordinary replies.
+    `check` raises the faults that a service sends as ordinary replies. With `stays_on_host`, a
+    redirect to any other place is a fault.
     """
     host = _host(url)
     progress(doing, None)
     with _turn(pace) if pace else nullcontext(), _session(host, key) as session:
+        session.hooks["response"] = [_refuse_leaving] if stays_on_host else []
         attempt = 0
         while True:
             attempt += 1
@@ -124,6 +129,24 @@ def get_json(
     return as_json(get(url, progress, doing, query, pace, key=key), url)
 
 
+def exchange(
+    url: str, sent: Any = None, headers: Mapping[str, str] | None = None, patience: float = 0
+) -> Reply:
+    """Ask a program on this computer once, with a POST if JSON is `sent`, and take any status.
+
+    `patience` is for a reply that waits on the reader, in seconds.
+    """
+    host, method = _host(url), "GET" if sent is None else "POST"
+    try:
+        with _session(host, "") as session:
+            wait = patience or SILENCE_LIMIT
+            return session.request(
+                method, url, json=sent, headers=headers, timeout=wait, allow_redirects=False
+            )
+    except (requests.RequestException, ValueError) as error:
+        raise FetchError(_why_failed(error, host)) from None
+
+
 def try_out(probe: Probe) -> None:
     """Ask once and read only the reply's start. An error's text has nothing of the reply."""
     host = _host(probe.url)
@@ -147,11 +170,20 @@ def as_json(body: bytes, url: str) -> dict[str, Any]:
 def _host(url: str) -> str:
     """Name the host of an address that may be asked."""
     if settings.is_offline():
-        raise ShortlistError("Nothing was fetched, because SHORTLIST_OFFLINE is set.")
+        raise ShortlistError("No request was made, because SHORTLIST_OFFLINE is set.")
     try:
         return urlsplit(url).hostname or ""
     except ValueError:
         raise FetchError("That is not a valid web address", status=400) from None
+
+
+def _refuse_leaving(reply: Reply, **_: object) -> None:
+    here = urlsplit(reply.url)
+    if (
+        reply.is_redirect
+        and urlsplit(urljoin(reply.url, reply.headers["Location"]))[:2] != here[:2]
+    ):
+        raise FetchError(f"{here.hostname} points to another host", reply.status_code)
 
 
 def _why_failed(error: BaseException, host: str) -> str:
@@ -232,7 +264,7 @@ def _request(
     raise FetchError(cause, status, body, asked if status in _PASSING else None)
 
 
-def _body(reply: requests.Response, host: str, report: Callable[[float | None], None]) -> bytes:
+def _body(reply: Reply, host: str, report: Callable[[float | None], None]) -> bytes:
     stated = reply.headers.get("Content-Length", "")
     length = int(stated) if stated.isdigit() else 0
     body, deadline, reported = bytearray(), time.monotonic() + TIME_LIMIT, 0

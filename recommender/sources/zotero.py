@@ -2,22 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from recommender.background import Progress
 from recommender.errors import ShortlistError
 from recommender.formats import jsonfile
-from recommender.formats.reader import Batch, collect
+from recommender.formats.reader import Batch, ReadResult, collect
 from recommender.formats.records import MAX_RECORDS
 from recommender.sources import http
 from recommender.sources.http import FetchError
 
 PAGE = 500
-_OWN = "users/0"
-ADVICE = (
-    "open Zotero 7 or later, and in Settings → Advanced tick"
+OWN = "users/0"
+SWITCH = (
+    "in Zotero's Settings → Advanced, tick"
     " “Allow other applications on this computer to communicate with Zotero”"
 )
 
@@ -41,11 +41,15 @@ def recognises(source: str) -> bool:
 def fetch(source: str, progress: Progress) -> Batch:
     """Fetch the reader's own library ("zotero"), or a collection or group ("zotero:Name")."""
     wanted = source.partition(":")[2].strip()
-    lists = _find(wanted, progress).lists if wanted else [f"{_OWN}/items/top"]
-    items = {json.dumps(item): None for path in lists for item in _list(path, progress)}
-    result = collect(jsonfile.read("[\n" + ",\n".join(items) + "\n]"))
+    lists = _find(wanted, progress).lists if wanted else [f"{OWN}/items/top"]
+    result = read(item for path in lists for item in listed(path, progress))
     name, origin = (f"Zotero: {wanted}", f"zotero:{wanted}") if wanted else ("Zotero", "zotero")
     return Batch(name, origin, result, is_own_library=True)
+
+
+def read(items: Iterable[dict[str, Any]]) -> ReadResult:
+    distinct = dict.fromkeys(map(json.dumps, items))
+    return collect(jsonfile.read("[\n" + ",\n".join(distinct) + "\n]"))
 
 
 def kind(source: str) -> str:
@@ -53,16 +57,20 @@ def kind(source: str) -> str:
 
 
 def probe(source: str) -> http.Probe:
-    return http.Probe(_url(f"{_OWN}/items/top"), rb"^\s*\[", {"limit": 1})
+    return http.Probe(_url(f"{OWN}/items/top"), rb"^\s*\[", {"limit": 1})
+
+
+def address() -> str:
+    return http.base_url("ZOTERO", "http://127.0.0.1:23119")
 
 
 def _url(path: str) -> str:
-    return f"{http.base_url('ZOTERO', 'http://127.0.0.1:23119')}/api/{path}"
+    return f"{address()}/api/{path}"
 
 
 def _find(wanted: str, progress: Progress) -> _Folder:
     """Find a collection by name, the reader's own before those of their groups."""
-    folders = _collections(_OWN, "", progress)
+    folders = _collections(OWN, "", progress)
     if not any(folder.is_called(wanted) for folder in folders):
         folders += _in_groups(progress)
     found = [folder for folder in folders if folder.is_called(wanted)]
@@ -72,23 +80,20 @@ def _find(wanted: str, progress: Progress) -> _Folder:
             f"Several Zotero collections are called “{wanted}”; name one by its key: {choices}."
         )
     if not found:
-        listed = ", ".join(sorted(folder.path for folder in folders)) or "none"
-        raise ShortlistError(f"Zotero has no collection “{wanted}”; its collections are: {listed}.")
+        names = ", ".join(sorted(folder.path for folder in folders)) or "none"
+        raise ShortlistError(f"Zotero has no collection “{wanted}”; its collections are: {names}.")
     return found[0]
 
 
 def _in_groups(progress: Progress) -> Iterator[_Folder]:
-    for group in _list(f"{_OWN}/groups", progress, is_optional=True):
-        key, name = str(group.get("id")), str(jsonfile.flatten(group).get("name"))
+    for group in listed(f"{OWN}/groups", progress, is_optional=True):
+        key, name = str(group.get("id")), str(group.get("name"))
         yield _Folder(key, name, [f"groups/{key}/items/top"])
         yield from _collections(f"groups/{key}", f"{name}/", progress)
 
 
 def _collections(library: str, prefix: str, progress: Progress) -> list[_Folder]:
-    entries = {
-        str(entry.get("key")): jsonfile.flatten(entry)
-        for entry in _list(f"{library}/collections", progress)
-    }
+    entries = {str(own.get("key")): own for own in listed(f"{library}/collections", progress)}
 
     def lineage(key: str) -> list[str]:
         keys = [key]
@@ -107,7 +112,7 @@ def _collections(library: str, prefix: str, progress: Progress) -> list[_Folder]
     ]
 
 
-def _list(path: str, progress: Progress, *, is_optional: bool = False) -> list[dict[str, Any]]:
+def listed(path: str, progress: Progress, *, is_optional: bool = False) -> list[dict[str, Any]]:
     url = _url(path)
     entries: list[Any] = []
     while len(entries) <= MAX_RECORDS:
@@ -120,7 +125,7 @@ def _list(path: str, progress: Progress, *, is_optional: bool = False) -> list[d
             cause = (
                 "Zotero's local API is off" if error.status == 403 else "Zotero is not answering"
             )
-            raise ShortlistError(f"{cause}; {ADVICE}.") from None
+            raise ShortlistError(f"{cause}; open Zotero 7 or later, and {SWITCH}.") from None
         except (ValueError, RecursionError):
             page = None
         if not isinstance(page, list):
@@ -128,4 +133,4 @@ def _list(path: str, progress: Progress, *, is_optional: bool = False) -> list[d
         entries += page
         if len(page) != PAGE:
             break
-    return [entry for entry in entries if isinstance(entry, dict)]
+    return [jsonfile.flatten(entry) for entry in entries if isinstance(entry, dict)]

@@ -62,13 +62,13 @@ class Marks:
         """List the papers that are not to be picked: the saved ones, and those swapped out."""
         return [*self.saved, *self.swapped]
 
+    @property
+    def thumbs(self) -> dict[str, int]:
+        """Each paper's thumb. An imported like counts unless a thumb overrules it."""
+        return dict.fromkeys(self.imported_likes, 1) | self.ratings
+
     def rated(self, value: int) -> list[str]:
-        """List the papers with this thumb. An imported like counts unless a thumb overrules it."""
-        return [
-            k
-            for k, v in (dict.fromkeys(self.imported_likes, 1) | self.ratings).items()
-            if v == value
-        ]
+        return [key for key, thumb in self.thumbs.items() if thumb == value]
 
 
 def rows(db: Connection, table: MarkTable, profile: int) -> dict[str, list[dict[str, Any]]]:

@@ -49,6 +49,8 @@ def main() -> None:
     tab.drawing = Drawing(is_whole_page=True)
     if tab.page != "inbox":
         tab.inbox = None
+    if tab.page != "schedule":
+        tab.schedule = None
     alerts = st.container(key="alerts-place")
     try:
         _act(tab)

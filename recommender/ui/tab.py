@@ -15,9 +15,10 @@ from threadpoolctl import threadpool_limits
 
 from recommender import home
 from recommender.arrays import Floats, Ints
-from recommender.library import Library, Method, Workspace, staleness
+from recommender.library import Library, Method, Result, Workspace, staleness
 from recommender.library.inbox import Inbox
 from recommender.papers.identity import digest
+from recommender.planning.schedule import Schedule
 from recommender.topics.subtopics import Subtopic
 
 PAGE_SIZE = 20
@@ -34,6 +35,7 @@ class View:
     opened: list[str] = field(default_factory=list)
     earlier_order: Ints | None = None  # texts' digests, when the screen last took over the order
     listed: list[str] = field(default_factory=list)  # for a list that keeps its order
+    headings: list[str] = field(default_factory=list)  # and its sections' order
     drawn: set[str] = field(default_factory=set)  # all that the screen may still hold
     mutes: set[tuple[str, ...]] = field(default_factory=set)  # those that they were drawn under
 
@@ -96,6 +98,18 @@ class HeldInbox:
     made_at: float = field(default_factory=time.time)
 
 
+@dataclass(frozen=True)
+class HeldSchedule:
+    """The schedule on the screen, and what it was made from."""
+
+    schedule: Schedule
+    result: Result
+    basis: str  # a change makes a new one at once
+    marks: str  # a change means that the reader has begun on it
+    meaning_stage: int
+    made_at: float = field(default_factory=time.time)
+
+
 @dataclass
 class Drawing:
     """One run of the whole page, and the runs of its fragments that follow."""
@@ -153,6 +167,7 @@ class Tab:
     discover: DiscoverState = field(default_factory=DiscoverState)
     topics: TopicsState = field(default_factory=TopicsState)
     inbox: HeldInbox | None = None
+    schedule: HeldSchedule | None = None
 
     drawing: Drawing = field(default_factory=Drawing)
     events: EventLog = field(default_factory=EventLog)
@@ -180,7 +195,8 @@ class Tab:
         """Forget what was shown of a library that another has replaced."""
         self.profile = self.library.profiles.get().id
         self.collection = self.library.collections.get().id
-        self.views, self.inbox, self.discover = {}, None, DiscoverState()
+        self.views, self.discover = {}, DiscoverState()
+        self.inbox = self.schedule = None
         self.reports = Reports(recovery=self.reports.recovery)
 
     def workspace(self) -> Workspace:

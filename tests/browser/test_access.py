@@ -21,7 +21,7 @@ PAGES = {
     "Give me 40": ".swap",
     "Reading list": ".editor",
     "Topics": ".group",
-    "Schedule": ".clash",
+    "Schedule": ".warning:not(:empty)",
     "Library": "text=Collections",
 }
 

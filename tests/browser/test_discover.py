@@ -119,6 +119,7 @@ def test_why_mute_and_look_up(url, open_tab, library):
     expect(page.locator(".head")).to_contain_text("Not ranked")
 
 
+@pytest.mark.slow
 def test_two_tabs_and_the_command(url, open_tab, library):
     papers = workspace_of(library).papers
     library.profiles.create("Other")
@@ -142,6 +143,7 @@ def test_two_tabs_and_the_command(url, open_tab, library):
     expect(first.get_by_role("combobox", name="Profile")).to_have_value("Other")
 
 
+@pytest.mark.slow
 def test_two_commands_and_the_dashboard_grow_the_index_at_once(url, open_tab, library, tmp_path):
     add(library, made_up_papers({"bread": 50}))
     page = open_tab(url)

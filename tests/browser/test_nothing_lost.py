@@ -192,7 +192,7 @@ def test_sizes_filters_undo_and_keys(url, open_tab, library):
     assert list(workspace_of(library).marks.swapped) == before[:1]
 
     go_to(page, "Schedule")
-    page.locator(".schedule").wait_for()
+    page.locator(".board").first.wait_for()
     press(page, "Adjust")
     page.get_by_role("spinbutton", name="Posters a session").fill("3")
     assert download(page, "Calendar").count(b": 3 to see") == 2
@@ -260,6 +260,7 @@ def test_a_new_order_waits_for_a_list_that_comes_after_the_answer(url, open_tab,
     expect(page.locator(f".card[data-id={liked}]")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, site, library):
     site.serve_conference(conference_records(PAPERS))
     reply, may_answer = site.routes[ABSTRACTS], threading.Event()

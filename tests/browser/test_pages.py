@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
@@ -64,15 +65,16 @@ def test_from_one_click_to_a_plan(url, open_tab, site, library):
 
     page.keyboard.press("Escape")
     go_to(page, "Schedule")
-    expect(page.locator(".schedule h3").first).to_contain_text("14:00–15:45")
+    expect(page.locator(".section-head h2").first).to_contain_text("14:00–15:45")
     assert download(page, "Calendar").count(b"BEGIN:VEVENT") == 2
-    assert picked[0].encode() in download(page, "Sheet to print")
+    assert picked[0].encode() in download(page, "Sheet for phone or print")
 
     go_to(page, "Topics")
     expect(page.get_by_role("combobox", name="Look into")).to_have_value("boats")
     expect(page.locator(".head")).to_contain_text("All of the subject")
 
 
+@pytest.mark.slow
 def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
     site.routes["/api/query"] = Reply(arxiv_feed([("2607.00000", "Birds by Sound", "")]))
     page = open_tab(url)
@@ -104,6 +106,7 @@ def test_pasted_arxiv_links_and_a_refreshed_file(url, open_tab, site, library):
     expect(page.locator(".card h3")).to_have_text(["Bread in Space"])
 
 
+@pytest.mark.slow
 def test_picking_columns_liking_a_library_and_deleting(url, open_tab, library, tmp_path):
     (tmp_path / "odd.csv").write_text(
         "Heading,Blurb\nBoats at Night,A keel.\nBirds by Sound,A nest.\n"

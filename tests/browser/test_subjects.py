@@ -97,6 +97,7 @@ def test_saved_papers_leave_the_list_and_more_like_this_stores_nothing(page, lib
     assert [row for row in dump(library) if row not in before and '"visits"' not in row] == []
 
 
+@pytest.mark.slow
 def test_groups_bars_names_points_and_the_select_box_agree(page):
     rank_by(page, "boats\nbirds")
     go_to(page, "Topics")
@@ -138,6 +139,7 @@ def test_groups_bars_names_points_and_the_select_box_agree(page):
     choose(page, "Look into", "Whole collection")
     page.locator(".st-key-bars").wait_for()
     page.reload()
+    chart.locator(".textpoint").first.wait_for()  # the charts take clicks once both are drawn
     name = page.locator(".st-key-bars .annotation").first
     click_on(name)
     expect(head).to_contain_text(name.text_content())

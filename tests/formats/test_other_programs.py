@@ -137,7 +137,9 @@ def test_ris_suits_both_zotero_and_jabref():
     further = text.partition("RN  - Read it.\r\n")[2].partition("\r\nER  - ")[0].split("\r\n")
     assert [line.strip() for line in further] == ["", "No", "TY - JOUR", "- twice"]
     assert all(len(line) >= 6 and line[2:6] != "  - " and line[:2] != "TY" for line in further)
-    assert replace(read(text).papers[0], id="talk", entry_type="") == paper
+    assert replace(read(text).papers[0], id="talk", entry_type="") == replace(
+        paper, pdf_url=paper.pdf_link
+    )
 
 
 @pytest.mark.parametrize(

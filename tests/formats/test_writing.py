@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import assume, given
@@ -94,7 +95,16 @@ def test_in_bibtex_a_formulas_bare_signs_are_escaped_so_that_it_compiles():
 
 @pytest.mark.parametrize("format", ["csv", "json"])
 def test_sheets_keep_the_schedule(format):
-    assert round_trip([FULL], format) == [FULL]
+    assert round_trip([FULL], format) == [replace(FULL, pdf_url=FULL.pdf_link)]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_the_pdf_the_code_and_the_subject_are_included(format):
+    paper = replace(FULL, url="", code_url="https://example.org/my_code")
+    text = FORMATS[format].write([Entry(paper, subject="sea birds")])
+    (back,) = read(text).papers
+    assert (back.pdf_url, back.code_url) == ("https://arxiv.org/pdf/2401.12340", paper.code_url)
+    assert "sea birds" in text and essentials(back) == essentials(paper)
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -61,6 +61,7 @@ def saved(library, shortlist):
         ("--sort author", [2, 1, 3, 0]),
         ("--sort venue", [3, 2, 1, 0]),
         ("--sort changed", [0, 1, 2, 3]),
+        ("--sort author --group subject", [2, 3, 1, 0]),
     ],
 )
 def test_any_part_of_the_list_is_exported(saved, ranked, options, expected):
@@ -99,6 +100,41 @@ def test_a_paper_keeps_the_subject_that_it_was_saved_under(library, shortlist):
     steering.set_interests(workspace_of(library), "boats")
     shortlist("save", IDS[2])
     assert list(ReadingList(workspace_of(library)).subjects.values()) == ["birds", "birds", "boats"]
+
+
+def test_by_relevance_the_list_has_the_order_of_the_ranking_in_any_collection(
+    library, shortlist, ranked
+):
+    add(library, made_up_papers({"birds": 12, "bread": 12}), "first")
+    steering.set_interests(workspace_of(library), "sparrow plumage")
+    order = [item["id"] for item in ranked("rank", "--top", 24)]
+    add(library, made_up_papers({"boats": 2}), "second")
+    order[6:] = [library.current_id("boats-0")]
+    shortlist("save", *reversed(order))
+    assert [item["id"] for item in ranked("export", "--sort", "relevance")] == order
+
+
+def test_a_skeleton_of_related_work_cites_the_keys_of_any_bibtex_export(saved, shortlist, library):
+    add(library, [HOSTILE, replace(PAPERS[0], id="twin", title="On birds @home", abstract="")])
+    shortlist("save", "hostile", "twin", "--tag", "late")
+    text = shortlist("export", "--group", "subject", "--sort", "title")[1]
+    assert re.findall(r"(?m)^#+ (.*)", text) == ["Related work", "birds", "boats", "Other papers"]
+    assert set(re.findall(r"<(\w+)", MarkdownIt().render(text))) == {
+        "h1",
+        "h2",
+        "ul",
+        "li",
+        "p",
+        "strong",
+        "br",
+    }
+    cited = re.findall(r"@([\w-]+)", text)
+    assert sorted(cited) == sorted(
+        re.findall(r"(?m)^@\w+\{(\w.*),", shortlist("export", "--format", "bibtex")[1])
+    )
+    assert "@home** [@zeller2021birds-2]" in text.replace("&#64;", "@")
+    assert "{zeller2021birds-2," in shortlist("export", "--format", "bibtex", "--tag", "late")[1]
+    assert shortlist("export", "--group", "subject", "--format", "html")[1].count("<h2>") == 3
 
 
 def test_every_format_has_tags_the_rating_and_the_notes_lines(saved, shortlist):

@@ -10,7 +10,8 @@ import icalendar
 import pytest
 
 from recommender import Paper, Slot
-from recommender.export import calendar, pages
+from recommender.export import calendar, sheet
+from recommender.formats.records import Entry
 from recommender.library import marking, scheduling, steering
 from recommender.library.picks import swap
 from recommender.planning import schedule
@@ -22,6 +23,11 @@ from tests.helpers import add, keys_in, made_up_papers, rank, read, subject, wor
 from tests.mock_site import conference_records
 
 PAPERS = made_up_papers({"birds": 150, "boats": 30, "bread": 30})
+
+
+def page_of(plan):
+    entries = {key: Entry(paper) for key, paper in plan.papers.items()}
+    return sheet.page(sheet.Sheet(plan, "Mine", entries, {}))
 
 
 def test_picks_are_shared_folded_and_swappable():
@@ -62,7 +68,7 @@ def plan(conference):
     return schedule.plan("ICML 2026", schedule.venue_zone(conference), saved, conference[3:30], 4)
 
 
-def test_a_schedule_in_the_venues_time(plan):
+def test_a_schedule_in_the_venues_time(plan, conference):
     assert plan.zone == "Asia/Seoul"
     assert [(day, [s.hours for s in sessions]) for day, sessions in plan.days()] == [
         ("Tuesday 7 July 2026", ["10:00–10:15", "10:00–10:15", "14:00–15:45"]),
@@ -70,7 +76,14 @@ def test_a_schedule_in_the_venues_time(plan):
     ]
     visits = [(visit.board, visit.is_saved) for visit in plan.sessions[2].visits]
     assert visits == [("#890", True), ("#1072", False), ("#1086", True), ("#1100", True)]
-    assert plan.sessions[1].clash.endswith("see its poster in Poster Session 2 instead.")
+    heard, missed = (f"“{paper.title}”" for paper in conference[:2])
+    poster = (
+        f"this talk, and see the poster of {missed} in Poster Session 2 (Wednesday 14:00, #1093)."
+    )
+    assert [session.clash for session in plan.sessions[:2]] == [
+        f"Clashes with {missed}. Hear {poster}",
+        f"Clashes with {heard}. Skip {poster}",
+    ]
     assert [paper.id for paper in plan.without_slot] == ["x"]
 
 
@@ -80,11 +93,29 @@ def test_a_talk_during_a_poster_session_is_flagged(conference, start, clashes):
     saved = [conference[2], replace(conference[3], oral=talk)]
     plan = schedule.plan("ICML 2026", "Asia/Seoul", saved, [], 0)
     clash = (
-        "Clashes with Poster Session 1 (14:00–15:45, 1 to see);"
-        " see its poster in Poster Session 2 instead."
+        "Clashes with Poster Session 1 (14:00–15:45, 1 to see). Skip this talk, and see the poster"
+        f" of “{conference[3].title}” in Poster Session 2 (Wednesday 14:00, #1079)."
     )
     assert [s.clash for s in plan.sessions if s.kind == "talk"] == [clash if clashes else ""]
-    assert (clash in pages.schedule_page(plan)) == clashes
+    assert (clash in page_of(plan)) == clashes
+
+
+def test_of_two_talks_the_one_without_a_poster_is_heard(conference):
+    plan = schedule.plan("ICML", "UTC", [conference[0], replace(conference[1], poster=None)], [], 0)
+    assert [re.findall("Hear|Skip", s.clash) for s in plan.sessions[:2]] == [["Skip"], ["Hear"]]
+
+
+def test_a_paper_that_mentions_a_subject_in_passing_is_not_suggested(library):
+    in_passing = [
+        replace(p, abstract=f"{p.abstract} Birds.") for p in made_up_papers({"boats": 30})
+    ]
+    papers = [*made_up_papers({"birds": 6, "bread": 100}), *in_passing]
+    add(library, read(json.dumps(conference_records(papers))).papers)
+    workspace = workspace_of(library)
+    result = workspace.rank(workspace.request("birds"))
+    assert result.matches.sum() >= 36
+    planned = scheduling.plan(workspace, result, "UTC", 8).papers.values()
+    assert [paper.title[:8] for paper in planned] == ["On birds"] * 6
 
 
 def test_a_schedule_suggests_no_paper_that_was_disliked_or_swapped_out(library, conference):
@@ -111,7 +142,7 @@ def test_posters_of_one_session_keep_their_halls(conference):
         "HALL A #1086",
         "HALL B #1072",
     ]
-    assert "HALL B #1072" in pages.schedule_page(plan)
+    assert "HALL B #1072" in page_of(plan)
 
 
 def test_an_unknown_venue_has_no_zone_and_bare_times_are_its_own():
@@ -139,6 +170,7 @@ def test_the_calendar_is_in_utc_with_stable_ids(plan, conference):
 
 
 def test_the_sheet_stands_alone(plan):
-    sheet = pages.schedule_page(plan)
-    assert "&lt;script&gt;No Slot" in sheet and "#1072" in sheet
-    assert not re.search(r"<script|<link|<img|src=|url\(", sheet)
+    page = page_of(plan)
+    assert "&lt;script&gt;No Slot" in page and "#1072" in page
+    assert page.count("<script") == 1 and "default-src 'none'" in page
+    assert not re.search(r"<link|<img|src=|url\(", page)

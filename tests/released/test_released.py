@@ -42,13 +42,13 @@ def check_profile(workspace, exported):
 
 
 def as_released(record):
-    """An export now has ratings and kinds too, and writes the same moments in the venue's zone."""
+    """An export now has more keys, and writes the same moments in the venue's zone."""
     slots = {
         kind: slot | {end: datetime.fromisoformat(slot[end]) for end in ("start", "end")}
         for kind in ("poster", "oral")
         if (slot := record.get(kind))
     }
-    return record | slots | {"my_rating": None, "kinds": None}
+    return record | slots | {"my_rating": None, "kinds": None, "subject": None}
 
 
 def as_far_as(old, new):

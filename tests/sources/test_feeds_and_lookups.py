@@ -320,7 +320,7 @@ def test_the_key_is_sent_to_openalex_alone_and_never_shown(
     site, shortlist, library, caplog, tmp_path, status
 ):
     caplog.set_level(logging.DEBUG)
-    settings.store_openalex_key(f" {KEY}\n")
+    settings.store_key("OpenAlex", f" {KEY}\n")
     serve_all(site)
     site.routes["/works"] = Reply({"error": f"Bad key {KEY}", "message": KEY}, status)
     said = shortlist("add", f"orcid:{ORCID}"), shortlist("add", "pubmed:a")

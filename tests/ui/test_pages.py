@@ -289,7 +289,7 @@ def test_a_schedule_asks_for_the_city_first(library):
     page = Page("schedule")
     assert "meets in several cities" in page.text
     page.app.selectbox[0].select("Europe/Paris")
-    assert "Paris Posters" in page.draw().text and "Sydney" not in page.text
+    assert [own["remark"] for own in page.draw().list["sections"]] == ["Paris Posters", ""]
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ _BEFORE_NO_REMARK = re.compile(r"(?:\w|= *)\Z")
 _VALUE_TOKEN = re.compile(r"\\.|[{}#]|[^\\{}#]+|\\", re.S)
 _NAME_PART = re.compile(r'([\w-]+)\s*=\s*(\{.*?\}|[^,"]*)\s*"?\s*(?:,|$)')
 _MOST_EXPANDED = 10
-_VERBATIM = {"url", "pdf", "links", "doi", "eprint", "id", "note", "howpublished"}
+_VERBATIM = {"url", "pdf", "code", "links", "doi", "eprint", "id", "note", "howpublished"}
 _ALSO_READ = {"archiveprefix", "eprinttype", "booksubtitle", "school", "institution"}
 # What a chapter or a conference paper takes from the entry that it names as `crossref`.
 _INHERITED = {

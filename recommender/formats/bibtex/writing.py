@@ -3,16 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from urllib.parse import quote
 
 from recommender.formats import entry_types
 from recommender.formats.bibtex import latex
-from recommender.formats.fields import CITATION_KEY
+from recommender.formats.citation_keys import with_keys
 from recommender.formats.records import Entry
 from recommender.papers import Paper
 from recommender.papers.cleaning import lines_of
-from recommender.papers.identity import plain_words
+from recommender.papers.kinds import code_link
 from recommender.papers.name_parts import Name, is_east_asian
 from recommender.papers.venues import cited_venue, with_conference
 
@@ -33,7 +32,7 @@ def write(entries: Sequence[Entry]) -> str:
     texts = [text for paper in papers for text in _printed(paper)]
     preamble = latex.preamble(texts, [f"{paper.doi} {paper.url}" for paper in papers])
     blocks = [f'@preamble{{"{preamble}"}}\n'] if preamble else []
-    return "\n".join([*blocks, *map(_entry, entries, _keys(papers))])
+    return "\n".join([*blocks, *map(_entry, with_keys(entries))])
 
 
 def _printed(paper: Paper) -> list[str]:
@@ -42,8 +41,8 @@ def _printed(paper: Paper) -> list[str]:
     return [paper.title, *paper.authors, *paper.editors, *source, *imprint]
 
 
-def _entry(entry: Entry, key: str) -> str:
-    paper = entry.paper
+def _entry(entry: Entry) -> str:
+    paper, key = entry.paper, entry.citation_key
     kind, venue = entry_types.for_bibtex(paper), cited_venue(paper)
     if kind == "misc" and paper.arxiv_id and not venue:  # Zotero would make it a "Document"
         kind, venue = "article", latex.as_journal(paper.arxiv_id)
@@ -71,10 +70,12 @@ def _entry(entry: Entry, key: str) -> str:
         "eprinttype": "arXiv" if paper.arxiv_id else "",  # for Zotero
         "archiveprefix": "arXiv" if paper.arxiv_id else "",  # for BibTeX's styles
         "url": paper.url,
-        "pdf": paper.pdf_url,
+        "pdf": paper.pdf_link,
+        "code": code_link(paper),
         "links": " ".join(map(_address, paper.links)),
         "abstract": latex.write(paper.abstract, is_printed=False),
         "titlederived": "true" if paper.title_derived else "",
+        "subject": latex.write(entry.subject, is_printed=False),
         "status": entry.status,
         "rating": entry.rating,
         "keywords": latex.write(", ".join(entry.tags), is_printed=False),
@@ -98,22 +99,3 @@ def _written(name: Name) -> str:
         return f"{{{whole}}}" if re.search("[ ,]", str(name)) or not whole.isascii() else whole
     parts = filter(None, (family, suffix, given))
     return ", ".join(f"{{{part}}}" if re.search(",| and ", part) else part for part in parts)
-
-
-def _keys(papers: list[Paper]) -> list[str]:
-    """Give each paper a citation key: its own, or else a new one. BibTeX ignores their case."""
-    keys, taken = [""] * len(papers), set[str]()
-    has_own = [bool(CITATION_KEY.fullmatch(paper.citation_key)) for paper in papers]
-    for position in sorted(range(len(papers)), key=has_own.__getitem__, reverse=True):
-        paper = papers[position]
-        wanted = paper.citation_key if has_own[position] else _made_up_key(paper)
-        numbered = (f"{wanted}-{number}" if number > 1 else wanted for number in count(1))
-        keys[position] = next(key for key in numbered if key.lower() not in taken)
-        taken.add(keys[position].lower())
-    return keys
-
-
-def _made_up_key(paper: Paper) -> str:
-    surname = plain_words(paper.parts_of(paper.authors[0]).family)[-1:] if paper.authors else []
-    word = [word for word in plain_words(paper.title) if len(word) > 3][:1]
-    return re.sub("[^a-z0-9]", "", "".join([*surname, str(paper.year or ""), *word])) or "paper"

@@ -10,7 +10,7 @@ from typing import Any
 from recommender.papers.duplicates import minhash
 from recommender.papers.duplicates.evidence import Evidence, Link, conflict, link
 from recommender.papers.paper import FIELD_NAMES, Paper, Slot
-from recommender.papers.venues import in_other_cities, is_preprint_server
+from recommender.papers.venues import in_other_cities, is_preprint, is_preprint_server
 
 Pair = tuple[int, int]  # positions, the lower first
 
@@ -186,8 +186,7 @@ def filled(paper: Paper, others: Sequence[Paper]) -> Paper:
     values["preprint_version"] = max(record.preprint_version for record in records)
     # arXiv lets authors reinstate a paper with a new version.
     values["retracted"] = any(
-        r.retracted
-        and not (_is_preprint(r) and 0 < r.preprint_version < values["preprint_version"])
+        r.retracted and not (is_preprint(r) and 0 < r.preprint_version < values["preprint_version"])
         for r in records
     )
     titled = next((record for record in (*current, *records) if record.own_title), paper)
@@ -197,11 +196,7 @@ def filled(paper: Paper, others: Sequence[Paper]) -> Paper:
 def _without_earlier_versions(records: Sequence[Paper]) -> list[Paper]:
     """Drop the preprints that another replaces. One that states no version counts as the first."""
     latest = max(record.preprint_version for record in records)
-    return [r for r in records if not (_is_preprint(r) and max(1, r.preprint_version) < latest)]
-
-
-def _is_preprint(record: Paper) -> bool:
-    return is_preprint_server(record.venue) if record.venue else bool(record.arxiv_id)
+    return [r for r in records if not (is_preprint(r) and max(1, r.preprint_version) < latest)]
 
 
 def with_links(paper: Paper, records: Sequence[Paper]) -> Paper:

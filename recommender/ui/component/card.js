@@ -3,6 +3,7 @@
 import { OpenCard, paperList } from "./details.js";
 import { button, el, fill, icon, link, rich, write } from "./dom.js";
 import { Listing } from "./listing.js";
+import { keyOf } from "./order.js";
 
 /** @import { CardList } from "./list.js" */
 
@@ -52,7 +53,7 @@ export class Card {
       title: "Save to the reading list (s)",
     };
     this.save = button(saving, () => list.marks.toggleSaved(card), icon("save"));
-    this.open = button({ class: "link open" }, () => list.toggleOpen(card.id));
+    this.open = button({ class: "link open" }, () => list.toggleOpen(card));
     this.body = this.buildBody(card);
     this.element = el(
       "article",
@@ -70,7 +71,7 @@ export class Card {
     );
     // Keys act on the card that the pointer or Tab last went to.
     for (const type of ["pointerdown", "focusin"])
-      this.element.addEventListener(type, () => list.pointAt(card.id));
+      this.element.addEventListener(type, () => list.pointAt(card));
   }
 
   /** @param {CardData} card @param {1 | -1} value @param {string} label @param {string} key */
@@ -112,7 +113,7 @@ export class Card {
     ];
     const links = [
       list.data.liked && button(swap, () => list.marks.swap(card), "Swap"),
-      button(similar, () => list.moreLike(card.id), "More like this"),
+      button(similar, () => list.moreLike(card), "More like this"),
       this.open,
     ];
     const standsFor = `Stands for ${twins.length} near-twin${twins.length > 1 ? "s" : ""}`;
@@ -145,7 +146,7 @@ export class Card {
   draw(card, rank) {
     const { list, element } = this;
     const { marks } = list;
-    const isOpen = list.opened.has(card.id);
+    const isOpen = list.opened.has(keyOf(card));
     const thumb = marks.thumb(card.id);
     this.drawPlace(card, rank);
     this.drawText(card, isOpen);
@@ -158,7 +159,7 @@ export class Card {
     const isLeaving = marks.pending("swap", card.id) || (card.editable && !marks.isSaved(card.id));
     element.classList.toggle("is-open", isOpen);
     element.classList.toggle("is-faded", thumb === -1 || Boolean(isLeaving));
-    element.classList.toggle("is-current", list.cursor === card.id);
+    element.classList.toggle("is-current", list.cursor === keyOf(card));
     this.listing?.draw();
 
     if (!isOpen) {
@@ -172,9 +173,10 @@ export class Card {
   }
 
   /** @param {CardData} card @param {number | undefined} rank */
-  drawPlace({ id, match = 0 }, rank) {
+  drawPlace({ id, board, match = 0 }, rank) {
     const rose = this.list.risen.get(id);
-    write(this.rank, `${rank || ""}`);
+    write(this.rank, board ?? `${rank || ""}`);
+    this.rank.classList.toggle("board", Boolean(board));
     write(this.rose, rose ? `▲${rose > 999 ? "999+" : rose}` : "");
     this.rose.title = rose ? `Rose ${rose} places` : "";
     this.match.ariaLabel =

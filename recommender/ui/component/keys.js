@@ -1,5 +1,7 @@
 // The keyboard's cursor in a list, and the keys that act on its card.
 
+import { keyOf } from "./order.js";
+
 /** @import { CardList } from "./list.js" */
 
 export const PAGE_HEADER = 60; // pixels that Streamlit's bar covers
@@ -30,7 +32,7 @@ export function onKey(list, event) {
 function moveOrAct(list, key) {
   const { shown, marks } = list;
   const firstInView = () => shown.find((card) => isInView(list, card));
-  const position = shown.findIndex((card) => card.id === list.cursor);
+  const position = shown.findIndex((card) => keyOf(card) === list.cursor);
   // Where the cursor's card has left the screen, a key only brings the cursor back into view.
   if (position >= 0 && !isInView(list, shown[position])) return list.goTo(firstInView());
   if (key === "j" && position >= 0 && position === shown.length - 1) return list.showMore(true);
@@ -41,11 +43,11 @@ function moveOrAct(list, key) {
       ? shown[position + step]
       : (firstInView() ?? (key === "j" ? shown[0] : undefined));
   if (!card) return;
-  list.cursor = card.id;
+  list.cursor = keyOf(card);
   if (key === "y" || key === "n") marks.rate(card, key === "y" ? 1 : -1);
   if (key === "s") marks.toggleSaved(card);
-  if (key === "m") list.moreLike(card.id);
-  if (key === "o") list.toggleOpen(card.id);
+  if (key === "m") list.moreLike(card);
+  if (key === "o") list.toggleOpen(card);
   list.goTo(card);
 }
 

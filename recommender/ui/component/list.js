@@ -7,7 +7,7 @@ import { actions } from "./history.js";
 import { onKey, PAGE_HEADER } from "./keys.js";
 import { Marks } from "./marks.js";
 import { mounting } from "./mount.js";
-import { isStale, withHeld } from "./order.js";
+import { isStale, keyOf, withHeld } from "./order.js";
 import { outbox } from "./outbox.js";
 import { SaveAll } from "./save-all.js";
 import { Sections } from "./sections.js";
@@ -129,14 +129,14 @@ export class CardList {
   countHeld() {
     return (
       this.shown.findLastIndex(
-        (card) => card.id === this.cursor || this.boundsOf(card).top < innerHeight,
+        (card) => keyOf(card) === this.cursor || this.boundsOf(card).top < innerHeight,
       ) + 1
     );
   }
 
   /** @param {CardData} card */
   boundsOf(card) {
-    return this.built.get(card.id)?.element.getBoundingClientRect() ?? new DOMRect();
+    return this.built.get(keyOf(card))?.element.getBoundingClientRect() ?? new DOMRect();
   }
 
   draw() {
@@ -152,7 +152,7 @@ export class CardList {
     this.more.hidden = !data.more;
     this.element.dataset.pending = `${this.eventsAwaited}`;
     this.element.dataset.meaning = `${!this.isByKeywords}`;
-    this.head.hidden = Boolean(data.sections);
+    this.head.hidden = Boolean(data.sections) && !data.summary;
     this.saveAll.draw();
     this.selection.draw();
     this.drawBar();
@@ -165,12 +165,12 @@ export class CardList {
     );
     this.built = new Map();
     this.shown.forEach((card, position) => {
-      const old = before.get(card.id);
+      const old = before.get(keyOf(card));
       const isKept =
         old && (old.signature === signatureOf(card) || old.listing?.note.box.matches(":focus"));
       const built = isKept ? old : new Card(this, card);
       built.draw(card, this.data.numbered && card.rank ? position + 1 : card.rank);
-      this.built.set(card.id, built);
+      this.built.set(keyOf(card), built);
     });
     for (const [id, old] of before) {
       if (this.built.get(id) === old) continue;
@@ -231,18 +231,18 @@ export class CardList {
     return outbox.missingFrom(this.data.stamp).length;
   }
 
-  /** @param {string} id */
-  pointAt(id) {
-    this.cursor = id;
+  /** @param {CardData} card */
+  pointAt(card) {
+    this.cursor = keyOf(card);
     this.awaitedPlace = null;
   }
 
   /** @param {CardData | undefined} card */
   goTo(card) {
     if (!card) return;
-    this.pointAt(card.id);
+    this.pointAt(card);
     this.draw();
-    const element = this.built.get(card.id)?.element;
+    const element = this.built.get(keyOf(card))?.element;
     element?.focus({ preventScroll: true });
     element?.scrollIntoView({ block: "nearest" });
   }
@@ -254,17 +254,17 @@ export class CardList {
     outbox.add({ ...this.view, type: "more", value: this.data.cards.length }, this);
   }
 
-  /** @param {string} id */
-  moreLike(id) {
-    if (!this.data.back) leftAt = id;
-    showMoreLike(id);
+  /** @param {CardData} card */
+  moreLike(card) {
+    if (!this.data.back) leftAt = keyOf(card);
+    showMoreLike(card.id);
   }
 
-  /** @param {string} id */
-  toggleOpen(id) {
-    const wasOpen = this.opened.delete(id);
-    if (!wasOpen) this.opened.add(id);
-    outbox.add({ ...this.view, type: wasOpen ? "close" : "open", id }, this);
+  /** @param {CardData} card */
+  toggleOpen(card) {
+    const wasOpen = this.opened.delete(keyOf(card));
+    if (!wasOpen) this.opened.add(keyOf(card));
+    outbox.add({ ...this.view, type: wasOpen ? "close" : "open", id: card.id }, this);
   }
 
   /** Names this list, in an event that changes what it shows. */

@@ -34,3 +34,11 @@ export function withMuted(terms, before, muted) {
   });
   return all;
 }
+
+/**
+ * What tells a card from the others. A schedule has a paper's talk and its poster.
+ * @param {CardData} card
+ */
+export function keyOf(card) {
+  return card.key ?? card.id;
+}

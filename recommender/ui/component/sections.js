@@ -1,4 +1,4 @@
-// The inbox's headings, and the buttons that open more of a section in place.
+// A list's headings, and the buttons that open more of a section in place.
 
 import { button, el, write } from "./dom.js";
 import { outbox } from "./outbox.js";
@@ -8,13 +8,14 @@ import { outbox } from "./outbox.js";
 class Frame {
   heading = el("h2");
   remark = el("span");
-  head = el("div", { class: "section-head" }, this.heading, this.remark);
+  warning = el("p", { class: "warning" });
+  head = el("div", { class: "section-head" }, this.heading, this.remark, this.warning);
 
   /** @param {CardList} list @param {SectionData} data */
   constructor(list, data) {
     this.data = data;
     this.more = button({ class: "link extend" }, () => {
-      const { number, next } = this.data;
+      const { number, next = 0 } = this.data;
       if (this.more.matches(":focus-visible"))
         list.awaitedPlace = list.shown.filter(({ section = 0 }) => section <= number).length;
       outbox.add({ ...list.view, type: "extend", section: number, value: next }, list);
@@ -22,7 +23,7 @@ class Frame {
   }
 
   /**
-   * Without cards, a section takes one line.
+   * Without cards, a section takes one line, or none if it can never be extended.
    * @param {SectionData} data
    * @param {HTMLElement[]} cards
    */
@@ -30,10 +31,12 @@ class Frame {
     this.data = data;
     write(this.heading, data.heading);
     write(this.remark, data.remark);
-    write(this.more, data.more);
+    write(this.warning, data.warning ?? "");
+    write(this.more, data.more ?? "");
     this.more.ariaLabel = `${data.more}: ${data.heading}`;
     this.more.hidden = !data.more;
     this.head.classList.toggle("is-empty", !cards.length);
+    this.head.hidden = !cards.length && data.more === undefined;
     if (cards.length) return [this.head, ...cards, this.more];
     if (this.more.parentElement !== this.head) this.head.append(this.more);
     return [this.head];

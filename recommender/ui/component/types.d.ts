@@ -76,21 +76,25 @@ interface CardData extends Reasons {
   /** The name of its subject, and the key under which a thumb counts. */
   subject?: string;
   subjectKey?: string;
-  /** The number of its section, in the inbox. */
+  /** The number of its section. */
   section?: number;
+  /** In the schedule: where it is, and what tells a paper's talk from its poster. */
+  board?: string;
+  key?: string;
   editable?: boolean;
   twins?: Linked[];
   versions?: Version[];
 }
 
-/** See ui/pages/inbox.py. */
+/** A subject in the inbox or on the reading list, or a session in the schedule. */
 interface SectionData {
   number: number;
   heading: string;
   remark: string;
   /** The label of the button that extends it to the `next` length, if it has further cards. */
-  more: string;
-  next: number;
+  more?: string;
+  next?: number;
+  warning?: string;
 }
 
 interface ListData extends SharedData {

@@ -24,7 +24,7 @@ from recommender.papers.identity import digest
 from recommender.papers.labels import counted, free_name, shorten
 from recommender.ui.tab import PAGE_SIZE, HeldInbox, Tab, View
 from recommender.ui.widgets import controls
-from recommender.ui.widgets.cards import Card, plain_card, ranked_cards, show_cards
+from recommender.ui.widgets.cards import Card, show_cards, unplaced_cards
 from recommender.ui.widgets.components import fragment
 from recommender.ui.widgets.text import line, notice
 
@@ -261,17 +261,14 @@ def _frame(section: Section, shown: int, left: int) -> dict[str, object]:
 
 
 def _cards(workspace: Workspace, week: Inbox, section: Section, keys: list[str]) -> list[Card]:
-    papers, ranked = workspace.anywhere(keys), {}
-    if week.result and week.result.is_guided and not section.is_by_authors:
-        rows = week.result.papers.rows_of(keys)
-        ranked = {card["id"]: card for card in ranked_cards(workspace, week.result, rows)}
-    cards = []
+    papers, result = workspace.anywhere(keys), week.result
+    has_reasons = result and result.is_guided and not section.is_by_authors
+    rows = result.papers.rows_of(keys) if result and has_reasons else []
+    cards = unplaced_cards(workspace, papers, result, rows)
     for paper in papers:
-        card = ranked.get(paper.id) or plain_card(workspace, paper)
-        card = {name: value for name, value in card.items() if name not in ("rank", "match")}
+        card = cards[paper.id]
         if section.subject:
             card |= {"subject": section.heading, "subjectKey": section.subject}
         if remark := week.remark_on(paper):
             card["badges"].insert(0, (remark, "strong"))
-        cards.append(card)
-    return cards
+    return list(cards.values())

@@ -1,36 +1,34 @@
 """Reading list: saved papers with status, tags and notes, their export, and all ratings."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from recommender.export import pages
-from recommender.formats.records import Entry
-from recommender.formats.registry import FORMATS
+from recommender.formats.records import NO_SUBJECT
 from recommender.library import STATUSES, Workspace
-from recommender.library.reading_list import ORDERS, ListFilter, Order, ReadingList, without_notes
+from recommender.library.reading_list import ORDERS, ListFilter, Order, ReadingList
 from recommender.library.search import has_words
 from recommender.papers import Paper
 from recommender.papers.labels import counted
+from recommender.ui.pages import exports
 from recommender.ui.tab import Tab, View
-from recommender.ui.widgets import components, controls
+from recommender.ui.widgets import controls
 from recommender.ui.widgets.cards import plain_card, show_cards
-from recommender.ui.widgets.components import Download
-from recommender.ui.widgets.text import line, notice
 
 _AT_ONCE = 60  # these cards need no explaining, so more are quick to draw
-
-_FOLDER, _BIBTEX_NOTES = "obsidian folder", "notes in bibtex"
 
 
 def show() -> None:
     tab = Tab.current()
     workspace = tab.workspace()
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.header("Reading list", anchor=False, width="stretch")
-        export = st.container(width="content")
+    head = st.container(horizontal=True, vertical_alignment="center", gap="small")
+    head.header("Reading list", anchor=False, width="content")
+    head.space("stretch")
+    with st.container(gap="small"):
+        exports.under_way(tab)
     row = st.container(horizontal=True, vertical_alignment="center", gap="small")
     with row:
         shown = _status_control()
@@ -47,8 +45,10 @@ def show() -> None:
     papers = {entry.paper.id: entry.paper for entry in saved.select(wanted)}
     view = tab.view("reading-list", wanted)
     keys = _in_held_order(view, list(papers)) if wanted.order == "changed" else list(papers)
-    with export:
-        _export_menu(tab, workspace, wanted, keys)
+    if wanted.is_grouped:
+        keys = _under_held_headings(view, saved, keys)
+    with head:
+        exports.buttons(tab, exports.Listed(workspace, wanted, keys))
     _saved(tab, workspace, saved, {key: papers[key] for key in keys}, wanted)
 
 
@@ -78,7 +78,12 @@ def _selection(tab: Tab, workspace: Workspace, saved: ReadingList) -> ListFilter
         subject = choose("Subject", subjects, key=keys["subject"])
         collection = choose("Collection", names, format_func=names.get, key=keys["collection"])
         order: Order = controls.preference(workspace, "order", "changed", _order_control)
-    return ListFilter(search, tuple(tags), "", subject or "", collection, order)
+        grouped = controls.preference(workspace, "grouped", False, _grouping_control)
+    return ListFilter(search, tuple(tags), "", subject or "", collection, order, grouped)
+
+
+def _grouping_control(stored: bool, **options: Any) -> bool:
+    return st.toggle("Group by subject", stored, **options)
 
 
 def _order_control(stored: Order, **options: Any) -> Any:
@@ -116,7 +121,20 @@ def _saved(
         for key in (*keys, *view.drawn)
         if (found := marks.listings.get(key))
     }
-    options = {"listings": listings, "matched": keys, "tags": saved.tags, "summary": summary}
+    options: dict[str, object] = {
+        "listings": listings,
+        "matched": keys,
+        "tags": saved.tags,
+        "summary": summary,
+    }
+    if wanted.is_grouped:
+        sizes = Counter(_heading(saved, key) for key in keys)
+        for key, card in zip(keys, cards, strict=False):
+            card["section"] = view.headings.index(_heading(saved, key))
+        options["sections"] = [
+            {"number": number, "heading": heading, "remark": counted(sizes[heading], "paper")}
+            for number, heading in enumerate(view.headings)
+        ]
     show_cards(tab, workspace, "reading-list", cards, None, more=len(cards) < len(keys), **options)
 
 
@@ -125,6 +143,16 @@ def _in_held_order(view: View, keys: list[str]) -> list[str]:
     known, present = set(view.listed), set(keys)
     view.listed[:0] = [key for key in keys if key not in known]
     return [key for key in view.listed if key in present]
+
+
+def _under_held_headings(view: View, saved: ReadingList, keys: list[str]) -> list[str]:
+    """Sort papers by their headings, which keep their places while cards may stand under them."""
+    view.headings = list(dict.fromkeys([*view.headings, *(_heading(saved, key) for key in keys)]))
+    return sorted(keys, key=lambda key: view.headings.index(_heading(saved, key)))
+
+
+def _heading(saved: ReadingList, key: str) -> str:
+    return saved.subjects[key] or NO_SUBJECT
 
 
 def _status_control() -> str:
@@ -160,62 +188,3 @@ def _ratings(tab: Tab, workspace: Workspace, search: str) -> None:
     show_cards(
         tab, workspace, "reading-list", rows, summary=summary, more=more, fixed=True, table=True
     )
-
-
-def _export_menu(tab: Tab, workspace: Workspace, wanted: ListFilter, keys: list[str]) -> None:
-    """Draw the menu that exports the papers which the filters leave, in the order of `keys`."""
-
-    def listed() -> list[Entry]:
-        saved = ReadingList(Workspace(workspace.library, workspace.profile, workspace.collection))
-        entries = {entry.paper.id: entry for entry in saved.for_export(wanted)}
-        return [entries[key] for key in keys if key in entries]
-
-    def written(format: str) -> str:
-        is_plain = format == "bibtex" and not st.session_state[_BIBTEX_NOTES]
-        return FORMATS[format].write(without_notes(listed(), format) if is_plain else listed())
-
-    def page(with_notes: bool) -> str:
-        title = ", ".join(wanted.tags) or wanted.subject or "Reading list"
-        return pages.list_page(title, listed() if with_notes else without_notes(listed(), "html"))
-
-    formats = {
-        f.label: Download(f"reading-list.{f.extension}", f.media_type, partial(written, name))
-        for name, f in FORMATS.items()
-    }
-    to_send = {
-        label: Download("reading-list.html", "text/html", partial(page, notes))
-        for label, notes in (("Page without notes", False), ("Page with my notes", True))
-    }
-    popover = st.popover("Export", icon=":material/download:", disabled=not keys, key="export")
-    with popover, st.container(width=490, gap="small"):
-        line(f"{counted(len(keys), 'paper')}, as listed")
-        above = st.container()
-        st.checkbox("BibTeX with my notes, ratings and statuses", key=_BIBTEX_NOTES)
-        with above:
-            components.downloads(tab, "exports", formats)
-        line("To send to others", "One HTML file")
-        components.downloads(tab, "pages", to_send)
-        _obsidian(workspace, wanted)
-
-
-def _obsidian(workspace: Workspace, wanted: ListFilter) -> None:
-    def write() -> None:
-        folder = controls.whole_path(_FOLDER, "~/Vault/Papers")
-        saved = ReadingList(Workspace(workspace.library, workspace.profile, workspace.collection))
-        report = saved.to_obsidian(saved.for_export(wanted), folder)
-        workspace.prefer(_FOLDER, st.session_state[_FOLDER].strip(), is_common=True)
-        st.session_state["obsidian report"] = wanted, str(report)
-
-    line("Obsidian", "A note for each paper. Those that you edit there are left alone.")
-    with st.container(horizontal=True, gap="small"):
-        st.text_input(
-            "A folder in your vault",
-            workspace.common_preferences.get(_FOLDER, ""),
-            placeholder="~/Vault/Papers",
-            label_visibility="collapsed",
-            key=_FOLDER,
-        )
-        controls.button("Write notes", write)
-    reported_on, report = st.session_state.get("obsidian report", (None, ""))
-    if reported_on == wanted:
-        notice(report)

@@ -205,11 +205,11 @@ def _openalex_key() -> None:
     """Draw the key's hidden field. The key is never sent back to the page."""
 
     def store() -> None:
-        settings.store_openalex_key(_typed("key for OpenAlex", "Paste the key first."))
+        settings.store_key("OpenAlex", _typed("key for OpenAlex", "Paste the key first."))
         st.session_state["key for OpenAlex"] = ""
 
-    if settings.has_stored_openalex_key():
-        remove = partial(settings.store_openalex_key, "")
+    if settings.stored_key("OpenAlex"):
+        remove = partial(settings.store_key, "OpenAlex", "")
         controls.button("Remove my OpenAlex key", remove, type="tertiary")
         return
     with st.popover("OpenAlex key", type="tertiary"), st.form("OpenAlex key form", border=False):

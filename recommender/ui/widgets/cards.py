@@ -1,6 +1,6 @@
 """The list of paper cards: one component, and the data that it is drawn from."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -207,6 +207,16 @@ def ranked_cards(
     return cards
 
 
+def unplaced_cards(
+    workspace: Workspace, papers: Iterable[Paper], result: Result | None, rows: Sequence[int]
+) -> dict[str, Card]:
+    """Make cards for a list that is in no order of rank. Those of these rows have reasons."""
+    ranked = {card["id"]: card for card in ranked_cards(workspace, result, rows)} if result else {}
+    for card in ranked.values():
+        del card["rank"], card["match"]
+    return {paper.id: ranked.get(paper.id) or plain_card(workspace, paper) for paper in papers}
+
+
 def _places_risen(earlier: Ints, digest: int, rank: int) -> int:
     places = np.flatnonzero(earlier == digest)
     return max(0, int(places[0]) + 1 - rank) if len(places) else 0
@@ -234,11 +244,13 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     plain = [
         *(kind for kind in own if kind in ("review", "trial")),
         "" if paper.institutions else _area(paper),  # the line has no room for both
-        where or published,
+    ]
+    lacks = [
         "" if paper.abstract else "no abstract",
         "title from its abstract" if paper.title_derived and paper.abstract else "",
     ]
     kinds = {"alarm": ["retracted" if paper.retracted else ""], "strong": strong, "": plain}
+    kinds |= {"when": [where or published], "lack": lacks}
     return [(text, kind) for kind, texts in kinds.items() for text in texts if text]
 
 

@@ -11,7 +11,7 @@ from recommender.library.jobs import Job, OnStored
 from recommender.papers.cleaning import without_math
 from recommender.ui.tab import Tab
 from recommender.ui.widgets import controls, pdf_readings
-from recommender.ui.widgets.text import glances, line, notice, table
+from recommender.ui.widgets.text import glances, line, notice, progress_bar, table
 
 
 def start(
@@ -61,9 +61,7 @@ def _progress(tab: Tab, number: int) -> None:
     job = next((job for job in tab.library.jobs.all() if job.id == number), None)
     if not job or not job.is_running:
         st.rerun()
-    with st.container(gap="xsmall"):
-        line(job.title, f"{job.doing}…")
-        st.progress(0.05 if job.done is None else job.done)
+    progress_bar(job.title, job.doing, job.done)
 
 
 def _report(tab: Tab, job: Job) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import starmap
 from typing import Literal
 
 import streamlit as st
@@ -45,3 +46,23 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], *, is_wide: boo
     st.html(f'<div class="{kind}" tabindex="0"><table>{row("th", headers)}{body}</table></div>')
     if len(rows) > _ROWS_SHOWN:
         line(quiet=f"These are the first {_ROWS_SHOWN:,}.")
+
+
+def links(label: str, items: Sequence[tuple[str, str, str]]) -> None:
+    """Draw a list of texts, each with its address and a remark, either of which may be empty."""
+
+    def item(text: str, url: str, remark: str) -> str:
+        opens = f'href="{escape(url)}" target="_blank" rel="noopener noreferrer"'
+        name = f"<a {opens}>{escape(text)}</a>" if url else escape(text)
+        return f"<li>{name} <span>{escape(remark)}</span></li>"
+
+    listed = (
+        f'<ul class="glances" aria-label="{escape(label)}">{"".join(starmap(item, items))}</ul>'
+    )
+    st.html(f'<div class="rows" tabindex="0">{listed}</div>')
+
+
+def progress_bar(title: str, doing: str, done: float | None) -> None:
+    with st.container(gap="xsmall"):
+        line(title, f"{doing}…")
+        st.progress(0.05 if done is None else done)
