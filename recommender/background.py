@@ -1,4 +1,4 @@
-"""Run work beside the pages. Imports, refreshes, embedding, topics and snapshots all start here.
+"""Run work beside the pages. Every import, export or computation that takes long starts here.
 
 Work that would hold the interpreter's lock for long hands its computing on to `processes`.
 """

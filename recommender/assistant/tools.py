@@ -15,7 +15,8 @@ from recommender.assistant.replies import LINE, PASSAGE, THUMBS, Changes, Page, 
 from recommender.errors import ShortlistError
 from recommender.explain import messages
 from recommender.formats.records import Entry
-from recommender.library import Facet, Library, Result, Workspace, inbox, marking, relevance, search
+from recommender.library import Library, Result, Workspace, inbox, marking, relevance, search
+from recommender.library.filters import constraints
 from recommender.library.reading_list import ListFilter, ReadingList
 from recommender.papers.kinds import PaperKind
 from recommender.papers.labels import shorten
@@ -24,7 +25,8 @@ from recommender.papers.retractions import marked_title
 _DEEPEST = 200  # papers of a ranking or a search
 _NAMES, _NOTICES = 30, 12  # in one reply
 _UNRANKED = "On none of the reader's present subjects, or in no collection"
-_BY_KEYWORDS = "Ranked by keywords only: the language model is off, or has not read these yet."
+_BY_KEYWORDS = "Ranked by keywords only."
+_STARTING = "Ranked by keywords only, while the language model starts. Ask again soon for better."
 
 Limit = Annotated[int, Field(ge=1, le=20, description="How many papers.")]
 Offset = Annotated[int, Field(ge=0, description="A reply's `next_offset`, for its next page.")]
@@ -81,9 +83,13 @@ class Tools:
         def find() -> _Found:
             saved = {"already saved": workspace.papers.mask_of(workspace.marks.saved)}
             request = workspace.request(text, filtered_out=saved)
-            result = workspace.rank(replace(request, constraints=_filters(kinds)))
+            result = workspace.rank(replace(request, constraints=constraints(kinds)))
             rows = [row for row in result.top(_DEEPEST).tolist() if result.matches[row]]
-            said = [*messages.notices(result), *_on_meaning(result), *messages.understood(result)]
+            said = [
+                *messages.notices(result),
+                *_on_meaning(workspace.library, result),
+                *messages.understood(result),
+            ]
             return _Found(relevance.entries_of(result, rows), said)
 
         asked = {
@@ -103,11 +109,16 @@ class Tools:
         workspace = self._workspace()
 
         def find() -> _Found:
-            found = search.search(workspace.library, query, _DEEPEST, constraints=_filters(kinds))
-            said = (
-                _on_meaning(found.result) if found.hits else messages.search_notices(found.result)
+            found = search.search(
+                workspace.library, query, _DEEPEST, constraints=constraints(kinds)
             )
-            return _Found(relevance.entries_found(found), said)
+            said = (
+                _on_meaning(workspace.library, found.result)
+                if found.hits
+                else messages.search_notices(found.result)
+            )
+            # A query is no subject, under which to save or list what it finds.
+            return _Found([replace(e, subject="") for e in relevance.entries_found(found)], said)
 
         asked = {"query": query, "kinds": ", ".join(kinds or ())}
         return self._page(workspace, asked, find, limit, offset)
@@ -131,9 +142,13 @@ class Tools:
             said = inbox.troubles(library, week)
             if not week.result:
                 return _Found([], [f"Nothing new. {inbox.why_empty(library, week)}".strip(), *said])
+            if not (workspace.is_guided or workspace.marks.follows):
+                return _Found(
+                    [], [f"{week.total:,} arrived, but the reader has given no interests."]
+                )
             sections = [inbox.entries(workspace, week, section) for section in week.sections]
             in_turns = [entry for entry in chain(*zip_longest(*sections)) if entry]
-            said += [*messages.notices(week.result), *_on_meaning(week.result)]
+            said += [*messages.notices(week.result), *_on_meaning(library, week.result)]
             return _Found(in_turns, [week.headline, *said])
 
         return self._page(workspace, {"list": "the inbox"}, find, limit, offset)
@@ -242,7 +257,7 @@ class Tools:
         entries = _with_reasons(workspace, found.entries[offset:end])
         with self._lock:
             self._found[repr(asked)] = found
-            self._subjects.update((entry.paper.id, entry.subject) for entry in entries)
+            self._subjects.update((e.paper.id, e.subject) for e in entries if e.subject)
         return Page(
             applied={name: shorten(value, LINE) for name, value in asked.items()},
             notices=[shorten(notice, LINE) for notice in found.notices[:_NOTICES]],
@@ -268,12 +283,10 @@ def _keys(workspace: Workspace, ids: Sequence[str]) -> list[str]:
         return list(dict.fromkeys(workspace.place(db, name).key for name in ids))
 
 
-def _filters(kinds: Sequence[str] | None) -> list[Facet]:
-    return [Facet("filter", kind, kind) for kind in kinds or ()]
-
-
-def _on_meaning(result: Result) -> list[str]:
-    return [_BY_KEYWORDS] if result.is_guided and not result.embeddings else []
+def _on_meaning(library: Library, result: Result) -> list[str]:
+    if result.embeddings or not result.is_guided:
+        return []
+    return [_STARTING if library.uses_meaning() and not library.embedder.fault else _BY_KEYWORDS]
 
 
 def _with_reasons(workspace: Workspace, entries: Iterable[Entry]) -> list[Entry]:

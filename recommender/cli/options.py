@@ -2,7 +2,7 @@
 
 import glob
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -12,7 +12,7 @@ from typer import Argument, Option
 from recommender import disk, library
 from recommender.cli import terminal
 from recommender.errors import ShortlistError
-from recommender.library import Damaged, Facet, Library, Workspace, whole_backups
+from recommender.library import Damaged, Library, Workspace, whole_backups
 from recommender.papers.kinds import PaperKind
 
 HTML = {"html": "html", "htm": "html"}  # by a file's ending
@@ -101,11 +101,6 @@ def expanded(paths: Iterable[Path | str]) -> list[Path]:
 
 def joined_interests(interests: list[str] | None) -> str | None:
     return None if interests is None else "\n\n".join(interests)
-
-
-def filters(kinds: Sequence[str] | None, institutions: Sequence[str] | None) -> list[Facet]:
-    places = (Facet("filter", name, name, is_institution=True) for name in institutions or ())
-    return [*(Facet("filter", kind, kind) for kind in kinds or ()), *places]
 
 
 def open_file(path: Path) -> BinaryIO:

@@ -22,6 +22,7 @@ from recommender.explain.messages import (
 from recommender.formats.records import Entry
 from recommender.importing.inputs import UnclearColumns
 from recommender.library import Method, Request, Result, Waiting, Workspace, marking
+from recommender.library.filters import constraints
 from recommender.library.relevance import entries_found, entries_of
 from recommender.library.search import search as search_library
 from recommender.library.similar import similar as rank_similar
@@ -52,7 +53,7 @@ def rank(
     """Rank files, storing nothing, or the current collection for the current profile."""
     source = _source(files, profile, collection)
     request = source.request(joined_interests(interest), _papers(like), _papers(dislike))
-    request = replace(request, constraints=options.filters(kind, institution))
+    request = replace(request, constraints=constraints(kind, institution))
     result = ranked(source, request, method, no_model, wait, tells_reading=True)
     _print(source, entries_of(result, result.top(top).tolist()), format)
 
@@ -79,7 +80,7 @@ def pick(
         raise ShortlistError("Only stored papers can be saved; add the files first.")
     source = _source(files, profile, collection)
     request = source.request(joined_interests(interest), _papers(like), _papers(dislike))
-    request = replace(request, constraints=options.filters(kind, institution))
+    request = replace(request, constraints=constraints(kind, institution))
     result = ranked(source, request, method, no_model, wait, tells_reading=True)
     passed = source.marks.passed_over if isinstance(source, Workspace) else []
     chosen = picks.pick(result, count, long_shots, result.papers.rows_of(passed))
@@ -110,7 +111,7 @@ def search(
     wait: options.Wait = False,
 ) -> None:
     """Search every collection. No profile is read, and nothing is stored."""
-    library, filters = options.open_library(), options.filters(kind, institution)
+    library, filters = options.open_library(), constraints(kind, institution)
     with terminal.showing_progress() as progress:
         waiting = Waiting(progress, for_all=wait)
         found = search_library(
@@ -139,7 +140,7 @@ def similar(
 ) -> None:
     """List the current collection's papers that are most like one paper."""
     workspace = options.open_workspace(profile, collection)
-    steering, filters = joined_interests(interest) or "", options.filters(kind, institution)
+    steering, filters = joined_interests(interest) or "", constraints(kind, institution)
     with terminal.showing_progress() as progress:
         workspace.library.opener.open(workspace.collection.id, progress)
         result, steered = rank_similar(

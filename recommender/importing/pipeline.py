@@ -1,6 +1,6 @@
 """The one import, for the page, the command and a refresh."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from recommender.background import Progress
@@ -14,6 +14,7 @@ from recommender.index.opener import Opener
 from recommender.papers.cleaning import tidy
 from recommender.papers.labels import counted
 from recommender.storage import collections, records
+from recommender.storage.collections import Import
 from recommender.storage.database import Connection, Database, roomy, set_state
 from recommender.storage.staging import StagedRecords
 
@@ -73,16 +74,6 @@ def _store(
     if source.is_source:
         refreshing.note_fetch(db, source, batch, known=len(earlier))
 
-    undo, updated_at = None, source.updated_at
-    if import_id not in origins:
-        undo = Undo(import_id, updated_at)
-    elif stored.correction and not batch.origin:  # a source's next refresh would redo it
-        undo = Undo(import_id, updated_at, origins[import_id], stored.correction)
-    warnings = list(result.warnings)
-    if stored.corrected:
-        warnings.append(f"Corrected what it said before of {counted(stored.corrected, 'paper')}.")
-    if missing and not batch.complete_until:
-        warnings.append(f"Kept {counted(missing, 'paper')} that it listed before and now does not.")
     may_be_misread = not batch.refreshes and (not batch.origin or batch.origin.startswith("http"))
     merges = [] if batch.is_supplement else stored.merges
     return Receipt(
@@ -95,13 +86,30 @@ def _store(
         title_only=stored.title_only,
         headings=result.headings,
         problems=result.problems,
-        warnings=warnings,
+        warnings=[*result.warnings, *_changes(batch, stored, missing)],
         merges=sorted(merges, key=lambda merge: merge.title == merge.other_title),
         is_complete=not batch.fault,
         first_papers=staged[:_PAPERS_SHOWN] if may_be_misread else [],
-        undo=undo,
+        undo=_undo(batch, source, stored, origins.get(import_id)),
         pdfs=result.pdfs,
     )
+
+
+def _changes(batch: Batch, stored: records.Stored, missing: int) -> Iterator[str]:
+    """Say how a batch differs from what its import said before."""
+    if stored.corrected:
+        yield f"Corrected what it said before of {counted(stored.corrected, 'paper')}."
+    if missing and not batch.complete_until:
+        yield f"Kept {counted(missing, 'paper')} that it listed before and now does not."
+
+
+def _undo(batch: Batch, source: Import, stored: records.Stored, origin: str | None) -> Undo | None:
+    """Find how to take a batch back. `origin` is the import's earlier one, if it is not new."""
+    if origin is None:
+        return Undo(source.id, source.updated_at)
+    if stored.correction and not batch.origin:  # a source's next refresh would redo it
+        return Undo(source.id, source.updated_at, origin, stored.correction)
+    return None
 
 
 def _index(opener: Opener, receipts: Sequence[Receipt], progress: Progress) -> None:

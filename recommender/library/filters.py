@@ -1,6 +1,6 @@
 """Narrow a collection down by what its papers carry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -11,6 +11,7 @@ from recommender.index.stored_papers import StoredPapers
 from recommender.library.refresher import why_quiet
 from recommender.library.workspace import Workspace
 from recommender.papers.kinds import NAMES, in_families, named
+from recommender.ranking.query.facets import Facet
 from recommender.storage import profiles
 from recommender.storage.database import StorageError
 from recommender.topics.finder import Topics
@@ -108,3 +109,11 @@ def visit(workspace: Workspace) -> float:
 def why_nothing_is_new(workspace: Workspace) -> str:
     sources = workspace.library.imports.sources_of(workspace.collection.id)
     return f"No papers have arrived since your last visit. {why_quiet(sources)}".strip()
+
+
+def constraints(
+    kinds: Sequence[str] | None, institutions: Sequence[str] | None = None
+) -> list[Facet]:
+    """Make the filters that a command or a tool is given. Unlike wishes, none is ever ignored."""
+    places = (Facet("filter", name, name, is_institution=True) for name in institutions or ())
+    return [*(Facet("filter", kind, kind) for kind in kinds or ()), *places]

@@ -46,7 +46,7 @@ class Report:
             else "No PDF was saved.",
             self.present and f"{self.folder} had {self.present:,} already.",
             failed and f"{failed:,} could not be fetched; try again later.",
-            others and f"{counted(others, 'paper')} can only be opened in a browser.",
+            others and f"For {counted(others, 'paper')}, no PDF is offered to programs.",
             self.fault,
         ]
         return " ".join(str(part) for part in parts if part)

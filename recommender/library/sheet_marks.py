@@ -112,11 +112,10 @@ class _Joining:
     report: Report
 
     def join(self, marked: _Marked) -> None:
-        was_listed = self.key in self.workspace.marks.listings
         if marked.thumb and (earlier := self._earlier("thumb", marked.thumb)) is not None:
             self._thumb(marked.thumb, int(earlier or marked.thumb.was))
         if marked.seen and (earlier := self._earlier("seen", marked.seen)) is not None:
-            self._tick(bool(marked.seen.value), was_ticked=earlier == "1", was_listed=was_listed)
+            self._tick(marked.seen, was_ticked=earlier == "1")
         if marked.note and (earlier := self._earlier("note", marked.note)) is not None:
             self._note(marked.note.value.strip(), earlier.strip())
 
@@ -143,10 +142,13 @@ class _Joining:
             marking.rate(self.workspace, self.key, thumb.value)
             self.report.taken["thumb"] += 1
 
-    def _tick(self, is_ticked: bool, *, was_ticked: bool, was_listed: bool) -> None:
-        if is_ticked == was_ticked:
+    def _tick(self, tick: _Mark[Literal[0, 1]], *, was_ticked: bool) -> None:
+        """Tag a paper, and save it unless it is disliked or was taken off the list later."""
+        if (is_ticked := bool(tick.value)) == was_ticked:
             return
-        if is_ticked and not was_listed and self.workspace.marks.thumbs.get(self.key) != -1:
+        marks = self.workspace.marks
+        is_overruled = (own := marks.listings.get(self.key)) and own.changed_at > tick.at / 1000
+        if is_ticked and not is_overruled and marks.thumbs.get(self.key) != -1:
             marking.save(self.workspace, [self.key])
         marking.tag(self.workspace, [self.key], [SEEN], is_ticked)
         self.report.taken["tick"] += 1

@@ -52,7 +52,7 @@ class Report:
         ]
         if self.present:
             were = "was" if self.present == 1 else "were"
-            parts.append(f"{self.present:,} {were} there already, and {were} left unchanged.")
+            parts.append(f"{self.present:,} {were} there already, and got no new tag or note.")
         if self.sent_before:
             parts.append(f"{self.sent_before:,} had been sent before; RIS can bring one in again.")
         if self.late_notes:
@@ -119,17 +119,22 @@ def _in_zotero(
         for alias in (*known.aliases, known.paper.url):
             by_alias[alias].append(known)
 
-    def matching(paper: Paper) -> list[str]:
+    def matching(paper: Paper) -> str:
         own = Evidence(paper)
         alike = (known for alias in (*own.aliases, paper.url) if alias for known in by_alias[alias])
-        return [known.paper.id for known in alike if not conflict(known, own)]
+        return next((known.paper.id for known in alike if not conflict(known, own)), "")
 
+    as_sent = {_as_sent(item): str(item.get("key")) for item in items}
     found = {paper: key for paper, key in sent.items() if key in keys}
     for entry in entries:
-        as_sent = zotero.read([zotero_items.item(entry)]).records
-        for key in (key for paper in (entry.paper, *as_sent) for key in matching(paper)):
+        if key := as_sent.get(_as_sent(zotero_items.item(entry))) or matching(entry.paper):
             found.setdefault(entry.paper.id, key)
     return found
+
+
+def _as_sent(item: zotero_items.Item) -> str:
+    """Tell an item of ours again, though its title be "Editorial" or made from its abstract."""
+    return repr([item.get(name) or "" for name in ("title", "date", "url", "abstractNote")])
 
 
 def _by_local_api(
@@ -217,6 +222,7 @@ def _by_connector(
             session, fault = connector.save(zotero_items.item(entry), zotero_items.note(entry))
         except NoAnswer as error:
             doubt = f"“{shorten(marked_title(entry.paper), 50)}” may have arrived too."
+            doubt += " If so, delete it there first." * report.is_unchecked
             raise ShortlistError(f"{doubt} {error}") from None
         if fault:
             report.refuse("", entry, fault)

@@ -1,11 +1,13 @@
 """The record that every other part passes around."""
 
+import re
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from recommender.papers.name_parts import Name, usual_parts, with_initials_last
 
 _SLOTS, _ELSEWHERE = ("poster", "oral"), ("posters_elsewhere", "orals_elsewhere")
+_ANTHOLOGY_PAGE = re.compile(r"https?://aclanthology\.org/(\d{4}\.[\w-]+\.\d+|[A-Z]\d\d-\d+)/?")
 _LISTS = ("authors", "links", "editors", "institutions", "publication_types", "mesh_terms")
 
 
@@ -108,6 +110,8 @@ class Paper:
     def pdf_link(self) -> str:
         if self.pdf_url:
             return self.pdf_url
+        if page := _ANTHOLOGY_PAGE.fullmatch(self.url):
+            return f"https://aclanthology.org/{page[1]}.pdf"
         if self.openreview_id:
             return f"https://openreview.net/pdf?id={self.openreview_id}"
         return f"https://arxiv.org/pdf/{self.arxiv_id}" if self.arxiv_id else ""

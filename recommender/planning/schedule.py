@@ -139,7 +139,7 @@ def plan(
             key=lambda visit: (not visit.room, visit.room, _board_order(visit.board))
         )
     sessions = sorted((s for s in posters + talks if s.visits), key=lambda s: s.start)
-    heard = _to_hear(talks, [session for session in posters if session.visits])
+    heard = _to_hear(talks)
     for talk in talks:
         talk.clash = _clash(talk, sessions, heard, zone)
     without_slot = [paper for paper in saved if not has_times([paper])]
@@ -168,11 +168,11 @@ def _board_order(board: str) -> tuple[bool, list[str]]:
     return not board, [part.zfill(9) for part in re.findall(r"\d+|[^\W\d]+", board.lower())]
 
 
-def _to_hear(talks: list[Session], posters: list[Session]) -> list[Session]:
+def _to_hear(talks: list[Session]) -> list[Session]:
     """Choose among talks that clash: one without a poster, or else the one that was saved first."""
     heard: list[Session] = []
     for talk in sorted(talks, key=lambda talk: bool(_poster_of(talk))):
-        if not any(map(talk.overlaps, heard + posters if _poster_of(talk) else heard)):
+        if not any(map(talk.overlaps, heard)):
             heard.append(talk)
     return heard
 
@@ -181,18 +181,18 @@ def _clash(talk: Session, sessions: list[Session], heard: list[Session], zone: Z
     """Say what else is planned during a talk, and whose poster to see in place of their talk."""
     if not (rivals := list(filter(talk.overlaps, sessions))):
         return ""
-    missed = [rival for rival in rivals if rival.kind == "talk"] if talk in heard else [talk]
-    clash = f"Clashes with {' and '.join(map(_rival_name, rivals))}."
-    posters = [
+    advice, missed = "Skip this talk, and", [talk]
+    if talk in heard:
+        advice, missed = "Hear this talk, and", [r for r in rivals if r.kind == "talk"]
+    if not missed:  # a poster session is long enough to leave for a talk
+        advice, missed = "If you miss this talk,", [talk]
+    posters = " and ".join(
         f"the poster of {_rival_name(own)} in {_where(poster, zone)}"
         for own in missed
         if (poster := _poster_of(own))
-    ]
-    if not posters:
-        return clash
-    return (
-        f"{clash} {'Hear' if talk in heard else 'Skip'} this talk, and see {' and '.join(posters)}."
     )
+    clash = f"Clashes with {' and '.join(map(_rival_name, rivals))}."
+    return f"{clash} {advice} see {posters}." if posters else clash
 
 
 def _poster_of(talk: Session) -> Slot | None:

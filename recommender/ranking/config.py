@@ -127,7 +127,7 @@ class RankingConfig:
     least_score_by_likes: float = 0.6  # every paper is somewhat like a liked one
     plain_meaning: float = 0.5  # a cosine
     most_words: float = 0.6  # of a subject's words, by their IDF
-    # Of the best papers' score, for a poster. At 0.5: a third more, and 78% related, not 84%
+    # Of the best papers' score, for a poster. At 0.5: a third more, and 0.06 fewer related
     worth_a_visit: float = 0.6
 
 

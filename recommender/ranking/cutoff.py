@@ -21,6 +21,7 @@ from recommender.ranking.subjects import Subject
 from recommender.text import spelling, tokens
 
 _REFUSED = -0.5  # what a refusal takes from a paper that is about it, at the least
+_ALL_WORDS = 0.99  # as a share, allowing for rounding
 
 
 def worth_a_look(result: Result) -> dict[Subject, list[int]]:
@@ -48,12 +49,16 @@ def worth_a_look(result: Result) -> dict[Subject, list[int]]:
 
 def worth_a_visit(result: Result) -> list[int]:
     """List the rows that are worth a look and near their subject's best, in the list's order."""
-    found = np.zeros(len(result.papers), bool)
+    found, least = np.zeros(len(result.papers), bool), result.config.worth_a_visit
     for subject, rows in worth_a_look(result).items():
-        fit = result.fit[rows]
-        if interest := subject.interest:  # a few dislikes lower all of a subject's papers
-            fit = np.maximum(fit, interest.scores[rows])
-        found[rows] = subject.is_author or fit >= result.config.worth_a_visit
+        found[rows] |= subject.is_author or result.fit[rows] >= least
+        if (interest := subject.interest) and not subject.is_author:
+            # Dislikes lower all of a subject's papers, and a weak subject has few worth a look.
+            is_near = (
+                result.listed & (interest.scores >= least) & (result.text.adjustments > _REFUSED)
+            )
+            found[rows] |= is_near[rows]
+            found |= _in_titles(result.corpus, interest.facet.text, is_near, _ALL_WORDS)
     return list(best_among(result.totals, found, int(found.sum())).tolist())
 
 
@@ -139,8 +144,17 @@ def _plainly_on(result: Result, subject: _Written) -> Mask:
     ]
     found |= is_good & (np.max(shares, axis=0) >= config.most_words)
 
-    least, words = config.most_words / subject.interest.weight, _weighed_words(corpus, text)
-    rows = np.flatnonzero(result.listed & ~found & (shares[0] >= least))
+    least = config.most_words / subject.interest.weight
+    return found | _in_titles(corpus, text, result.listed & ~found & (shares[0] >= least), least)
+
+
+def _in_titles(corpus: Corpus, text: str, among: Mask, least: float) -> Mask:
+    """Find the papers whose titles have so large a share of a text's words."""
+    found, rows, words = (
+        np.zeros(len(among), bool),
+        np.flatnonzero(among),
+        _weighed_words(corpus, text),
+    )
     titles = (set(tokens.terms(paper.own_title)) for paper in corpus.papers.at(rows))
     found[rows] = [sum(words.get(term, 0) for term in title) >= least for title in titles]
     return found

@@ -42,7 +42,7 @@ class Offer(NamedTuple):
 def offer(paper: Paper) -> Offer | None:
     """Find where a program may fetch a paper: as it was published, or else as a preprint."""
     for pattern, (service, address) in _HOSTS:
-        if found := pattern.fullmatch(paper.pdf_url):
+        if found := pattern.fullmatch(paper.pdf_link):
             name = found[1].rpartition("/")[2].removesuffix(".pdf")
             pace = http.Pace(service, arxiv_search.PACE.seconds)
             return Offer(f"{http.base_url(service, address)}/{found[1]}", name[:60], pace)

@@ -1,4 +1,8 @@
-"""The acronyms that a collection defines, as in "key-value (KV)"."""
+"""The acronyms that a collection defines, as in "key-value (KV)".
+
+Papers are indexed under both forms. Adding the other form to a query instead would let a rare
+acronym outweigh the words that were typed.
+"""
 
 import re
 from collections import Counter, defaultdict

@@ -79,7 +79,7 @@ class TopicFinder:
             if has_ended or (self._current and self._current[0].is_running and not awaited):
                 return
             if self._current and self._current[0].is_running:
-                self._current[0].is_cancelled = True
+                self._current[0].cancel()
                 self._current[1].kill()
             helper = Helper(partial(_in_helper, self._cache, name))
 

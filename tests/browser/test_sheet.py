@@ -94,5 +94,7 @@ def test_the_sheet_reads_without_a_script_and_tells_when_it_keeps_nothing(
     page.get_by_role("button", name="Seen").first.click()
     expect(page.locator("#count")).to_contain_text("1 paper")
     page.emulate_media(media="print")
-    assert page.locator("button:visible").all_text_contents() == ["✓ Seen"] * 2
+    boxes = "all => all.map(one => getComputedStyle(one, '::after').content).join('')"
+    assert page.locator("summary").evaluate_all(boxes).count("☑") == 2  # its talk and its poster
+    assert not page.locator("button:visible").count()
     page.close()

@@ -87,3 +87,19 @@ test("a refused edit keeps the latest text, and waits for the reader's choice", 
   const [{ base, value }] = outbox.events;
   assert.deepEqual([base, value, outbox.drafts], ["theirs", "mine, and more", {}]);
 });
+
+for (const isClosed of [true, false]) {
+  test(`what a ${isClosed ? "closed" : "reloaded"} tab leaves is taken over once`, () => {
+    const { outbox } = connected();
+    outbox.add(LIKE);
+    outbox.type({ ...NOTE, value: "typed", isAutomatic: true });
+    outbox.bequeath();
+    if (isClosed) sessionStorage.clear();
+    assert.deepEqual(
+      new Outbox().events.map((event) => event.value),
+      [1, "typed"],
+    );
+    sessionStorage.clear();
+    assert.deepEqual(new Outbox().events, []);
+  });
+}

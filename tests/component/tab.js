@@ -2,15 +2,23 @@
 
 import { afterEach, beforeEach, mock } from "node:test";
 
-const stored = new Map();
+function storage(stored = new Map()) {
+  return {
+    getItem: (key) => stored.get(key) ?? null,
+    setItem: (key, value) => stored.set(key, value),
+    removeItem: (key) => stored.delete(key),
+    clear: () => stored.clear(),
+  };
+}
+
 globalThis.window = globalThis;
-globalThis.sessionStorage = {
-  getItem: (key) => stored.get(key) ?? null,
-  setItem: (key, value) => stored.set(key, value),
-};
+globalThis.addEventListener = () => {};
+globalThis.sessionStorage = storage();
+globalThis.localStorage = storage();
 
 beforeEach(() => {
-  stored.clear();
+  sessionStorage.clear();
+  localStorage.clear();
   mock.timers.enable({ apis: ["setTimeout"] });
 });
 afterEach(() => mock.timers.reset());

@@ -29,7 +29,7 @@ def test_offered_pdfs_are_saved_at_a_pace_and_once(get_pdfs, site, waits, tmp_pa
         {"title": "../CON: Owls?", "arxiv_id": "2607.00001"},
         {"title": "Terns", "arxiv_id": "hep-th/9901001", "openreview_id": "aB3dE5fG7h"},
         {"title": "Gulls", "pdf_url": "https://proceedings.mlr.press/v1/quell26/quell26.pdf"},
-        {"title": "Wrens", "pdf_url": "https://aclanthology.org/2026.acl-long.1.pdf"},
+        {"title": "Wrens", "url": "https://aclanthology.org/2026.acl-long.1/"},
         {"title": "Rooks", "openreview_id": "zY9xW7vU5t"},
     ]
     status, said, files = get_pdfs(*papers)

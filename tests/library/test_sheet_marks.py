@@ -76,6 +76,8 @@ def test_a_tick_saves_a_paper_unless_it_was_turned_down(library):
     take(library, sent(seen=1), sent(key="birds-1", seen=1, thumb=-1), sent(key="birds-2", seen=1))
     assert workspace_of(library).marks.saved == [library.current_id(KEY)]
     assert len(workspace_of(library).tags) == 3
+    take(library, sent(int(time.time() + 60) * 1000, device="later", key="birds-2", seen=1))
+    assert len(workspace_of(library).marks.saved) == 2
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,15 @@ def test_after_a_failure_sending_again_makes_it_whole(site, send, answers, fault
     assert [len(zotero.notes_of(paper)) for paper in zotero.papers] == [1, 0, 0]
 
 
+def test_papers_without_a_telling_title_are_known_again_after_a_lost_reply(site, send, library):
+    zotero = MockZotero(site)
+    untitled = Paper("b", "Owls hunt", "Owls hunt at night.", title_derived=True)
+    add(library, [Paper("a", "Editorial", year=2021, venue="Ibis"), untitled])
+    marking.save(workspace_of(library), "ab")
+    zotero.faults = {3: "cut"}
+    assert (send()[0], send()[0], len(zotero.papers)) == (1, 0, 5)
+
+
 @pytest.mark.parametrize("way", WAYS)
 def test_a_refused_paper_is_named_and_costs_no_other(site, send, way):
     zotero = MockZotero(site, *WAYS[way])

@@ -18,7 +18,9 @@ from recommender.planning import schedule
 from recommender.planning.picks import pick, spare
 from recommender.ranking.config import BEST
 from recommender.ranking.corpus import Corpus
+from recommender.ranking.cutoff import worth_a_visit
 from recommender.ranking.result import Request
+from tests.conference import conference_papers
 from tests.helpers import add, keys_in, made_up_papers, rank, read, subject, workspace_of
 from tests.mock_site import conference_records
 
@@ -93,8 +95,8 @@ def test_a_talk_during_a_poster_session_is_flagged(conference, start, clashes):
     saved = [conference[2], replace(conference[3], oral=talk)]
     plan = schedule.plan("ICML 2026", "Asia/Seoul", saved, [], 0)
     clash = (
-        "Clashes with Poster Session 1 (14:00–15:45, 1 to see). Skip this talk, and see the poster"
-        f" of “{conference[3].title}” in Poster Session 2 (Wednesday 14:00, #1079)."
+        "Clashes with Poster Session 1 (14:00–15:45, 1 to see). If you miss this talk,"
+        f" see the poster of “{conference[3].title}” in Poster Session 2 (Wednesday 14:00, #1079)."
     )
     assert [s.clash for s in plan.sessions if s.kind == "talk"] == [clash if clashes else ""]
     assert (clash in page_of(plan)) == clashes
@@ -103,6 +105,15 @@ def test_a_talk_during_a_poster_session_is_flagged(conference, start, clashes):
 def test_of_two_talks_the_one_without_a_poster_is_heard(conference):
     plan = schedule.plan("ICML", "UTC", [conference[0], replace(conference[1], poster=None)], [], 0)
     assert [re.findall("Hear|Skip", s.clash) for s in plan.sessions[:2]] == [["Skip"], ["Hear"]]
+
+
+def test_a_weak_subject_gets_the_papers_with_it_in_their_titles():
+    papers = conference_papers()
+    text = "I work on diffusion models and image generation. Also auctions."
+    result = rank(Corpus.of(papers), Request(text))
+    (last,) = (own for own in result.subjects if own.name == "auctions")
+    assert last.interest.weight < BEST.most_words
+    assert any(papers[row].title.startswith("Auctions") for row in worth_a_visit(result))
 
 
 def test_a_paper_that_mentions_a_subject_in_passing_is_not_suggested(library):

@@ -102,7 +102,8 @@ function lineFor(when, session) {
   return link;
 }
 
-for (const visit of all(".visit")) {
+/** @param {any} visit */
+function addControls(visit) {
   visit.append(one("#controls").content.cloneNode(true));
   for (const button of all("[data-mark]", visit)) {
     const [kind, value] = [button.dataset.mark, Number(button.dataset.value)];
@@ -110,6 +111,13 @@ for (const visit of all(".visit")) {
   }
   const box = one("textarea", visit);
   box.oninput = () => mark(visit, "note", box.value);
+}
+
+/** A later sheet has a note that was brought back, and its box has it too. @param {any} note */
+function dropRepeated(note) {
+  const own = one("textarea", note.closest(".visit")).value.trim();
+  const others = `\n\n${note.textContent}\n\n`.replace(`\n\n${own}\n\n`, "\n\n").trim();
+  Object.assign(note, { textContent: others, hidden: !others });
 }
 
 one("#save").onclick = () => {
@@ -126,5 +134,7 @@ one("#marks").hidden = one("#to-marks").hidden = false;
 addEventListener("storage", () => update());
 document.addEventListener("visibilitychange", drawNowAndNext);
 setInterval(drawNowAndNext, 30_000);
+all(".visit").forEach(addControls);
 update();
+all(".note").forEach(dropRepeated);
 drawNowAndNext();

@@ -58,8 +58,7 @@ class Alerts {
     const isSaid = refused.some(([, draft]) => draft.fault === outbox.fault);
     fill(
       this.element,
-      outbox.isOverdue &&
-        alertBox("Not stored yet: waiting for Shortlist to answer. Keep this tab open."),
+      outbox.isOverdue && alertBox("Not stored yet: waiting for Shortlist to answer."),
       outbox.fault &&
         !isSaid &&
         alertBox(

@@ -1,7 +1,8 @@
 // What the reader did, on its way to the server. The tab has one outbox for all its pages.
 //
 // An event sets a value and has an id, so it can be sent until it is answered, also after a
-// reload. Typed text is a draft until it is sent, and again if the server refuses it.
+// reload, and by the next tab if this one is closed. Typed text is a draft until it is sent, and
+// again if the server refuses it.
 
 import { actions } from "./history.js";
 
@@ -28,6 +29,12 @@ export function eventFrom({ data }, fields) {
   return { profile: data.profile, collection: data.collection, ...fields };
 }
 
+/** @returns {SentAction[]} */
+const leftByClosedTabs = () => JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "[]");
+
+/** @param {SentAction[]} events */
+const withoutRepeats = (events) => [...new Map(events.map((event) => [event.uid, event])).values()];
+
 export class Outbox {
   /** @type {(SentAction & {stamp: number})[]} */
   answered = [];
@@ -40,12 +47,25 @@ export class Outbox {
   constructor() {
     const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "{}");
     /** @type {SentAction[]} */
-    this.events = kept.events ?? [];
+    this.events = withoutRepeats([...leftByClosedTabs(), ...(kept.events ?? [])]);
+    localStorage.removeItem(STORAGE_KEY);
     /** @type {Record<string, Draft>} */
     this.drafts = kept.drafts ?? {};
+    this.enqueueAutomaticDrafts();
+  }
+
+  enqueueAutomaticDrafts() {
     for (const draft of Object.values(this.drafts)) {
       if (draft.isAutomatic && !draft.fault) this.enqueueDraft(draft);
     }
+  }
+
+  /** Leaves the changes that are not stored yet to the next tab. */
+  bequeath() {
+    this.enqueueAutomaticDrafts();
+    this.changed();
+    const left = [...leftByClosedTabs(), ...this.events.filter((event) => !event.isView)];
+    if (left.length) localStorage.setItem(STORAGE_KEY, JSON.stringify(left));
   }
 
   /**
@@ -202,3 +222,4 @@ export class Outbox {
 }
 
 export const outbox = new Outbox();
+addEventListener("pagehide", () => outbox.bequeath());

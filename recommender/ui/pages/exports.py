@@ -21,6 +21,7 @@ from recommender.ui.widgets.components import Download
 from recommender.ui.widgets.text import Tone, line, links, notice, progress_bar
 
 _BIBTEX_NOTES, _VAULT, _PDFS = "notes in bibtex", "obsidian folder", "pdf folder"
+_USUAL_FOLDERS = {_PDFS: "~/Papers"}
 _SENDING, _FETCHING = "Sending to Zotero", "Getting the PDFs"  # the tasks' keys and titles
 
 
@@ -120,7 +121,7 @@ def _folder_form(
         workspace.prefer(key, st.session_state[key].strip(), is_common=True)
 
     with st.container(horizontal=True, gap="small"):
-        stored = workspace.common_preferences.get(key, "")
+        stored = workspace.common_preferences.get(key, _USUAL_FOLDERS.get(key, ""))
         st.text_input(label, stored, placeholder=example, label_visibility="collapsed", key=key)
         controls.button(verb, use, width=130)
 

@@ -12,7 +12,8 @@ from recommender.papers.labels import counted
 from recommender.planning.picks import MAX_LONG_SHOTS, MAX_PICKS
 from recommender.ui.tab import Tab
 from recommender.ui.widgets import controls, sidebar
-from recommender.ui.widgets.cards import linked, ranked_cards, show_cards
+from recommender.ui.widgets.card_details import linked
+from recommender.ui.widgets.cards import ranked_cards, show_cards
 from recommender.ui.widgets.text import notice
 
 _LONG_SHOTS = "Good matches from further down, least like the other picks"

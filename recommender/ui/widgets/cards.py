@@ -8,28 +8,23 @@ import numpy as np
 from recommender.arrays import Ints
 from recommender.explain.explainer import Explainer
 from recommender.explain.explanation import NO_MATCH, Explanation, Part
-from recommender.formats.records import Entry
-from recommender.formats.registry import FORMATS
-from recommender.library import Result, Version, Workspace, steering
+from recommender.library import Result, Workspace, steering
 from recommender.papers import Paper
 from recommender.papers.cleaning import without_math
 from recommender.papers.gists import marked_parts, summary
 from recommender.papers.institutions import main_ones
 from recommender.papers.kinds import code_link, kinds_of
 from recommender.papers.labels import shorten
-from recommender.papers.retractions import marked_title
 from recommender.text import tokens
 from recommender.ui.tab import Tab, View
-from recommender.ui.widgets import components
+from recommender.ui.widgets import card_details, components
 from recommender.ui.widgets.segments import Segment, segments
-from recommender.ui.widgets.sidebar import area_name
 
 Card = dict[str, Any]
 
 _SNIPPET_LENGTH = 520  # letters
-_AUTHORS_SHOWN, _AUTHORS_TO_FOLLOW = 6, 28
+_AUTHORS_SHOWN = 6
 _HIGHLIGHTED = 6
-_INSTITUTIONS_SHOWN = 2
 
 
 def show_cards(
@@ -45,10 +40,10 @@ def show_cards(
     versions = workspace.library.merges.versions(card["id"] for card in cards)
     for card in cards:
         if merged := versions.get(card["id"]):
-            card["versions"] = [_version(version) for version in merged]
+            card["versions"] = list(map(card_details.version, merged))
     in_sight = {card["id"] for card in cards}
     imported = (key for key in marks.imported_likes if key in in_sight)
-    data = {
+    data: dict[str, object] = {
         "name": name,
         "context": view.context,
         "revision": workspace.library.revision(),
@@ -60,9 +55,8 @@ def show_cards(
         "saved": marks.saved,
         "muted": marks.muted,
         "follows": marks.follows,
-        "tools": {paper.id: _tools(workspace, paper) for paper in workspace.anywhere(view.opened)},
-        "details": _opened_details(result, view) if result else None,
     }
+    data |= card_details.of_opened(workspace, view.opened, result)
     components.mount(tab, "list", f"cards-{name}", data | options)
 
 
@@ -101,55 +95,11 @@ def _texts(paper: Paper, raising: Collection[str] = (), lowering: Collection[str
     }
 
 
-def _tools(workspace: Workspace, paper: Paper) -> dict[str, Any]:
-    """List a card's tools: the first and the last authors to follow, and any followed name."""
-    authors = [*paper.authors[:_AUTHORS_TO_FOLLOW], *paper.authors[-2:]]
-    labels = {steering.as_followed(workspace, name) or name: name for name in authors}
-    for name in steering.followed_on(paper, workspace.marks.follows):
-        labels.setdefault(name, name)
-    return {
-        "authors": [(label, name) for name, label in labels.items()],
-        "bibtex": FORMATS["bibtex"].write([Entry(paper)]),
-        "facts": _facts(paper),
-    }
-
-
-def _facts(paper: Paper) -> list[tuple[str, str]]:
-    """List what only an open card says about a paper."""
-    places = main_ones(paper.institutions, len(paper.institutions))
-    facts = {
-        "From": places if len(places) > _INSTITUTIONS_SHOWN else [],
-        "Area": [_area(paper)] if paper.institutions and paper.topic else [],
-        "Track": [paper.track] if paper.track not in ("", "main") else [],
-        "Type": [kind for kind in paper.publication_types if kind != "Journal Article"],
-        "MeSH": list(paper.mesh_terms),
-    }
-    return [(name, "; ".join(values)) for name, values in facts.items() if values]
-
-
 def _meaning_level(result: Result | None) -> int:
     """Return 0 for keywords only, 1 where the best papers are embedded, and 2 where all are."""
     if not (result and result.embeddings):
         return 0
     return 2 if result.embeddings.is_complete else 1
-
-
-def _opened_details(result: Result, view: View) -> dict[str, Any]:
-    return {result.papers[r].id: _details(result, r) for r in result.papers.rows_of(view.opened)}
-
-
-def _version(copies: list[Version]) -> dict[str, Any]:
-    paper, name = copies[0].paper, copies[0].source
-    authors = f"{paper.authors[0]} et al." if len(paper.authors) > 1 else "".join(paper.authors)
-    source = f"from {name}" if name else "from a removed import or a backup"
-    about = filter(
-        None, [authors, shorten(paper.venue, 40), str(paper.year or ""), paper.doi, source]
-    )
-    return {
-        "records": [copy.record for copy in copies],
-        "title": without_math(paper.title),
-        "about": " · ".join(about),
-    }
 
 
 def plain_card(workspace: Workspace, paper: Paper) -> Card:
@@ -165,7 +115,7 @@ def _heading(workspace: Workspace, paper: Paper) -> Card:
         "url": paper.link,
         "pdf": paper.pdf_link,
         "authors": f"{authors} and {unnamed} more" if unnamed > 0 else authors,
-        "institutions": " · ".join(main_ones(paper.institutions, _INSTITUTIONS_SHOWN)),
+        "institutions": " · ".join(main_ones(paper.institutions, card_details.INSTITUTIONS_SHOWN)),
         "code": code_link(paper),
         "badges": _badges(workspace, paper),
     }
@@ -243,7 +193,7 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     ]
     plain = [
         *(kind for kind in own if kind in ("review", "trial")),
-        "" if paper.institutions else _area(paper),  # the line has no room for both
+        "" if paper.institutions else card_details.area(paper),  # the line has no room for both
     ]
     lacks = [
         "" if paper.abstract else "no abstract",
@@ -252,36 +202,3 @@ def _badges(workspace: Workspace, paper: Paper) -> list[tuple[str, str]]:
     kinds = {"alarm": ["retracted" if paper.retracted else ""], "strong": strong, "": plain}
     kinds |= {"when": [where or published], "lack": lacks}
     return [(text, kind) for kind, texts in kinds.items() for text in texts if text]
-
-
-def _area(paper: Paper) -> str:
-    return (
-        area_name(paper.topic) if "Everything Else" in paper.topic else paper.topic.split("->")[-1]
-    )
-
-
-def _details(result: Result, row: int) -> dict[str, Any]:
-    (explanation,) = Explainer(result).explain([row])
-    leading = explanation.leading_terms(8) + explanation.leading_terms(4, lowering=True)
-    rest = [part for part in explanation.terms if part not in leading]
-    others = [Part(f"{len(rest)} other terms", sum(part.value for part in rest))] if rest else []
-    named = {
-        "meaning": explanation.meaning,
-        "fair share for its subject": explanation.balance,
-        "matches nothing": explanation.no_match,
-    }
-    others += [Part(name, value) for name, value in named.items() if value]
-    is_scored = bool(explanation.parts)
-    return {
-        "terms": [(part.name, part.value) for part in leading],
-        "others": [(part.name, part.value) for part in others],
-        "total": float(result.totals[row]) if is_scored else None,
-        "resembles": [linked(paper) for paper in explanation.resembles],
-    }
-
-
-def linked(paper: Paper) -> dict[str, Any]:
-    return {
-        "title": segments(marked_title(paper) if paper.retracted else paper.title),
-        "url": paper.link,
-    }
