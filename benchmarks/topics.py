@@ -104,7 +104,8 @@ def main(data: Path, sheets: Path | None = None) -> None:
     medical = [paper for file in files for paper in read_papers(file).papers]
     found["gists"] = [*gists(icml, "ICML"), *gists(medical, "medical")]
     for name, items in found.items() if sheets else ():
-        Path(sheets or "", f"{name}.json").write_text(json.dumps(items, indent=1), "utf-8")
+        (file := Path(sheets or "", f"{name}.json")).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(items, indent=1), "utf-8")
 
 
 if __name__ == "__main__":

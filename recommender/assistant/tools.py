@@ -229,7 +229,7 @@ class Tools:
             marking.tag(workspace, keys, tags or (), tagged=True)
             for key in keys:
                 marking.add_to_note(workspace, key, note)
-        added = "".join([", with the tags" * bool(tags), ", with the note" * bool(note.strip())])
+        added = (", with the tags" if tags else "") + (", with the note" if note.strip() else "")
         done = {key: ("was saved already" if key in before else "saved") + added for key in keys}
         return self._changes(workspace, done)
 

@@ -37,6 +37,7 @@ from recommender.papers.cleaning import without_math
 from recommender.sources import arxiv_search
 
 _DAY = ["%Y-%m-%d"]
+_MERGES_SHOWN = 5
 
 
 def add(
@@ -182,9 +183,12 @@ def _report_first_papers(receipt: Receipt) -> None:
 
 
 def _report_merges(receipt: Receipt) -> None:
-    for merge in receipt.merges[:PROBLEMS_SHOWN]:
+    """Name the first merges, and past those only the ones whose titles differ."""
+    differing = sum(merge.title != merge.other_title for merge in receipt.merges)
+    shown = min(PROBLEMS_SHOWN, max(_MERGES_SHOWN, differing))  # a receipt has those first
+    for merge in receipt.merges[:shown]:
         title, other = without_math(merge.title), without_math(merge.other_title)
         origin = merge.other_import or "your saved and rated papers"
         tell(f"{receipt.name}: “{title}” merged with “{other}” from {origin}.")
-    if (more := len(receipt.merges) - PROBLEMS_SHOWN) > 0:
+    if (more := len(receipt.merges) - shown) > 0:
         tell(f"{receipt.name}: and {more:,} more merges.")

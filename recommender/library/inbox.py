@@ -109,7 +109,7 @@ class Inbox:
             return self
         request = replace(old.request, muted=muted)
         result = Ranker(old.corpus).rank(request, old.config, old.embeddings)
-        return replace(self, result=replace(result, balance={}))
+        return replace(self, result=result.unshared)
 
 
 def gather(
@@ -216,7 +216,7 @@ def _rank(
     request = among_new.request(interest or None, filtered_out={"not new": ~is_unseen})
     by_meaning &= bool(interest or workspace.is_guided)
     result = among_new.rank(request, by_meaning=by_meaning, waiting=waiting)
-    return replace(result, balance={})  # subjects have sections, and share no list
+    return result.unshared
 
 
 def _weeks_away(workspace: Workspace, new: Arrivals, interest: str) -> float:

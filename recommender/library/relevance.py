@@ -75,4 +75,4 @@ def _ranked(
         left = {key: holders for key, holders in left.items() if fullest not in holders}
         if collection := library.collections.with_id(fullest):
             there = Workspace(library, workspace.profile, collection)
-            yield there.rank(there.request(), waiting=waiting), own
+            yield there.rank(there.request(), waiting=waiting).unshared, own

@@ -51,7 +51,7 @@ def plan(workspace: Workspace, result: Result, zone: str, visits_per_session: in
 
 def sheet(workspace: Workspace, result: Result, planned: Schedule) -> Sheet:
     marks, papers = workspace.marks, planned.papers
-    reasons = {e.paper.id: e for e in entries_of(result, on_a_subject(result, papers))}
+    reasons = {e.paper.id: e for e in entries_of(result.unshared, on_a_subject(result, papers))}
     entries = {key: reasons.get(key, Entry(paper)) for key, paper in papers.items()}
     for key in entries.keys() & marks.listings.keys():
         entry, listing = entries[key], marks.listings[key]

@@ -134,7 +134,7 @@ def _in_zotero(
 
 def _as_sent(item: zotero_items.Item) -> str:
     """Tell an item of ours again, though its title be "Editorial" or made from its abstract."""
-    return repr([item.get(name) or "" for name in ("title", "date", "url", "abstractNote")])
+    return repr([item.get(name) or "" for name in ("title", "date", "url", "extra")])
 
 
 def _by_local_api(
@@ -222,7 +222,8 @@ def _by_connector(
             session, fault = connector.save(zotero_items.item(entry), zotero_items.note(entry))
         except NoAnswer as error:
             doubt = f"“{shorten(marked_title(entry.paper), 50)}” may have arrived too."
-            doubt += " If so, delete it there first." * report.is_unchecked
+            if report.is_unchecked:
+                doubt += " If so, delete it there first."
             raise ShortlistError(f"{doubt} {error}") from None
         if fault:
             report.refuse("", entry, fault)

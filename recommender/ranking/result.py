@@ -1,7 +1,7 @@
 """What is asked of a ranker, and what it answers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 import numpy as np
@@ -106,6 +106,11 @@ class Result:
         totals = self.relevance + self.no_match * ~self.matches
         totals[list(self.balance)] += list(self.balance.values())
         return totals
+
+    @property
+    def unshared(self) -> "Result":
+        """The same without fair shares, which are no reason where papers are not in one list."""
+        return replace(self, balance={})
 
     def top(self, limit: int | None = None) -> Ints:
         """List the listed papers' rows, best first; none at all if none of them matches."""

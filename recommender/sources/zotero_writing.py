@@ -139,7 +139,10 @@ class Connector:
     def tag(self, session: str, tags: Sequence[str]) -> bool:
         """Tag a session's item. Tags that are sent with an item become automatic ones."""
         sent = {"sessionID": session, "target": self._target, "tags": ",".join(tags)}
-        return _post("connector/updateSession", sent, _AS_CONNECTOR).status_code == 200
+        try:
+            return _post("connector/updateSession", sent, _AS_CONNECTOR).status_code == 200
+        except NoAnswer:
+            return False
 
 
 def _post(path: str, sent: object, headers: dict[str, str]) -> http.Reply:

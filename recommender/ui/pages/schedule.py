@@ -86,7 +86,7 @@ def _sessions(tab: Tab, zone: str, visits: int) -> None:
         f"{saved:,} saved and {len(held.schedule.papers) - saved:,} suggested · times in {zone}"
     )
     options = {"fixed": True, "sections": sections, "summary": summary}
-    show_cards(tab, workspace, "schedule", cards, held.result, **options)
+    show_cards(tab, workspace, "schedule", cards, held.result.unshared, **options)
 
 
 def _held(tab: Tab, workspace: Workspace, zone: str, visits: int) -> HeldSchedule:
@@ -111,9 +111,8 @@ def _marks(workspace: Workspace) -> str:
 def _cards_and_sections(
     workspace: Workspace, held: HeldSchedule
 ) -> tuple[list[Card], list[dict[str, object]]]:
-    schedule, papers = held.schedule, held.schedule.papers
-    rows = on_a_subject(held.result, papers)
-    by_key = unplaced_cards(workspace, papers.values(), held.result, rows)
+    schedule, papers, result = held.schedule, held.schedule.papers, held.result.unshared
+    by_key = unplaced_cards(workspace, papers.values(), result, on_a_subject(result, papers))
     cards, sections = [], list[dict[str, object]]()
     for number, session in enumerate(schedule.sessions):
         heading = f"{session.short_day}, {session.hours}"
@@ -132,9 +131,8 @@ def _cards_and_sections(
             cards.append(card | place | {"badges": badges})
     last = len(sections)
     sections.append({"number": last, "heading": "Saved, without a slot here", "remark": ""})
-    return cards + [
-        by_key[paper.id] | {"section": last} for paper in schedule.without_slot
-    ], sections
+    cards += [by_key[paper.id] | {"section": last} for paper in schedule.without_slot]
+    return cards, sections
 
 
 def _marks_form(tab: Tab, workspace: Workspace) -> None:
