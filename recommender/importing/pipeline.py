@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from recommender.background import Progress
+from recommender.background import Progress, silently
 from recommender.errors import ShortlistError
 from recommender.formats.reader import Batch
 from recommender.importing import mending, placing, refreshing
@@ -30,6 +30,19 @@ def add(
     on_stored: Callable[[list[Receipt]], None],
 ) -> list[Receipt]:
     """Add all of the inputs or none. `on_stored` runs in the transaction that stores them."""
+    receipts = store(database, inputs, destination, progress, on_stored)
+    _index(opener, receipts, progress)
+    return receipts
+
+
+def store(
+    database: Database,
+    inputs: Sequence[Input],
+    destination: Destination,
+    progress: Progress = silently,
+    on_stored: Callable[[list[Receipt]], None] = lambda _: None,
+) -> list[Receipt]:
+    """Read, stage and store the inputs. They are then indexed when they are first opened."""
     with refreshing.noting_faults(database, inputs):
         batches = read(database, inputs, progress)
         batches = [refreshing.with_stored_revisions(database, batch) for batch in batches]
@@ -39,12 +52,10 @@ def add(
         with database.writing() as db, roomy(db):
             destination = placing.named(db, destination, batches)
             receipts = [
-                _store(db, batch, own, destination, progress)
+                _store_batch(db, batch, own, destination, progress)
                 for batch, own in zip(batches, staged, strict=True)
             ]
             on_stored(receipts)
-    del batches, staged  # their memory is needed for the index
-    _index(opener, receipts, progress)
     return receipts
 
 
@@ -55,7 +66,7 @@ def _stage(batch: Batch) -> StagedRecords:
     return StagedRecords.of(batch.result.records)
 
 
-def _store(
+def _store_batch(
     db: Connection,
     batch: Batch,
     staged: StagedRecords,

@@ -66,8 +66,7 @@ class Library:
     def _add_sample(self) -> None:
         from recommender.importing import pipeline, sample
 
-        batches = [sample.sample()]
-        pipeline.add(self.database, self.opener, batches, Destination(), silently, lambda _: None)
+        pipeline.store(self.database, [sample.sample()], Destination())
 
     def papers(self, keys: Iterable[str], profile: int) -> list[Paper]:
         """Read papers from any collection. They are kept, since every thumb asks for the liked."""

@@ -1,6 +1,7 @@
 import re
 import shutil
 
+import pytest
 from playwright.sync_api import expect
 
 from recommender import Paper
@@ -46,6 +47,7 @@ def test_a_folder_of_pdfs(url, open_tab, library, tmp_path):
     assert workspace_of(library).collection.name == "Thesis"
 
 
+@pytest.mark.slow
 def test_a_pdf_in_doubt_is_mended_on_the_receipt_or_by_its_publishers_record(
     url, open_tab, library, site
 ):

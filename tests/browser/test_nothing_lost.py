@@ -292,6 +292,7 @@ def test_a_fetch_goes_on_whatever_is_clicked_unless_cancelled(url, open_tab, sit
     assert len(library.imports.all()) == 2 and len(workspace_of(library).marks.ratings) == 1
 
 
+@pytest.mark.slow
 def test_questioning_seeing_and_taking_back_a_merge(url, open_tab, library, tmp_path):
     add(library, [Paper("a", "Birds by Sound", venue="Here")], "club")
     rows = [("Mara Quell", title) for title in ("Birds by Sound", "Boats at Night")]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from recommender.library import Library, marking
@@ -42,6 +43,7 @@ def test_a_lost_library_is_offered_until_the_reader_declines(url, open_tab, shor
     expect(page.get_by_text("Your library was gone")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_whole_library_is_backed_up_and_restored(url, open_tab, library, tmp_path):
     add(library, PAPERS)
     marking.rate(workspace_of(library), "birds-0", 1)

@@ -59,6 +59,7 @@ def test_chips_show_likes_fading_and_new_subjects(page, library):
     expect(on_bread.first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_saved_papers_leave_the_list_and_more_like_this_stores_nothing(page, library):
     rank_by(page, "birds")
     saved = page.locator(f'.card[data-id="{ids(page)[0]}"]')
@@ -173,6 +174,7 @@ def test_a_click_on_a_chip_is_not_lost_while_another_is_reworded(page, wording):
     expect(page.get_by_role("textbox", name="Reword: birds")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_within_topics_a_thumb_counts_under_the_subject_that_is_looked_into(page, library):
     rank_by(page, "boats\nriver ferries")
     go_to(page, "Topics")

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from recommender.library import editions, marking, steering
@@ -26,6 +27,7 @@ WEEKS = [
 ]
 
 
+@pytest.mark.slow
 def test_two_weeks_of_an_inbox(site, url, open_tab, library):
     def announce(week):
         papers = enumerate(WEEKS[week])
@@ -83,7 +85,8 @@ def test_two_weeks_of_an_inbox(site, url, open_tab, library):
         db.execute("UPDATE imports SET updated_at = 0")
     page.reload()
     expect(page.get_by_text("14 papers arrived")).to_be_visible()
-    assert card_titles(page) and set(card_titles(page)).isdisjoint(first_week)
+    page.locator(".card").first.wait_for()
+    assert set(card_titles(page)).isdisjoint(first_week)
     assert len(editions.past(workspace_of(library))) == 1
     choose(page, "Week", ":")
     press(page, "Show: Seen before")
