@@ -61,6 +61,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
 @pytest.mark.parametrize("case", CASES)
 def test_it_is_answered_or_refused_at_its_own_size_and_ten_times_that(tmp_path, case):
