@@ -10,8 +10,8 @@ def mcp(profile: options.Profile = "") -> None:
     """Serve the library to your assistant, over MCP on standard input and output."""
     if not find_spec("mcp"):
         raise ShortlistError(
-            "This command needs the extra “mcp”; in Shortlist's folder,"
-            ' run its environment\'s pip install -e ".[mcp]".'
+            'This command needs the extra “mcp”; run pip install -e ".[mcp]"'
+            " in Shortlist's folder, or install its wheel with [mcp] after the name."
         )
     from recommender.assistant.server import server  # slow to load
     from recommender.assistant.tools import Tools
