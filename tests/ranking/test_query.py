@@ -343,3 +343,10 @@ def test_any_text_is_read(small, pieces, space):
 @pytest.fixture(scope="module")
 def small(sample):
     return Corpus.of(sample)
+
+
+@pytest.mark.parametrize(
+    "cue", [", also", " and am also", ", really", ", but also very", "; mostly"]
+)
+def test_being_into_something_asks_for_it_without_the_pronoun(corpus, cue):
+    assert reading(f"I work on bandits{cue} into auctions.", corpus) == "bandits | auctions"

@@ -92,7 +92,8 @@ _CUES = {
         rf"{_WHO}(?:can['’]?t|cannot|never) get (?:enough|tired) of|nothing (?:but|except)",
         rf"{_WHO}(?:new to|not (?:only|just) {_KEEN})",
         rf"{_WHO}(?:do(?: not|n['’]?t) know(?: \w+)?|know (?:nothing|little)) about",
-        rf"{_WHO}{_HOW}(?:{_I_WANT}|do(?! not))|{_START}also into",
+        rf"{_WHO}{_HOW}(?:{_I_WANT}|do(?! not))",
+        rf"{_START}(?:am )?(?:(?:{_DEGREE}) ){{1,4}}into",  # with the "I" left out
         rf"{_WHO}{_HOW}(?:moved|switched|shifted) (?:\w+ )?from [^,.;]{{1,60}}? to",
         r"(?:moved on|switched|shifted) to",
         rf"(?:{_OWN} (?:\w+ ){{0,2}}|{_START}(?:research |main )?){_TOPICS}(?: of \w+)?(?=:)",
