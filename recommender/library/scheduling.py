@@ -50,10 +50,11 @@ def plan(workspace: Workspace, result: Result, zone: str, visits_per_session: in
 
 
 def sheet(workspace: Workspace, result: Result, planned: Schedule) -> Sheet:
+    """Add each paper's reason and subject. A sheet may be passed on, so it gets no notes."""
     marks, papers = workspace.marks, planned.papers
     reasons = {e.paper.id: e for e in entries_of(result.unshared, on_a_subject(result, papers))}
     entries = {key: reasons.get(key, Entry(paper)) for key, paper in papers.items()}
     for key in entries.keys() & marks.listings.keys():
-        entry, listing = entries[key], marks.listings[key]
-        entries[key] = replace(entry, note=listing.note, subject=listing.subject or entry.subject)
+        if saved_under := marks.listings[key].subject:
+            entries[key] = replace(entries[key], subject=saved_under)
     return Sheet(planned, workspace.profile.name, entries, marks.thumbs)

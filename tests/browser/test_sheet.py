@@ -79,7 +79,9 @@ def test_from_the_schedule_to_a_phone_and_back(url, open_tab, context, library, 
 def test_the_sheet_reads_without_a_script_and_tells_when_it_keeps_nothing(
     context, keys, shortlist, tmp_path
 ):
+    shortlist("save", keys[0], "--note", "For my eyes")
     shortlist("schedule", "--output", sheet := tmp_path / "schedule.html")
+    assert "For my eyes" not in sheet.read_text("utf-8")
     viewer = context.browser.new_context(**PHONE, java_script_enabled=False)
     (page := viewer.new_page()).goto(sheet.as_uri())
     page.locator("summary", has_text=MARKUP).first.click()

@@ -113,13 +113,6 @@ function addControls(visit) {
   box.oninput = () => mark(visit, "note", box.value);
 }
 
-/** A later sheet has a note that was brought back, and its box has it too. @param {any} note */
-function dropRepeated(note) {
-  const own = one("textarea", note.closest(".visit")).value.trim();
-  const others = `\n\n${note.textContent}\n\n`.replace(`\n\n${own}\n\n`, "\n\n").trim();
-  Object.assign(note, { textContent: others, hidden: !others });
-}
-
 one("#save").onclick = () => {
   const href = URL.createObjectURL(new Blob([asText()], { type: "text/plain" }));
   Object.assign(document.createElement("a"), { href, download: "shortlist-marks.txt" }).click();
@@ -136,5 +129,4 @@ document.addEventListener("visibilitychange", drawNowAndNext);
 setInterval(drawNowAndNext, 30_000);
 all(".visit").forEach(addControls);
 update();
-all(".note").forEach(dropRepeated);
 drawNowAndNext();
