@@ -16,7 +16,7 @@ from recommender.errors import ShortlistError
 from recommender.explain import messages
 from recommender.formats.records import Entry
 from recommender.library import Library, Result, Workspace, inbox, marking, relevance, search
-from recommender.library.filters import constraints
+from recommender.library.filters import Filters, constraints
 from recommender.library.reading_list import ListFilter, ReadingList
 from recommender.papers.kinds import PaperKind
 from recommender.papers.labels import shorten
@@ -81,8 +81,7 @@ class Tools:
         workspace, text = self._workspace(collection), (interest or "").strip() or None
 
         def find() -> _Found:
-            saved = {"already saved": workspace.papers.mask_of(workspace.marks.saved)}
-            request = workspace.request(text, filtered_out=saved)
+            request = workspace.request(text, filtered_out=Filters().filtered_out(workspace, None))
             result = workspace.rank(replace(request, constraints=constraints(kinds)))
             rows = [row for row in result.top(_DEEPEST).tolist() if result.matches[row]]
             said = [

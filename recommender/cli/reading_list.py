@@ -18,10 +18,8 @@ from recommender.library import (
     Waiting,
     Workspace,
     marking,
-    pdf_folder,
     reading_list,
     retractions,
-    to_zotero,
 )
 from recommender.library.marking import read_status, read_tags
 from recommender.library.reading_list import ListFilter, Order, ReadingList
@@ -177,26 +175,30 @@ def _folder(output: Path | None, which: str, example: str) -> Path:
 
 
 def _get_pdfs(entries: list[Entry], folder: Path) -> None:
+    from recommender.library import pdf_folder  # slow to load, for rate and save
+
     with terminal.showing_progress() as progress:
         report = pdf_folder.save([entry.paper for entry in entries], folder, progress)
     for missing in report.missing:
         cause = f" ({missing.cause})" if missing.cause else ""
         put(f"{missing.link or '(no link)'}  {marked_title(missing.paper)}{cause}\n")
-    _end_with(report)
+    _end_with(str(report), is_complete=report.is_complete)
 
 
 def _send_to_zotero(workspace: Workspace, entries: list[Entry], output: Path | None) -> None:
+    from recommender.library import to_zotero  # slow to load, for rate and save
+
     if output:
         raise ShortlistError("Zotero gets the papers directly; for a file, give --format ris.")
     if entries:
         with terminal.showing_progress() as progress:
             report = to_zotero.send(workspace, entries, progress)
-        _end_with(report)
+        _end_with(str(report), is_complete=report.is_complete)
 
 
-def _end_with(report: pdf_folder.Report | to_zotero.Report) -> None:
-    if not report.is_complete:
-        raise ShortlistError(str(report))
+def _end_with(report: str, *, is_complete: bool) -> None:
+    if not is_complete:
+        raise ShortlistError(report)
     put(f"{report}\n")
 
 

@@ -13,7 +13,7 @@ from recommender.cli.terminal import put
 from recommender.errors import ShortlistError
 from recommender.export import calendar, sheet
 from recommender.export.files import check, has_content
-from recommender.library import scheduling, sheet_marks
+from recommender.library import scheduling
 from recommender.papers.retractions import marked_title
 from recommender.planning.schedule import Schedule
 
@@ -36,6 +36,8 @@ def schedule(
     check(output)  # before the time zone is stored
     workspace = options.open_workspace(profile, collection)
     if marks:
+        from recommender.library import sheet_marks  # slow to load
+
         with options.open_file(options.expanded([marks])[0]) as file:
             report = sheet_marks.take(workspace, [file.read()])
         if report.unknown:

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from recommender.formats.plain import escape, with_breaks
+from recommender.formats.plain import escape, title_of, with_breaks
 from recommender.formats.records import Entry, by_subject
 from recommender.papers import Paper
 from recommender.papers.cleaning import split_math
 from recommender.papers.gists import summary
 from recommender.papers.kinds import code_link
-from recommender.papers.retractions import without_mark
 
 
 def skeleton(entries: Sequence[Entry]) -> str:
@@ -22,7 +21,6 @@ def skeleton(entries: Sequence[Entry]) -> str:
 
 def _item(entry: Entry) -> str:
     paper = entry.paper
-    title = escape(f"RETRACTED: {without_mark(paper.title)}" if paper.retracted else paper.title)
     links = {"Paper": paper.link, "PDF": paper.pdf_link, "Code": code_link(paper)}
     about = [_source(paper), *(f"[{label}](<{url}>)" for label, url in links.items() if url)]
     lines = [
@@ -30,7 +28,7 @@ def _item(entry: Entry) -> str:
         with_breaks(summary(paper)),
         entry.note and f"Note: {with_breaks(entry.note)}",
     ]
-    head = f"- **{_uncited(title)}** {_cited(entry.citation_key)}"
+    head = f"- **{_uncited(title_of(paper))}** {_cited(entry.citation_key)}"
     return "<br>\n  ".join([head, *map(_uncited, filter(None, lines))])
 
 

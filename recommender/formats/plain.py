@@ -14,6 +14,7 @@ from recommender.formats.records import (
     Row,
     too_many,
 )
+from recommender.papers import Paper
 from recommender.papers.cleaning import is_mathematics, lines_of, split_math, unwrapped
 from recommender.papers.kinds import code_link
 from recommender.papers.labels import ABSTRACT_PART
@@ -284,9 +285,7 @@ def write(entries: Sequence[Entry], heading: str = "Reading list") -> str:
 
 def _markdown(entry: Entry) -> str:
     paper = entry.paper
-    title = escape(paper.title)
-    if paper.retracted:
-        title = f"RETRACTED: {without_mark(title)}"
+    title = title_of(paper)
     details = {
         "Authors": escape(authors.as_line(paper.authors)),
         "Venue": escape(paper.venue),
@@ -311,6 +310,12 @@ def _markdown(entry: Entry) -> str:
     if paper.abstract:
         lines += ["", f"**Abstract:** {escape(paper.abstract)}"]
     return "\n".join(lines).replace("\n\n\n", "\n\n").rstrip() + "\n"
+
+
+def title_of(paper: Paper) -> str:
+    """Write a title in Markdown, with its formulas and any mark of a retraction."""
+    title = escape(paper.title)
+    return f"RETRACTED: {without_mark(title)}" if paper.retracted else title
 
 
 def with_breaks(note: str) -> str:

@@ -150,11 +150,8 @@ def _plainly_on(result: Result, subject: _Written) -> Mask:
 
 def _in_titles(corpus: Corpus, text: str, among: Mask, least: float) -> Mask:
     """Find the papers whose titles have so large a share of a text's words."""
-    found, rows, words = (
-        np.zeros(len(among), bool),
-        np.flatnonzero(among),
-        _weighed_words(corpus, text),
-    )
+    found, rows = np.zeros(len(among), bool), np.flatnonzero(among)
+    words = _weighed_words(corpus, text)
     titles = (set(tokens.terms(paper.own_title)) for paper in corpus.papers.at(rows))
     found[rows] = [sum(words.get(term, 0) for term in title) >= least for title in titles]
     return found

@@ -1,7 +1,7 @@
 """The ways out of the reading list: files, Zotero, Obsidian and a folder of PDFs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -35,7 +35,8 @@ class Listed:
 
     def entries(self, *, with_notes: bool = True, format: str = "") -> list[Entry]:
         """Read them anew, with whatever was typed since the page was drawn."""
-        found = ReadingList(self.drawn_for.afresh()).for_export(self.wanted)
+        unordered = replace(self.wanted, order="saved", is_grouped=False)  # which ranks nothing
+        found = ReadingList(self.drawn_for.afresh()).for_export(unordered)
         by_key = {entry.paper.id: entry for entry in found}
         entries = [by_key[key] for key in self.keys if key in by_key]
         return entries if with_notes else without_notes(entries, format)
